@@ -85,5 +85,3 @@ metrics:
     note: Use scheduler_scheduling_algorithm_duration_seconds, which counts seconds, not microseconds.
   - name: kubeproxy_sync_proxy_rules_latency_microseconds*
     note: Use kubeproxy_sync_proxy_rules_duration_seconds, which counts seconds, not microseconds.
-  - name: rest_client_request_latency_seconds*
-    note: Use rest_client_request_duration_seconds, and check the labels.
