@@ -1,0 +1,50 @@
+product: flux
+release: "0.37"
+source: https://github.com/fluxcd/flux2/blob/v0.37.0/manifests/crds/kustomization.yaml
+
+removed:
+  - rule: flux/image-v1alpha1
+    api: image.toolkit.fluxcd.io/v1alpha1
+    kinds: [ImagePolicy, ImageRepository]
+    to: image.toolkit.fluxcd.io/v1alpha2
+
+  - rule: flux/image-v1alpha1
+    api: image.toolkit.fluxcd.io/v1alpha1
+    kinds: [ImageUpdateAutomation]
+    to: image.toolkit.fluxcd.io/v1alpha2
+    source: https://github.com/fluxcd/image-automation-controller/blob/v0.9.0/docs/spec/v1alpha2/imageupdateautomations.md
+    rewrite:
+      - move: spec.checkout.gitRepositoryRef
+        to: spec.sourceRef
+      - default: spec.sourceRef.kind
+        value: GitRepository
+        before: name
+      - move: spec.checkout.branch
+        to: spec.git.checkout.ref.branch
+      - move: spec.commit
+        to: spec.git.commit
+      - move: spec.git.commit.authorName
+        to: spec.git.commit.author.name
+      - move: spec.git.commit.authorEmail
+        to: spec.git.commit.author.email
+      - move: spec.push
+        to: spec.git.push
+    example: |
+      apiVersion: image.toolkit.fluxcd.io/v1alpha1
+      kind: ImageUpdateAutomation
+      metadata:
+        name: shop
+      spec:
+        interval: 10m
+        checkout:
+          gitRepositoryRef:
+            name: fleet
+          branch: main
+        commit:
+          authorName: Flux
+          authorEmail: flux@example.com
+
+  - rule: flux/image-v1alpha2
+    api: image.toolkit.fluxcd.io/v1alpha2
+    kinds: [ImagePolicy, ImageRepository, ImageUpdateAutomation]
+    to: image.toolkit.fluxcd.io/v1beta1

@@ -1,0 +1,6 @@
+product: flux
+release: "0.40"
+source: https://github.com/fluxcd/flux2/blob/v0.40.0/manifests/crds/kustomization.yaml
+
+introduced:
+  image.toolkit.fluxcd.io/v1beta2: [ImagePolicy, ImageRepository]

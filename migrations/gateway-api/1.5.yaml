@@ -1,0 +1,37 @@
+product: gateway-api
+release: "1.5"
+source: https://github.com/kubernetes-sigs/gateway-api/tree/v1.5.0/config/crd
+
+introduced:
+  gateway.networking.k8s.io/v1: [ListenerSet, ReferenceGrant, TLSRoute]
+
+removed:
+  - rule: gateway-api/xlistenerset
+    api: gateway.networking.x-k8s.io/v1alpha1
+    kinds: [XListenerSet]
+    to: gateway.networking.k8s.io/v1
+    to-kind: ListenerSet
+    manual: >-
+      Routes and ReferenceGrants name the set by group and kind, so they must change with it. Every listener now needs
+      a port.
+
+deprecated:
+  # The changelog says that the experimental channel drops this version, but its CRDs serve it in 1.5 and 1.6.
+  - rule: gateway-api/v1alpha2
+    api: gateway.networking.k8s.io/v1alpha2
+    kinds: [TLSRoute]
+    to: gateway.networking.k8s.io/v1
+    note: Only the experimental channel serves this version; the standard channel has v1 alone.
+    unsafe: v1 refuses a route with more than one rule, with no hostnames, or with an IP address among them.
+
+  - rule: gateway-api/v1alpha3
+    api: gateway.networking.k8s.io/v1alpha3
+    kinds: [TLSRoute]
+    to: gateway.networking.k8s.io/v1
+    note: Only the experimental channel serves this version; the standard channel has v1 alone.
+
+superseded:
+  - rule: gateway-api/v1beta1
+    api: gateway.networking.k8s.io/v1beta1
+    kinds: [ReferenceGrant]
+    to: gateway.networking.k8s.io/v1
