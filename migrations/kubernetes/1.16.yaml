@@ -520,5 +520,42 @@ flags:
     harmless: ["false"]
     note: The kubelet can no longer run inside a container this way; run it on the host.
 
+fields:
+  - rule: field/volume-type
+    kinds: [Pod]
+    path: spec.volumes[].photonPersistentDisk
+    effect: breaks
+    message: >-
+      the photonPersistentDisk volume driver was removed in 1.16, so the volume cannot be mounted; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [PersistentVolume]
+    path: spec.photonPersistentDisk
+    effect: breaks
+    message: >-
+      the photonPersistentDisk volume driver was removed in 1.16, so the volume cannot be mounted; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [StorageClass]
+    path: provisioner
+    values: [kubernetes.io/photon-pd]
+    effect: breaks
+    message: >-
+      the photonPersistentDisk volume driver was removed in 1.16, so the volume cannot be mounted; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [Pod]
+    path: spec.volumes[].scaleIO
+    effect: deprecated
+    message: the scaleIO volume driver is deprecated since 1.16, and goes in 1.22; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [PersistentVolume]
+    path: spec.scaleIO
+    effect: deprecated
+    message: the scaleIO volume driver is deprecated since 1.16, and goes in 1.22; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [StorageClass]
+    path: provisioner
+    values: [kubernetes.io/scaleio]
+    effect: deprecated
+    message: the scaleIO volume driver is deprecated since 1.16, and goes in 1.22; use a CSI driver.
+
 notes:
   - The labels pod_name and container_name are gone from cAdvisor and probe metrics; queries need pod and container.

@@ -91,3 +91,25 @@ metrics:
     note: Use the histogram kubelet_runtime_operations_duration_seconds, which counts seconds, not microseconds.
   - name: kubelet_pleg_relist_interval_microseconds*
     note: Use the histogram kubelet_pleg_relist_interval_seconds, which counts seconds, not microseconds.
+
+fields:
+  - rule: field/ingress-class
+    kinds: [Ingress]
+    path: metadata.annotations["kubernetes.io/ingress.class"]
+    effect: deprecated
+    message: the annotation `kubernetes.io/ingress.class` is deprecated since 1.18; use `spec.ingressClassName`.
+    unsafe: Some controllers read only the annotation, and the field needs an IngressClass of that name.
+    rewrite-from: "1.18"
+    rewrite:
+      - move: metadata.annotations["kubernetes.io/ingress.class"]
+        to: spec.ingressClassName
+    example: |
+      apiVersion: networking.k8s.io/v1
+      kind: Ingress
+      metadata:
+        name: web
+        annotations:
+          kubernetes.io/ingress.class: nginx
+      spec:
+        defaultBackend:
+          service: {name: web, port: {number: 80}}

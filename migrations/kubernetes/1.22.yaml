@@ -329,3 +329,69 @@ flags:
     boolean: true
     harmless: ["*"]
     harmless-from: "1.20"
+
+fields:
+  - rule: field/volume-type
+    kinds: [Pod]
+    path: spec.volumes[].scaleIO
+    effect: breaks
+    message: the scaleIO volume driver was removed in 1.22, so the volume cannot be mounted; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [PersistentVolume]
+    path: spec.scaleIO
+    effect: breaks
+    message: the scaleIO volume driver was removed in 1.22, so the volume cannot be mounted; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [StorageClass]
+    path: provisioner
+    values: [kubernetes.io/scaleio]
+    effect: breaks
+    message: the scaleIO volume driver was removed in 1.22, so the volume cannot be mounted; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [Pod]
+    path: spec.volumes[].flocker
+    effect: deprecated
+    message: the flocker volume driver is deprecated since 1.22, and goes in 1.25; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [PersistentVolume]
+    path: spec.flocker
+    effect: deprecated
+    message: the flocker volume driver is deprecated since 1.22, and goes in 1.25; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [StorageClass]
+    path: provisioner
+    values: [kubernetes.io/flocker]
+    effect: deprecated
+    message: the flocker volume driver is deprecated since 1.22, and goes in 1.25; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [Pod]
+    path: spec.volumes[].quobyte
+    effect: deprecated
+    message: the quobyte volume driver is deprecated since 1.22, and goes in 1.25; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [PersistentVolume]
+    path: spec.quobyte
+    effect: deprecated
+    message: the quobyte volume driver is deprecated since 1.22, and goes in 1.25; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [StorageClass]
+    path: provisioner
+    values: [kubernetes.io/quobyte]
+    effect: deprecated
+    message: the quobyte volume driver is deprecated since 1.22, and goes in 1.25; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [Pod]
+    path: spec.volumes[].storageos
+    effect: deprecated
+    message: the storageos volume driver is deprecated since 1.22, and goes in 1.25; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [PersistentVolume]
+    path: spec.storageos
+    effect: deprecated
+    message: the storageos volume driver is deprecated since 1.22, and goes in 1.25; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [StorageClass]
+    path: provisioner
+    values: [kubernetes.io/storageos]
+    effect: deprecated
+    message: the storageos volume driver is deprecated since 1.22, and goes in 1.25; use a CSI driver.

@@ -182,3 +182,11 @@ metrics:
   - {name: etcd_object_counts, rename: apiserver_storage_objects}
   - name: scheduler_volume_scheduling_duration_seconds*
     note: It has no direct successor.
+
+fields:
+  - rule: field/proxy-userspace
+    kinds: [KubeProxyConfiguration]
+    path: mode
+    values: [userspace]
+    effect: deprecated
+    message: kube-proxy's userspace mode is deprecated since 1.23, and goes in 1.26; use iptables.

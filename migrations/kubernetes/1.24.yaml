@@ -287,5 +287,30 @@ metrics:
   - name: apiserver_registered_watchers
     note: Use apiserver_longrunning_requests with verb="WATCH"; it has a resource label instead of kind.
 
+fields:
+  - rule: field/master-role
+    kinds: [InitConfiguration, JoinConfiguration]
+    path: nodeRegistration.taints[].key
+    values: [node-role.kubernetes.io/master]
+    effect: changed
+    message: >-
+      from 1.24 kubeadm's own taint is `node-role.kubernetes.io/control-plane`, and from 1.25 CoreDNS no longer
+      tolerates the old one.
+  - rule: field/scheduler-lock
+    kinds: [KubeSchedulerConfiguration]
+    path: leaderElection.resourceLock
+    values: [endpoints, configmaps]
+    effect: breaks
+    message: from 1.24 the scheduler refuses this lock; use `leases`.
+    unsafe: Old and new schedulers hold different locks, so two can lead at once until all have been restarted.
+    rewrite:
+      - replace: leaderElection.resourceLock
+        values: {endpoints: leases, configmaps: leases}
+    example: |
+      apiVersion: kubescheduler.config.k8s.io/v1
+      kind: KubeSchedulerConfiguration
+      leaderElection:
+        resourceLock: endpoints
+
 notes:
   - The kubelet no longer talks to Docker; every node needs a CRI runtime, such as containerd, CRI-O or cri-dockerd.

@@ -220,3 +220,69 @@ admission-plugins:
 metrics:
   - name: apiserver_dropped_requests_total
     note: Use apiserver_request_total with code="429".
+
+fields:
+  - rule: field/volume-type
+    kinds: [Pod]
+    path: spec.volumes[].flocker
+    effect: breaks
+    message: the flocker volume driver was removed in 1.25, so the volume cannot be mounted; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [PersistentVolume]
+    path: spec.flocker
+    effect: breaks
+    message: the flocker volume driver was removed in 1.25, so the volume cannot be mounted; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [StorageClass]
+    path: provisioner
+    values: [kubernetes.io/flocker]
+    effect: breaks
+    message: the flocker volume driver was removed in 1.25, so the volume cannot be mounted; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [Pod]
+    path: spec.volumes[].quobyte
+    effect: breaks
+    message: the quobyte volume driver was removed in 1.25, so the volume cannot be mounted; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [PersistentVolume]
+    path: spec.quobyte
+    effect: breaks
+    message: the quobyte volume driver was removed in 1.25, so the volume cannot be mounted; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [StorageClass]
+    path: provisioner
+    values: [kubernetes.io/quobyte]
+    effect: breaks
+    message: the quobyte volume driver was removed in 1.25, so the volume cannot be mounted; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [Pod]
+    path: spec.volumes[].storageos
+    effect: breaks
+    message: the storageos volume driver was removed in 1.25, so the volume cannot be mounted; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [PersistentVolume]
+    path: spec.storageos
+    effect: breaks
+    message: the storageos volume driver was removed in 1.25, so the volume cannot be mounted; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [StorageClass]
+    path: provisioner
+    values: [kubernetes.io/storageos]
+    effect: breaks
+    message: the storageos volume driver was removed in 1.25, so the volume cannot be mounted; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [Pod]
+    path: spec.volumes[].glusterfs
+    effect: deprecated
+    message: the glusterfs volume driver is deprecated since 1.25, and goes in 1.26; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [PersistentVolume]
+    path: spec.glusterfs
+    effect: deprecated
+    message: the glusterfs volume driver is deprecated since 1.25, and goes in 1.26; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [StorageClass]
+    path: provisioner
+    values: [kubernetes.io/glusterfs]
+    effect: deprecated
+    message: the glusterfs volume driver is deprecated since 1.25, and goes in 1.26; use a CSI driver.

@@ -146,3 +146,40 @@ metrics:
     note: >-
       Use apiserver_storage_db_total_size_in_bytes until 1.28, and apiserver_storage_size_bytes, which has other labels,
       from then on.
+
+fields:
+  - rule: field/volume-type
+    kinds: [Pod]
+    path: spec.volumes[].glusterfs
+    effect: breaks
+    message: the glusterfs volume driver was removed in 1.26, so the volume cannot be mounted; use a CSI driver.
+    example: |
+      apiVersion: v1
+      kind: Pod
+      metadata:
+        name: web
+      spec:
+        volumes:
+          - name: data
+            glusterfs: {endpoints: gluster, path: web}
+  - rule: field/volume-type
+    kinds: [PersistentVolume]
+    path: spec.glusterfs
+    effect: breaks
+    message: the glusterfs volume driver was removed in 1.26, so the volume cannot be mounted; use a CSI driver.
+  - rule: field/volume-type
+    kinds: [StorageClass]
+    path: provisioner
+    values: [kubernetes.io/glusterfs]
+    effect: breaks
+    message: the glusterfs volume driver was removed in 1.26, so the volume cannot be mounted; use a CSI driver.
+  - rule: field/proxy-userspace
+    kinds: [KubeProxyConfiguration]
+    path: mode
+    values: [userspace]
+    effect: breaks
+    message: kube-proxy's userspace mode was removed in 1.26; use iptables, or kernelspace on Windows.
+    example: |
+      apiVersion: kubeproxy.config.k8s.io/v1alpha1
+      kind: KubeProxyConfiguration
+      mode: userspace

@@ -110,3 +110,31 @@ metrics:
     note: Use apiserver_request_sli_duration_seconds.
   - name: scheduler_scheduler_goroutines
     note: Use scheduler_goroutines, and check the labels.
+
+fields:
+  - rule: field/volume-type
+    kinds: [Pod]
+    path: spec.volumes[].cephfs
+    effect: deprecated
+    message: the cephfs volume driver is deprecated since 1.28, and goes in 1.31; use the Ceph CSI driver.
+  - rule: field/volume-type
+    kinds: [PersistentVolume]
+    path: spec.cephfs
+    effect: deprecated
+    message: the cephfs volume driver is deprecated since 1.28, and goes in 1.31; use the Ceph CSI driver.
+  - rule: field/volume-type
+    kinds: [Pod]
+    path: spec.volumes[].rbd
+    effect: deprecated
+    message: the rbd volume driver is deprecated since 1.28, and goes in 1.31; use the Ceph CSI driver.
+  - rule: field/volume-type
+    kinds: [PersistentVolume]
+    path: spec.rbd
+    effect: deprecated
+    message: the rbd volume driver is deprecated since 1.28, and goes in 1.31; use the Ceph CSI driver.
+  - rule: field/volume-type
+    kinds: [StorageClass]
+    path: provisioner
+    values: [kubernetes.io/rbd]
+    effect: deprecated
+    message: the rbd volume driver is deprecated since 1.28, and goes in 1.31; use the Ceph CSI driver.

@@ -96,3 +96,16 @@ flags:
 admission-plugins:
   - name: SecurityContextDeny
     note: Pod Security admission replaces it, and enforces nothing until namespaces are labelled.
+
+fields:
+  - rule: field/unlimited-swap
+    kinds: [KubeletConfiguration]
+    path: memorySwap.swapBehavior
+    values: [UnlimitedSwap]
+    effect: breaks
+    message: from 1.30 the kubelet refuses `UnlimitedSwap`; choose `LimitedSwap` or `NoSwap`.
+    example: |
+      apiVersion: kubelet.config.k8s.io/v1beta1
+      kind: KubeletConfiguration
+      memorySwap:
+        swapBehavior: UnlimitedSwap

@@ -186,3 +186,44 @@ admission-plugins:
 
 metrics:
   - {name: apiserver_flowcontrol_request_concurrency_limit, rename: apiserver_flowcontrol_nominal_limit_seats}
+
+fields:
+  - rule: field/volume-type
+    kinds: [Pod]
+    path: spec.volumes[].cephfs
+    effect: breaks
+    message: the cephfs volume driver was removed in 1.31, so the volume cannot be mounted; use the Ceph CSI driver.
+  - rule: field/volume-type
+    kinds: [PersistentVolume]
+    path: spec.cephfs
+    effect: breaks
+    message: the cephfs volume driver was removed in 1.31, so the volume cannot be mounted; use the Ceph CSI driver.
+  - rule: field/volume-type
+    kinds: [Pod]
+    path: spec.volumes[].rbd
+    effect: breaks
+    message: the rbd volume driver was removed in 1.31, so the volume cannot be mounted; use the Ceph CSI driver.
+  - rule: field/volume-type
+    kinds: [PersistentVolume]
+    path: spec.rbd
+    effect: breaks
+    message: the rbd volume driver was removed in 1.31, so the volume cannot be mounted; use the Ceph CSI driver.
+  - rule: field/volume-type
+    kinds: [StorageClass]
+    path: provisioner
+    values: [kubernetes.io/rbd]
+    effect: breaks
+    message: the rbd volume driver was removed in 1.31, so the volume cannot be mounted; use the Ceph CSI driver.
+  - rule: field/scheduler-plugin
+    kinds: [KubeSchedulerConfiguration]
+    path: profiles[].plugins.*.enabled[].name
+    values: [EBSLimits, GCEPDLimits, AzureDiskLimits, CinderLimits]
+    effect: breaks
+    message: from 1.31 the scheduler will not start with this plugin enabled; NodeVolumeLimits does its work.
+    example: |
+      apiVersion: kubescheduler.config.k8s.io/v1
+      kind: KubeSchedulerConfiguration
+      profiles:
+        - plugins:
+            filter:
+              enabled: [{name: EBSLimits}]

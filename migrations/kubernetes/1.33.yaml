@@ -129,6 +129,50 @@ metrics:
   - name: scheduler_pod_scheduling_duration_seconds*
     note: Use scheduler_pod_scheduling_sli_duration_seconds.
 
+fields:
+  - rule: field/git-repo
+    kinds: [Pod]
+    path: spec.volumes[].gitRepo
+    effect: breaks
+    message: >-
+      the gitRepo volume driver is off from 1.33, and cannot be switched on from 1.36; use an `emptyDir` that an init
+      container fills.
+    example: |
+      apiVersion: v1
+      kind: Pod
+      metadata:
+        name: site
+      spec:
+        volumes:
+          - name: pages
+            gitRepo: {repository: "https://example.com/site.git"}
+  - rule: field/topology-mode
+    kinds: [Service]
+    path: metadata.annotations["service.kubernetes.io/topology-mode"]
+    values: [Auto, auto]
+    effect: deprecated
+    message: >-
+      the annotation `service.kubernetes.io/topology-mode` is deprecated since 1.33. `spec.trafficDistribution` is the
+      nearest thing, but does not fall back when a zone is overloaded, and the annotation wins while both are set.
+    example: |
+      apiVersion: v1
+      kind: Service
+      metadata:
+        name: web
+        annotations:
+          service.kubernetes.io/topology-mode: Auto
+  - rule: api/endpoints-v1
+    kinds: [Endpoints]
+    path: kind
+    values: [Endpoints]
+    effect: deprecated
+    message: v1 Endpoints is deprecated since 1.33, with no removal planned; use a discovery.k8s.io/v1 EndpointSlice.
+    example: |
+      apiVersion: v1
+      kind: Endpoints
+      metadata:
+        name: database
+
 notes:
   - Clients that know only apidiscovery.k8s.io/v2beta1 fall back to one discovery request for each group.
   - Readers of a Pod's status.resize need the conditions PodResizePending and PodResizeInProgress.

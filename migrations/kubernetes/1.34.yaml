@@ -226,3 +226,40 @@ flags:
 metrics:
   - name: scheduler_scheduler_cache_size
     note: Use scheduler_cache_size.
+
+fields:
+  - rule: field/streaming-idle-timeout
+    kinds: [KubeletConfiguration]
+    path: streamingConnectionIdleTimeout
+    effect: deprecated
+    message: "`streamingConnectionIdleTimeout` is deprecated since 1.34; set the timeout in the container runtime."
+    example: |
+      apiVersion: kubelet.config.k8s.io/v1beta1
+      kind: KubeletConfiguration
+      streamingConnectionIdleTimeout: 5m
+  - rule: field/kubeconfig-preferences
+    kinds: [Config]
+    path: preferences
+    effect: deprecated
+    message: a kubeconfig's `preferences` are deprecated since 1.34; kuberc takes their place.
+    example: |
+      apiVersion: v1
+      kind: Config
+      preferences:
+        colors: true
+  - rule: field/admin-access-label
+    kinds: [Namespace]
+    path: metadata.labels["resource.k8s.io/admin-access"]
+    effect: breaks
+    message: from 1.34 the label that allows admin access to devices is `resource.kubernetes.io/admin-access`.
+    rewrite-from: "1.34"
+    rewrite:
+      - move: metadata.labels["resource.k8s.io/admin-access"]
+        to: metadata.labels["resource.kubernetes.io/admin-access"]
+    example: |
+      apiVersion: v1
+      kind: Namespace
+      metadata:
+        name: gpu-admin
+        labels:
+          resource.k8s.io/admin-access: "true"

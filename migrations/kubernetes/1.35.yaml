@@ -237,5 +237,44 @@ flags:
     note: >-
       Name the pause image in the container runtime's configuration, which also keeps it from being garbage collected.
 
+fields:
+  - rule: field/prefer-close
+    kinds: [Service]
+    path: spec.trafficDistribution
+    values: [PreferClose]
+    effect: deprecated
+    message: "`PreferClose` is deprecated since 1.35; `PreferSameZone` means the same."
+    rewrite-from: "1.34"
+    rewrite:
+      - replace: spec.trafficDistribution
+        values: {PreferClose: PreferSameZone}
+    example: |
+      apiVersion: v1
+      kind: Service
+      metadata:
+        name: web
+      spec:
+        trafficDistribution: PreferClose
+  - rule: field/proxy-ipvs
+    kinds: [KubeProxyConfiguration]
+    path: mode
+    values: [ipvs]
+    effect: deprecated
+    message: kube-proxy's ipvs mode is deprecated since 1.35; plan a move to nftables.
+    example: |
+      apiVersion: kubeproxy.config.k8s.io/v1alpha1
+      kind: KubeProxyConfiguration
+      mode: ipvs
+  - rule: field/cgroup-v1
+    kinds: [KubeletConfiguration]
+    path: failCgroupV1
+    values: ["false"]
+    effect: deprecated
+    message: this lets the kubelet run on cgroup v1, which is deprecated since 1.35; move the nodes to cgroup v2.
+    example: |
+      apiVersion: kubelet.config.k8s.io/v1beta1
+      kind: KubeletConfiguration
+      failCgroupV1: false
+
 notes:
   - The kubelet refuses to start on a cgroup v1 node unless failCgroupV1 is false.

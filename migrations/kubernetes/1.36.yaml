@@ -164,3 +164,43 @@ metrics:
     note: It has no successor.
   - name: container_tasks_state
     note: It has no successor.
+
+fields:
+  - rule: field/external-ips
+    kinds: [Service]
+    path: spec.externalIPs
+    effect: deprecated
+    message: "`spec.externalIPs` is deprecated since 1.36; use a LoadBalancer Service or a Gateway."
+    example: |
+      apiVersion: v1
+      kind: Service
+      metadata:
+        name: web
+      spec:
+        externalIPs: [192.0.2.10]
+  - rule: field/workload-ref
+    kinds: [Pod]
+    path: spec.workloadRef
+    effect: breaks
+    message: a Pod's `workloadRef` was removed in 1.36; make a PodGroup and name it in `spec.schedulingGroup`.
+    example: |
+      apiVersion: v1
+      kind: Pod
+      metadata:
+        name: worker
+      spec:
+        workloadRef: {name: training, podGroup: workers}
+  - rule: field/kuberc-allowlist
+    kinds: [Preference]
+    path: credentialPluginAllowlist[].name
+    effect: deprecated
+    message: in `credentialPluginAllowlist`, `name` is deprecated since 1.36 for `command`.
+    rewrite-from: "1.36"
+    rewrite:
+      - move: credentialPluginAllowlist[].name
+        to: credentialPluginAllowlist[].command
+    example: |
+      apiVersion: kubectl.config.k8s.io/v1beta1
+      kind: Preference
+      credentialPluginAllowlist:
+        - name: cloud-login

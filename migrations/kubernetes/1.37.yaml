@@ -333,6 +333,52 @@ metrics:
   - name: apiserver_cache_list_returned_objects_total
     note: It is hidden by default; see the apiserver_storage_list metrics with storage="watchcache".
 
+fields:
+  - rule: field/event-qps
+    kinds: [KubeletConfiguration]
+    path: eventRecordQPS
+    values: ["0"]
+    effect: changed
+    message: from 1.37 an event rate of 0 means no limit; before, it meant 5 a second.
+    unsafe: The fix writes 50, the default; write 5 to keep the old rate, or leave 0 if no limit is what you want.
+    rewrite:
+      - replace: eventRecordQPS
+        values: {"0": 50}
+    example: |
+      apiVersion: kubelet.config.k8s.io/v1beta1
+      kind: KubeletConfiguration
+      eventRecordQPS: 0
+  - rule: field/node-logs
+    kinds: [ClusterRole]
+    path: rules[].resources[]
+    values: [nodes/log, nodes/logs]
+    effect: changed
+    message: from 1.37 the kubelet logs its whole configuration at start, so access to node logs shows that too.
+    example: |
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        name: log-reader
+      rules:
+        - apiGroups: [""]
+          resources: [nodes/log]
+          verbs: [get]
+  - rule: field/kube-dns
+    kinds: [Pod]
+    path: spec.containers[].image
+    values: ["*k8s-dns-kube-dns*", "*kubedns-amd64*"]
+    effect: deprecated
+    message: kube-dns is being retired; move to CoreDNS.
+    source: https://github.com/kubernetes/dns
+    example: |
+      apiVersion: v1
+      kind: Pod
+      metadata:
+        name: dns
+      spec:
+        containers:
+          - {name: dns, image: "registry.k8s.io/dns/k8s-dns-kube-dns:1.23.1"}
+
 notes:
   - >-
     SELinuxMount comes on. While still on 1.36, add selinux-warning-controller to the controller manager's --controllers

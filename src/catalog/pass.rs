@@ -1,0 +1,181 @@
+//! The format of a migration file. `docs/migrations.md` describes every key.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::{FieldPath, Step};
+use crate::version::Version;
+
+/// What one release of one product changed.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Pass {
+    pub product: String,
+    pub release: Version,
+    #[serde(default)]
+    pub source: String,
+    #[serde(default)]
+    pub introduced: BTreeMap<String, Vec<String>>,
+    #[serde(default)]
+    pub removed: Vec<ApiEntry>,
+    #[serde(default)]
+    pub deprecated: Vec<ApiEntry>,
+    #[serde(default)]
+    pub superseded: Vec<ApiEntry>,
+    #[serde(default)]
+    pub gates: BTreeMap<String, GateState>,
+    #[serde(default)]
+    pub kubeadm_gates: BTreeMap<String, GateState>,
+    #[serde(default)]
+    pub flags: Vec<Flag>,
+    #[serde(default)]
+    pub admission_plugins: Vec<ListEntry>,
+    #[serde(default)]
+    pub controllers: Vec<ListEntry>,
+    #[serde(default)]
+    pub metrics: Vec<Metric>,
+    #[serde(default)]
+    pub fields: Vec<Field>,
+    #[serde(default)]
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ApiEntry {
+    pub rule: String,
+    pub api: String,
+    pub kinds: Vec<String>,
+    pub deprecated: Option<Version>,
+    pub to: Option<String>,
+    pub to_kind: Option<String>,
+    pub note: Option<String>,
+    #[serde(rename = "unsafe")]
+    pub unsafe_because: Option<String>,
+    pub manual: Option<String>,
+    #[serde(default)]
+    pub rewrite: Vec<Step>,
+    pub example: Option<String>,
+    pub source: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    Alpha,
+    Beta,
+    Ga,
+    Deprecated,
+    Removed,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct GateState {
+    pub stage: Stage,
+    #[serde(default)]
+    pub default: bool,
+    #[serde(default)]
+    pub locked: bool,
+    #[serde(default)]
+    pub needs: Vec<String>,
+    pub merged_into: Option<String>,
+    pub note: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub enum Component {
+    #[serde(rename = "kube-apiserver")]
+    ApiServer,
+    #[serde(rename = "kube-controller-manager")]
+    ControllerManager,
+    #[serde(rename = "kube-scheduler")]
+    Scheduler,
+    #[serde(rename = "kube-proxy")]
+    Proxy,
+    #[serde(rename = "kubelet")]
+    Kubelet,
+}
+
+impl Component {
+    pub const ALL: [Self; 5] = [Self::ApiServer, Self::ControllerManager, Self::Scheduler, Self::Proxy, Self::Kubelet];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ApiServer => "kube-apiserver",
+            Self::ControllerManager => "kube-controller-manager",
+            Self::Scheduler => "kube-scheduler",
+            Self::Proxy => "kube-proxy",
+            Self::Kubelet => "kubelet",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|component| component.name() == name)
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Flag {
+    pub names: Vec<String>,
+    pub components: Vec<Component>,
+    #[serde(default)]
+    pub boolean: bool,
+    #[serde(default)]
+    pub harmless: Vec<String>,
+    pub harmless_from: Option<Version>,
+    pub rename: Option<String>,
+    pub rename_from: Option<Version>,
+    #[serde(default)]
+    pub manual: bool,
+    pub note: Option<String>,
+}
+
+/// An admission plugin or a controller that its flag no longer takes.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ListEntry {
+    pub name: String,
+    pub harmless_from: Option<Version>,
+    pub note: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Metric {
+    pub name: String,
+    pub rename: Option<String>,
+    pub rename_from: Option<Version>,
+    pub note: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Effect {
+    Breaks,
+    Deprecated,
+    Changed,
+}
+
+/// A change inside a stable API that one path shows.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Field {
+    pub rule: String,
+    /// `Pod` also stands for every pod template.
+    pub kinds: Vec<String>,
+    pub path: FieldPath,
+    #[serde(default)]
+    pub values: Vec<String>,
+    pub effect: Effect,
+    pub message: String,
+    #[serde(default)]
+    pub rewrite: Vec<Step>,
+    pub rewrite_from: Option<Version>,
+    #[serde(rename = "unsafe")]
+    pub unsafe_because: Option<String>,
+    pub example: Option<String>,
+    pub source: Option<String>,
+}

@@ -1,0 +1,167 @@
+//! The command line, as it is typed.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Makes Kubernetes manifests, Helm charts, cluster configuration and Helm releases work on a newer Kubernetes.
+#[derive(Debug, Parser)]
+#[command(name = "kubelift", version, max_term_width = 110)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Load your own migration files: a file, or a folder of them
+    #[arg(long, global = true, value_name = "PATH")]
+    pub migrations: Vec<PathBuf>,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Report what breaks on the target; changes nothing
+    Check {
+        #[command(flatten)]
+        files: Files,
+        /// Count the findings by rule instead of listing them
+        #[arg(long)]
+        statistics: bool,
+    },
+    /// Print what `fix` would do, as a patch that `git apply` takes
+    Diff(Files),
+    /// Rewrite files in place, then report what is left
+    Fix(Files),
+    /// Arrange the findings along an upgrade, one minor at a time
+    Plan(Files),
+    /// Check and repair the records of a cluster's Helm releases
+    #[command(subcommand)]
+    Release(ReleaseCommand),
+    /// List every rule
+    Rules {
+        /// `markdown` gives the whole reference
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+    /// Say why a rule exists, show what its fix does, and name its source
+    Explain { rule: String },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Sarif,
+    Github,
+    Markdown,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum FailOn {
+    #[default]
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug, Default, Args)]
+pub struct Common {
+    /// The Kubernetes version to work on: 1.37, v1.34.3-eks-1 or latest. Repeat as NAME=VERSION for an add-on
+    /// [env: KUBELIFT_TARGET]
+    #[arg(long, value_name = "VERSION", value_delimiter = ',')]
+    pub target: Vec<String>,
+    /// Only these rules or groups
+    #[arg(long, value_name = "RULES", value_delimiter = ',')]
+    pub select: Option<Vec<String>>,
+    /// Not these rules or groups
+    #[arg(long, value_name = "RULES", value_delimiter = ',')]
+    pub ignore: Option<Vec<String>>,
+    /// What counts towards exit status 1
+    #[arg(long, value_enum, default_value_t, value_name = "SEVERITY")]
+    pub fail_on: FailOn,
+    /// Exit with 0 whatever is found
+    #[arg(long)]
+    pub exit_zero: bool,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Clone, Debug, Default, Args)]
+pub struct Files {
+    /// Files and folders; `-` is standard input [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The version that runs today: hold back each fix that does not work on it yet
+    #[arg(long, value_name = "VERSION")]
+    pub from: Option<String>,
+    /// Also fix what is deprecated but still works on the target
+    #[arg(long)]
+    pub deprecated: bool,
+    /// Also make the fixes that need a person's judgement
+    #[arg(long)]
+    pub unsafe_fixes: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum ReleaseCommand {
+    /// Say which of upgrade, rollback and uninstall is blocked, and by what
+    Check(Releases),
+    /// Show what `release fix` would change
+    Diff(Releases),
+    /// Convert the manifest and hooks of every revision, in place, after a backup
+    Fix(Releases),
+    /// Put back the records that `release fix` saved
+    Restore {
+        /// The file that `release fix` named
+        backup: PathBuf,
+        #[command(flatten)]
+        connection: Connection,
+    },
+}
+
+#[derive(Clone, Debug, Args)]
+pub struct Connection {
+    /// The kubeconfig file [default: $KUBECONFIG, then ~/.kube/config]
+    #[arg(long, value_name = "FILE")]
+    pub kubeconfig: Option<PathBuf>,
+    /// The kubeconfig context to use
+    #[arg(long, env = "HELM_KUBECONTEXT", value_name = "NAME")]
+    pub kube_context: Option<String>,
+    /// How long to wait for each answer of the server
+    #[arg(long, default_value_t = 30, value_name = "SECONDS")]
+    pub timeout: u64,
+}
+
+#[derive(Clone, Debug, Args)]
+pub struct Releases {
+    /// Releases of the namespace
+    #[arg(value_name = "NAME", conflicts_with = "all")]
+    pub names: Vec<String>,
+    /// Every release of the namespace
+    #[arg(long)]
+    pub all: bool,
+    /// Every namespace
+    #[arg(short = 'A', long)]
+    pub all_namespaces: bool,
+    /// The namespace [default: the context's]
+    #[arg(short, long, env = "HELM_NAMESPACE")]
+    pub namespace: Option<String>,
+    /// Change an object's API group even while the server has both groups
+    #[arg(long)]
+    pub allow_group_change: bool,
+    /// Take out of the records the custom resources whose definition is gone
+    #[arg(long)]
+    pub drop_missing_kinds: bool,
+    /// Free a release that is stuck in `uninstalling` or `pending-*`
+    #[arg(long)]
+    pub reset_status: bool,
+    /// Where the backup goes [default: kubelift/backups in your state folder]
+    #[arg(long, value_name = "FOLDER")]
+    pub backup_dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub connection: Connection,
+    #[command(flatten)]
+    pub common: Common,
+}

@@ -1,0 +1,107 @@
+//! The report of `kubelift release`, written release by release so that it is never held whole.
+
+use std::io::{self, Write};
+
+use super::diff::Hunks;
+use super::json::JsonFinding;
+use super::{located_in, printable};
+use crate::release::repair::{self, Repair};
+use crate::release::{Blocked, Summary};
+use crate::run::Mode;
+use crate::version::Version;
+
+pub fn diff(out: &mut dyn Write, repair: &Repair, coloured: bool) -> io::Result<()> {
+    for part in repair.revisions.iter().flat_map(|revision| &revision.parts).filter(|part| part.patched.is_some()) {
+        Hunks { context: 0, coloured, offsets: (0, 0) }.header(out, &part.name)?;
+        // Lines around a change can hold values, so there is no context.
+        for (offsets, old, new) in repair::changed_documents(part) {
+            Hunks { context: 0, coloured, offsets }.write(out, old.as_bytes(), new.as_bytes())?;
+        }
+    }
+    Ok(())
+}
+
+fn obstruction(blocked: &Blocked, target: Version) -> String {
+    let operation =
+        blocked.to_revision.map_or(blocked.operation.to_owned(), |revision| format!("rollback to revision {revision}"));
+    let (when, remedy) = match (blocked.after_upgrade, blocked.repairable_now) {
+        (false, repairable) => {
+            ("is blocked".to_owned(), if repairable { "; `kubelift release fix` repairs it" } else { "" })
+        }
+        (true, repairable) => (
+            format!("will be blocked on {target}"),
+            if repairable { "; it can be repaired now" } else { "; it cannot be repaired yet" },
+        ),
+    };
+    format!("{operation} {when} by revision {}: {}{remedy}", blocked.revision, blocked.cause)
+}
+
+pub fn text(out: &mut dyn Write, repair: &Repair, mode: Mode, target: Version) -> io::Result<()> {
+    let summary = &repair.summary;
+    let mut lines: Vec<String> = summary.blocked.iter().map(|blocked| obstruction(blocked, target)).collect();
+    if !summary.repaired.is_empty() {
+        let revisions = summary.repaired.iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
+        lines.push(format!(
+            "{} {revisions}",
+            if mode == Mode::Fix { "repaired revisions:" } else { "revisions to repair:" }
+        ));
+    }
+    // Most revisions hold the same objects, so each finding is told once.
+    let mut findings: Vec<String> = Vec::new();
+    for finding in repair.revisions.iter().rev().flat_map(|revision| &revision.parts).flat_map(|part| &part.findings) {
+        let label = if mode == Mode::Fix && finding.applied { "fixed" } else { finding.severity.word() };
+        findings.extend(
+            Some(format!("{label}[{}] {}", finding.rule, finding.message)).filter(|line| !findings.contains(line)),
+        );
+    }
+    lines.extend(findings.into_iter().chain(summary.advice.iter().map(|advice| format!("note: {advice}"))));
+    if !lines.is_empty() {
+        writeln!(
+            out,
+            "{}",
+            printable(&format!(
+                "{}/{} (revision {}, {})",
+                summary.namespace, summary.name, summary.revision, summary.status
+            ))
+        )?;
+    }
+    lines.iter().try_for_each(|line| writeln!(out, "  {}", printable(line)))
+}
+
+/// Writes one JSON document: the findings as they come, and the summaries at the end.
+#[derive(Default)]
+pub struct Json {
+    summaries: Vec<String>,
+    has_findings: bool,
+}
+
+impl Json {
+    pub fn open(out: &mut dyn Write, cluster: &str, target: Version) -> io::Result<Self> {
+        write!(out, r#"{{"target":"{target}","cluster":{},"findings":["#, serde_json::Value::from(cluster))
+            .map(|()| Self::default())
+    }
+
+    pub fn add(&mut self, out: &mut dyn Write, repair: &Repair, mode: Mode) -> io::Result<()> {
+        let parts = repair.revisions.iter().flat_map(|revision| &revision.parts);
+        for found in parts.flat_map(located_in).filter(|found| mode != Mode::Fix || !found.finding.applied) {
+            write!(
+                out,
+                "{}{}",
+                if std::mem::replace(&mut self.has_findings, true) { "," } else { "" },
+                serde_json::to_string(&JsonFinding::from(found))?
+            )?;
+        }
+        self.summaries.push(serde_json::to_string::<Summary>(&repair.summary)?);
+        Ok(())
+    }
+
+    pub fn close(self, out: &mut dyn Write, backup: Option<&std::path::Path>) -> io::Result<()> {
+        let backup = serde_json::Value::from(backup.map(|path| path.to_string_lossy()));
+        writeln!(
+            out,
+            r#"],"releases_read":{},"backup":{backup},"releases":[{}]}}"#,
+            self.summaries.len(),
+            self.summaries.join(",")
+        )
+    }
+}

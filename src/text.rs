@@ -1,0 +1,200 @@
+//! Byte ranges, edits and line numbers.
+
+use std::ops::Range;
+
+pub type Span = Range<usize>;
+
+/// Replaces the bytes of `span` with `text`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Edit {
+    pub fn new(span: Span, text: impl Into<String>) -> Self {
+        Self { span, text: text.into() }
+    }
+
+    pub fn shifted(self, by: usize) -> Self {
+        Self { span: shift(&self.span, by), text: self.text }
+    }
+}
+
+pub fn shift(span: &Span, by: usize) -> Span {
+    span.start + by..span.end + by
+}
+
+/// Applies edits given in any order. Equal edits count once; `None` if two others overlap.
+pub fn apply(text: &str, edits: &[Edit]) -> Option<String> {
+    let mut sorted: Vec<&Edit> = edits.iter().collect();
+    sorted.sort_by_key(|edit| (edit.span.start, edit.span.end));
+    let mut result = String::with_capacity(text.len() + text.len() / 16);
+    let mut cursor = 0;
+    for same_span in sorted.chunk_by(|a, b| a.span == b.span) {
+        for (index, edit) in same_span.iter().enumerate() {
+            if !same_span[..index].contains(edit) {
+                result.push_str(text.get(cursor..edit.span.start)?);
+                result.push_str(&edit.text);
+                cursor = edit.span.end;
+            }
+        }
+    }
+    result.push_str(text.get(cursor..)?);
+    Some(result)
+}
+
+/// The edits that turn `old` into `new`, one for each run of changed lines.
+pub fn differences(old: &str, new: &str) -> Vec<Edit> {
+    let (before, after): (Vec<&str>, Vec<&str>) =
+        (old.split_inclusive('\n').collect(), new.split_inclusive('\n').collect());
+    let (mut edits, mut offset) = (Vec::new(), 0);
+    for operation in similar::capture_diff_slices(similar::Algorithm::Myers, &before, &after) {
+        let (tag, gone, added) = operation.as_tag_tuple();
+        let length: usize = before[gone].iter().map(|line| line.len()).sum();
+        if tag != similar::DiffTag::Equal {
+            edits.push(Edit::new(offset..offset + length, after[added].concat()));
+        }
+        offset += length;
+    }
+    edits
+}
+
+/// Where an offset lies once the edits are applied.
+pub fn offset_after(edits: &[Edit], offset: usize) -> usize {
+    let start = edits.iter().find(|edit| edit.span.contains(&offset)).map_or(offset, |edit| edit.span.start);
+    edits
+        .iter()
+        .filter(|edit| edit.span.end <= start)
+        .fold(start, |offset, edit| (offset + edit.text.len()).saturating_sub(edit.span.len()))
+}
+
+pub fn line_start(text: &str, offset: usize) -> usize {
+    memchr::memrchr(b'\n', &text.as_bytes()[..offset]).map_or(0, |newline| newline + 1)
+}
+
+/// The end of the line that holds `offset`, before its `\n` or `\r\n`.
+pub fn line_end(text: &str, offset: usize) -> usize {
+    let end = memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at);
+    if end > offset && text.as_bytes()[end - 1] == b'\r' { end - 1 } else { end }
+}
+
+/// The start of the line after the one that holds `offset`.
+pub fn next_line(text: &str, offset: usize) -> usize {
+    memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at + 1)
+}
+
+pub fn column(text: &str, offset: usize) -> usize {
+    offset - line_start(text, offset)
+}
+
+/// The blanks that `line` starts with.
+pub fn indentation(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+/// The line end that `text` uses.
+pub fn newline(text: &str) -> &'static str {
+    match text.find('\n') {
+        Some(at) if text[..at].ends_with('\r') => "\r\n",
+        _ => "\n",
+    }
+}
+
+/// Each line with its offset, without its line end.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.split_inclusive('\n').scan(0, |offset, line| {
+        let start = *offset;
+        *offset += line.len();
+        Some((start, line.trim_end_matches(['\n', '\r'])))
+    })
+}
+
+/// How many bytes two texts share at their start, and how many of the rest at their end.
+pub fn common_ends(a: &str, b: &str) -> (usize, usize) {
+    let shared = |(x, y): (char, char)| (x == y).then(|| x.len_utf8());
+    let prefix: usize = a.chars().zip(b.chars()).map_while(shared).sum();
+    let suffix = a[prefix..].chars().rev().zip(b[prefix..].chars().rev()).map_while(shared).sum();
+    (prefix, suffix)
+}
+
+/// Matches `text` against a pattern in which `*` stands for anything.
+pub fn wildcard_match(pattern: &str, text: &str) -> bool {
+    let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
+    let Some(mut text) = text.strip_prefix(head) else { return false };
+    let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
+    for part in middle.split('*') {
+        let Some(at) = text.find(part) else { return false };
+        text = &text[at + part.len()..];
+    }
+    text.ends_with(tail)
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let scored = candidates.into_iter().map(|name| (strsim::normalized_damerau_levenshtein(word, name), name));
+    scored.filter(|(score, _)| *score >= 0.4).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}
+
+/// "1 file", "2 files".
+pub fn count(number: usize, noun: &str) -> String {
+    format!(
+        "{number} {noun}{}",
+        match (number, noun.ends_with('x')) {
+            (1, _) => "",
+            (_, true) => "es",
+            _ => "s",
+        }
+    )
+}
+
+/// Turns ascending offsets into one-based lines and character columns, reading the text once.
+pub struct Locator<'t> {
+    text: &'t str,
+    offset: usize,
+    line: usize,
+    column: usize,
+}
+
+impl<'t> Locator<'t> {
+    pub fn new(text: &'t str) -> Self {
+        Self { text, offset: 0, line: 1, column: 1 }
+    }
+
+    pub fn locate(&mut self, offset: usize) -> (usize, usize) {
+        let offset = self.text.floor_char_boundary(offset).max(self.offset);
+        let passed = &self.text[self.offset..offset];
+        self.line += memchr::memchr_iter(b'\n', passed.as_bytes()).count();
+        self.column = match passed.rfind('\n') {
+            Some(newline) => passed[newline..].chars().count(),
+            None => self.column + passed.chars().count(),
+        };
+        self.offset = offset;
+        (self.line, self.column)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn equal_edits_count_once_and_overlapping_ones_are_refused() {
+        let edits = [Edit::new(2..3, "C"), Edit::new(0..0, ">"), Edit::new(2..3, "C")];
+        assert_eq!(apply("abcd", &edits).as_deref(), Some(">abCd"));
+        assert_eq!(apply("abcd", &[Edit::new(0..2, ""), Edit::new(1..3, "")]), None);
+        assert_eq!(apply("abcd", &[Edit::new(0..2, "x"), Edit::new(0..2, "y")]), None);
+    }
+
+    #[test]
+    fn columns_count_characters() {
+        let mut locator = Locator::new("é: 1\r\nñ: 2");
+        assert_eq!([locator.locate(4), locator.locate(11)], [(1, 4), (2, 4)]);
+    }
+
+    #[test]
+    fn wildcards_match_in_order() {
+        assert!(wildcard_match("*/pause*:*", "registry.k8s.io/pause:3.9"));
+        assert!(!wildcard_match("a*b*b", "ab"));
+    }
+}

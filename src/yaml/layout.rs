@@ -1,0 +1,167 @@
+//! What the text between the nodes holds: comments, blank lines, holes, and the document's habits of style.
+
+use super::HOLE;
+use super::scalar::Style;
+use super::tree::{Id, Kind, Tree};
+use crate::text::{self, Span};
+
+/// How the document is written, for new text to follow.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Habits {
+    pub newline: &'static str,
+    /// How far a nested map is indented.
+    pub step: usize,
+    /// How far a dash is indented from its key.
+    pub dash_indent: usize,
+    /// How far an item's content is from its dash.
+    pub dash_width: usize,
+    pub keys: Style,
+    pub strings: Style,
+}
+
+impl Tree<'_> {
+    fn parsed_ids(&self) -> impl Iterator<Item = Id> + use<> {
+        (0..self.parsed as u32).map(Id)
+    }
+
+    pub(super) fn column(&self, id: Id) -> usize {
+        text::column(self.text, self.span(id).start)
+    }
+
+    /// Whether `{{` stands outside a scalar. That is valid YAML, a map as a key, but means a template.
+    pub fn has_bare_braces(&self) -> bool {
+        self.text.contains("{{")
+            && self
+                .parsed_ids()
+                .any(|id| matches!(self.kind(id), Kind::Slot { key: Some(key), .. } if self.is_map(*key)))
+    }
+
+    /// Every comment, in order.
+    pub fn comments(&self) -> Vec<Span> {
+        let mut comments = Vec::new();
+        if !self.text.contains('#') {
+            return comments;
+        }
+        let scalars = self.parsed_ids().filter(|id| matches!(self.kind(*id), Kind::Scalar { .. })).map(|id| {
+            let span = self.span(id);
+            // A block scalar's header line may end in a comment.
+            let is_block = !span.is_empty() && self.text[span.start..].starts_with(['|', '>']);
+            if is_block { text::line_end(self.text, span.start)..span.end } else { span }
+        });
+        let mut at = 0;
+        for scalar in scalars.chain(std::iter::once(self.text.len()..self.text.len())) {
+            while let Some(hash) = self.text.get(at..scalar.start).and_then(|gap| gap.find('#')) {
+                let end = text::line_end(self.text, at + hash);
+                comments.push(at + hash..end);
+                at = end;
+            }
+            at = at.max(scalar.end);
+        }
+        comments
+    }
+
+    /// Splits the lines between two slots into those that stay and the comments that belong to the second.
+    ///
+    /// `from` is the end of a line. Returns the end of the last line that stays.
+    pub(super) fn lead_start(&self, from: usize, slot: Id) -> usize {
+        let column = self.column(slot);
+        let mut start = text::line_start(self.text, self.span(slot).start);
+        while start > from {
+            let above = text::line_start(self.text, start - 1);
+            let line = &self.text[above..start];
+            let indent = text::indentation(line).len();
+            if above <= from || indent > column || !line[indent..].starts_with('#') || line.contains(HOLE) {
+                return text::line_end(self.text, above).max(from);
+            }
+            start = above;
+        }
+        from
+    }
+
+    pub(super) fn habits(&self) -> Habits {
+        let (mut step, mut dash_indent, mut dash_width, mut keys) = (None, None, None, None);
+        for slot in self.parsed_ids() {
+            let Kind::Slot { key, value } = *self.kind(slot) else { continue };
+            keys = keys.or(key.and_then(|key| self.style(key)).filter(|_| self.parent(slot) == self.root()));
+            let is_block = matches!(self.kind(value), Kind::Collection { flow: false, .. });
+            let wanted = match key {
+                _ if !is_block || !self.is_parsed(value) || slot == self.top => continue,
+                Some(_) if self.is_list(value) => &mut dash_indent,
+                Some(_) => &mut step,
+                None => &mut dash_width,
+            };
+            *wanted = wanted.or_else(|| self.column(value).checked_sub(self.column(slot)));
+        }
+        let quoted = |style: &Style| matches!(style, Style::Single | Style::Double);
+        let keys = keys.filter(quoted).or_else(|| {
+            self.text.trim_start().starts_with('[').then(|| self.first_key_style()).flatten().filter(quoted)
+        });
+        let kind = self.get(self.root(), "kind").and_then(|kind| self.style(kind)).filter(quoted);
+        Habits {
+            newline: text::newline(self.text),
+            step: step.unwrap_or(2),
+            dash_indent: dash_indent.unwrap_or(0),
+            dash_width: dash_width.unwrap_or(2).max(2),
+            keys: keys.unwrap_or(Style::Auto),
+            strings: kind.or(keys).unwrap_or(Style::Auto),
+        }
+    }
+
+    fn first_key_style(&self) -> Option<Style> {
+        self.parsed_ids().find_map(|id| match self.kind(id) {
+            Kind::Slot { key: Some(key), .. } => self.style(*key),
+            _ => None,
+        })
+    }
+
+    /// Finds the node that each hole adds to. A hole is written `#`, [`HOLE`], its number, and `?` if its
+    /// column is a guess; it then opens every node that it could belong to.
+    pub(super) fn attach_holes(&mut self) {
+        for (at, _) in self.text.match_indices(HOLE) {
+            let label = &self.text[at + HOLE.len_utf8()..text::line_end(self.text, at)];
+            let Ok(number) = label.trim_end().trim_end_matches('?').parse() else { continue };
+            let column = (!label.contains('?')).then(|| text::column(self.text, at).saturating_sub(1));
+            let owners = self.hole_owners(at, column);
+            self.holes.extend(owners.into_iter().map(|owner| (owner, number)));
+        }
+    }
+
+    fn hole_owners(&self, at: usize, column: Option<usize>) -> Vec<Id> {
+        let mut candidates = vec![self.root()];
+        while let Some(&node) = candidates.last().filter(|node| !self.is_flow(**node)) {
+            let slots = self.slots(node);
+            let before = slots.partition_point(|slot| self.span(*slot).start < at);
+            let Some(&slot) = slots[..before].last() else { break };
+            let value = self.written_value(slot);
+            let takes_lines =
+                self.span(value).is_empty() || matches!(self.kind(value), Kind::Collection { flow: false, .. });
+            if !takes_lines {
+                if self.span(value).contains(&at) {
+                    return Vec::new();
+                }
+                break;
+            }
+            // Lines at the key's own column can only be list items, and so only the value of a bare key or a list.
+            let could_be_list = self.is_map(node) && !self.is_map(value);
+            if column.is_some_and(|column| column < self.column(slot) || column == self.column(slot) && !could_be_list)
+            {
+                break;
+            }
+            candidates.push(value);
+        }
+        let Some(&innermost) = candidates.last() else { return candidates };
+        let slot = self.parent(innermost);
+        match column {
+            Some(column) if self.is_list(innermost) && slot != self.top && column == self.column(slot) => {
+                vec![self.parent(slot), innermost]
+            }
+            Some(_) => vec![innermost],
+            None if self.span(innermost).is_empty() => vec![innermost],
+            None => {
+                // What follows the hole shows that the nodes around it have not ended.
+                let continues = candidates.iter().rposition(|node| self.span(*node).end > at);
+                candidates.split_off(continues.unwrap_or(0))
+            }
+        }
+    }
+}

@@ -1,0 +1,322 @@
+//! The tree, and how to read it the way Kubernetes does: the last duplicate wins and `<<` merges.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use super::scalar::{self, Style, Type};
+use crate::text::Span;
+
+/// A node, or a slot: one entry of a map or item of a list. Comments belong to slots and move with them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Id(pub(super) u32);
+
+#[derive(Clone, Debug)]
+pub(super) enum Kind<'t> {
+    Scalar { text: Cow<'t, str>, style: Style },
+    Collection { slots: Vec<Id>, list: bool, flow: bool },
+    Slot { key: Option<Id>, value: Id },
+    Alias(Id),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Node<'t> {
+    pub kind: Kind<'t>,
+    /// Where the node's anchor or tag begins, else `start`.
+    pub outer: u32,
+    pub start: u32,
+    pub end: u32,
+    /// What held the node in the source; the root holds itself.
+    pub parent: Id,
+}
+
+/// What is known of a key in a map that a template may add to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lookup {
+    Present(Id),
+    Absent,
+    Unknown,
+}
+
+/// One YAML or JSON document.
+#[derive(Clone, Debug)]
+pub struct Tree<'t> {
+    pub(super) text: &'t str,
+    pub(super) nodes: Vec<Node<'t>>,
+    /// Nodes below this index come from the text.
+    pub(super) parsed: usize,
+    /// The slot that holds the document's value.
+    pub(super) top: Id,
+    /// What each changed node was before, oldest first.
+    pub(super) journal: Vec<(Id, Kind<'t>)>,
+    /// Nodes that a template adds to, with the number of the hole.
+    pub(super) holes: Vec<(Id, usize)>,
+    pub(super) aliases: Vec<Id>,
+    pub(super) has_merges: bool,
+}
+
+impl<'t> Tree<'t> {
+    pub fn text(&self) -> &'t str {
+        self.text
+    }
+
+    pub fn root(&self) -> Id {
+        self.value(self.top)
+    }
+
+    /// The slot that holds the root.
+    pub fn top(&self) -> Id {
+        self.top
+    }
+
+    pub fn has_aliases(&self) -> bool {
+        !self.aliases.is_empty()
+    }
+
+    pub(super) fn node(&self, id: Id) -> &Node<'t> {
+        &self.nodes[id.0 as usize]
+    }
+
+    pub(super) fn kind(&self, id: Id) -> &Kind<'t> {
+        &self.node(id).kind
+    }
+
+    /// Whether the node comes from the text, rather than from a rule.
+    pub fn is_parsed(&self, id: Id) -> bool {
+        (id.0 as usize) < self.parsed
+    }
+
+    /// Where the node stands in the text. Empty for a node that a rule made.
+    pub fn span(&self, id: Id) -> Span {
+        let node = self.node(id);
+        node.start as usize..node.end as usize
+    }
+
+    pub fn is_map(&self, id: Id) -> bool {
+        matches!(self.kind(id), Kind::Collection { list: false, .. })
+    }
+
+    pub fn is_list(&self, id: Id) -> bool {
+        matches!(self.kind(id), Kind::Collection { list: true, .. })
+    }
+
+    pub fn is_flow(&self, id: Id) -> bool {
+        matches!(self.kind(id), Kind::Collection { flow: true, .. })
+    }
+
+    /// A scalar's type as Kubernetes reads it; `None` for a collection.
+    pub fn scalar_type(&self, id: Id) -> Option<Type> {
+        match self.kind(id) {
+            Kind::Scalar { text, style: Style::Plain } => Some(scalar::plain_type(text)),
+            Kind::Scalar { .. } => Some(Type::String),
+            _ => None,
+        }
+    }
+
+    pub fn style(&self, id: Id) -> Option<Style> {
+        match self.kind(id) {
+            Kind::Scalar { style, .. } => Some(*style),
+            _ => None,
+        }
+    }
+
+    pub fn is_null(&self, id: Id) -> bool {
+        matches!(self.kind(id), Kind::Scalar { text, style: Style::Plain } if scalar::is_null(text))
+    }
+
+    /// Null, `{}` or `[]`, with nothing that a template adds.
+    pub fn is_empty(&self, id: Id) -> bool {
+        let vacant = self.is_null(id) || matches!(self.kind(id), Kind::Collection { slots, .. } if slots.is_empty());
+        vacant && !self.is_open(id)
+    }
+
+    /// Whether a slot's value is written there, rather than being an alias.
+    pub fn owns_value(&self, slot: Id) -> bool {
+        self.written_value(slot) == self.value(slot)
+    }
+
+    /// The text of a scalar that is not null.
+    pub fn str(&self, id: Id) -> Option<&str> {
+        match self.kind(id) {
+            Kind::Scalar { text, .. } if !self.is_null(id) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn bool(&self, id: Id) -> Option<bool> {
+        match self.kind(id) {
+            Kind::Scalar { text, style: Style::Plain } => scalar::boolean(text),
+            _ => None,
+        }
+    }
+
+    /// The slots written in a collection, duplicates and `<<` included.
+    pub fn slots(&self, id: Id) -> &[Id] {
+        match self.kind(id) {
+            Kind::Collection { slots, .. } => slots,
+            _ => &[],
+        }
+    }
+
+    /// A slot's value, through an alias.
+    pub fn value(&self, slot: Id) -> Id {
+        self.resolve(self.written_value(slot))
+    }
+
+    pub(super) fn written_value(&self, slot: Id) -> Id {
+        match self.kind(slot) {
+            Kind::Slot { value, .. } => *value,
+            _ => slot,
+        }
+    }
+
+    pub(super) fn resolve(&self, id: Id) -> Id {
+        match self.kind(id) {
+            Kind::Alias(target) => *target,
+            _ => id,
+        }
+    }
+
+    /// A slot's key, or the slot itself in a list: the place to point a finding at.
+    pub fn key_node(&self, slot: Id) -> Id {
+        match self.kind(slot) {
+            Kind::Slot { key: Some(key), .. } => *key,
+            _ => slot,
+        }
+    }
+
+    /// A slot's key; empty in a list.
+    pub fn key(&self, slot: Id) -> &str {
+        match self.kind(self.resolve(self.key_node(slot))) {
+            Kind::Scalar { text, .. } => text,
+            _ => "",
+        }
+    }
+
+    pub fn items(&self, list: Id) -> Vec<Id> {
+        if self.is_list(list) { self.slots(list).iter().map(|slot| self.value(*slot)).collect() } else { Vec::new() }
+    }
+
+    /// The slots of a map that count: merged ones included, overridden ones left out.
+    pub fn entries(&self, map: Id) -> Vec<Id> {
+        let mut seen = HashSet::new();
+        let mut entries: Vec<Id> = self
+            .by_precedence(map)
+            .into_iter()
+            .filter(|(_, slot)| seen.insert(self.key(*slot)))
+            .map(|(_, slot)| slot)
+            .collect();
+        entries.reverse();
+        entries
+    }
+
+    /// Every slot that a map has or inherits, with the map that it is written in, strongest first.
+    pub(super) fn by_precedence(&self, map: Id) -> Vec<(Id, Id)> {
+        let (mut found, mut merged) = (Vec::new(), HashSet::new());
+        let slots_of = |map: Id| self.slots(map).iter().filter(move |_| self.is_map(map)).map(move |slot| (map, *slot));
+        let mut pending: Vec<(Id, Id)> = slots_of(map).collect();
+        while let Some((owner, slot)) = pending.pop() {
+            if !self.is_merge(slot) {
+                found.push((owner, slot));
+                continue;
+            }
+            let value = self.value(slot);
+            let sources = if self.is_list(value) { self.items(value) } else { vec![value] };
+            let fresh: Vec<Id> = sources.into_iter().filter(|source| merged.insert(*source)).collect();
+            pending.extend(fresh.into_iter().rev().flat_map(slots_of));
+        }
+        found
+    }
+
+    pub(super) fn is_merge(&self, slot: Id) -> bool {
+        self.has_merges && self.key(slot) == "<<" && self.style(self.key_node(slot)) == Some(Style::Plain)
+    }
+
+    pub fn slot(&self, map: Id, key: &str) -> Option<Id> {
+        if self.has_merges {
+            return self.by_precedence(map).into_iter().map(|(_, slot)| slot).find(|slot| self.key(*slot) == key);
+        }
+        self.slots(map).iter().rev().copied().find(|slot| self.key(*slot) == key).filter(|_| self.is_map(map))
+    }
+
+    /// The value under `key`. A null counts as absent, as it does for the server, unless a template fills it.
+    pub fn get(&self, map: Id, key: &str) -> Option<Id> {
+        self.slot(map, key).map(|slot| self.value(slot)).filter(|value| !self.is_null(*value) || self.is_open(*value))
+    }
+
+    /// The value at a dotted path of keys.
+    pub fn at(&self, from: Id, path: &str) -> Option<Id> {
+        path.split('.').try_fold(from, |map, key| self.get(map, key))
+    }
+
+    pub fn str_at(&self, from: Id, path: &str) -> Option<&str> {
+        self.str(self.at(from, path)?)
+    }
+
+    /// The items of the list at a dotted path.
+    pub fn items_at(&self, from: Id, path: &str) -> Vec<Id> {
+        self.at(from, path).map(|list| self.items(list)).unwrap_or_default()
+    }
+
+    /// The scalars of the list at a dotted path.
+    pub fn strings_at(&self, from: Id, path: &str) -> Vec<&str> {
+        self.items_at(from, path).into_iter().filter_map(|item| self.str(item)).collect()
+    }
+
+    pub fn lookup(&self, map: Id, key: &str) -> Lookup {
+        let dynamic_key = || self.slots(map).iter().any(|slot| super::is_dynamic(self.key(*slot)));
+        match self.get(map, key) {
+            Some(value) => Lookup::Present(value),
+            None if self.is_open(map) || self.is_dynamic(map) || dynamic_key() => Lookup::Unknown,
+            None => Lookup::Absent,
+        }
+    }
+
+    /// Whether the node is a scalar that is only known after rendering or substitution.
+    pub fn is_dynamic(&self, id: Id) -> bool {
+        self.str(id).is_some_and(super::is_dynamic)
+    }
+
+    /// Whether a template adds lines to this node.
+    pub fn is_open(&self, id: Id) -> bool {
+        self.holes_in(id).next().is_some()
+    }
+
+    pub fn holes_in(&self, id: Id) -> impl Iterator<Item = usize> {
+        self.holes.iter().filter(move |(node, _)| *node == id).map(|(_, hole)| *hole)
+    }
+
+    /// The offset in the text of each byte of a scalar's value, and of its end.
+    pub fn value_offsets(&self, id: Id) -> Vec<u32> {
+        match self.kind(id) {
+            Kind::Scalar { text, style } => scalar::offsets(self.text, self.span(id), text, *style),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Visits every slot written below `id`, without following aliases. `visit` returns whether to go deeper.
+    pub fn walk(&self, id: Id, visit: &mut impl FnMut(Id) -> bool) {
+        for slot in self.slots(id) {
+            if visit(*slot) {
+                self.walk(self.written_value(*slot), visit);
+            }
+        }
+    }
+
+    /// The keys above a node in the source, outermost first; list items give `""`.
+    pub fn keys_above(&self, mut id: Id) -> Vec<&str> {
+        let mut keys = Vec::new();
+        while self.node(id).parent != id {
+            if matches!(self.kind(id), Kind::Slot { .. }) {
+                keys.push(self.key(id));
+            }
+            id = self.node(id).parent;
+        }
+        keys.reverse();
+        keys
+    }
+
+    /// The slot that holds a value in the source, or the collection that holds a slot.
+    pub fn parent(&self, id: Id) -> Id {
+        self.node(id).parent
+    }
+}
