@@ -1,0 +1,3 @@
+password: ""
+maxReplicas: 3
+defaultBackend: true
