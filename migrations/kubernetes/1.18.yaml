@@ -96,6 +96,7 @@ fields:
   - rule: field/ingress-class
     kinds: [Ingress]
     path: metadata.annotations["kubernetes.io/ingress.class"]
+    except: [gce, gce-*] # GKE's controller reads only the annotation.
     effect: deprecated
     message: the annotation `kubernetes.io/ingress.class` is deprecated since 1.18; use `spec.ingressClassName`.
     unsafe: Some controllers read only the annotation, and the field needs an IngressClass of that name.

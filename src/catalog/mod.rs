@@ -5,7 +5,7 @@ mod pass;
 mod path;
 mod step;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 pub use gates::{GateHistory, GateSet};
 pub use pass::{ApiEntry, Component, Effect, Field, Flag, GateState, ListEntry, Metric, Pass, Stage};
@@ -112,7 +112,16 @@ impl Catalog {
                 }
             }
         }
-        Self { passes, ..catalog }
+        let mut catalog = Self { passes, ..catalog };
+        let introduced = catalog.passes.iter().flat_map(|pass| &pass.introduced);
+        let lives_on = |group: &String| {
+            introduced
+                .clone()
+                .any(|(api, kinds)| group_of(api) == group && kinds.iter().any(|kind| catalog.api(api, kind).is_none()))
+        };
+        let left: BTreeSet<&String> = catalog.abandoned_groups.iter().collect();
+        catalog.abandoned_groups = left.into_iter().filter(|group| !lives_on(group)).cloned().collect();
+        catalog
     }
 
     fn with_file(self, file: &str, text: &str) -> Result<Self, CatalogError> {
@@ -213,7 +222,7 @@ impl Catalog {
             .any(|earlier| !earlier.entry.rewrite.is_empty() || self.is_rewritten_to(&earlier.entry.api))
     }
 
-    /// Whether some kind has moved out of this group.
+    /// Whether every kind has left this group.
     pub fn is_abandoned_group(&self, group: &str) -> bool {
         self.abandoned_groups.iter().any(|own| own == group)
     }

@@ -169,6 +169,9 @@ pub struct Field {
     pub path: FieldPath,
     #[serde(default)]
     pub values: Vec<String>,
+    /// Values for which there is nothing to say.
+    #[serde(default)]
+    pub except: Vec<String>,
     pub effect: Effect,
     pub message: String,
     #[serde(default)]

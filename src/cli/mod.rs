@@ -117,7 +117,12 @@ fn dispatch(command: Command, migrations: BTreeSet<PathBuf>, console: &mut Conso
             return files::run(&files, files::Task::Report { mode: Mode::Check, statistics }, migrations, console);
         }
         Command::Diff(files) => {
-            return files::run(&files, files::Task::Report { mode: Mode::Diff, statistics: false }, migrations, console);
+            return files::run(
+                &files,
+                files::Task::Report { mode: Mode::Diff, statistics: false },
+                migrations,
+                console,
+            );
         }
         Command::Fix(files) => {
             return files::run(&files, files::Task::Report { mode: Mode::Fix, statistics: false }, migrations, console);

@@ -192,7 +192,7 @@ impl<'c> Session<'_, 'c> {
         names.sort_unstable();
         names.dedup();
         for name in if names.is_empty() { vec![None] } else { names } {
-            let (mut found, mut outcome) = (0, Ok(()));
+            let (mut found, mut outcome, mut is_complete) = (0, Ok(()), true);
             for store in Store::ALL {
                 let listed = cluster.releases(store, namespace, name, &mut |page| {
                     let repairs: Vec<Repair> = page.par_iter().map(|release| self.repairer.release(release)).collect();
@@ -203,25 +203,28 @@ impl<'c> Session<'_, 'c> {
                     self.progress("Releases read", found);
                 });
                 match listed {
-                    // Someone who keeps releases in Secrets need not be allowed to list ConfigMaps.
+                    // Someone who keeps releases in one store need not be allowed to list the other.
                     Err(ClusterError::Refused(http::StatusCode::FORBIDDEN, _))
-                        if store == Store::ConfigMaps && !driver.starts_with("configmap") =>
+                        if (store == Store::ConfigMaps) != driver.starts_with("configmap") =>
                     {
                         announce(
                             self.console,
-                            "ConfigMaps may not be listed, so releases kept in them were not read.",
+                            &format!("{}s may not be listed, so releases kept in them were not read.", store.kind()),
                         )?;
                     }
-                    Err(error) => self.problem(&format!(
-                        "cannot list the {} of {}: {error}",
-                        store.resource(),
-                        namespace.unwrap_or("all namespaces")
-                    ))?,
+                    Err(error) => {
+                        is_complete = false;
+                        self.problem(&format!(
+                            "cannot list the {} of {}: {error}",
+                            store.resource(),
+                            namespace.unwrap_or("all namespaces")
+                        ))?;
+                    }
                     Ok(()) => {}
                 }
             }
             outcome?;
-            if let Some(name) = name.filter(|_| found == 0) {
+            if let Some(name) = name.filter(|_| found == 0 && is_complete) {
                 self.problem(&format!("there is no release `{name}` in {}", namespace.unwrap_or("any namespace")))?;
             }
         }
@@ -306,6 +309,7 @@ impl<'c> Session<'_, 'c> {
         let has_failed = !repair.summary.problems.is_empty();
         if has_failed {
             repair.summary.repaired.clear();
+            repair.summary.blocked.iter_mut().for_each(|blocked| blocked.repairable_now = false);
         }
         // What failed to be written is told as a check would tell it.
         let (mode, summary) = (if has_failed { Mode::Check } else { self.mode }, &repair.summary);

@@ -93,7 +93,9 @@ impl<'j> Job<'j> {
     {
         let original = tree.has_aliases().then(|| tree.clone());
         let cx = self.rules(tree, scope, template, referee);
-        let Some(original) = original.filter(|_| tree.is_changed()) else { return (cx, true) };
+        let Some(original) = original.filter(|_| tree.is_changed() && !tree.disturbed_aliases().is_empty()) else {
+            return (cx, true);
+        };
         let inlined = |aliases: &[_]| {
             let mut copy = original.clone();
             let cx = copy.inline(aliases).then(|| self.rules(&mut copy, scope, template, referee))?;

@@ -15,7 +15,7 @@ pub use suppress::Suppressions;
 pub use unreadable::not_analysed;
 
 use crate::catalog::Catalog;
-use crate::finding::{Finding, Fix};
+use crate::finding::{Finding, Fix, Severity};
 use crate::rules::args::script;
 use crate::rules::config::kubeadm;
 use crate::rules::{self, Context, Notes, Referee, Ruling, Scope};
@@ -129,7 +129,17 @@ impl Job<'_> {
                 if !is_go && (source.contains("{{") || foreign::is_other_language(source)) {
                     scope.limit = Some((Fix::None, OTHER_LANGUAGE));
                 }
-                templates::alone(self, source, is_go, scope, &referee)
+                let (mut analysis, guarded) =
+                    (templates::alone(self, source, is_go, scope, &referee), foreign::version_guarded(source));
+                for finding in analysis
+                    .findings
+                    .iter_mut()
+                    .filter(|finding| guarded.iter().any(|span| span.contains(&finding.span.start)))
+                {
+                    *finding = Finding { severity: Severity::Warning, ..finding.clone() }
+                        .noting(Some("It stands under a test of a version, which may rule it out."));
+                }
+                analysis
             }),
         }
     }
@@ -218,6 +228,17 @@ impl Job<'_> {
     /// Whether the text names an API version that some rewrite leads to.
     pub fn has_history(&self, source: &str) -> bool {
         prefilter::versions_in(source).any(|(_, api)| self.catalog.is_rewritten_to(api))
+    }
+
+    /// Whether the text names an old API version whose fields change on the way to a later one.
+    fn has_rewrites(&self, source: &str) -> bool {
+        let mut named = prefilter::versions_in(source).flat_map(|(_, api)| self.catalog.old_version(api));
+        named.any(|old| {
+            let kinds = old.entry.kinds.iter().filter(|kind| source.contains(*kind));
+            kinds
+                .flat_map(|kind| self.catalog.successors(&old.entry.api, kind))
+                .any(|(hop, _)| !hop.entry.rewrite.is_empty())
+        })
     }
 
     /// Analyses the text of a string or a here-document.

@@ -339,8 +339,8 @@ impl<'s> Set<'_, 's> {
         document.tree = Some(tree);
     }
 
-    /// A view that is not valid YAML is news only if no other view shows that object. If one does, a fix that
-    /// changes more than the version cannot be proved.
+    /// A view that is not valid YAML is news only if no other view shows that object. If one does, a move that
+    /// can change fields cannot be proved.
     #[expect(clippy::too_many_arguments, reason = "a view's place takes several values to name")]
     fn unread(
         &self,
@@ -360,7 +360,7 @@ impl<'s> Set<'_, 's> {
             .iter()
             .filter(|other| other.tree.is_some() && identity(&views[other.view], &other.span) == identity(view, span))
             .collect();
-        for twin in twins.iter().filter(|twin| twin.tree.as_ref().is_some_and(|tree| tree.edits().len() > 1)) {
+        for twin in twins.iter().filter(|_| subject.job.has_rewrites(text)) {
             round.bar(&twin.applied, BRANCH_UNREAD);
         }
         let is_told = round.findings.keys().any(|(own, rule, _)| *own == file && rule == NOT_ANALYSED);

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Trees;
 use super::layer::Spot;
@@ -25,6 +25,8 @@ const SUPPLIED: [(&str, &str); 4] = [
     ("admissionReviewVersions", "/webhooks/0/admissionReviewVersions"),
 ];
 
+const KEEP_SELECTOR: &str = "# The selector is immutable, and here it has only ever held this kustomization's labels.\n- op: remove\n  path: /spec/selector\n";
+
 /// Resources that must move together because a patch or a reference picks more than one of them.
 #[derive(Default)]
 pub struct Group<'m> {
@@ -43,6 +45,12 @@ pub struct Converter<'c, 'm> {
     pub settings: Settings,
     pub supplied: HashMap<usize, Vec<&'static str>>,
     pub verdict: Verdict,
+    /// Layers and resources for which a new patch takes out the selector that the base gains.
+    pub unselected: HashSet<(usize, usize)>,
+}
+
+fn is_deployable(workload: &Value) -> bool {
+    ["/spec/selector", "/spec/template/metadata/labels"].iter().any(|pointer| workload.pointer(pointer).is_some())
 }
 
 /// Runs `change` on the node of a patch, or on the text that the node holds.
@@ -81,13 +89,21 @@ impl<'c, 'm> Converter<'c, 'm> {
     fn run(
         &self,
         mut object: Value,
-        steps: &[Step],
+        built: &Built,
         patch: &dyn Fn(usize) -> Option<Value>,
         merges_lists: bool,
     ) -> Option<Value> {
-        for step in steps {
+        for step in &built.steps {
             match *step {
                 Step::Transform(layer) => {
+                    let is_migrated = object["apiVersion"] != self.model.resources[built.resource].data["apiVersion"];
+                    if let Some(spec) = object
+                        .get_mut("spec")
+                        .and_then(Value::as_object_mut)
+                        .filter(|_| is_migrated && self.unselected.contains(&(layer, built.resource)))
+                    {
+                        spec.shift_remove("selector");
+                    }
                     let layer = &self.model.layers[layer];
                     layer.labels.iter().for_each(|(key, value, in_selectors)| {
                         simulate::add_label(&mut object, (key, value), *in_selectors)
@@ -111,7 +127,7 @@ impl<'c, 'm> Converter<'c, 'm> {
 
     fn before(&self, built: &Built, merges_lists: bool) -> Option<Value> {
         let old = |follower: usize| self.model.followers[follower].body.as_ref().map(|(_, data)| data.clone());
-        self.run(self.model.resources[built.resource].data.clone(), &built.steps, &old, merges_lists)
+        self.run(self.model.resources[built.resource].data.clone(), built, &old, merges_lists)
     }
 
     /// Notes the fields that every build of a resource supplies.
@@ -131,12 +147,14 @@ impl<'c, 'm> Converter<'c, 'm> {
             // On its own version, an object that one build completes is a base, not a migration left half done.
             let is_current =
                 Route::find(self.job.catalog, &self.settings, &resource.object.api, &resource.object.kind).is_none();
-            let builds: Vec<Value> = group
+            let mut builds: Vec<Value> = group
                 .builds
                 .iter()
                 .filter(|(_, built)| built.resource == number && !lacking.is_empty())
                 .filter_map(|(_, built)| self.before(built, true))
                 .collect();
+            // A base with neither selector nor labels is never deployed by itself.
+            builds.retain(|built| !built["spec"]["template"].is_object() || is_deployable(built));
             let supplies = |pointer: &str| builds.iter().filter(|built| built.pointer(pointer).is_some()).count();
             lacking.retain(|(_, pointer)| supplies(pointer) > 0 && (is_current || supplies(pointer) == builds.len()));
             self.supplied.insert(number, lacking.into_iter().map(|(key, _)| key).collect());
@@ -189,6 +207,13 @@ impl<'c, 'm> Converter<'c, 'm> {
                 }
             }
             self.check_aim(trees, follower, routes)?;
+            if follower.picks.iter().any(|(resource, fit)| *fit == Fit::Ahead && routes.contains_key(resource)) {
+                let news =
+                    format!("A patch or reference in {name} names the new version, and so starts to apply to it.");
+                // One that names its kind is what a killed run leaves, and was meant for this object either way.
+                if follower.selector.kind.is_some() { &mut self.verdict.notes } else { &mut self.verdict.reviews }
+                    .push(news);
+            }
         }
         let mut checked = HashSet::new();
         for (layer, built) in group
@@ -228,6 +253,9 @@ impl<'c, 'm> Converter<'c, 'm> {
         else {
             return Ok(());
         };
+        if before["spec"]["template"].is_object() && !is_deployable(&before) {
+            return Ok(());
+        }
         let Some(expected) = self.migrated(&before, &[]) else {
             return blocked(format!("What {name} makes of it cannot be converted."));
         };
@@ -245,6 +273,7 @@ impl<'c, 'm> Converter<'c, 'm> {
                 self.verdict.reviews.push(format!("kustomize 5 replaces the lists that {name} patches while the object is on its old version, and merges them on the new one; compare the builds."));
             }
         }
+        self.keep_overlay_selector(trees, built, &base)?;
         // Each repair takes one key out, so a few tries are enough.
         for _ in 0..4 {
             let patches: HashMap<usize, Value> = built
@@ -254,16 +283,58 @@ impl<'c, 'm> Converter<'c, 'm> {
                     if let Step::Patch(number) = step { Some((*number, self.current(trees, *number)?)) } else { None }
                 })
                 .collect();
-            let Some(actual) = self.run(base.clone(), &built.steps, &|number| patches.get(&number).cloned(), true)
-            else {
+            let Some(actual) = self.run(base.clone(), built, &|number| patches.get(&number).cloned(), true) else {
                 break;
             };
             let Some(path) = simulate::first_difference(&expected, &actual) else { return Ok(()) };
             if !self.repair(trees, built, &path, &expected)? {
-                return blocked(format!("In the build of {name}, `{}` would change.", path.join(".")));
+                return blocked(format!(
+                    "In the build of {name}, `{}` would change; convert the object and that kustomization's patches by hand.",
+                    path.join(".")
+                ));
             }
         }
         blocked(format!("The patches of {name} would no longer apply to it."))
+    }
+
+    /// An overlay whose labels made the selector gave it those labels alone. Once the base has a selector they
+    /// would be added to it, and a selector is immutable; so the overlay first takes the base's out.
+    fn keep_overlay_selector(&mut self, trees: &mut Trees<'m>, built: &Built, base: &Value) -> Attempt {
+        let (model, resource) = (self.model, &self.model.resources[built.resource]);
+        let makes_selector = |layer: &usize| model.layers[*layer].labels.iter().any(|(.., in_selectors)| *in_selectors);
+        let layer = built
+            .steps
+            .iter()
+            .filter_map(|step| if let Step::Transform(layer) = step { Some(*layer) } else { None })
+            .find(makes_selector);
+        let gains_selector = resource.data["spec"]["selector"].is_null() && !base["spec"]["selector"].is_null();
+        let Some((layer, root)) = layer
+            .filter(|layer| gains_selector && !self.unselected.contains(&(*layer, built.resource)))
+            .and_then(|layer| Some((layer, model.layers[layer].root?)))
+        else {
+            return Ok(());
+        };
+        let identity = |number: usize| (&model.resources[number].object.kind, &model.resources[number].object.name);
+        let has_namesake = model.builds[layer]
+            .iter()
+            .flat_map(|all| all.iter())
+            .any(|other| other.resource != built.resource && identity(other.resource) == identity(built.resource));
+        let (Some(name), Some(tree), false) = (&resource.object.name, trees.edit(root), has_namesake) else {
+            return Ok(());
+        };
+        let (target, patch) = (
+            tree.build_entry("target", &json!({"kind": resource.object.kind, "name": name})),
+            tree.new_literal(KEEP_SELECTOR),
+        );
+        let patch = tree.new_entry("patch", patch);
+        let entry = tree.new_map(vec![target, patch]);
+        let item = tree.new_item(entry);
+        if tree.get(root.node, "patches").is_none() {
+            tree.set(root.node, "patches", &json!([]), Place::End);
+        }
+        tree.get(root.node, "patches").into_iter().for_each(|patches| tree.insert(patches, item, Place::Index(0)));
+        self.unselected.insert((layer, built.resource));
+        Ok(())
     }
 
     /// A follower's patch as it has been converted so far.
@@ -303,8 +374,7 @@ impl<'c, 'm> Converter<'c, 'm> {
             in_patch(tree, *spot, |tree, root| match tree.at(root, &parents.join(".")) {
                 Some(parent) => tree.set(parent, key, &Value::Null, Place::End),
                 None if tree.is_list(root) => {
-                    let operation =
-                        tree.build(&serde_json::json!({"op": "remove", "path": format!("{pointer}/{key}")}));
+                    let operation = tree.build(&json!({"op": "remove", "path": format!("{pointer}/{key}")}));
                     let item = tree.new_item(operation);
                     tree.insert(root, item, Place::End);
                 }

@@ -50,6 +50,8 @@ pub struct Reference {
 #[derive(Clone, Debug, Default)]
 pub struct Layer {
     pub file: usize,
+    /// The root of a kustomization; `None` for a Flux or Argo CD object.
+    pub root: Option<Spot>,
     pub is_component: bool,
     pub resources: Vec<Link>,
     pub components: Vec<Link>,
@@ -111,6 +113,7 @@ impl Reader<'_, '_> {
         };
         let mut layer = Layer {
             file: self.file,
+            root: Some(self.spot(root)),
             is_component: tree.str_at(root, "kind") == Some("Component"),
             resources: self.links(root, &["resources", "bases"]),
             components: self.links(root, &["components"]),

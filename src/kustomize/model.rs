@@ -197,7 +197,6 @@ impl<'m> Model<'m> {
         trees: &mut super::Trees<'m>,
         reads_objects: bool,
     ) -> Self {
-        let is_kustomization = |layer: &Layer| layer.resources.first().is_none_or(|link| !link.span.is_empty());
         let mut model = Self {
             catalog,
             index,
@@ -206,7 +205,7 @@ impl<'m> Model<'m> {
             layer_of_file: layers
                 .iter()
                 .enumerate()
-                .filter(|(_, layer)| is_kustomization(layer))
+                .filter(|(_, layer)| layer.root.is_some())
                 .map(|(number, layer)| (layer.file, number))
                 .collect(),
             resources: Vec::new(),
@@ -374,7 +373,7 @@ impl<'m> Model<'m> {
                     continue;
                 };
                 follower.picks.push((object.resource, fit));
-                object.steps.extend((follower.body.is_some() && fit != Fit::Behind).then_some(Step::Patch(number)));
+                object.steps.extend((follower.body.is_some() && fit == Fit::Hit).then_some(Step::Patch(number)));
             }
         }
     }

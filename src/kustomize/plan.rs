@@ -169,6 +169,7 @@ impl<'m> Planner<'_, 'm> {
             names: &self.unit.names,
             settings,
             supplied: HashMap::new(),
+            unselected: HashSet::new(),
             verdict: Verdict::default(),
         }
     }
@@ -240,7 +241,7 @@ impl<'m> Planner<'_, 'm> {
         let changed = trees.changed();
         let is_wanted = places.iter().chain(&changed).any(|(file, _)| sources[*file].is_wanted);
         let verdict = converter.verdict.judge(&outcome, Finding::error("", 0..0, ""));
-        let mut ruling = if verdict.fix == Fix::Safe {
+        let mut ruling = if verdict.message.is_empty() {
             Ruling::Allow
         } else {
             Ruling::Demote(verdict.fix, verdict.message.trim().to_owned())

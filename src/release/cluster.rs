@@ -324,7 +324,10 @@ impl Cluster {
     pub fn replace_all(&self, release: &Release, writes: &[Stored]) -> Result<(), String> {
         let mut written: Vec<Stored> = Vec::new();
         for stored in writes {
-            let error = match self.replace(stored) {
+            let outcome = self.replace(stored);
+            // A write that got no answer may have been made.
+            let is_in_doubt = matches!(outcome, Err(ClusterError::Unreachable(_)));
+            let error = match outcome {
                 Ok(new) => {
                     written.push(new);
                     continue;
@@ -341,10 +344,10 @@ impl Cluster {
                     .find(|old| old.revision() == new.revision())
                     .is_some_and(|old| self.replace(&new.with_contents_of(old)).is_ok())
             };
-            let state = if written.iter().rev().all(undo) {
+            let state = if written.iter().rev().all(undo) && !is_in_doubt {
                 "The release is as it was."
             } else {
-                "Some of its revisions were written: run again, or restore the backup."
+                "Some of its revisions may have been written: run again, or restore the backup."
             };
             return Err(format!("cannot write revision {}: {error}. {state}", stored.revision()));
         }

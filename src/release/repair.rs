@@ -12,7 +12,7 @@ use crate::rules::{Ruling, Scope, Shape};
 use crate::run::FileReport;
 use crate::settings::Discovery;
 use crate::text::{self, Edit};
-use crate::yaml::{self, Place, Tree};
+use crate::yaml::{Place, Tree};
 
 const MISSING_KIND: &str = "api/missing-kind";
 
@@ -259,31 +259,4 @@ impl Repair {
         let revived = self.revisions.last().filter(|last| last.status == "uninstalling" && last.new_status.is_some());
         revived.map(|last| inventory::list(&last.manifest, |_, _| true)).unwrap_or_default()
     }
-}
-
-/// The changed documents of a part, each with its first line less one, before and after. A document that goes is
-/// shown by its first line alone: its body may hold anything.
-pub fn changed_documents(part: &FileReport) -> Vec<((usize, usize), String, String)> {
-    let Some(patched) = &part.patched else { return Vec::new() };
-    let (mut changed, mut lines) = (Vec::new(), (0, 0));
-    for (old, new) in yaml::documents(&part.text)
-        .map(|span| &part.text[span])
-        .zip(yaml::documents(patched).map(|span| &patched[span]))
-    {
-        let is_comment = |line: &&str| line.starts_with(['#', '-']) || line.trim().is_empty();
-        let shown = if new.lines().all(|line| is_comment(&line)) {
-            old.split_inclusive('\n')
-                .filter(|line| {
-                    is_comment(line) && !line.starts_with("- ")
-                        || line.starts_with("apiVersion:")
-                        || line.starts_with("kind:")
-                })
-                .collect()
-        } else {
-            old.to_owned()
-        };
-        changed.extend((old != new).then(|| (lines, shown, new.to_owned())));
-        lines = (lines.0 + old.lines().count(), lines.1 + new.lines().count());
-    }
-    changed
 }

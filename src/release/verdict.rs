@@ -36,7 +36,7 @@ pub fn judge(repairer: &Repairer, release: &Release, revisions: &[Revision], sum
             repairable_now: repairer.reset_status,
         });
     }
-    for now in [true, false].into_iter().filter(|_| last.status != "uninstalled") {
+    for now in [true, false] {
         let mut block = |operation, to_revision, found: Option<(&Revision, &Obstacle)>| {
             summary.blocked.extend(found.map(|(revision, obstacle)| Blocked {
                 operation,
@@ -52,8 +52,11 @@ pub fn judge(repairer: &Repairer, release: &Release, revisions: &[Revision], sum
             }));
         };
         // An upgrade compares with the deployed revision, if there is one, and runs only the new chart's hooks.
-        block("upgrade", None, blocker(deployed.unwrap_or(last), None, now));
-        block("uninstall", None, blocker(last, Some("-delete"), now));
+        // Of a release that is uninstalled with its history kept, only a rollback reads anything.
+        if last.status != "uninstalled" {
+            block("upgrade", None, blocker(deployed.unwrap_or(last), None, now));
+            block("uninstall", None, blocker(last, Some("-delete"), now));
+        }
         match blocker(last, None, now) {
             None => revisions.iter().for_each(|revision| {
                 block("rollback", Some(revision.number), blocker(revision, Some("-rollback"), now))

@@ -5,16 +5,53 @@ use std::io::{self, Write};
 use super::diff::Hunks;
 use super::json::JsonFinding;
 use super::{located_in, printable};
-use crate::release::repair::{self, Repair};
+use crate::release::repair::Repair;
 use crate::release::{Blocked, Summary};
-use crate::run::Mode;
+use crate::run::{FileReport, Mode};
 use crate::version::Version;
+use crate::yaml::{self, Tree};
+
+/// Each object of a document as its version, kind and name.
+fn outline(document: &str) -> Vec<String> {
+    let Ok(tree) = Tree::parse(document) else { return Vec::new() };
+    crate::rules::find_objects(&tree)
+        .objects
+        .iter()
+        .map(|(object, _)| format!("{} {}\n", object.api, object.label()))
+        .collect()
+}
+
+/// The changed documents of a part, before and after, each with the number of lines above it.
+///
+/// Changed lines may hold anything where an object goes, where several share a document, or where one is written
+/// on a single line. Such a document is shown in outline.
+fn changed_documents(part: &FileReport) -> Vec<((usize, usize), String, String)> {
+    let Some(patched) = &part.patched else { return Vec::new() };
+    let (mut changed, mut lines) = (Vec::new(), (0, 0));
+    for (old, new) in yaml::documents(&part.text)
+        .map(|span| &part.text[span])
+        .zip(yaml::documents(patched).map(|span| &patched[span]))
+    {
+        if old != new {
+            let (before, after) = (outline(old), outline(new));
+            let is_plain =
+                before.len() == 1 && after.len() == 1 && Tree::parse(old).is_ok_and(|tree| !tree.is_flow(tree.root()));
+            changed.push(if is_plain {
+                (lines, old.to_owned(), new.to_owned())
+            } else {
+                (lines, before.concat(), after.concat())
+            });
+        }
+        lines = (lines.0 + old.lines().count(), lines.1 + new.lines().count());
+    }
+    changed
+}
 
 pub fn diff(out: &mut dyn Write, repair: &Repair, coloured: bool) -> io::Result<()> {
     for part in repair.revisions.iter().flat_map(|revision| &revision.parts).filter(|part| part.patched.is_some()) {
         Hunks { context: 0, coloured, offsets: (0, 0) }.header(out, &part.name)?;
         // Lines around a change can hold values, so there is no context.
-        for (offsets, old, new) in repair::changed_documents(part) {
+        for (offsets, old, new) in changed_documents(part) {
             Hunks { context: 0, coloured, offsets }.write(out, old.as_bytes(), new.as_bytes())?;
         }
     }

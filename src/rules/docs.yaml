@@ -287,6 +287,15 @@
   example: |
     kube-apiserver --enable-admission-plugins=NodeRestriction,PodSecurityPolicy
   sources: [https://kubernetes.io/docs/reference/command-line-tools-reference/kube-apiserver/]
+- id: flag/cloud-provider
+  summary: The kubelet or the controller manager is given a built-in cloud provider, which is gone.
+  details:
+    - >-
+      OpenStack went in 1.26 and AWS in 1.27. The rest are off by default from 1.29 and gone from 1.31. There is no fix,
+      since the cloud's own controller manager must be installed first.
+  example: |
+    kubelet --cloud-provider=aws
+  sources: [https://github.com/kubernetes/enhancements/tree/master/keps/sig-cloud-provider/2395-removing-in-tree-cloud-providers]
 - id: flag/controller
   summary: kube-controller-manager's `--controllers` names a controller that was removed, which stops its start.
   example: |

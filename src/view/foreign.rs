@@ -31,6 +31,20 @@ pub fn is_other_language(source: &str) -> bool {
     has_statements || source.split("{{").skip(1).any(is_bare_name)
 }
 
+/// The Jinja conditionals that test a version. What they hold may not be meant for the target.
+pub fn version_guarded(source: &str) -> Vec<text::Span> {
+    let (mut open, mut guarded) = (Vec::new(), Vec::new());
+    for (at, _) in source.match_indices("{%") {
+        let statement = source[at + 2..].split("%}").next().unwrap_or_default().trim_start_matches(['-', '+', ' ']);
+        if statement.starts_with("if ") {
+            open.push((at, statement.to_lowercase().contains("version")));
+        } else if let Some((start, true)) = statement.starts_with("endif").then(|| open.pop()).flatten() {
+            guarded.push(start..at);
+        }
+    }
+    guarded
+}
+
 /// Every arm is kept, so keys may come twice.
 pub fn view(source: &str, file: usize, actions: &Actions) -> View {
     let (mut rendered, mut at, mut scanned) = (Rendered::default(), 0, 0);

@@ -10,12 +10,15 @@ use crate::gotmpl::{Arm, ArmKind, Block, Expr, Node};
 use crate::settings::Settings;
 use crate::text::Span;
 use crate::version::Version;
-use crate::yaml::HOLE;
+use crate::yaml::{HOLE, placeholder_number};
 
 const MAX_VIEWS: usize = 256;
 /// Named templates may include each other without end.
 const MAX_INCLUDE_DEPTH: usize = 12;
 const MAX_INCLUDES: usize = 2000;
+
+/// Keys whose value decides what a rule does, so that it is looked up rather than left as a placeholder.
+const DECISIVE_KEYS: [&str; 3] = ["apiVersion", "kind", "sideEffects"];
 
 /// How each condition that the target does not decide was answered.
 pub type Choices = HashMap<String, bool>;
@@ -57,8 +60,8 @@ pub(super) struct Render<'p, 's> {
     includes: usize,
     run: usize,
     choices: Choices,
-    /// The answer to a condition that no arm still to be seen depends on.
-    usual: bool,
+    /// If set, only the way to this arm is followed, and nothing is printed.
+    goal: Option<usize>,
     unseen: &'p mut BTreeSet<usize>,
     blocks: Vec<Passed>,
 }
@@ -94,30 +97,30 @@ impl<'p, 's> Projector<'p, 's> {
 
     /// Views that between them take every arm, and whether the limit on views was enough for that.
     pub fn views(&self, root: Root) -> (Vec<View>, bool) {
-        let (mut unseen, mut views, mut usual) = (BTreeSet::new(), Vec::new(), true);
+        let mut unseen = BTreeSet::new();
         arm_numbers(self.body(root), &mut unseen);
-        while views.len() < MAX_VIEWS {
-            let before = unseen.len();
-            let view = self.render(root, Choices::new(), usual, &mut unseen);
-            let is_new = unseen.len() < before;
-            if is_new || views.is_empty() {
-                views.push(view);
+        let mut views = vec![self.render(root, Choices::new(), None, &mut unseen)];
+        while let Some(&goal) = unseen.first() {
+            // The conditions on the way to one arm are answered first, and the rest so as to see the most.
+            let mut pursued = BTreeSet::from([goal]);
+            let way = self.render(root, Choices::new(), Some(goal), &mut pursued);
+            if pursued.is_empty() {
+                if views.len() == MAX_VIEWS {
+                    return (views, false);
+                }
+                views.push(self.render(root, way.choices, None, &mut unseen));
             }
-            if unseen.is_empty() || !is_new && !usual {
-                return (views, true);
-            }
-            // An arm can be out of reach only because an earlier block answered its condition the usual way.
-            usual &= is_new;
+            unseen.remove(&goal);
         }
-        (views, false)
+        (views, true)
     }
 
     /// The view for choices made earlier.
     pub fn replay(&self, root: Root, choices: &Choices) -> View {
-        self.render(root, choices.clone(), true, &mut BTreeSet::new())
+        self.render(root, choices.clone(), None, &mut BTreeSet::new())
     }
 
-    fn render(&self, root: Root, choices: Choices, usual: bool, unseen: &mut BTreeSet<usize>) -> View {
+    fn render(&self, root: Root, choices: Choices, goal: Option<usize>, unseen: &mut BTreeSet<usize>) -> View {
         let frame = Frame::new(root.file, Data::root().into(), true);
         let mut render = Render {
             projector: *self,
@@ -126,7 +129,7 @@ impl<'p, 's> Projector<'p, 's> {
             includes: 0,
             run: 0,
             choices,
-            usual,
+            goal,
             unseen,
             blocks: Vec::new(),
         };
@@ -162,7 +165,15 @@ fn layout<'e, 's>(mut expr: &'e Expr<'s>) -> (&'e Expr<'s>, Option<(bool, Option
 impl<'s> Render<'_, 's> {
     fn nodes(&mut self, nodes: &[Node<'s>]) {
         for node in nodes {
+            let goal = self.goal.filter(|_| self.depth == 0);
             match node {
+                Node::Text(_) | Node::Print(..) if goal.is_some() => {}
+                Node::Block(block)
+                    if goal
+                        .is_some_and(|goal| !block.arms.iter().any(|arm| (arm.number..arm.after).contains(&goal))) =>
+                {
+                    self.skip(block)
+                }
                 Node::Text(span) => {
                     self.emit(&self.projector.library.texts[self.frame.file][span.clone()], Origin::Text, span)
                 }
@@ -180,6 +191,17 @@ impl<'s> Render<'_, 's> {
                     }
                 }
                 Node::Silent => self.run += 1,
+            }
+        }
+    }
+
+    /// Passes a block by. A variable that it may change is unknown afterwards.
+    fn skip(&mut self, block: &Block<'s>) {
+        for node in block.arms.iter().flat_map(|arm| &arm.body) {
+            match node {
+                Node::Block(inner) => self.skip(inner),
+                Node::Assign { name, is_new: false, .. } => self.frame.variables.push((name, Data::Unknown.into())),
+                _ => {}
             }
         }
     }
@@ -231,7 +253,7 @@ impl<'s> Render<'_, 's> {
         let is_lines =
             indent.is_some_and(|(breaks, _)| breaks || starts_line) || is_alone && (starts_line || is_include);
         let key = line.trim_start_matches([' ', '-', '"']);
-        let names_version = ["apiVersion", "kind"]
+        let is_decisive = DECISIVE_KEYS
             .iter()
             .any(|name| key.strip_prefix(name).is_some_and(|rest| rest.trim_start_matches('"').starts_with(':')));
         // In a named template, a line of its own may be all that it returns.
@@ -241,19 +263,33 @@ impl<'s> Render<'_, 's> {
             self.run += 1;
             return;
         }
-        if names_version || may_be_result || is_lines && is_include {
+        if is_decisive || may_be_result || is_lines && is_include {
             let value = self.resolved(expr);
-            let is_guess = value.taint.values && !value.taint.cluster && !names_version && !is_include;
-            if let Some(text) = value.data.printed().filter(|_| !is_guess) {
+            let is_guess = value.taint.values && !value.taint.cluster && !is_decisive && !is_include;
+            // A named template whose lines are themselves unknown shows nothing.
+            let is_unknown_line =
+                |line: &str| !line.trim().is_empty() && line.trim().chars().all(|c| placeholder_number(c).is_some());
+            let shows_something =
+                |text: &Rc<Rendered>| is_decisive || may_be_result || !text.text.lines().any(is_unknown_line);
+            if let Some(text) = value.data.printed().filter(|text| !is_guess && shows_something(text)) {
                 return self.emit_fetched(&text, span, value.taint);
             }
         }
         if !is_lines || self.depth > 0 && indent.is_none() && may_be_result {
+            if indent.is_some() && !starts_line && self.frame.out.text.ends_with(':') {
+                self.emit(" ", Origin::Made, &(span.start..span.start));
+            }
             let placeholder = self.projector.actions.placeholder(&source[span.clone()]);
             return self.emit(placeholder.encode_utf8(&mut [0; 4]), Origin::Action, span);
         }
         let values = match inner {
             Expr::Call("toYaml", arguments) => arguments.first().map(|argument| self.evaluate(argument).data),
+            // Library charts render a value through a helper that takes it under this name.
+            Expr::Call("include", arguments) => arguments
+                .get(1)
+                .map(|argument| self.evaluate(argument))
+                .filter(|argument| matches!(argument.data, Data::Dict(_)))
+                .map(|argument| argument.field("value").data),
             _ => None,
         };
         let values = if let Some(Data::Path(path)) = values {
@@ -301,15 +337,9 @@ impl<'s> Render<'_, 's> {
             let Some((_, _, test)) = &arm.test else { break };
             let last = block.arms[block.arms.len() - 1].after;
             let is_unseen = |range: Span| self.depth == 0 && self.unseen.range(range).next().is_some();
-            let wanted = is_unseen(arm.number..arm.after) || !is_unseen(arm.after..last) && self.usual;
+            let wanted = is_unseen(arm.number..arm.after) || !is_unseen(arm.after..last);
             let (holds, is_settled) = self.decide(test, wanted);
             is_decided &= is_settled;
-            // What the target rules out is not waiting to be seen.
-            if is_settled && self.depth == 0 {
-                let dead: Vec<usize> =
-                    self.unseen.range(if holds { arm.after..last } else { arm.number..arm.after }).copied().collect();
-                dead.iter().for_each(|number| _ = self.unseen.remove(number));
-            }
             if holds {
                 taken = index;
                 break;

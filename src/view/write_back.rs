@@ -20,6 +20,21 @@ impl Segment {
     }
 }
 
+/// Splits new lines into their entries: another view may need only some of them.
+fn entries(edit: &Edit) -> Vec<Edit> {
+    let newline = text::newline(&edit.text);
+    let Some(lines) = edit.text.strip_prefix(newline) else { return vec![edit.clone()] };
+    let (indent, mut entries) = (text::indentation(lines), Vec::<Edit>::new());
+    for line in lines.split(newline) {
+        let starts_entry = text::indentation(line) == indent && line[indent.len()..].starts_with(char::is_alphabetic);
+        match entries.last_mut().filter(|_| !starts_entry) {
+            Some(entry) => entry.text.extend([newline, line]),
+            None => entries.push(Edit::new(edit.span.clone(), format!("{newline}{line}"))),
+        }
+    }
+    entries
+}
+
 impl View {
     /// `None` if the edit spans a control action, or lies in text that a function made.
     pub fn write_back(
@@ -35,7 +50,9 @@ impl View {
         let trimmed =
             Edit::new(edit.span.start + prefix..edit.span.end - suffix, &edit.text[prefix..edit.text.len() - suffix]);
         let mut edits = match edit.span.is_empty() {
-            true => vec![self.insertion(library, edit, beside)?],
+            true => {
+                entries(&edit).into_iter().map(|entry| self.insertion(library, entry, beside)).collect::<Option<_>>()?
+            }
             false => self.replacement(&edit).or_else(|| {
                 if trimmed.span.is_empty() {
                     Some(vec![self.insertion(library, trimmed, None)?])

@@ -67,6 +67,11 @@ impl<'t> Tree<'t> {
         self.add(Kind::Scalar { text: Cow::Owned(text.to_owned()), style: Style::Auto })
     }
 
+    /// Lines of text, written as a literal block.
+    pub fn new_literal(&mut self, text: &str) -> Id {
+        self.add(Kind::Scalar { text: Cow::Owned(text.to_owned()), style: Style::Literal })
+    }
+
     /// A number, a boolean or null, written as given.
     pub fn new_plain(&mut self, text: &str) -> Id {
         self.add(Kind::Scalar { text: Cow::Owned(text.to_owned()), style: Style::Plain })

@@ -52,19 +52,33 @@ impl Tree<'_> {
             && self.same(self.top, written, written.top)
     }
 
+    fn by_key(&self, slots: &[Id]) -> Vec<Id> {
+        let mut sorted = slots.to_vec();
+        sorted.sort_by_key(|slot| self.key(*slot));
+        sorted
+    }
+
     fn same(&self, id: Id, other: &Tree, other_id: Id) -> bool {
         let same_kind = match (self.kind(id), other.kind(other_id)) {
             (Kind::Scalar { text: a, .. }, Kind::Scalar { text: b, .. }) => {
                 self.scalar_type(id) == other.scalar_type(other_id) && (a == b || self.is_null(id))
             }
             (Kind::Collection { slots: a, list, .. }, Kind::Collection { slots: b, list: other_list, .. }) => {
-                list == other_list && a.len() == b.len() && a.iter().zip(b).all(|(a, b)| self.same(*a, other, *b))
+                let all_same = |a: &[Id], b: &[Id]| a.iter().zip(b).all(|(a, b)| self.same(*a, other, *b));
+                // Keys may come in another order, unless a merge makes the order matter.
+                let is_reordered =
+                    !list && !self.has_merges && a.iter().zip(b).any(|(a, b)| self.key(*a) != other.key(*b));
+                list == other_list
+                    && a.len() == b.len()
+                    && if is_reordered { all_same(&self.by_key(a), &other.by_key(b)) } else { all_same(a, b) }
             }
             (Kind::Slot { value: a, .. }, Kind::Slot { value: b, .. }) => {
                 self.key(id) == other.key(other_id) && self.same(*a, other, *b)
             }
-            // Anchors may be redefined, so the same name is not enough.
-            (Kind::Alias(a), Kind::Alias(b)) => self.data(*a) == other.data(*b),
+            (Kind::Alias(a), Kind::Alias(b)) if self.reuses_anchor_names => {
+                self.data(*a).is_some_and(|data| Some(data) == other.data(*b))
+            }
+            (Kind::Alias(_), Kind::Alias(_)) => self.text[self.span(id)] == other.text[other.span(other_id)],
             _ => false,
         };
         same_kind && self.holes_in(id).eq(other.holes_in(other_id))

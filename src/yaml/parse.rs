@@ -1,6 +1,6 @@
 //! Text to tree. The only file that knows the parser.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use granit_parser::{ErrorKind, Event, Options, Parser, ScalarKind, StructureStyle};
 
@@ -30,6 +30,10 @@ pub fn documents(text: &str) -> impl Iterator<Item = Span> {
     };
     let cuts = memchr::memchr_iter(b'\n', bytes).filter_map(move |newline| match bytes.get(newline + 1) {
         Some(b'-') if is_marker(newline + 1, b"---") => Some(newline + 1),
+        // kubectl also takes JSON objects back to back.
+        Some(b'{') if text.starts_with('{') && !text.starts_with("{{") && text[..newline].trim_end().ends_with('}') => {
+            Some(newline + 1)
+        }
         Some(b'.') if is_marker(newline + 1, b"...") => Some(text::next_line(text, newline + 1)),
         _ => None,
     });
@@ -50,6 +54,7 @@ struct Builder<'t> {
     tree: Tree<'t>,
     open: Vec<Open>,
     anchors: HashMap<usize, Id>,
+    anchor_names: HashSet<&'t str>,
     /// The end of the last token.
     cursor: usize,
     root: Option<Id>,
@@ -75,8 +80,16 @@ impl<'t> Tree<'t> {
             holes: Vec::new(),
             aliases: Vec::new(),
             has_merges: false,
+            reuses_anchor_names: false,
         };
-        let mut builder = Builder { tree, open: Vec::new(), anchors: HashMap::new(), cursor: 0, root: None };
+        let mut builder = Builder {
+            tree,
+            open: Vec::new(),
+            anchors: HashMap::new(),
+            anchor_names: HashSet::new(),
+            cursor: 0,
+            root: None,
+        };
         let mut parser = Parser::new_from_str_with_options(text, options);
         while let Some(next) = parser.next_event() {
             let (event, span) = next.map_err(|error| {
@@ -155,6 +168,7 @@ impl<'t> Builder<'t> {
         let is_slot = |node: &Node| matches!(node.kind, Kind::Slot { .. });
         let Some(index) = self.tree.nodes.iter().rposition(|node| !is_slot(node)) else { return };
         self.anchors.insert(number, Id(index as u32));
+        self.tree.reuses_anchor_names |= !self.anchor_names.insert(&self.tree.text[span.clone()]);
         self.cursor = self.cursor.max(span.end);
         for node in &mut self.tree.nodes[index..] {
             node.end = node.end.max(span.end as u32);

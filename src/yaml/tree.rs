@@ -52,6 +52,7 @@ pub struct Tree<'t> {
     pub(super) holes: Vec<(Id, usize)>,
     pub(super) aliases: Vec<Id>,
     pub(super) has_merges: bool,
+    pub(super) reuses_anchor_names: bool,
 }
 
 impl<'t> Tree<'t> {

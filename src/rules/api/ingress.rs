@@ -11,7 +11,14 @@ pub fn rewrite(rw: &mut Rewrite) -> Attempt {
         backend(rw, default)?;
     }
     for path in rw.each("spec.rules[].http.paths[]")? {
-        rw.default(path, &["pathType"], &json!("ImplementationSpecific"), Place::Before("backend"))?;
+        // In a template, only the place above `backend` is sure to share its conditions.
+        let keeps_dash = rw.template.is_none() && rw.tree.index_of(path, "backend") == Some(0);
+        rw.default(
+            path,
+            &["pathType"],
+            &json!("ImplementationSpecific"),
+            if keeps_dash { Place::End } else { Place::Before("backend") },
+        )?;
         if let Some(own) = rw.field(path, "backend")? {
             backend(rw, own)?;
         }

@@ -170,6 +170,16 @@ impl<'p, 'c> Patch<'p, 'c> {
         {
             tree.set_text(tree.value(value), &route.to_api);
         }
+        let named = tree
+            .str(tree.value(value))
+            .filter(|_| text == "/apiVersion")
+            .and_then(|api| Route::find(self.cx.catalog, self.cx.settings, api, self.kind));
+        if let Some(route) = named.filter(|route| route.is_error() && !route.hops.is_empty()) {
+            self.verdict
+                .reviews
+                .push(format!("A patch sets `apiVersion` to {}, whose defaults may differ.", route.from.entry.api));
+            tree.set_text(tree.value(value), &route.to_api);
+        }
         let keys = pointer_keys(&text);
         let fragment = Fragment { api: self.api, kind: self.kind, path: &keys, whole: true };
         let (verdict, moved) = fragment.rewrite(self.cx, tree, value, self.route);

@@ -27,6 +27,10 @@ pub fn webhook(rw: &mut Rewrite) -> Attempt {
         let claim = match rw.tree.str_at(webhook, "sideEffects").map(str::to_owned).as_deref() {
             Some("Some") => "NoneOnDryRun",
             Some("Unknown") => "None",
+            Some(text) if crate::yaml::is_dynamic(text) && !rw.finishing => {
+                rw.review("v1 takes only `None` or `NoneOnDryRun` for `sideEffects`; make sure that it renders as one of them.");
+                continue;
+            }
             _ if rw.lacks(webhook, "sideEffects")? => "None",
             _ => continue,
         };

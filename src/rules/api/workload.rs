@@ -15,6 +15,7 @@ pub fn rewrite(rw: &mut Rewrite) -> Attempt {
         // A file for `kubectl patch` has no selector either, but it rarely has whole containers and labels.
         return if looks_complete(rw.tree, spec) { selector(rw, spec) } else { Ok(()) };
     }
+    rw.tree.get(rw.object, "metadata").into_iter().for_each(|metadata| _ = rw.tree.take(metadata, "initializers"));
     selector(rw, spec)?;
     match (rw.api, rw.kind.as_str()) {
         ("extensions/v1beta1", "Deployment") => rollout(rw, spec),

@@ -38,10 +38,13 @@ pub fn review(cx: &mut Context, component: Component, arguments: &mut [Argument]
             (Component::Proxy, "proxy-mode", Some("userspace")) => {
                 same_as_field(cx, argument, "field/proxy-userspace", None)
             }
+            (Component::Kubelet | Component::ControllerManager, "cloud-provider", Some(_)) => {
+                cloud_provider(cx, component, argument)
+            }
             _ => removed(cx, component, argument, &names),
         }
     }
-    feature_gates(cx, arguments);
+    feature_gates(cx, GateSet::Components, arguments);
 }
 
 fn removed(cx: &mut Context, component: Component, argument: &mut Argument, others: &[String]) {
@@ -78,6 +81,24 @@ fn removed(cx: &mut Context, component: Component, argument: &mut Argument, othe
     };
     if cx.offer(finding) {
         argument.change = change;
+    }
+}
+
+/// The flag lives on for `external`, but the providers that were built in are gone.
+fn cloud_provider(cx: &mut Context, component: Component, argument: &Argument) {
+    let (provider, minor) = match argument.value.as_deref().unwrap_or_default() {
+        provider @ "openstack" => (provider, 26),
+        provider @ "aws" => (provider, 27),
+        provider @ ("azure" | "gce" | "vsphere") => (provider, 29),
+        _ => return,
+    };
+    let release = Version::kubernetes(minor);
+    if release <= cx.target() {
+        let message = format!(
+            "{} no longer starts with the built-in cloud provider `{provider}` from {release}. Install that cloud's controller manager and CSI driver, then pass `--cloud-provider=external`.",
+            component.name()
+        );
+        cx.offer(Finding::error("flag/cloud-provider", argument.span.clone(), message).since(release));
     }
 }
 
@@ -140,7 +161,7 @@ fn list(cx: &mut Context, argument: &mut Argument, rule: &str, noun: &str, remov
 }
 
 /// Repeated `--feature-gates` flags add up, so they are reviewed as one.
-fn feature_gates(cx: &mut Context, arguments: &mut [Argument]) {
+pub fn feature_gates(cx: &mut Context, set: GateSet, arguments: &mut [Argument]) {
     let mut flags: Vec<_> = arguments
         .iter_mut()
         .filter(|argument| argument.name == "feature-gates")
@@ -153,7 +174,7 @@ fn feature_gates(cx: &mut Context, arguments: &mut [Argument]) {
             Gate::new(name.trim(), value.trim(), span.clone())
         })
         .collect();
-    gates::review(cx, GateSet::Components, &mut gates);
+    gates::review(cx, set, &mut gates);
     let mut gates = gates.into_iter();
     for (entries, argument) in &mut flags {
         let written = entries.iter().zip(gates.by_ref()).filter_map(|((entry, _), gate)| match gate.change {

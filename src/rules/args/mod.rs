@@ -26,6 +26,7 @@ pub const TRIGGERS: &[Trigger] = &[
     "KUBELET_",
     "KUBE_ --",
     "kubectl run",
+    "kubeadm --feature-gates",
 ];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

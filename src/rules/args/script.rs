@@ -4,7 +4,7 @@ pub use super::shell::HereDocument;
 use super::words::{self, Word, unquoted};
 use super::{base_name, component_of_command, shell};
 use crate::catalog::Component;
-use crate::finding::Finding;
+use crate::finding::{Finding, Fix};
 use crate::rules::Context;
 use crate::text::{self, Edit, Span};
 use crate::version::Version;
@@ -85,7 +85,16 @@ impl Checker<'_, '_> {
         }
         let texts: Vec<&str> = words.iter().map(|word| unquoted(&source[word.clone()])).collect();
         if let Some((component, first)) = component_of_command(&texts) {
-            return self.arguments(component, &words, first, false);
+            return self.arguments(Some(component), &words, first);
+        }
+        if let Some(init) = texts.windows(2).position(|pair| base_name(pair[0]) == "kubeadm" && pair[1] == "init") {
+            let has_key_gate = texts.iter().any(|word| word.contains("PublicKeysECDSA"));
+            let limit = has_key_gate
+                .then_some((Fix::None, "PublicKeysECDSA becomes `encryptionAlgorithm` in a configuration file."));
+            let outer = self.cx.scope.limit;
+            self.cx.scope.limit = outer.max(limit);
+            self.arguments(None, &words, init);
+            self.cx.scope.limit = outer;
         }
         if let Some(run) = texts.windows(2).position(|pair| base_name(pair[0]) == "kubectl" && pair[1] == "run") {
             self.kubectl_run(&words[run..], &texts[run..]);
@@ -106,7 +115,7 @@ impl Checker<'_, '_> {
                         .chain(words[index + 1..].iter().cloned())
                         .filter(|word| !word.is_empty())
                         .collect();
-                    return self.arguments(component, &rest, 0, false);
+                    return self.arguments(Some(component), &rest, 0);
                 }
                 self.argument_string(component, &value);
             } else if let Some(value) = value.clone().or(separate.clone()).filter(|_| name == "--kubelet-extra-args") {
@@ -123,10 +132,10 @@ impl Checker<'_, '_> {
 
     fn argument_string(&mut self, component: Component, value: &Span) {
         let words = self.commands(value).0.concat();
-        self.arguments(component, &words, 0, false);
+        self.arguments(Some(component), &words, 0);
     }
 
-    fn changes(&mut self, component: Component, words: &[Span], bare: bool) -> Vec<(usize, Option<String>)> {
+    fn changes(&mut self, component: Option<Component>, words: &[Span], bare: bool) -> Vec<(usize, Option<String>)> {
         let words: Vec<Word> = words
             .iter()
             .map(|word| Word { text: &self.source[word.clone()], span: word.clone(), is_verbatim: true })
@@ -134,9 +143,9 @@ impl Checker<'_, '_> {
         words::check(self.cx, component, &words, bare)
     }
 
-    fn arguments(&mut self, component: Component, words: &[Span], first: usize, bare: bool) {
+    fn arguments(&mut self, component: Option<Component>, words: &[Span], first: usize) {
         let changes = self
-            .changes(component, &words[first..], bare)
+            .changes(component, &words[first..], false)
             .into_iter()
             .map(|(index, new)| (index + first, new))
             .collect();
@@ -153,7 +162,7 @@ impl Checker<'_, '_> {
         value: Option<Span>,
     ) {
         let Some(value) = value else { return };
-        match self.changes(component, std::slice::from_ref(&value), true).pop() {
+        match self.changes(Some(component), std::slice::from_ref(&value), true).pop() {
             Some((_, Some(new))) => self.edits.push(Edit::new(value, new)),
             Some((_, None)) => {
                 // Each takes the blanks before it, so that two in a row do not claim the same ones.

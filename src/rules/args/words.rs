@@ -1,7 +1,7 @@
 //! Arguments written as words, `--a=b` or `--a b`, in a list or on a command line.
 
 use super::{Argument, Change, flags, review};
-use crate::catalog::Component;
+use crate::catalog::{Component, GateSet};
 use crate::rules::Context;
 use crate::text::Span;
 
@@ -18,8 +18,9 @@ pub fn unquoted(text: &str) -> &str {
 }
 
 /// Flags that take a value and whose value is reviewed; of the removed ones, the passes say.
-const WITH_VALUE: [&str; 7] = [
+const WITH_VALUE: [&str; 8] = [
     "feature-gates",
+    "cloud-provider",
     "enable-admission-plugins",
     "disable-admission-plugins",
     "admission-control",
@@ -30,8 +31,13 @@ const WITH_VALUE: [&str; 7] = [
 
 /// Reviews words. Returns, for each that changes, its index and its new text, or `None` if it goes.
 ///
-/// With `bare`, each word is one flag and needs no dashes, as k3s writes them.
-pub fn check(cx: &mut Context, component: Component, words: &[Word], bare: bool) -> Vec<(usize, Option<String>)> {
+/// With no component, they are kubeadm's. With `bare`, each word is one flag and needs no dashes, as k3s writes them.
+pub fn check(
+    cx: &mut Context,
+    component: Option<Component>,
+    words: &[Word],
+    bare: bool,
+) -> Vec<(usize, Option<String>)> {
     let (mut arguments, mut places) = (Vec::new(), Vec::new());
     for (index, word) in words.iter().enumerate() {
         let text = unquoted(word.text);
@@ -41,7 +47,9 @@ pub fn check(cx: &mut Context, component: Component, words: &[Word], bare: bool)
         let (name, value) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(unquoted(value))));
         let mut argument = Argument::new(name, value, word.span.clone());
         let takes_value = WITH_VALUE.contains(&argument.name.as_str())
-            || flags::removal(cx.catalog, component, &argument.name).is_some_and(|(_, flag)| !flag.boolean);
+            || component
+                .and_then(|component| flags::removal(cx.catalog, component, &argument.name))
+                .is_some_and(|(_, flag)| !flag.boolean);
         let next = words
             .get(index + 1)
             .filter(|next| value.is_none() && takes_value && !bare && !unquoted(next.text).starts_with("--"));
@@ -52,7 +60,10 @@ pub fn check(cx: &mut Context, component: Component, words: &[Word], bare: bool)
         arguments.push(argument);
         places.push((index, index + usize::from(next.is_some()), name.trim_start_matches('-'), offset));
     }
-    review(cx, component, &mut arguments);
+    match component {
+        Some(component) => review(cx, component, &mut arguments),
+        None => flags::feature_gates(cx, GateSet::Kubeadm, &mut arguments),
+    }
     let mut changes = Vec::new();
     for (argument, (first, last, written_name, offset)) in arguments.into_iter().zip(places) {
         match (argument.change, offset.zip(argument.value)) {

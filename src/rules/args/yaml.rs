@@ -44,7 +44,7 @@ fn check_words(
         }
     };
     let words: Vec<Word> = scalars.iter().map(word).collect();
-    for (index, new) in words::check(cx, component, &words, bare) {
+    for (index, new) in words::check(cx, Some(component), &words, bare) {
         let (key, scalar) = scalars[index];
         match (new, tree.get(holder, key).filter(|list| tree.is_list(*list))) {
             (Some(new), _) => tree.set_text(scalar, &new),

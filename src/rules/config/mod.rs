@@ -81,7 +81,12 @@ pub fn check_untyped(cx: &mut Context, tree: &mut Tree, root: Id) {
     for (section, component) in
         sections.into_iter().filter_map(|(path, component)| Some((tree.at(root, path)?, component))).collect::<Vec<_>>()
     {
+        let (mark, slot) = (tree.mark(), tree.parent(section));
         talos_section(cx, tree, section, component);
+        if tree.mark() != mark {
+            args::drop_if_empty(tree, section, "extraConfig");
+            args::drop_if_empty(tree, tree.parent(slot), &tree.key(slot).to_owned());
+        }
     }
 }
 

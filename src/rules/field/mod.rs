@@ -71,6 +71,11 @@ pub fn triggers(catalog: &Catalog, settings: &Settings) -> Vec<String> {
 }
 
 impl Field {
+    fn applies_to(&self, tree: &Tree, node: Id) -> bool {
+        let is_excepted = !self.except.is_empty() && steps::has_value(tree, node, &self.except);
+        steps::has_value(tree, node, &self.values) && !tree.is_empty(node) && !is_excepted
+    }
+
     pub fn finding(&self, release: Version, span: Span, subject: &str) -> Finding {
         let message = format!("{subject}: {}", self.message.trim_end());
         match self.effect {
@@ -89,10 +94,8 @@ pub fn check_data(cx: &mut Context, tree: &mut Tree, node: Id, kind: &str, subje
     let entries =
         catalog.kubernetes().flat_map(|pass| &pass.fields).filter(|field| field.kinds.iter().any(|own| own == kind));
     for field in entries {
-        let found: Vec<Id> = select(tree, node, &field.path.0)
-            .into_iter()
-            .filter(|found| steps::has_value(tree, *found, &field.values) && !tree.is_empty(*found))
-            .collect();
+        let found: Vec<Id> =
+            select(tree, node, &field.path.0).into_iter().filter(|found| field.applies_to(tree, *found)).collect();
         let Some((release, _)) =
             found.first().and_then(|_| in_force(catalog, target).find(|(_, own)| std::ptr::eq(*own, field)))
         else {

@@ -1,0 +1,1 @@
+resources: [../b, gone.yaml]

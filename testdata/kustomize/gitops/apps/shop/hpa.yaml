@@ -1,0 +1,10 @@
+apiVersion: autoscaling/v2beta1
+kind: HorizontalPodAutoscaler
+metadata:
+  name: shop
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: shop}
+  maxReplicas: 4
+  metrics:
+    - type: Resource
+      resource: {name: cpu, targetAverageUtilization: 50}

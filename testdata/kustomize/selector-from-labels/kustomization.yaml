@@ -1,0 +1,4 @@
+resources: [agent.yaml]
+labels:
+  - pairs: {app: agent}
+    includeSelectors: true

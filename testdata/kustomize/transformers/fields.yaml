@@ -1,0 +1,2 @@
+varReference:
+  - {group: extensions, kind: Ingress, path: spec/rules/http/paths/backend/serviceName}

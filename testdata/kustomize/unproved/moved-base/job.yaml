@@ -1,0 +1,4 @@
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  name: sweep

@@ -1,0 +1,8 @@
+apiVersion: acme.example.com/v1
+kind: Widget
+metadata:
+  name: blue
+spec:
+  parts:
+    - name: lid
+      colour: blue
