@@ -1,0 +1,5 @@
+rbac:
+  create: true
+cronJob:
+  enabled: false
+  apiVersion: batch/v1beta1 # overridden on old clusters

@@ -1,0 +1,8 @@
+ingress:
+  paths:
+    - path: /checkout
+      backend:
+        serviceName: checkout
+        servicePort: https
+autoscaling:
+  enabled: true

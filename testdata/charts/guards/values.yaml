@@ -1,0 +1,5 @@
+ingress:
+  enabled: false
+  paths: [/, /api]
+budget:
+  enabled: true

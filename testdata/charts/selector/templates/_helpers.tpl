@@ -1,0 +1,4 @@
+{{- define "selector.agentLabels" -}}
+app: agent
+release: {{ .Release.Name }}
+{{- end }}

@@ -1,0 +1,2 @@
+agent:
+  enabled: false
