@@ -79,7 +79,7 @@ impl<'j> Job<'j> {
     }
 
     /// An edit under an anchor reaches every alias of it. So the rules also run on a copy without aliases, and
-    /// both must end as the same data; if they do not, the aliases of what changed are written out.
+    /// both must end as the same data; if they do not, as few aliases as will do are written out.
     /// Also returns whether the result is sound.
     pub(super) fn rules_with_aliases<'c>(
         &self,
@@ -93,19 +93,22 @@ impl<'j> Job<'j> {
     {
         let original = tree.has_aliases().then(|| tree.clone());
         let cx = self.rules(tree, scope, template, referee);
-        let Some(original) = original.filter(|_| tree.is_changed() && !tree.disturbed_aliases().is_empty()) else {
-            return (cx, true);
-        };
+        let is_blocked = cx.findings.iter().any(|finding| finding.fix == Fix::None);
+        let disturbed = if original.is_some() && tree.is_changed() { tree.disturbed_aliases() } else { Vec::new() };
+        let Some(original) = original.filter(|_| is_blocked || !disturbed.is_empty()) else { return (cx, true) };
         let inlined = |aliases: &[_]| {
             let mut copy = original.clone();
             let cx = copy.inline(aliases).then(|| self.rules(&mut copy, scope, template, referee))?;
             Some((copy.data(copy.root())?, copy, cx))
         };
-        let Some((expected, ..)) = inlined(&original.aliases()) else { return (cx, false) };
+        let Some((expected, ..)) = inlined(&original.aliases()) else { return (cx, disturbed.is_empty()) };
         if tree.data(tree.root()).as_ref() == Some(&expected) && tree.keeps_its_anchors() {
             return (cx, true);
         }
-        match inlined(&tree.disturbed_aliases()).filter(|(data, ..)| *data == expected) {
+        let is_sound = |(data, copy, _): &(_, Tree, _)| *data == expected && copy.keeps_its_anchors();
+        let choices = [original.merged_aliases(), disturbed, original.aliases()];
+        match choices.iter().filter(|aliases| !aliases.is_empty()).find_map(|aliases| inlined(aliases).filter(is_sound))
+        {
             Some((_, unshared, cx)) => {
                 *tree = unshared;
                 (cx, true)

@@ -366,8 +366,13 @@ impl<'s> Set<'_, 's> {
         let is_told = round.findings.keys().any(|(own, rule, _)| *own == file && rule == NOT_ANALYSED);
         if twins.is_empty() && !is_told {
             let site = view.rendered.site(span.start + error.offset);
-            let analysis =
-                subject.job.unreadable(text, site, &error.message, &|rule, at| self.host.ruling(file, rule, at));
+            let cause = format!("with some of its branches taken, {}", error.message);
+            let analysis = subject.job.unreadable(
+                text,
+                site,
+                if views.len() > 1 { &cause } else { &error.message },
+                &|rule, at| self.host.ruling(file, rule, at),
+            );
             analysis.findings.into_iter().for_each(|finding| drop(round.add(file, finding)));
         }
     }

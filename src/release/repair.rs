@@ -90,9 +90,12 @@ impl Repairer<'_> {
         for stored in &release.revisions {
             match self.revision(stored, &release.label(), stored.revision() == last, has_deployed) {
                 Ok(revision) => revisions.push(revision),
-                Err(why) => summary
-                    .problems
-                    .push(format!("revision {} cannot be read, so Helm skips it too: {why}", stored.revision())),
+                Err(why) => summary.problems.push(format!(
+                    "revision {} cannot be read, so Helm skips it too: {why}. Put back or remove the {} {}",
+                    stored.revision(),
+                    stored.store.kind(),
+                    stored.metadata("name")
+                )),
             }
         }
         if summary.problems.is_empty() {
@@ -206,6 +209,7 @@ impl Repairer<'_> {
             let other = self.server.preferred(group_of(&object.api), &object.kind);
             let way_out = match other {
                 Some(other) => format!("No migration is known, so only its version moves, to {other}; a rollback to this revision may be refused."),
+                None if self.drop_missing_kinds => "It leaves the record.".to_owned(),
                 None => "Install its CustomResourceDefinition again, or take it out of the record with --drop-missing-kinds.".to_owned(),
             };
             let span = tree.span(tree.get(object.node, "apiVersion").unwrap_or(object.node));

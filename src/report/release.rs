@@ -67,7 +67,11 @@ fn obstruction(blocked: &Blocked, target: Version) -> String {
         }
         (true, repairable) => (
             format!("will be blocked on {target}"),
-            if repairable { "; it can be repaired now" } else { "; it cannot be repaired yet" },
+            if repairable {
+                "; it can be repaired now"
+            } else {
+                "; it cannot be repaired yet, or not without an option"
+            },
         ),
     };
     format!("{operation} {when} by revision {}: {}{remedy}", blocked.revision, blocked.cause)

@@ -85,6 +85,8 @@ pub trait Template {
     fn key_unless(&self, key: &str, value: &str, unwanted: &str) -> Option<String>;
     /// For a hole filled from values: whether the default values put `key` there. `None` for any other hole.
     fn values_set(&self, hole: usize, key: &str) -> Option<bool>;
+    /// Whether a hole is filled from values whose default holds no scalar.
+    fn values_are_empty(&self, hole: usize) -> bool;
 }
 
 /// A hole whose values must be rewritten along with the object that reads them.

@@ -216,6 +216,13 @@ impl Template for ViewTemplate<'_, '_> {
         Some(self.actions.pending(Conditional::Guarded(key.to_owned(), format!("ne {argument} \"{unwanted}\""))))
     }
 
+    fn values_are_empty(&self, hole: usize) -> bool {
+        let (Some(path), Some(values)) = (self.actions.values_path(hole), self.values) else { return false };
+        values
+            .get(&path)
+            .is_none_or(|(tree, node)| tree.slots(node).iter().all(|slot| tree.is_empty(tree.value(*slot))))
+    }
+
     fn values_set(&self, hole: usize, key: &str) -> Option<bool> {
         let path = self.actions.values_path(hole)?;
         Some(self.values?.get(&path).is_some_and(|(tree, node)| tree.get(node, key).is_some()))

@@ -283,13 +283,31 @@ impl<'t> Tree<'t> {
         self.aliases.clone()
     }
 
+    /// The aliases that `<<` merges.
+    pub fn merged_aliases(&self) -> Vec<Id> {
+        self.aliases.iter().copied().filter(|alias| self.is_merge(self.parent(*alias))).collect()
+    }
+
     /// Replaces these aliases with copies of what they stand for. False if that would be huge.
     pub fn inline(&mut self, aliases: &[Id]) -> bool {
         let mut budget = INLINE_BUDGET;
         for alias in aliases {
             let Some(copy) = self.copy_within(*alias, &mut budget, 0) else { return false };
             let slot = self.parent(*alias);
-            if self.written_value(slot) == *alias {
+            if self.is_merge(slot) && self.is_map(copy) {
+                // The entries that count take the place of the `<<`.
+                let (map, merged) = (self.parent(slot), self.slots(copy).to_vec());
+                let own = self.slots(map).to_vec();
+                let Some(at) = own.iter().position(|other| *other == slot) else { continue };
+                let lacks = |slots: &[Id], entry: &Id| slots.iter().all(|other| self.key(*other) != self.key(*entry));
+                let before = own[..at].iter().filter(|entry| self.is_merge(**entry) || lacks(&merged, entry));
+                let slots = before
+                    .chain(merged.iter().filter(|entry| lacks(&own[at + 1..], entry)))
+                    .chain(&own[at + 1..])
+                    .copied()
+                    .collect();
+                self.set_slots(map, slots);
+            } else {
                 self.set_value(slot, copy);
             }
         }

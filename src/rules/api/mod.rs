@@ -30,7 +30,7 @@ pub const HALF_MIGRATED: &str = "api/half-migrated";
 const GROUP_CHANGE: &str = "While the server has both API groups, Helm deletes the live object when a release changes \
     its group; run `kubelift release fix --allow-group-change` just before you deploy this.";
 const RECORD_GROUP_CHANGE: &str = "While the server has both API groups, Helm deletes the live object if record and chart \
-    disagree; pass --allow-group-change when the next thing to be deployed is the converted chart.";
+    disagree; this takes --allow-group-change, and the converted chart must be deployed next.";
 
 /// The triggers of old versions, of versions that the target lacks, and of migrations left half done.
 pub fn triggers(catalog: &Catalog, settings: &Settings) -> Vec<String> {

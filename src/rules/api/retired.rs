@@ -14,7 +14,9 @@ pub fn report(cx: &mut Context, tree: &mut Tree, object: &Object, route: &Route)
         )
     };
     let mut finding = route.finding(&entry.rule, object.version_span(tree), &format!("{} uses", object.label()));
-    for hop in chain() {
+    // In a record there is no object left to replace, only its trace.
+    let is_record = cx.settings.server.is_some();
+    for hop in chain().filter(|_| !is_record) {
         finding = finding.noting(hop.entry.note.as_deref()).noting(hop.entry.manual.as_deref());
     }
     if object.kind == "PodSecurityPolicy" {

@@ -43,11 +43,20 @@ pub fn webhook(rw: &mut Rewrite) -> Attempt {
 /// An empty selector matched no pod in v1beta1 and matches every pod in v1, where an absent one matches none.
 pub fn disruption_budget(rw: &mut Rewrite) -> Attempt {
     let Some(spec) = rw.tree.get(rw.object, "spec").filter(|_| !rw.finishing) else { return Ok(()) };
-    let Some(selector) = rw.tree.get(spec, "selector").filter(|selector| rw.tree.is_map(*selector)) else {
+    let Some(selector) = rw.field(spec, "selector")? else { return Ok(()) };
+    let tree = &*rw.tree;
+    let parts: Vec<Id> = tree.entries(selector).into_iter().map(|slot| tree.value(slot)).collect();
+    if parts.iter().any(|part| !tree.slots(*part).is_empty() || tree.str(*part).is_some()) || rw.is_partial(selector) {
         return Ok(());
-    };
-    let says_nothing = rw.tree.entries(selector).into_iter().all(|slot| rw.tree.is_empty(rw.tree.value(slot)));
-    if says_nothing && !rw.tree.is_open(selector) && !rw.is_partial(selector) {
+    }
+    let holes: Vec<usize> = parts.iter().chain([&selector]).flat_map(|part| tree.holes_in(*part)).collect();
+    // A named template gives a chart's own labels; only values are apt to be empty.
+    let is_empty_by_default = |hole: &usize| rw.template.is_some_and(|template| template.values_are_empty(*hole));
+    if tree.is_dynamic(selector) || !holes.is_empty() && holes.iter().all(is_empty_by_default) {
+        rw.review(
+            "Its selector can render empty, which matched no pod and in v1 matches all; write it only if it is set.",
+        );
+    } else if holes.is_empty() {
         rw.tree.take(spec, "selector");
         rw.note("Its empty selector goes: it matched no pod, and in v1 would match all.");
     }

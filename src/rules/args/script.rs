@@ -20,12 +20,14 @@ fn component_of_variable(name: &str) -> Option<Component> {
         ("KUBE_SCHEDULER_", Component::Scheduler),
         ("KUBE_PROXY_", Component::Proxy),
     ];
-    // KUBELET_IMAGE_ARGS and its like go to whatever runs the kubelet's image.
-    let is_for_a_wrapper = ["IMAGE_ARGS", "RUN_ARGS", "DOCKER", "RKT"].iter().any(|part| name.contains(part));
-    prefixes
-        .into_iter()
-        .find(|(prefix, _)| name.starts_with(prefix) && !is_for_a_wrapper)
-        .map(|(_, component)| component)
+    let (rest, component) =
+        prefixes.into_iter().find_map(|(prefix, component)| Some((name.strip_prefix(prefix)?, component)))?;
+    let is_its_own = match component {
+        // The kubelet's come in many groups, but KUBELET_IMAGE_ARGS and its like go to whatever runs its image.
+        Component::Kubelet => !["IMAGE_ARGS", "RUN_ARGS", "DOCKER", "RKT"].iter().any(|part| rest.contains(part)),
+        _ => !rest.trim_start_matches("EXTRA_").trim_start_matches("TEST_").contains('_'),
+    };
+    is_its_own.then_some(component)
 }
 
 /// The component of k3s's and RKE2's `kubelet-arg` and its kin.

@@ -55,7 +55,10 @@ pub fn split(source: &str) -> Script {
     while let Some(&byte) = source.as_bytes().get(at) {
         let rest = &source[at..];
         match byte {
-            b'\\' if rest[1..].starts_with(['\n', '\r']) => at = text::next_line(source, at),
+            // In a here-document that the shell expands, a continuation is written with two backslashes.
+            b'\\' if rest[1..].strip_prefix('\\').unwrap_or(&rest[1..]).starts_with(['\n', '\r']) => {
+                at = text::next_line(source, at)
+            }
             b' ' | b'\t' | b'\r' => at += 1,
             b'#' => at = text::line_end(source, at).max(at + 1),
             b'<' if rest.starts_with("<<") && !rest.starts_with("<<<") => {

@@ -60,6 +60,13 @@ fn check_words(
 
 /// The component that a container runs directly, and its arguments.
 pub fn container_arguments(tree: &Tree, container: Id) -> Option<(Component, Vec<(&'static str, Id)>)> {
+    // Kubernetes' own images are tagged v1. Others, such as scheduler-plugins, are not upgraded with the cluster.
+    if tree
+        .str_at(container, "image")
+        .is_some_and(|image| image.contains(":v0.") && component_of_image(image).is_some())
+    {
+        return None;
+    }
     let listed = |key: &'static str| tree.items_at(container, key).into_iter().map(move |item| (key, item));
     let mut scalars: Vec<(&str, Id)> = listed("command").chain(listed("args")).collect();
     let texts: Vec<&str> = scalars.iter().map(|(_, scalar)| tree.str(*scalar).unwrap_or_default()).collect();

@@ -59,9 +59,7 @@ impl Printer<'_, '_> {
         if self.tree.is_parsed(value) {
             return None;
         }
-        let inner = self.tree.slots(value);
-        let first_old = inner.iter().find(|inner| self.tree.is_parsed(**inner)).or(inner.first())?;
-        self.leader(*first_old)
+        self.tree.slots(value).iter().find_map(|inner| self.leader(*inner))
     }
 
     /// The end of the line before a slot's gap; `None` if the slot does not start its line.
