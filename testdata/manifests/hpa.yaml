@@ -1,7 +1,7 @@
 apiVersion: autoscaling/v2beta1
 kind: HorizontalPodAutoscaler
 metadata:
-  name: every-metric
+  name: many-metrics
 spec:
   scaleTargetRef:
     apiVersion: extensions/v1beta1
@@ -15,11 +15,6 @@ spec:
         targetAverageUtilization: 70 # per cent of the request
     - type: Resource
       resource: {name: memory, targetAverageValue: 500Mi}
-    - type: ContainerResource
-      containerResource:
-        name: cpu
-        container: shop
-        targetAverageUtilization: 60
     - type: Pods
       pods:
         metricName: open_carts

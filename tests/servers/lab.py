@@ -103,6 +103,18 @@ def helm(
     return run([tool(f"helm{major}", "helm"), *args], check=check, env={**homes, **(env or {})})
 
 
+def fixed_copy(source: Path, folder: Path, *args: str) -> Path:
+    """Copies a file or a tree into `folder` and runs `kubelift fix` on the copy. Findings may be left."""
+    copy = folder / source.name
+    folder.mkdir(parents=True, exist_ok=True)
+    if source.is_dir():
+        shutil.copytree(source, copy)
+    else:
+        shutil.copyfile(source, copy)
+    kubelift("fix", "--exit-zero", *args, copy)
+    return copy
+
+
 def minor(version: str) -> int:
     """34 for 1.34.3."""
     return int(version.split(".")[1])
@@ -204,6 +216,10 @@ class Cluster:
         # Old versions keep their discovery cache under HOME whatever --cache-dir says.
         home = {"HOME": str(self.folder / "discovery")}
         return run([tool(self.version, "kubectl"), *options, *args], stdin=stdin, check=check, env=home)
+
+    def admit(self, manifests: str, *, check: bool = True) -> Result:
+        """Asks whether the server would create these objects under strict field validation. Stores nothing."""
+        return self.kubectl("create", "--dry-run=server", "--validate=strict", "-f", "-", stdin=manifests, check=check)
 
     def helm(self, major: int, *args: Argument, check: bool = True, env: Mapping[str, str] | None = None) -> Result:
         """Runs Helm 3 or 4 against this server as the administrator."""
