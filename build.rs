@@ -1,4 +1,4 @@
-//! Turns `migrations/` into one JSON document, which loads far faster than YAML at each start.
+//! Turns `migrations/` into JSON, which loads far faster than YAML at each start.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -12,12 +12,19 @@ fn sorted_entries(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=migrations");
-    let mut passes: Vec<serde_json::Value> = Vec::new();
+    let (mut passes, mut gates) = (Vec::new(), Vec::new());
     for product in sorted_entries(Path::new("migrations"))?.iter().filter(|path| path.is_dir()) {
         for file in sorted_entries(product)?.iter().filter(|path| path.extension().is_some_and(|end| end == "yaml")) {
             let pass = serde_saphyr::from_str(&fs::read_to_string(file)?);
-            passes.push(pass.map_err(|error| format!("{}: {error}", file.display()))?);
+            let mut pass: serde_json::Value = pass.map_err(|error| format!("{}: {error}", file.display()))?;
+            // Most runs meet no gate, so the gates go to a document of their own, read when the first is met.
+            if let Some(own) = pass.as_object_mut().and_then(|pass| pass.remove("gates")) {
+                gates.push((pass["release"].clone(), own));
+            }
+            passes.push(pass);
         }
     }
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("migrations.json"), serde_json::to_string(&passes)?)?)
+    let folder = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(folder.join("gates.json"), serde_json::to_string(&gates)?)?;
+    Ok(fs::write(folder.join("migrations.json"), serde_json::to_string(&passes)?)?)
 }

@@ -42,7 +42,9 @@ def measure(command: Command, stdin: str | Path = os.devnull, statuses: Sequence
 def medians(*timers: Callable[[], float]) -> list[float]:
     """Takes turns between the timers, so that a busy moment costs each alike."""
     rounds = max(3, min(31, int(4 / sum(timer() for timer in timers))))
-    return [statistics.median(times) for times in zip(*([timer() for timer in timers] for _ in range(rounds)))]
+    return [
+        statistics.median(times) for times in zip(*([timer() for timer in timers] for _ in range(rounds)), strict=True)
+    ]
 
 
 def timer(*command: str | Path, stdin: str | Path = os.devnull) -> Callable[[], float]:
@@ -81,7 +83,9 @@ def corpus(tree: Path, scratch: Path) -> None:
     converting = sum(measure([*convert, path], statuses=(0, 1, 2))[0] for path in changed)
     row(f"corpus: `fix`, {len(changed)} files", fix, converting, "kubectl-convert")
     one = Path(shutil.copy(ROOT / "testdata" / "sample" / "manifests" / "web.yaml", scratch))
-    mine, piped, theirs = medians(timer(KUBELIFT, "check", one), timer(KUBELIFT, "check", "-", stdin=one), timer(*convert, one))
+    mine, piped, theirs = medians(
+        timer(KUBELIFT, "check", one), timer(KUBELIFT, "check", "-", stdin=one), timer(*convert, one)
+    )
     row("one file: `check`", mine, theirs, "kubectl-convert")
     row("one file: `check -`", piped, theirs, "kubectl-convert")
 
@@ -90,21 +94,24 @@ def charts(tree: Path, scratch: Path) -> None:
     helm = tool("helm3", "helm")
     rendering = sum(measure([helm, "template", chart.parent])[0] for chart in tree.glob("*/Chart.yaml"))
     times = medians(timer(KUBELIFT, "check", tree), timer(KUBELIFT, "diff", tree), fixing(tree, scratch))
-    for command, seconds in zip(("check", "diff", "fix"), times):
+    for command, seconds in zip(("check", "diff", "fix"), times, strict=True):
         row(f"charts: `{command}`", seconds, rendering, "`helm template`")
 
 
 def current(scratch: Path) -> None:
     tree = workloads.current_files(scratch / "current", 50_000)
     beside_rg("50,000 current files: `check`", tree, timer(KUBELIFT, "check", tree))
-    print(f"| 50,000 current files: peak memory | {measure([KUBELIFT, 'check', tree], statuses=[0])[1]:.0f} MiB | | |")
+    _, peak = measure([KUBELIFT, "check", tree], statuses=[0])
+    print(f"| 50,000 current files: peak memory | {peak:.0f} MiB | | |")
 
 
 def stream(scratch: Path) -> None:
     path = workloads.stream(scratch / "stream.yaml", 100 << 20)
     for command in (["check", "--format", "json"], ["diff"], ["fix"]):
         seconds, peak = measure([KUBELIFT, *command, "--target", "1.37", "-"], path)
-        print(f"| 100 MiB stream: `{command[0]} -` | {seconds:.1f} s, {peak:.0f} MiB | | {peak / 100:.1f} times its size |")
+        print(
+            f"| 100 MiB stream: `{command[0]} -` | {seconds:.1f} s, {peak:.0f} MiB || {peak / 100:.1f} times its size |"
+        )
 
 
 def scaling(scratch: Path) -> None:
@@ -121,7 +128,9 @@ def main() -> None:
     parser.add_argument("--charts", type=Path, help="a folder of charts")
     parser.add_argument("--tree", type=Path, action="append", default=[], help="any repository; may be repeated")
     generated = {"current": current, "stream": stream, "scaling": scaling}
-    parser.add_argument("--generated", nargs="*", choices=generated, default=list(generated), help="made-up inputs to time")
+    parser.add_argument(
+        "--generated", nargs="*", choices=generated, default=list(generated), help="made-up inputs to time"
+    )
     arguments = parser.parse_args()
     print("| Work | kubelift | Other | Ratio |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:

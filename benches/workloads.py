@@ -30,8 +30,15 @@ POD = """\
             limits: {memory: 256Mi}
 """
 SELECTOR = "  selector:\n    matchLabels:\n      app: app-NUMBER\n"
-OLD_PATH = "          - path: /NUMBER\n            backend:\n              serviceName: app\n              servicePort: 80\n"
-NEW_PATH = "          - path: /\n            pathType: Prefix\n            backend:\n              service: {name: app, port: {number: 80}}\n"
+OLD_PATH = (
+    "          - path: /NUMBER\n            backend:\n              serviceName: app\n              servicePort: 80\n"
+)
+NEW_PATH = """\
+          - path: /
+            pathType: Prefix
+            backend:
+              service: {name: app, port: {number: 80}}
+"""
 RULES = "spec:\n  rules:\n    - host: app-NUMBER.example.com\n      http:\n        paths:\n"
 
 
@@ -41,12 +48,18 @@ def manifest(api: str, kind: str, body: str) -> str:
 
 CURRENT = [
     manifest("apps/v1", "Deployment", f"spec:\n  replicas: 2\n{SELECTOR}{POD}"),
-    manifest("v1", "Service", "spec:\n  selector:\n    app: app-NUMBER\n  ports:\n    - {port: 80, targetPort: http}\n"),
+    manifest(
+        "v1", "Service", "spec:\n  selector:\n    app: app-NUMBER\n  ports:\n    - {port: 80, targetPort: http}\n"
+    ),
     manifest("networking.k8s.io/v1", "Ingress", RULES + NEW_PATH),
     manifest("v1", "ConfigMap", "data:\n  settings.ini: |\n" + "    retry_interval = 30\n" * 20),
     manifest("apps/v1", "StatefulSet", f"spec:\n  serviceName: app-NUMBER\n{SELECTOR}{POD}"),
     manifest("v1", "Service", "spec:\n  clusterIP: None\n  selector:\n    app: app-NUMBER\n"),
-    manifest("rbac.authorization.k8s.io/v1", "Role", "rules:\n  - {apiGroups: [apps], resources: [deployments], verbs: [get]}\n"),
+    manifest(
+        "rbac.authorization.k8s.io/v1",
+        "Role",
+        "rules:\n  - {apiGroups: [apps], resources: [deployments], verbs: [get]}\n",
+    ),
     manifest("monitoring.coreos.com/v1", "ServiceMonitor", f"spec:\n{SELECTOR}  endpoints:\n    - port: http\n"),
 ]
 OLD_DEPLOYMENT = manifest("extensions/v1beta1", "Deployment", f"spec:\n  replicas: 2\n{POD}")
@@ -65,7 +78,10 @@ def write(path: Path, text: str) -> Path:
 
 def tree(root: Path, count: int, texts: list[str]) -> Path:
     for number in range(count):
-        write(root / str(number // 1000) / str(number // 10) / f"{number}.yaml", numbered(texts[number % len(texts)], number))
+        write(
+            root / str(number // 1000) / str(number // 10) / f"{number}.yaml",
+            numbered(texts[number % len(texts)], number),
+        )
     return root
 
 
@@ -108,7 +124,10 @@ def overlays(root: Path, count: int) -> Path:
 def arms(root: Path, count: int) -> Path:
     arm = "          {{- if .Values.routeNUMBER }}\n" + OLD_PATH + "          {{- end }}\n"
     write(root / "Chart.yaml", "name: arms\n")
-    write(root / "templates" / "ingress.yaml", numbered(OLD_INGRESS, 0) + "".join(numbered(arm, number) for number in range(count)))
+    write(
+        root / "templates" / "ingress.yaml",
+        numbered(OLD_INGRESS, 0) + "".join(numbered(arm, number) for number in range(count)),
+    )
     return root
 
 

@@ -5,8 +5,12 @@ use anstream::{AutoStream, ColorChoice};
 use clap::Parser;
 use kubelift::cli::{self, Cli, Console, Output};
 
+/// Parsing makes many small allocations on every thread, which this allocator serves much faster than the system's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Room for the deepest nesting that the limits allow, in a template in a string in a document.
-const STACK: usize = 64 << 20;
+const STACK: usize = 8 << 20;
 
 fn run() -> ExitCode {
     let cli = Cli::parse();
@@ -14,6 +18,8 @@ fn run() -> ExitCode {
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
     }
+    // If this fails, the default pool serves, with smaller stacks.
+    let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK).use_current_thread().build_global();
     let coloured = [AutoStream::choice(&io::stdout()), AutoStream::choice(&io::stderr())]
         .map(|choice| choice != ColorChoice::Never);
     // Files' bytes pass through untouched; only asking for colour has Windows switch its terminal to it.

@@ -1,8 +1,9 @@
 //! Each feature gate's history, gathered from the passes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
-use super::{Catalog, GateState, Pass, Stage};
+use super::{Catalog, GateState, Stage};
 use crate::version::Version;
 
 /// Whose gates: the five components share one set, and kubeadm has its own.
@@ -12,11 +13,11 @@ pub enum GateSet {
     Kubeadm,
 }
 
-impl GateSet {
-    fn of(self, pass: &Pass) -> &BTreeMap<String, GateState> {
-        if self == Self::Kubeadm { &pass.kubeadm_gates } else { &pass.gates }
-    }
-}
+type Changes = BTreeMap<String, GateState>;
+
+/// The `gates` of the built-in passes, which the build keeps apart.
+static BUILT_IN: LazyLock<Vec<(Version, Changes)>> =
+    LazyLock::new(|| serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/gates.json"))).unwrap_or_default());
 
 /// Every change to one gate, oldest first.
 pub struct GateHistory<'c>(Vec<(Version, &'c GateState)>);
@@ -56,25 +57,36 @@ impl<'c> GateHistory<'c> {
 }
 
 impl Catalog {
+    fn gate_changes(&self, set: GateSet) -> impl Iterator<Item = (Version, &Changes)> {
+        let built_in = if set == GateSet::Components { &BUILT_IN[..] } else { &[] };
+        let in_passes = self
+            .kubernetes()
+            .map(move |pass| (pass.release, if set == GateSet::Kubeadm { &pass.kubeadm_gates } else { &pass.gates }));
+        built_in.iter().map(|(release, changes)| (*release, changes)).chain(in_passes)
+    }
+
     pub fn gate(&self, set: GateSet, name: &str) -> GateHistory<'_> {
-        GateHistory(self.kubernetes().filter_map(|pass| Some((pass.release, set.of(pass).get(name)?))).collect())
+        let mut history: Vec<_> =
+            self.gate_changes(set).filter_map(|(release, changes)| Some((release, changes.get(name)?))).collect();
+        history.sort_by_key(|(release, _)| *release);
+        GateHistory(history)
     }
 
     /// The gates that, at some time, need `name`.
-    pub fn gates_needing(&self, name: &str) -> Vec<&str> {
-        let states = self.kubernetes().flat_map(|pass| &pass.gates);
-        let mut names: Vec<&str> = states
+    pub fn gates_needing(&self, name: &str) -> BTreeSet<&str> {
+        let states = self.gate_changes(GateSet::Components).flat_map(|(_, changes)| changes);
+        states
             .filter(|(_, state)| state.needs.iter().any(|needed| needed == name))
             .map(|(gate, _)| gate.as_str())
-            .collect();
-        names.sort_unstable();
-        names.dedup();
-        names
+            .collect()
     }
 
     /// The gates that are on by default in `release` and were not in the one before.
     pub fn gates_turned_on(&self, release: Version) -> Vec<&str> {
-        let changed = self.kubernetes().filter(|pass| pass.release == release).flat_map(|pass| pass.gates.keys());
+        let changed = self
+            .gate_changes(GateSet::Components)
+            .filter(|(own, _)| *own == release)
+            .flat_map(|(_, changes)| changes.keys());
         let turned_on = |name: &&str| self.gate(GateSet::Components, name).default_on(release) == Some((true, release));
         changed.map(String::as_str).filter(turned_on).collect()
     }

@@ -278,11 +278,13 @@ impl Catalog {
         // Alpha versions are off, and so are the beta ones born from 1.24, but for those of APIs that were beta already.
         let is_young =
             |kind: &str| self.introduction(api, Some(kind)).is_some_and(|pass| pass.release >= Version::kubernetes(24));
-        let is_on = |kind: &str| {
-            !api.contains("alpha") && !(api.contains("beta") && is_young(kind) && !api.starts_with("flowcontrol."))
+        let is_off = |kind: &str| {
+            api.contains("alpha") || api.contains("beta") && is_young(kind) && !api.starts_with("flowcontrol.")
         };
         known.then(|| {
-            kinds.iter().any(|own| kind.is_none_or(|kind| kind == *own) && self.serves(api, own, release) && is_on(own))
+            kinds
+                .iter()
+                .any(|own| kind.is_none_or(|kind| kind == *own) && self.serves(api, own, release) && !is_off(own))
         })
     }
 }

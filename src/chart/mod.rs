@@ -71,6 +71,10 @@ fn role(inner: &Path, name: &str) -> Role {
     }
 }
 
+fn has_uncommented(text: &str, key: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), key).any(|at| !text[crate::text::line_start(text, at)..at].contains('#'))
+}
+
 /// Whether a template could match a rule once it is printed, where its own text does not show it.
 fn hides_its_version(text: &str) -> bool {
     let mut lines = memchr::memmem::find_iter(text.as_bytes(), "apiVersion")
@@ -153,6 +157,12 @@ pub fn analyse(catalog: &Catalog, sources: &[Source], texts: &[&str], wants_edit
         let mut own = match role {
             Role::Template | Role::Partial | Role::Schema => continue,
             Role::Manifest => chart.manifest(job(file), file),
+            // Only a whole object or a query means anything in values.
+            Role::Values | Role::OtherValues
+                if !["apiVersion:", "expr:"].iter().any(|key| has_uncommented(texts[file], key)) =>
+            {
+                continue;
+            }
             _ if sources[file].matches => {
                 job(file).text(texts[file], sources[file].syntax(texts[file]), &|_| scope(file), &|_, _| Ruling::Allow)
             }

@@ -122,8 +122,9 @@ pub fn run(
             }
         };
         let told = report.problems.iter().try_for_each(|problem| console.complain(problem));
-        // The process is about to end, and freeing a large report one piece at a time would only delay that.
-        std::mem::forget(report);
+        // The process is about to end, and freeing these one piece at a time would only delay that.
+        drop(configuration);
+        std::mem::forget((report, catalog));
         return written.and(told).map(|()| status).map_err(|error| Failure::Output(error, status));
     }
 }

@@ -3,8 +3,6 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-
 use crate::yaml;
 
 /// Keys are short and come from kubelift itself, so a hash that reads only their ends will do.
@@ -51,12 +49,35 @@ type Test = (Option<usize>, Option<usize>);
 #[derive(Debug, Default)]
 pub struct Prefilter {
     keys: Table,
+    /// By the term of a key: the term of that key with a value that is not simple.
+    unusual: HashMap<usize, usize>,
     kinds: Table,
     versions: Table,
     words: Vec<(String, usize)>,
-    searcher: Option<AhoCorasick>,
+    /// For each hash of four bytes, one more than the index of the first word that starts with it; the words are
+    /// in order of that hash. A multi-pattern automaton does the same job, but building one takes longer than
+    /// checking a small file, and it scans more slowly.
+    word_starts: Vec<u16>,
     /// For each term, the triggers that start with it.
     triggers: Vec<Vec<Vec<Test>>>,
+}
+
+const STARTS: usize = 1 << 14;
+
+fn hash(start: &[u8; 4]) -> usize {
+    (u32::from_le_bytes(*start).wrapping_mul(0x9E37_79B1) >> (32 - STARTS.ilog2())) as usize
+}
+
+fn start_of(word: &str) -> usize {
+    word.as_bytes().first_chunk().map_or(0, hash)
+}
+
+/// Whether a value is `None` or could be a DNS label.
+fn is_simple(value: &[u8]) -> bool {
+    let word = &value
+        [..value.iter().position(|byte| byte.is_ascii_whitespace() || b"\"',".contains(byte)).unwrap_or(value.len())];
+    let is_label = word.len() < 64 && word.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+    word == b"None" || is_label && word.first().is_some_and(|first| *first != b'-') && !word.ends_with(b"-")
 }
 
 fn is_name(byte: u8) -> bool {
@@ -96,8 +117,11 @@ impl Prefilter {
                 filter.triggers[first].push(tests);
             }
         }
-        let words = filter.words.iter().map(|(word, _)| word);
-        filter.searcher = AhoCorasick::builder().kind(Some(AhoCorasickKind::DFA)).build(words).ok();
+        filter.word_starts = vec![0; STARTS];
+        filter.words.sort_by_key(|(word, _)| start_of(word));
+        for (index, (word, _)) in filter.words.iter().enumerate().rev() {
+            filter.word_starts[start_of(word)] = index as u16 + 1;
+        }
         filter
     }
 
@@ -110,6 +134,10 @@ impl Prefilter {
     }
 
     fn term(&mut self, term: &str) -> usize {
+        if let Some(key) = term.strip_suffix('~').map(|key| self.term(key)) {
+            self.triggers.push(Vec::new());
+            return *self.unusual.entry(key).or_insert(self.triggers.len() - 1);
+        }
         let next = self.triggers.len();
         let numbered = |table: &mut Table, name: &str| *table.entry(name.as_bytes().into()).or_insert(next);
         let number = match (term.strip_suffix(':').filter(|key| key.bytes().all(is_name)), term.strip_prefix("kind=")) {
@@ -117,10 +145,9 @@ impl Prefilter {
             (_, Some(kind)) => numbered(&mut self.kinds, kind),
             _ if versions_in(term).next() == Some((0, term)) => numbered(&mut self.versions, term),
             _ => {
-                // Its start tells a word well enough, and short words keep the automaton quick to build.
-                let start = &term.trim_end_matches(':')[..term.trim_end_matches(':').floor_char_boundary(24)];
-                self.words.iter().find(|(word, _)| word == start).map(|(_, number)| *number).unwrap_or_else(|| {
-                    self.words.push((start.to_owned(), next));
+                let start = term.trim_end_matches(':').replace('+', " ");
+                self.words.iter().find(|(word, _)| *word == start).map(|(_, number)| *number).unwrap_or_else(|| {
+                    self.words.push((start, next));
                     next
                 })
             }
@@ -136,16 +163,20 @@ impl Prefilter {
         for colon in memchr::memchr_iter(b':', bytes) {
             let end = bytes[..colon].iter().rposition(|byte| !is_padding(byte)).map_or(0, |last| last + 1);
             let key = &bytes[name_before(bytes, end)..end];
-            let term = if key == b"kind" {
-                let value = &bytes[bytes[colon + 1..]
+            let value = || {
+                &bytes[bytes[colon + 1..]
                     .iter()
-                    .position(|byte| !is_padding(byte) && !byte.is_ascii_whitespace())
-                    .map_or(bytes.len(), |start| colon + 1 + start)..];
-                self.kinds.get(&value[..value.iter().position(|byte| !is_name(*byte)).unwrap_or(value.len())])
-            } else {
-                self.keys.get(key)
+                    .position(|byte| !is_padding(byte))
+                    .map_or(bytes.len(), |start| colon + 1 + start)..]
             };
-            term.into_iter().for_each(|term| counts.add(*term));
+            if key == b"kind" {
+                let value = value().trim_ascii_start();
+                let kind = &value[..value.iter().position(|byte| !is_name(*byte)).unwrap_or(value.len())];
+                self.kinds.get(kind).into_iter().for_each(|term| counts.add(*term));
+            } else if let Some(term) = self.keys.get(key) {
+                counts.add(*term);
+                self.unusual.get(term).filter(|_| !is_simple(value())).into_iter().for_each(|term| counts.add(*term));
+            }
         }
         counts
     }
@@ -155,15 +186,22 @@ impl Prefilter {
         versions_in(text)
             .filter_map(|(_, version)| self.versions.get(version.as_bytes()))
             .for_each(|term| counts.add(*term));
-        for found in self.searcher.iter().flat_map(|searcher| searcher.find_overlapping_iter(bytes)) {
+        let Some(starts) = self.word_starts.first_chunk::<STARTS>() else { return counts };
+        let mut at = 0;
+        while let Some(skipped) = bytes[at..].array_windows().position(|start| starts[hash(start)] != 0) {
+            let rest = &bytes[at + skipped..];
+            at += skipped + 1;
+            let start = rest.first_chunk().map_or(0, hash);
+            let candidates =
+                self.words[usize::from(starts[start]) - 1..].iter().take_while(|(word, _)| start_of(word) == start);
             // `apiextensions` does not hold the word `extensions`.
-            let continues_a_word = found.start() > 1
-                && bytes[found.start() - 1].is_ascii_lowercase()
-                && bytes[found.start() - 2] != b'\\'
-                && &bytes[found.range()] == b"extensions";
-            if !continues_a_word {
-                counts.add(self.words[found.pattern().as_usize()].1);
-            }
+            let is_inside = |word: &str| word == "extensions" && bytes[..at - 1].ends_with(b"api");
+            let found = candidates.filter(|(word, _)| {
+                rest.get(word.len() - 1) == word.as_bytes().last()
+                    && rest.starts_with(word.as_bytes())
+                    && !is_inside(word)
+            });
+            found.for_each(|(_, term)| counts.add(*term));
         }
         counts
     }
@@ -176,7 +214,11 @@ impl Prefilter {
     }
 
     pub fn matches_document(&self, text: &str) -> bool {
-        self.fires(&self.count(text), &Counts::default())
+        // An old version at the top settles it without reading the rest of a long document.
+        let is_enough = |term: &usize| self.triggers[*term].iter().any(|tests| tests[..] == [(Some(*term), None)]);
+        let head = &text[..crate::text::line_start(text, text.floor_char_boundary(512))];
+        versions_in(head).filter_map(|(_, version)| self.versions.get(version.as_bytes())).any(is_enough)
+            || self.fires(&self.count(text), &Counts::default())
     }
 
     pub fn matches(&self, text: &str) -> bool {
@@ -194,6 +236,7 @@ mod tests {
             "apps/v1 kind=Deployment !selector:".into(),
             "backend:>pathType:".into(),
             "k8s.gcr.io".into(),
+            "serviceName:~".into(),
         ]);
         for (text, expected) in [
             ("apiVersion: apps/v1\nkind: Deployment\n", true),
@@ -204,6 +247,8 @@ mod tests {
             ("apiVersion: apps/v1beta1\nkind: Deployment\n", false),
             ("backend: a\npathType: b\n", false),
             ("backend: a\npathType: b\n'backend': c\n", true),
+            ("serviceName: db-1\n", false),
+            ("serviceName: db.internal\n", true),
             ("image: k8s.gcr.io/pause", true),
         ] {
             assert_eq!(filter.matches(text), expected, "{text}");

@@ -81,6 +81,8 @@ struct Document<'v> {
     /// The tree as the rules left it; `None` if it was not parsed.
     tree: Option<Tree<'v>>,
     applied: Vec<Key>,
+    /// For a check, which trusts the printer as it does with plain documents: the text with its edits made.
+    edited: Option<String>,
 }
 
 #[derive(Default)]
@@ -238,8 +240,15 @@ impl<'s> Set<'_, 's> {
                     {
                         continue;
                     }
-                    let mut document =
-                        Document { subject: number, view: view_number, index, span, tree: None, applied: Vec::new() };
+                    let mut document = Document {
+                        subject: number,
+                        view: view_number,
+                        index,
+                        span,
+                        tree: None,
+                        applied: Vec::new(),
+                        edited: None,
+                    };
                     match self.is_worth_parsing(subject, text).then(|| Tree::parse(text)) {
                         Some(Ok(tree)) => self.document(&mut round, &mut document, tree, view, bars),
                         Some(Err(error)) => unread.push((view, document.span.clone(), error)),
@@ -293,7 +302,12 @@ impl<'s> Set<'_, 's> {
                 .into_iter()
                 .for_each(|warning| drop(round.add(file, warning)));
         };
-        let placed = tree.edits().into_iter().map(|placed| yaml::PlacedEdit {
+        let placed = tree.edits();
+        if !subject.job.wants_edits && !placed.is_empty() {
+            document.edited =
+                text::apply(tree.text(), &placed.iter().map(|placed| placed.edit.clone()).collect::<Vec<_>>());
+        }
+        let placed = placed.into_iter().map(|placed| yaml::PlacedEdit {
             edit: placed.edit.shifted(offset),
             beside: placed.beside.map(|beside| offset + beside),
         });
@@ -449,6 +463,7 @@ impl<'s> Set<'_, 's> {
             for document in same_view {
                 let text = spans.get(document.index).map_or("", |span| &new.rendered.text[span.clone()]);
                 let is_as_meant = match &document.tree {
+                    _ if document.edited.as_deref() == Some(text) => true,
                     Some(tree) if tree.is_changed() => {
                         Tree::parse(text).is_ok_and(|written| tree.is_written_as(&written))
                     }

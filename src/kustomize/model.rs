@@ -1,6 +1,6 @@
 //! A unit's builds: for each kustomization, the objects that it yields and what is done to each on the way.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use serde_json::Value;
@@ -79,6 +79,16 @@ pub struct Built {
     pub steps: Vec<Step>,
 }
 
+/// How much of a unit is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// Only the links between layers.
+    Links,
+    /// The objects that a build can change.
+    Affected,
+    Everything,
+}
+
 pub struct Model<'m> {
     catalog: &'m Catalog,
     index: &'m Index,
@@ -94,8 +104,8 @@ pub struct Model<'m> {
     resources_of_file: HashMap<usize, Vec<usize>>,
     followers_of_layer: Vec<Vec<usize>>,
     trail: Vec<usize>,
-    /// If not, only the links between layers are followed.
-    reads_objects: bool,
+    reach: Reach,
+    picked_kinds: BTreeSet<Option<String>>,
 }
 
 impl Selector {
@@ -195,7 +205,7 @@ impl<'m> Model<'m> {
         texts: &'m [&'m str],
         layers: &'m [Layer],
         trees: &mut super::Trees<'m>,
-        reads_objects: bool,
+        reach: Reach,
     ) -> Self {
         let mut model = Self {
             catalog,
@@ -215,9 +225,11 @@ impl<'m> Model<'m> {
             resources_of_file: HashMap::new(),
             followers_of_layer: vec![Vec::new(); layers.len()],
             trail: Vec::new(),
-            reads_objects,
+            reach,
+            picked_kinds: BTreeSet::new(),
         };
-        (0..layers.len()).filter(|_| reads_objects).for_each(|layer| model.read_followers(layer, trees));
+        (0..layers.len()).filter(|_| reach != Reach::Links).for_each(|layer| model.read_followers(layer, trees));
+        model.picked_kinds = model.followers.iter().map(|follower| follower.selector.kind.clone()).collect();
         (0..layers.len()).filter(|layer| !layers[*layer].is_component).for_each(|layer| drop(model.build(layer)));
         model
     }
@@ -268,6 +280,17 @@ impl<'m> Model<'m> {
         }
     }
 
+    /// Whether a patch could pick the document's object, or a transformer treat its versions differently.
+    fn could_be_affected(&self, document: &str) -> bool {
+        let Some(kind) =
+            yaml::plain_value(document, "kind").filter(|kind| self.reach == Reach::Affected && !kind.ends_with("List"))
+        else {
+            return true;
+        };
+        super::simulate::is_transformed(kind, document)
+            || self.picked_kinds.iter().any(|pattern| matches(pattern, kind))
+    }
+
     fn resources_in(&mut self, file: usize) -> Vec<usize> {
         if let Some(known) = self.resources_of_file.get(&file) {
             return known.clone();
@@ -277,7 +300,10 @@ impl<'m> Model<'m> {
         for span in yaml::documents(text)
             .filter(|span| crate::engine::prefilter::versions_in(&text[span.clone()]).any(|(_, api)| has_history(api)))
         {
-            let Ok(tree) = Tree::parse(&text[span.clone()]) else { continue };
+            let Some(Ok(tree)) = self.could_be_affected(&text[span.clone()]).then(|| Tree::parse(&text[span.clone()]))
+            else {
+                continue;
+            };
             let objects = rules::find_objects(&tree).objects;
             let is_alone = objects.len() == 1;
             for (object, _) in objects.into_iter().filter(|(object, limit)| limit.is_none() && has_history(&object.api))
@@ -323,7 +349,7 @@ impl<'m> Model<'m> {
                     }
                     Some(inner) if self.layers[inner].is_component => self.apply(inner, built),
                     Some(inner) => built.extend(self.build(inner).iter().cloned()),
-                    None if !self.reads_objects => {}
+                    None if self.reach == Reach::Links => {}
                     None => {
                         for resource in self.resources_in(file) {
                             let metadata = |key: &str| {

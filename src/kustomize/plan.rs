@@ -2,14 +2,16 @@
 //! group came through.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use super::graph::{Index, Partition};
 use super::group::{Converter, Group};
 use super::layer::{Layer, Link, Spot};
-use super::model::{Fit, Follower, Model};
+use super::model::{Fit, Follower, Model, Reach};
 use super::trees::Document;
 use super::{Trees, Unit};
 use crate::engine::{self, Analysis, Job, Profile};
+use crate::files::Source;
 use crate::finding::{Finding, Fix};
 use crate::rules::api::patches::{self, RULE, UNPROVED};
 use crate::rules::api::rewrite::{Attempt, Verdict, blocked};
@@ -31,9 +33,16 @@ struct Plan {
     scopes: HashMap<Document, Scope>,
     /// Files to analyse though nobody asked about them, since a file that was asked about needs them to change.
     drawn_in: HashSet<usize>,
-    /// For each group that moves: its first resource, the places of its findings, and the documents that follow.
-    moves: Vec<(usize, Vec<(usize, usize)>, Vec<Document>)>,
+    moves: Vec<Move>,
     findings: Vec<(usize, Analysis)>,
+}
+
+/// A group that is to move.
+struct Move {
+    first_resource: usize,
+    /// The file and offset of each of its findings.
+    places: Vec<(usize, usize)>,
+    has_followers: bool,
 }
 
 struct Planner<'p, 'm> {
@@ -48,7 +57,7 @@ struct Planner<'p, 'm> {
 }
 
 pub fn analyse(unit: &Unit, index: &Index, layers: &[Layer]) -> (Vec<Analysis>, Vec<(usize, Link)>) {
-    let model = Model::new(unit.catalog, index, unit.texts, layers, &mut Trees::new(unit.texts), unit.needs_objects());
+    let model = Model::new(unit.catalog, index, unit.texts, layers, &mut Trees::new(unit.texts), unit.reach());
     let groups = groups(&model);
     let mut planner = Planner {
         unit,
@@ -86,12 +95,18 @@ pub fn analyse(unit: &Unit, index: &Index, layers: &[Layer]) -> (Vec<Analysis>, 
 }
 
 impl Unit<'_> {
-    /// Whether anything here could need a migration. If not, no resource file is parsed.
-    fn needs_objects(&self) -> bool {
-        let matches = |(source, text): (&crate::files::Source, &&str)| {
-            source.profile.prefilter.matches(text) || text.contains("op") && text.contains("/spec/")
+    fn reach(&self) -> Reach {
+        let matches = |(source, text): (&Source, &&str)| {
+            !source.is_wanted && source.profile.prefilter.matches(text)
+                || text.contains("op") && text.contains("/spec/")
         };
-        self.sources.iter().any(|source| source.matches) || self.sources.iter().zip(self.texts).any(matches)
+        if self.sources.windows(2).any(|pair| !Arc::ptr_eq(&pair[0].profile, &pair[1].profile)) {
+            Reach::Everything
+        } else if self.sources.iter().any(|source| source.matches) || self.sources.iter().zip(self.texts).any(matches) {
+            Reach::Affected
+        } else {
+            Reach::Links
+        }
     }
 }
 
@@ -253,7 +268,7 @@ impl<'m> Planner<'_, 'm> {
         if is_wanted {
             plan.rulings.extend(places.iter().map(|place| (*place, ruling.clone())));
             plan.drawn_in.extend(places.iter().map(|(file, _)| *file));
-            plan.moves.push((first, places, changed));
+            plan.moves.push(Move { first_resource: first, places, has_followers: !changed.is_empty() });
         }
     }
 
@@ -380,7 +395,7 @@ impl<'m> Planner<'_, 'm> {
     }
 
     fn run_engine(&self, plan: &Plan) -> Vec<Analysis> {
-        let analyse = |(file, source): (usize, &crate::files::Source)| {
+        let analyse = |(file, source): (usize, &Source)| {
             let is_fresh = source.text() == self.unit.texts[file] && !self.profiles.contains_key(&file);
             if !plan.drawn_in.contains(&file) && (!source.is_wanted || is_fresh && !source.matches) {
                 return Analysis::default();
@@ -411,7 +426,7 @@ impl<'m> Planner<'_, 'm> {
                 analysis.findings.iter().map(move |finding| ((file, finding.span.start), finding))
             })
             .collect();
-        for (first, places, documents) in &plan.moves {
+        for Move { first_resource, places, has_followers } in &plan.moves {
             let stuck: Vec<Option<&&Finding>> = places
                 .iter()
                 .map(|place| outcomes.get(place))
@@ -421,8 +436,8 @@ impl<'m> Planner<'_, 'm> {
                 .iter()
                 .map(|finding| finding.filter(|finding| finding.held.is_unsafe).map_or(Fix::None, |_| Fix::Unsafe))
                 .max();
-            if let Some(fix) = worst.filter(|_| !documents.is_empty()) {
-                self.barred.entry(*first).or_insert((stuck.len() < places.len()).then_some((fix, TOGETHER)));
+            if let Some(fix) = worst.filter(|_| *has_followers) {
+                self.barred.entry(*first_resource).or_insert((stuck.len() < places.len()).then_some((fix, TOGETHER)));
             }
         }
     }

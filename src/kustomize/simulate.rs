@@ -142,6 +142,15 @@ pub fn add_label(object: &mut Value, pair: (&str, &str), in_selectors: bool) {
     paths.iter().for_each(|path| add(path, false));
 }
 
+/// Whether [`add_label`] or [`set_namespace`] could touch this object in a place that a migration does too.
+pub fn is_transformed(kind: &str, text: &str) -> bool {
+    let has_selectors = matches!(
+        kind,
+        "Deployment" | "DaemonSet" | "ReplicaSet" | "StatefulSet" | "NetworkPolicy" | "PodDisruptionBudget"
+    );
+    has_selectors || kind == "CustomResourceDefinition" && text.contains("webhookClientConfig")
+}
+
 /// kustomize sets the namespace of a conversion webhook, but only at the path that v1 has.
 pub fn set_namespace(object: &mut Value, namespace: &str) {
     if let Some(own) = object.pointer_mut("/spec/conversion/webhook/clientConfig/service/namespace") {

@@ -20,20 +20,13 @@ impl Listed {
     }
 }
 
-/// The value of a top-level key, where it is written in the usual way.
-fn plain_value<'t>(document: &'t str, key: &str) -> Option<&'t str> {
-    let mut values =
-        document.lines().filter_map(|line| line.strip_prefix(key)).map(|value| value.trim().trim_matches(['"', '\'']));
-    values.next().filter(|value| !value.is_empty() && !value.contains([' ', '#', '*']) && values.next().is_none())
-}
-
 /// The objects for which `is_wanted` holds, given their version and kind. Other documents are seldom parsed.
 pub fn list(manifest: &str, is_wanted: impl Fn(&str, &str) -> bool) -> Vec<Listed> {
     let mut listed = Vec::new();
     for span in yaml::documents(manifest) {
         let document = &manifest[span.clone()];
-        if plain_value(document, "apiVersion:")
-            .zip(plain_value(document, "kind:"))
+        if yaml::plain_value(document, "apiVersion")
+            .zip(yaml::plain_value(document, "kind"))
             .is_some_and(|(api, kind)| !kind.ends_with("List") && !is_wanted(api, kind))
         {
             continue;

@@ -1,9 +1,11 @@
 //! Unified diffs that `git apply` takes.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use anstyle::{AnsiColor, Style};
-use similar::{Algorithm, DiffTag, capture_diff_slices, group_diff_ops};
+use rayon::prelude::*;
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
 
 use super::printable;
 use crate::run::{FileReport, Report};
@@ -22,6 +24,64 @@ fn header_name(side: &str, name: &str) -> String {
         }
     });
     format!("\"{}\"", escaped.collect::<String>())
+}
+
+/// A text with the offset of each line, and of its end.
+struct Lines<'b>(&'b [u8], Vec<u32>);
+
+impl<'b> Lines<'b> {
+    fn of(bytes: &'b [u8]) -> Self {
+        let inner = memchr::memchr_iter(b'\n', bytes).map(|newline| newline + 1).filter(|start| *start < bytes.len());
+        Self(
+            bytes,
+            std::iter::once(0)
+                .chain(inner)
+                .chain((!bytes.is_empty()).then_some(bytes.len()))
+                .map(|offset| offset as u32)
+                .collect(),
+        )
+    }
+
+    fn get(&self, lines: Range<usize>) -> impl Iterator<Item = &'b [u8]> {
+        lines.map(|line| &self.0[self.1[line] as usize..self.1[line + 1] as usize])
+    }
+
+    /// The line on which each document starts, and the number of lines.
+    fn documents(&self) -> Vec<usize> {
+        let count = self.1.len() - 1;
+        let separators =
+            self.get(0..count).enumerate().filter(|(_, line)| line.starts_with(b"---")).map(|(number, _)| number);
+        std::iter::once(0).chain(separators).chain([count]).collect()
+    }
+
+    /// Compares document by document, which keeps the time and the memory of a long stream in proportion.
+    fn differences(&self, new: &Self) -> Vec<DiffOp> {
+        let (mut before, mut after) = (self.documents(), new.documents());
+        if before.len() != after.len() {
+            (before, after) = (vec![0, self.1.len() - 1], vec![0, new.1.len() - 1]);
+        }
+        let mut operations: Vec<DiffOp> = Vec::new();
+        for (old_lines, new_lines) in before.windows(2).zip(after.windows(2)) {
+            let (old_part, new_part): (Vec<_>, Vec<_>) =
+                (self.get(old_lines[0]..old_lines[1]).collect(), new.get(new_lines[0]..new_lines[1]).collect());
+            for (tag, gone, added) in
+                capture_diff_slices(Algorithm::Myers, &old_part, &new_part).iter().map(DiffOp::as_tag_tuple)
+            {
+                let (old_index, new_index) = (old_lines[0] + gone.start, new_lines[0] + added.start);
+                match (tag, operations.last_mut()) {
+                    (DiffTag::Equal, Some(DiffOp::Equal { len, .. })) => *len += gone.len(),
+                    (DiffTag::Equal, _) => operations.push(DiffOp::Equal { old_index, new_index, len: gone.len() }),
+                    _ => operations.push(DiffOp::Replace {
+                        old_index,
+                        old_len: gone.len(),
+                        new_index,
+                        new_len: added.len(),
+                    }),
+                }
+            }
+        }
+        operations
+    }
 }
 
 pub struct Hunks {
@@ -53,25 +113,24 @@ impl Hunks {
     }
 
     pub fn write(&self, out: &mut dyn Write, old: &[u8], new: &[u8]) -> io::Result<()> {
-        let lines = |bytes| <[u8]>::split_inclusive(bytes, |byte| *byte == b'\n').collect::<Vec<&[u8]>>();
-        let (old, new) = (lines(old), lines(new));
+        let (old, new) = (Lines::of(old), Lines::of(new));
         let range = |start: usize, end: usize, offset: usize| {
             format!("{},{}", offset + start + usize::from(end > start), end - start)
         };
-        for hunk in group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), self.context) {
+        for hunk in group_diff_ops(old.differences(&new), self.context) {
             let Some((first, last)) = hunk.first().zip(hunk.last()) else { continue };
             let (before, after) = (
                 range(first.old_range().start, last.old_range().end, self.offsets.0),
                 range(first.new_range().start, last.new_range().end, self.offsets.1),
             );
             self.line(out, "", format!("@@ -{before} +{after} @@\n").as_bytes(), AnsiColor::Cyan.on_default())?;
-            for (tag, gone, added) in hunk.iter().map(similar::DiffOp::as_tag_tuple) {
+            for (tag, gone, added) in hunk.iter().map(DiffOp::as_tag_tuple) {
                 if tag == DiffTag::Equal {
-                    old[gone].iter().try_for_each(|line| self.line(out, " ", line, Style::new()))?;
+                    old.get(gone).try_for_each(|line| self.line(out, " ", line, Style::new()))?;
                     continue;
                 }
-                old[gone].iter().try_for_each(|line| self.line(out, "-", line, AnsiColor::Red.on_default()))?;
-                new[added].iter().try_for_each(|line| self.line(out, "+", line, AnsiColor::Green.on_default()))?;
+                old.get(gone).try_for_each(|line| self.line(out, "-", line, AnsiColor::Red.on_default()))?;
+                new.get(added).try_for_each(|line| self.line(out, "+", line, AnsiColor::Green.on_default()))?;
             }
         }
         Ok(())
@@ -85,10 +144,24 @@ pub fn patched(report: &Report) -> impl Iterator<Item = (&FileReport, &str)> {
 
 pub fn write(out: &mut dyn Write, report: &Report, coloured: bool) -> io::Result<()> {
     let hunks = Hunks { context: 3, coloured, offsets: (0, 0) };
-    for (file, new) in patched(report) {
+    let write_file = |out: &mut dyn Write, (file, new): &(&FileReport, &str)| {
         hunks.header(out, &file.name)?;
         let encoding = if coloured { Default::default() } else { file.encoding };
-        hunks.write(out, &encoding.encode(&file.text), &encoding.encode(new))?;
+        hunks.write(out, &encoding.encode(&file.text), &encoding.encode(new))
+    };
+    match &patched(report).collect::<Vec<_>>()[..] {
+        [only] => write_file(out, only),
+        files => {
+            let in_memory = |file| {
+                let mut text = Vec::new();
+                write_file(&mut text, file).map(|()| text)
+            };
+            files
+                .par_iter()
+                .map(in_memory)
+                .collect::<io::Result<Vec<_>>>()?
+                .iter()
+                .try_for_each(|text| out.write_all(text))
+        }
     }
-    Ok(())
 }

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use rayon::prelude::*;
+
 use super::diff::{self, Hunks};
 use super::{Located, located, printable, summary};
 use crate::run::{Mode, Report};
@@ -83,7 +85,7 @@ pub fn write(out: &mut dyn Write, report: &Report, mode: Mode) -> io::Result<()>
     }
     if diff::patched(report).next().is_some() {
         comment.push_str("\n### Changes\n\n");
-        let folded = diff::patched(report).map(|(file, new)| {
+        let folded = diff::patched(report).collect::<Vec<_>>().into_par_iter().map(|(file, new)| {
             let mut hunks = Vec::new();
             // Writing to memory does not fail.
             let _ = Hunks { context: 3, coloured: false, offsets: (0, 0) }.write(
@@ -98,7 +100,7 @@ pub fn write(out: &mut dyn Write, report: &Report, mode: Mode) -> io::Result<()>
                 escaped(&file.name)
             )
         });
-        let left_out = fill(&mut comment, ROOM, folded);
+        let left_out = fill(&mut comment, ROOM, folded.collect::<Vec<_>>().into_iter());
         if left_out > 0 {
             comment.push_str(&format!(
                 "\nThe changes to {} did not fit; run `kubelift diff` to see all.\n",

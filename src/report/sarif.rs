@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Write};
 
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{Located, diff, json as json_format, located, summary};
@@ -49,8 +50,11 @@ pub fn write(out: &mut dyn Write, catalog: &Catalog, report: &Report, mode: Mode
     let used: BTreeSet<&str> = report.findings().map(|finding| finding.rule.as_str()).collect();
     let rules: Vec<docs::Rule> =
         docs::all(catalog).into_iter().filter(|rule| used.contains(rule.id.as_str())).collect();
-    let mut changes: HashMap<&str, _> =
-        diff::patched(report).map(|(file, new)| (file.name.as_str(), replacements(&file.text, new))).collect();
+    let mut changes: HashMap<&str, _> = diff::patched(report)
+        .collect::<Vec<_>>()
+        .into_par_iter()
+        .map(|(file, new)| (file.name.as_str(), replacements(&file.text, new)))
+        .collect();
     let result = |Located { file, finding, line, column }: Located| {
         let location = json!({"uri": uri(&file.name)});
         let mut result = json!({

@@ -23,8 +23,9 @@ use crate::yaml::{Id, Tree};
 /// | --- | --- |
 /// | `apps/v1` | that API version |
 /// | `selector:` | that key |
+/// | `serviceName:~` | that key, with a value other than `None` or a DNS label |
 /// | `kind=Ingress` | that kind |
-/// | `k8s.gcr.io` | a word that starts so |
+/// | `k8s.gcr.io` | that text, of four bytes or more; `+` stands for a blank |
 /// | `!TERM` | no such term |
 /// | `A>B` | more of the first than of the second |
 pub type Trigger = &'static str;

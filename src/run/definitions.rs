@@ -1,10 +1,11 @@
 //! Custom resources on versions that a CustomResourceDefinition in the same tree does not serve, or deprecates.
 
-use std::collections::{BTreeMap, HashSet};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use crate::catalog::group_of;
+use crate::catalog::{group_of, version_of};
 use crate::engine::{Job, Suppressions};
 use crate::files::{Content, Source};
 use crate::finding::{Finding, Severity};
@@ -23,34 +24,55 @@ fn trees_naming<'t>(text: &'t str, is_relevant: impl Fn(&str) -> bool) -> impl I
         .filter_map(|span| Some((span.start, Tree::parse(&text[span]).ok()?)))
 }
 
+/// The word after each `key:` in a text, at any depth.
+fn values_of<'t>(text: &'t str, key: &'t str) -> impl Iterator<Item = &'t str> {
+    let rests = memchr::memmem::find_iter(text.as_bytes(), key)
+        .filter_map(move |at| text[at + key.len()..].trim_start_matches(['"', ' ']).strip_prefix(':'));
+    let rests = rests.map(|rest| rest.trim_start_matches([' ', '"', '\'']));
+    rests
+        .map(|rest| &rest[..rest.find(|c: char| !c.is_ascii_alphanumeric() && !".-".contains(c)).unwrap_or(rest.len())])
+}
+
 impl Definitions {
-    /// Reads the definitions of the groups that the wanted files use.
+    /// Reads the definitions of the groups that the wanted files use. Definitions are large, so a group's are
+    /// only parsed if the text of one leaves room for doubt.
     pub fn read(sources: &[Source]) -> Self {
         let versions = sources.iter().filter(|source| source.is_wanted).flat_map(|source| &source.custom_versions);
-        let groups: HashSet<&str> =
-            versions.filter(|version| !version.starts_with(DEFINITION)).map(|version| group_of(version)).collect();
-        let defines_used_group = |text: &str| {
-            let mut named = memchr::memmem::find_iter(text.as_bytes(), "group")
-                .map(|at| text[at + 5..].trim_start_matches([' ', ':', '"', '\'']));
-            text.contains(DEFINITION)
-                && named.any(|rest| {
-                    groups.contains(
-                        &rest[..rest
-                            .find(|c: char| !c.is_ascii_alphanumeric() && !".-".contains(c))
-                            .unwrap_or(rest.len())],
-                    )
-                })
+        let mut used: HashMap<&str, BTreeSet<&str>> = HashMap::new();
+        for version in versions.filter(|version| !version.starts_with(DEFINITION)) {
+            used.entry(group_of(version)).or_default().insert(version_of(version));
+        }
+        let holders = sources.par_iter().filter(|source| !used.is_empty() && source.names_version(DEFINITION));
+        let texts: Vec<Cow<str>> = holders
+            .map(|source| {
+                if source.content.is_some() {
+                    source.text().into()
+                } else {
+                    Content::read(&source.path).unwrap_or_default().text.into()
+                }
+            })
+            .collect();
+        let documents = texts.iter().flat_map(|text| yaml::documents(text).map(|span| &text[span]));
+        let defining: Vec<(&str, &str)> = documents
+            .flat_map(|text| {
+                values_of(text, "group").filter(|group| used.contains_key(group)).map(move |group| (group, text))
+            })
+            .collect();
+        let leaves_doubt = |(group, text): &&(&str, &str)| {
+            let names =
+                |version: &&str| values_of(text, "name").chain(values_of(text, "version")).any(|name| name == *version);
+            values_of(text, "served").any(|served| served != "true")
+                || values_of(text, "deprecated").any(|flag| !flag.is_empty())
+                || !used[group].iter().all(names)
         };
-        let served = |source: &Source| {
-            let loaded = source.content.is_none().then(|| Content::read(&source.path).unwrap_or_default());
-            trees_naming(loaded.as_ref().map_or(source.text(), |content| &content.text), defines_used_group)
-                .flat_map(|(_, tree)| Self::served_by(&tree))
-                .collect::<Vec<_>>()
-        };
-        let found: Vec<_> = sources
+        let doubted: HashSet<&str> = defining.iter().filter(leaves_doubt).map(|(group, _)| *group).collect();
+        let mut needed: Vec<&str> =
+            defining.iter().filter(|(group, _)| doubted.contains(group)).map(|(_, text)| *text).collect();
+        needed.dedup_by_key(|text| text.as_ptr());
+        let found: Vec<_> = needed
             .par_iter()
-            .filter(|source| !groups.is_empty() && source.names_version(DEFINITION))
-            .flat_map_iter(served)
+            .filter_map(|text| Tree::parse(text).ok())
+            .flat_map_iter(|tree| Self::served_by(&tree))
             .collect();
         let mut definitions = Self::default();
         for (name, version, is_deprecated) in found {

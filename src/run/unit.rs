@@ -41,21 +41,22 @@ struct Progress {
     text: Option<String>,
 }
 
+/// A bug that one unit trips leaves that unit untouched, since writing comes last, and the run goes on.
+fn contained(name: &str, process: impl FnOnce() -> Report) -> Report {
+    catch_unwind(AssertUnwindSafe(process)).unwrap_or_else(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        // After a backtick, a panic's message quotes the text that it was about.
+        let cause = cause.and_then(|cause| cause.split('`').next()).unwrap_or_default();
+        Report::of_problem(format!(
+            "a bug in kubelift stopped the analysis of {name}, which was left as it is: {cause}"
+        ))
+    })
+}
+
 impl Runner<'_> {
-    /// A bug that one unit trips leaves that unit untouched, and the run goes on.
     pub(super) fn unit(&self, unit: Unit) -> Report {
         let name = unit.sources.first().map(|source| self.name(source)).unwrap_or_default();
-        catch_unwind(AssertUnwindSafe(|| self.process(unit))).unwrap_or_else(|panic| {
-            let cause = panic
-                .downcast_ref::<String>()
-                .map(String::as_str)
-                .or(panic.downcast_ref::<&str>().copied())
-                .unwrap_or_default();
-            Report::of_problem(format!(
-                "a bug in kubelift stopped the analysis of {name}, which was left as it is: {}",
-                cause.split('`').next().unwrap_or_default()
-            ))
-        })
+        contained(&name, || self.process(unit))
     }
 
     fn job<'j>(&'j self, source: &'j Source) -> Job<'j> {
@@ -241,5 +242,21 @@ impl Progress {
         } else {
             self.last = Some(findings);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_a_problem_that_names_the_file_and_not_its_text() {
+        let report = contained("a.yaml", || panic!("byte index 9 is out of bounds of `{}`", "secret"));
+        assert_eq!(
+            report.problems,
+            [
+                "a bug in kubelift stopped the analysis of a.yaml, which was left as it is: byte index 9 is out of bounds of "
+            ]
+        );
     }
 }

@@ -159,7 +159,7 @@ impl<'s> Render<'_, 's> {
             ["Capabilities", "KubeVersion", "Minor"] => cluster(target.minor.to_string()),
             ["Capabilities"] | ["Capabilities", "APIVersions"] | [] => Data::Bool(true).into(),
             ["Values", ..] => {
-                let is_about_versions = keys.iter().any(|key| {
+                let is_about_versions = keys.iter().filter(|key| key.contains("ersion")).any(|key| {
                     ["apiversion", "kubeversion", "kubetargetversion", "kubernetesversion"]
                         .iter()
                         .any(|word| key.to_lowercase().contains(word))

@@ -396,6 +396,13 @@ impl<'s> Render<'_, 's> {
 
     /// Answers a condition, as `wanted` if that is open. Also returns whether the target alone settles it.
     fn decide(&mut self, test: &Expr<'s>, wanted: bool) -> (bool, bool) {
+        // Outside named templates, the parts of these are decided one by one below, and evaluating them twice is dear.
+        if let Expr::Call(name @ ("not" | "and" | "or"), operands) = test
+            && self.depth == 0
+            && !operands.is_empty()
+        {
+            return self.decide_junction(name, operands, wanted);
+        }
         let value = self.resolved(test);
         self.frame.taint = self.frame.taint | value.taint;
         if let Some(truth) = value.settled() {
@@ -406,11 +413,8 @@ impl<'s> Render<'_, 's> {
             self.frame.taint.values = true;
             return (value.data.truth().unwrap_or(true), false);
         }
-        let negated = |(holds, _): (bool, bool)| !holds;
         let holds = match test {
-            Expr::Call("not" | "empty", operands) if operands.len() == 1 => negated(self.decide(&operands[0], !wanted)),
-            Expr::Call("and", operands) => operands.iter().all(|operand| self.decide(operand, wanted).0),
-            Expr::Call("or", operands) => operands.iter().any(|operand| self.decide(operand, wanted).0),
+            Expr::Call("empty", operands) if operands.len() == 1 => !self.decide(&operands[0], !wanted).0,
             Expr::Call(name @ ("eq" | "ne"), operands) if operands.len() == 2 => {
                 self.choose_equal(operands, wanted == (*name == "eq")) == (*name == "eq")
             }
@@ -420,6 +424,22 @@ impl<'s> Render<'_, 's> {
             }
         };
         (holds, false)
+    }
+
+    fn decide_junction(&mut self, name: &str, operands: &[Expr<'s>], wanted: bool) -> (bool, bool) {
+        if name == "not" {
+            let (holds, is_settled) = self.decide(&operands[0], !wanted);
+            return (!holds, is_settled);
+        }
+        let (stop_at, mut are_settled) = (name == "or", true);
+        for operand in operands {
+            let (holds, is_settled) = self.decide(operand, wanted);
+            if holds == stop_at {
+                return (holds, is_settled);
+            }
+            are_settled &= is_settled;
+        }
+        (!stop_at, are_settled)
     }
 
     /// One value cannot equal two different constants.

@@ -12,7 +12,7 @@ mod scalar;
 mod tree;
 
 pub use change::{Mark, Place};
-pub use parse::{MAX_DEPTH, ParseError, documents};
+pub use parse::{MAX_DEPTH, ParseError, documents, plain_value};
 pub use print::PlacedEdit;
 pub use scalar::{Style, Type};
 pub use tree::{Id, Lookup, Tree};

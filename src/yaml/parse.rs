@@ -41,6 +41,16 @@ pub fn documents(text: &str) -> impl Iterator<Item = Span> {
     spans.filter(|span| !span.is_empty())
 }
 
+/// The value of a document's top-level key, without parsing it. `None` unless it is written in the usual way.
+pub fn plain_value<'t>(document: &'t str, key: &str) -> Option<&'t str> {
+    let starts = memchr::memmem::find_iter(document.as_bytes(), key)
+        .filter(|at| *at == 0 || document.as_bytes()[at - 1] == b'\n');
+    let mut values = starts
+        .filter_map(|at| document[at + key.len()..text::line_end(document, at)].strip_prefix(':'))
+        .map(|value| value.trim().trim_matches(['"', '\'']));
+    values.next().filter(|value| !value.is_empty() && !value.contains([' ', '#', '*']) && values.next().is_none())
+}
+
 /// A collection whose end has not been read yet.
 struct Open {
     id: Id,

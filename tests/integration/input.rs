@@ -4,6 +4,8 @@ use crate::support::{NEW_ROLE, OLD_ROLE, Repo, word};
 
 const INGRESS: &str = "# café\napiVersion: extensions/v1beta1\nkind: Ingress\nspec:\n  backend:\n    serviceName: web\n    servicePort: 80\n";
 
+type Saver<'s> = &'s dyn Fn(&str) -> Vec<u8>;
+
 #[test]
 fn a_file_comes_back_in_its_own_encoding_and_line_ends() {
     let clean = Repo::new(&[("a.yaml", INGRESS)]);
@@ -12,7 +14,7 @@ fn a_file_comes_back_in_its_own_encoding_and_line_ends() {
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
         format!("\u{FEFF}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
     };
-    let savers: [&dyn Fn(&str) -> Vec<u8>; 5] = [
+    let savers: [Saver; 5] = [
         &|text| text.replace('\n', "\r\n").into(),
         &|text| text.trim_end().into(),
         &|text| format!("\u{FEFF}{text}").into(),

@@ -1,6 +1,6 @@
 //! Tests of the built program. They are one binary, so that it is linked once.
 
-#![allow(clippy::unwrap_used, reason = "a test may stop at the first surprise")]
+#![allow(clippy::unwrap_used, reason = "a test's helper may stop at the first surprise")]
 
 mod command_line;
 mod configuration;

@@ -120,7 +120,7 @@ impl Writer {
                 continue;
             }
             let is_anchored = is_filled && self.one_in(2) && item.to_string().len() < 200;
-            let anchor = is_anchored.then(|| self.anchored.len()).inspect(|_| self.anchored.push(Value::Null));
+            let anchor = is_anchored.then_some(self.anchored.len()).inspect(|_| self.anchored.push(Value::Null));
             text += &anchor.map(|number| format!(" &a{number}")).unwrap_or_default();
             text += &match key {
                 _ if !is_filled || self.one_in(6) => {

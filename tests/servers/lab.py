@@ -10,6 +10,7 @@ import shutil
 import socket
 import ssl
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -30,7 +31,14 @@ NEWEST = "1.34.3"
 LIMITED_USER = "limited"
 """The user of `Cluster.limited_kubeconfig`, who may do only what a test grants."""
 
-_NAMED_BUNDLES = {"etcd": "etcd=3.4.16", "helm3": "kubernetes-helm=3.19.0", "helm4": "kubernetes-helm=4.2.0"}
+_NAMED_BUNDLES = {
+    "actionlint": "actionlint",
+    "etcd": "etcd=3.4.16",
+    "helm3": "kubernetes-helm=3.19.0",
+    "helm4": "kubernetes-helm=4.2.0",
+    "kustomize": "kustomize=5",
+    "shellcheck": "shellcheck",
+}
 
 Result = subprocess.CompletedProcess[str]
 Argument = str | Path
@@ -38,7 +46,7 @@ Object = dict[str, Any]
 
 
 def tool(bundle: str, program: str) -> str:
-    """The path of `program`, installed on first use. A bundle is etcd, helm3, helm4 or a Kubernetes version."""
+    """The path of `program`, installed on first use. A bundle is a named one or a Kubernetes version."""
     prefix = KUBE_TOOLS / bundle
     executable = prefix / "bin" / program
     if not executable.is_file():
@@ -306,3 +314,7 @@ class Cluster:
         if process := self._running.pop(program, None):
             process.kill()
             process.wait()
+
+
+if __name__ == "__main__":
+    print(tool(*sys.argv[1:]))

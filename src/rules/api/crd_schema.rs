@@ -80,6 +80,16 @@ impl Schema<'_, '_, '_> {
         if !self.rw.tree.is_map(node) || self.rw.tree.is_open(node) {
             return blocked("Part of its schema is not a plain map of keywords, so it cannot be made structural here.");
         }
+        if self
+            .rw
+            .tree
+            .str_at(node, "pattern")
+            .is_some_and(|pattern| ["(?=", "(?!", "(?<=", "(?<!"].iter().any(|look| pattern.contains(look)))
+        {
+            return blocked(
+                "A `pattern` of its schema looks ahead or behind, which Go's regular expressions cannot, and v1 refuses that.",
+            );
+        }
         if !self.int_or_string(node) {
             for branch in branches(self.rw.tree, node) {
                 self.branch(branch, node)?;

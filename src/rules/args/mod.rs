@@ -22,11 +22,14 @@ pub const TRIGGERS: &[Trigger] = &[
     "kube-scheduler",
     "kube-proxy",
     "hyperkube",
-    "kubelet --",
+    "kubelet",
     "KUBELET_",
-    "KUBE_ --",
-    "kubectl run",
-    "kubeadm --feature-gates",
+    "KUBE_API",
+    "KUBE_CONTROLLER",
+    "KUBE_SCHEDULER",
+    "KUBE_PROXY",
+    "kubectl+run",
+    "kubeadm+init",
 ];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

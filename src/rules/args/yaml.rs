@@ -144,7 +144,8 @@ pub fn check_extra_args(cx: &mut Context, tree: &mut Tree, component: Component,
                 if is_list {
                     tree.remove_slot(collection, slot);
                 } else {
-                    tree.take(collection, &tree.key(slot).to_owned());
+                    let written = tree.key(slot).to_owned();
+                    tree.take(collection, &written);
                 }
                 drop_if_empty(tree, holder, key);
             }

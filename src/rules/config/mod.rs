@@ -15,7 +15,6 @@ pub const TRIGGERS: &[Trigger] = &[
     "featureGates:",
     "extraArgs:",
     "kubeletExtraArgs:",
-    "kubelet-arg",
     "kind=KubeletConfiguration",
     "kind=KubeProxyConfiguration",
     "kind=KubeSchedulerConfiguration",
@@ -85,7 +84,8 @@ pub fn check_untyped(cx: &mut Context, tree: &mut Tree, root: Id) {
         talos_section(cx, tree, section, component);
         if tree.mark() != mark {
             args::drop_if_empty(tree, section, "extraConfig");
-            args::drop_if_empty(tree, tree.parent(slot), &tree.key(slot).to_owned());
+            let key = tree.key(slot).to_owned();
+            args::drop_if_empty(tree, tree.parent(slot), &key);
         }
     }
 }
