@@ -69,6 +69,8 @@ impl Finding {
 
     /// The message's first sentence: what happens, without the advice.
     pub fn headline(&self) -> &str {
-        self.message.find(". ").map_or(&self.message, |end| &self.message[..=end])
+        // A full stop follows a word. In `{{ include "name" . }}` a dot follows a space.
+        let mut stops = self.message.match_indices(". ").map(|(end, _)| end);
+        stops.find(|end| !self.message[..*end].ends_with(' ')).map_or(&self.message, |end| &self.message[..=end])
     }
 }

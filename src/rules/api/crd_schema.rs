@@ -102,7 +102,7 @@ impl Schema<'_, '_, '_> {
         let tree = &*self.rw.tree;
         let values = tree.get(node, "additionalProperties").filter(|values| tree.is_map(*values));
         let is_int_or_string = tree.get(node, INT_OR_STRING).is_some();
-        match tree.str_at(node, "type") {
+        match tree.str_at(node, "type").filter(|name| !name.is_empty()) {
             Some("array") => self.rw.default(node, &["items"], &json!({PRESERVE: true}), Place::After("type"))?,
             Some("object") if values.is_none() => {
                 self.rw.default(node, &[PRESERVE], &json!(true), Place::After("type"))?
@@ -111,7 +111,12 @@ impl Schema<'_, '_, '_> {
             None if !is_int_or_string => {
                 self.rw.default(node, &[PRESERVE], &json!(true), Place::Before("properties"))?
             }
-            _ => {}
+            None | Some("object" | "boolean" | "integer" | "number" | "string") => {}
+            Some(other) => {
+                return blocked(format!(
+                    "Its schema has `type: {other}`, and v1 knows only array, boolean, integer, number, object and string."
+                ));
+            }
         }
         let properties = self.rw.tree.get(node, "properties");
         if let Some(properties) = properties {

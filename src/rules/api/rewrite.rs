@@ -199,6 +199,10 @@ impl<'r, 't> Rewrite<'r, 't> {
     pub fn default(&mut self, map: Id, keys: &[&str], value: &Value, place: Place) -> Attempt {
         let Some((key, rest)) = keys.split_first() else { return Ok(()) };
         if let Some(inner) = self.tree.get(map, key) {
+            // To a Go program an empty string is a field that was not set.
+            if rest.is_empty() && value.is_string() && self.tree.str(inner) == Some("") && !self.tree.is_open(inner) {
+                self.tree.set(map, key, value, place);
+            }
             return self.default(inner, rest, value, place);
         }
         if self.lacks(map, key)? {
