@@ -1,5 +1,6 @@
 //! A Helm chart with its subcharts: which files are templates, and which values each reads.
 
+mod defaults;
 mod schema;
 mod values;
 

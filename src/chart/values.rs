@@ -12,7 +12,7 @@ use crate::yaml::{Id, Tree};
 
 const OVERRIDE: &str = "api/values-override";
 
-fn shown(path: &[String]) -> String {
+pub(super) fn shown(path: &[String]) -> String {
     path.iter()
         .map(|key| if key.is_empty() { "[]".to_owned() } else { format!(".{key}") })
         .collect::<String>()
@@ -29,7 +29,7 @@ fn override_warning(path: &[String], change: &str) -> Finding {
 }
 
 /// The slots at a path in the values; `""` stands for every item of a list.
-fn slots_at(tree: &Tree, path: &[String]) -> Vec<Id> {
+pub(super) fn slots_at(tree: &Tree, path: &[String]) -> Vec<Id> {
     path.iter().fold(vec![tree.top()], |slots, key| {
         let below = |slot: Id| {
             if key.is_empty() {
@@ -53,7 +53,7 @@ fn keys_below(tree: &Tree, node: Id) -> Vec<String> {
 
 impl Chart<'_> {
     /// The chart's values files and its parents', each with the keys above the chart's own values there.
-    fn values_files(&self, file: usize) -> Vec<(usize, Vec<String>)> {
+    pub(super) fn values_files(&self, file: usize) -> Vec<(usize, Vec<String>)> {
         let own = self.places[file].1;
         let holders =
             self.places.iter().enumerate().filter(|(_, (role, folder))| {
@@ -77,12 +77,21 @@ impl Chart<'_> {
         let route = Route::find(self.catalog, cx.settings, &hole.api, &hole.kind).filter(|_| !hole.finishing);
         let fragment = Fragment { api: &hole.api, kind: &hole.kind, path: &hole.path, whole: hole.whole };
         let mut followed = Followed::default();
+        let gains_defaults =
+            route.is_some() && !path.contains(&String::new()) && fragment.gains_defaults(&cx, route.as_ref());
+        let fills_empty = gains_defaults && !self.is_left_out_when_empty(subject.root.file, path);
         for (file, prefix) in self.values_files(subject.root.file) {
             let Ok(mut tree) = Tree::parse(self.texts[file]) else { continue };
-            let slots: Vec<Id> = slots_at(&tree, &[&prefix, path].concat())
-                .into_iter()
-                .filter(|slot| !tree.is_empty(tree.value(*slot)))
-                .collect();
+            let mut slots = slots_at(&tree, &[&prefix, path].concat());
+            if !(fills_empty && self.holds_defaults(file, subject.root.file)) {
+                slots.retain(|slot| !tree.is_empty(tree.value(*slot)));
+            }
+            for &slot in &slots {
+                if tree.is_null(tree.value(slot)) {
+                    let map = tree.new_map(Vec::new());
+                    tree.set_value(slot, map);
+                }
+            }
             let mut verdict = Verdict::default();
             let outcome = slots.iter().try_for_each(|slot| {
                 self.migrate_value(&cx, &fragment, route.as_ref(), &mut tree, *slot, path, &mut verdict)
@@ -133,6 +142,11 @@ impl Chart<'_> {
                 );
             }
             followed.edits.extend(edits.into_iter().map(|edit| SourceEdit { file, edit }));
+        }
+        if gains_defaults
+            && let Some(why) = self.why_no_defaults(subject.root.file, path, hole, fills_empty, &followed.edits)
+        {
+            followed.ruling = Some(Ruling::Demote(Fix::None, why));
         }
         if route.is_some() || !followed.edits.is_empty() {
             followed.warning = Some(override_warning(path, "has other fields in the new version"));

@@ -84,7 +84,8 @@ def test_sarif_is_valid_and_its_fixes_give_the_fixed_file(sarif_schema, tmp_path
     tree = copy(lab.TESTDATA, tmp_path / "tree")
     report = tmp_path / "report.json"
     report.write_bytes(kubelift("check", "--format", "sarif", cwd=tree))
-    lab.run(["check-jsonschema", "--schemafile", sarif_schema, report])
+    # One pattern of the published schema has a stray `]`, which only the older dialect allows.
+    lab.run(["check-jsonschema", "--regex-variant", "nonunicode", "--schemafile", sarif_schema, report])
     name = "manifests/ingress.yaml"
     changes = [
         fix["artifactChanges"][0]

@@ -74,6 +74,13 @@ impl Fragment<'_> {
         )
     }
 
+    /// Whether the move writes old defaults into this part, so that even an empty one changes.
+    pub fn gains_defaults<'c>(&self, cx: &Context<'c>, route: Option<&Route<'c>>) -> bool {
+        let Ok(mut tree) = Tree::parse("") else { return false };
+        let slot = tree.build_entry("sample", &serde_json::json!({}));
+        self.rewrite(cx, &mut tree, slot, route).1.is_ok() && !tree.is_empty(tree.value(slot))
+    }
+
     /// The new path of a field whose value is not at hand.
     pub fn moved<'c>(
         &self,

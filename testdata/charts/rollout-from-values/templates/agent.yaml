@@ -1,0 +1,13 @@
+apiVersion: extensions/v1beta1
+kind: DaemonSet
+metadata:
+  name: agent
+spec:
+  selector:
+    matchLabels: {app: agent}
+  updateStrategy: {{ toYaml .Values.agent.strategy | nindent 4 }}
+  template:
+    metadata:
+      labels: {app: agent}
+    spec:
+      containers: [{name: main, image: main}]

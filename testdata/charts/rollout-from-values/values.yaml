@@ -1,0 +1,6 @@
+web:
+  strategy: {}
+api:
+  strategy: {}
+agent:
+  strategy:

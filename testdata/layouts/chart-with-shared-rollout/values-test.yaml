@@ -1,0 +1,2 @@
+overridden:
+  type: Recreate

@@ -1,0 +1,4 @@
+shared:
+  type: RollingUpdate
+overridden:
+  type: RollingUpdate
