@@ -250,12 +250,18 @@ impl<'s> Render<'_, 's> {
             .is_none_or(|c| c == '\n' || c == '}')
             && (rest.is_empty() || rest.starts_with(['\n', '\r']));
         let is_include = matches!(inner, Expr::Call("include" | "template", _));
-        let is_lines =
-            indent.is_some_and(|(breaks, _)| breaks || starts_line) || is_alone && (starts_line || is_include);
         let key = line.trim_start_matches([' ', '-', '"']);
         let is_decisive = DECISIVE_KEYS
             .iter()
             .any(|name| key.strip_prefix(name).is_some_and(|rest| rest.trim_start_matches('"').starts_with(':')));
+        // Charts older than `nindent` get its effect from a named template that begins with a line break.
+        let opens_block = is_include
+            && indent.is_some_and(|(breaks, _)| !breaks)
+            && line.trim_end().ends_with(':')
+            && self.resolved(inner).data.printed().is_some_and(|printed| printed.text.starts_with(['\n', '\r']));
+        let is_lines = opens_block
+            || indent.is_some_and(|(breaks, _)| breaks || starts_line)
+            || is_alone && (starts_line || is_include);
         // In a named template, a line of its own may be all that it returns.
         let may_be_result =
             self.depth > 0 && self.frame.out.text.trim().is_empty() && !matches!(inner, Expr::Call("toYaml", _));

@@ -150,7 +150,10 @@ impl View {
             rest.is_empty() || rest.starts_with(['\n', '\r'])
         };
         let after_line = candidates.iter().find_map(|offset| {
-            Some((self.touching(*offset).filter(is_in_arm).find(|segment| is_line_end(segment, *offset))?, *offset))
+            let mut ends = self.touching(*offset).filter(is_in_arm).filter(|segment| is_line_end(segment, *offset));
+            // An arm that is off leaves a line end on each side. Views that have it on see only the one by the anchor.
+            let end = if beside.is_some_and(|beside| beside > at) { ends.next_back() } else { ends.next() };
+            Some((end?, *offset))
         });
         if let Some((segment, offset)) = after_line {
             return Some(place(segment, offset, edit.text));
