@@ -106,7 +106,8 @@ impl Actions {
         for (at, _) in source.match_indices(PENDING) {
             let (start, mut end) = (text::line_start(source, at), text::line_end(source, at));
             let (indent, (index, rest)) = (&source[start..at], source[at + PENDING.len()..end].split_once(" }}")?);
-            if !indent.trim().is_empty() || rest.matches("{{").count() > 1 || rest.contains("-}}") {
+            let is_one_closed_action = rest.matches("{{").count() <= rest.matches("}}").count().min(1);
+            if !indent.trim().is_empty() || !is_one_closed_action || rest.contains("-}}") {
                 return None;
             }
             let lines = match self.conditionals.borrow().get(index.parse::<usize>().ok()?)? {
