@@ -77,6 +77,8 @@ pub trait Template {
     fn is_quoted(&self, text: &str) -> bool;
     /// Whether the text at `offset` is rendered whenever that at `beside` is, and could be written there too.
     fn goes_with(&self, offset: usize, text: &str, beside: usize) -> bool;
+    /// Whether the text at `offset` comes from a named template that can print more entries for other values.
+    fn has_unseen_siblings(&self, offset: usize) -> bool;
     /// Whether the template writes this key anywhere, perhaps in an arm that this view does not take.
     fn writes_key(&self, key: &str) -> bool;
     /// A key that renders as `number` or `name`, whichever suits this port.

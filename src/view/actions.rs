@@ -198,6 +198,15 @@ impl Template for ViewTemplate<'_, '_> {
         own.arm == other.arm && own.is_portable && (own.site.is_none() || !self.source(text).contains('$'))
     }
 
+    fn has_unseen_siblings(&self, offset: usize) -> bool {
+        let segment = &self.rendered.segments[self.rendered.index_at(self.offset + offset)];
+        let (before, after) =
+            self.library.texts[segment.file].split_at_checked(segment.source.start).unwrap_or_default();
+        let body = [before.rsplit("define \"").next(), after.split("define \"").next()];
+        segment.site.is_some()
+            && body.into_iter().flatten().any(|part| part.contains("toYaml ") || part.contains("range $"))
+    }
+
     fn writes_key(&self, key: &str) -> bool {
         self.library.texts[self.file].contains(&format!("{key}:"))
     }

@@ -45,6 +45,7 @@ fn selector(rw: &mut Rewrite, spec: Id) -> Attempt {
         let is_stable = |template: &dyn crate::rules::Template| {
             !template.is_volatile(&text) && template.goes_with(rw.tree.span(label).start, &text, beside)
         };
+        is_whole &= !rw.template.is_some_and(|template| template.has_unseen_siblings(rw.tree.span(label).start));
         if rw.template.is_none_or(is_stable) {
             chosen.extend(rw.tree.copy(label));
         } else {

@@ -1,0 +1,6 @@
+{{- define "shop.labels" -}}
+app: shop
+{{- if .Values.podLabels }}
+{{ toYaml .Values.podLabels }}
+{{- end }}
+{{- end }}
