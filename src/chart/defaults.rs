@@ -1,13 +1,42 @@
 //! When an old API's defaults may be written into a chart's values. Unlike a renamed field, a default is only right
 //! for the one object that had it, and only where nothing else is merged with it.
 
-use super::values::{shown, slots_at};
+use serde_json::Value;
+
+use super::values::shown;
 use super::{Chart, Role};
 use crate::rules::FollowedHole;
 use crate::view::SourceEdit;
-use crate::yaml::Tree;
+use crate::yaml::{Id, Tree};
 
 const WORKLOADS: [&str; 3] = ["Deployment", "DaemonSet", "StatefulSet"];
+
+/// What the values files hold for one value, before it is edited.
+#[derive(Default)]
+pub(super) struct Layers {
+    /// `None` if the chart's own `values.yaml` lacks the key.
+    own: Option<Written>,
+    /// Of the other files, those that do not leave it empty.
+    overrides: Vec<Written>,
+}
+
+#[derive(PartialEq)]
+enum Written {
+    Empty,
+    /// `None` if it cannot be read as plain data.
+    Data(Option<Value>),
+}
+
+impl Layers {
+    pub(super) fn add(&mut self, tree: &Tree, value: Id, is_own: bool) {
+        let written = if tree.is_empty(value) { Written::Empty } else { Written::Data(tree.data(value)) };
+        if is_own {
+            self.own = Some(written);
+        } else if written != Written::Empty {
+            self.overrides.push(written);
+        }
+    }
+}
 
 /// The text before and after each place where a template reads the whole of a value.
 fn reads<'t>(text: &'t str, path: &[String]) -> Vec<(&'t str, &'t str)> {
@@ -36,31 +65,20 @@ impl Chart<'_> {
         path: &[String],
         hole: &FollowedHole,
         fills_empty: bool,
+        layers: Layers,
         edits: &[SourceEdit],
     ) -> Option<String> {
         let refuse = |why: &str| {
             Some(format!("The defaults of the old version belong in the value `{}`, but {why}.", shown(path)))
         };
-        let (mut own, mut overrides) = (None, Vec::new());
-        for (file, prefix) in self.values_files(template) {
-            let Ok(tree) = Tree::parse(self.texts[file]) else { continue };
-            let Some(value) = slots_at(&tree, &[&prefix, path].concat()).first().map(|slot| tree.value(*slot)) else {
-                continue;
-            };
-            let data = (!tree.is_empty(value)).then(|| tree.data(value));
-            if self.holds_defaults(file, template) {
-                own = Some(data);
-            } else {
-                overrides.extend(data);
-            }
-        }
+        let Layers { own, overrides } = layers;
         if fills_empty && own.is_none() {
             return refuse("values.yaml does not have it");
         }
         if edits.is_empty() {
             return None;
         }
-        let own = own.flatten();
+        let own = own.filter(|own| *own != Written::Empty);
         if (fills_empty || own.is_some()) && overrides.iter().any(|other| Some(other) != own.as_ref()) {
             return refuse("another values file is merged over it");
         }

@@ -120,8 +120,7 @@ pub fn analyse(catalog: &Catalog, sources: &[Source], texts: &[&str], wants_edit
     for (file, (role, folder)) in
         chart.places.iter().enumerate().filter(|(_, (role, _))| matches!(role, Role::Template | Role::Partial))
     {
-        let (text, prefilter, values) =
-            (texts[file], &sources[file].profile.prefilter, chart.files(folder, Role::Values).next());
+        let (text, prefilter) = (texts[file], &sources[file].profile.prefilter);
         let mut reads_old_values = || {
             let all_values = || {
                 chart
@@ -143,6 +142,7 @@ pub fn analyse(catalog: &Catalog, sources: &[Source], texts: &[&str], wants_edit
             || hides_its_version(text) && (*role == Role::Template || text.contains("kind:"))
             || text.contains("toYaml") && job(file).has_history(text) && reads_old_values()
         {
+            let values = chart.files(folder, Role::Values).next();
             let roots = library.roots(file, *role == Role::Template).into_iter();
             subjects.extend(roots.map(|root| Subject {
                 root,

@@ -1,5 +1,6 @@
 //! Values that are part of an object: they move with it, in every values file of the chart.
 
+use super::defaults::Layers;
 use super::{Chart, Role, schema};
 use crate::engine::templates::{Followed, Host, Subject};
 use crate::finding::{Finding, Fix};
@@ -29,7 +30,7 @@ fn override_warning(path: &[String], change: &str) -> Finding {
 }
 
 /// The slots at a path in the values; `""` stands for every item of a list.
-pub(super) fn slots_at(tree: &Tree, path: &[String]) -> Vec<Id> {
+fn slots_at(tree: &Tree, path: &[String]) -> Vec<Id> {
     path.iter().fold(vec![tree.top()], |slots, key| {
         let below = |slot: Id| {
             if key.is_empty() {
@@ -53,7 +54,7 @@ fn keys_below(tree: &Tree, node: Id) -> Vec<String> {
 
 impl Chart<'_> {
     /// The chart's values files and its parents', each with the keys above the chart's own values there.
-    pub(super) fn values_files(&self, file: usize) -> Vec<(usize, Vec<String>)> {
+    fn values_files(&self, file: usize) -> Vec<(usize, Vec<String>)> {
         let own = self.places[file].1;
         let holders =
             self.places.iter().enumerate().filter(|(_, (role, folder))| {
@@ -76,14 +77,18 @@ impl Chart<'_> {
             Context::new(self.catalog, &subject.job.profile.settings, subject.scope.clone(), &|_, _| Ruling::Allow);
         let route = Route::find(self.catalog, cx.settings, &hole.api, &hole.kind).filter(|_| !hole.finishing);
         let fragment = Fragment { api: &hole.api, kind: &hole.kind, path: &hole.path, whole: hole.whole };
-        let mut followed = Followed::default();
+        let (mut followed, mut layers) = (Followed::default(), Layers::default());
         let gains_defaults =
             route.is_some() && !path.contains(&String::new()) && fragment.gains_defaults(&cx, route.as_ref());
         let fills_empty = gains_defaults && !self.is_left_out_when_empty(subject.root.file, path);
         for (file, prefix) in self.values_files(subject.root.file) {
             let Ok(mut tree) = Tree::parse(self.texts[file]) else { continue };
             let mut slots = slots_at(&tree, &[&prefix, path].concat());
-            if !(fills_empty && self.holds_defaults(file, subject.root.file)) {
+            let is_own = self.holds_defaults(file, subject.root.file);
+            if gains_defaults && let Some(slot) = slots.first() {
+                layers.add(&tree, tree.value(*slot), is_own);
+            }
+            if !(fills_empty && is_own) {
                 slots.retain(|slot| !tree.is_empty(tree.value(*slot)));
             }
             for &slot in &slots {
@@ -144,7 +149,7 @@ impl Chart<'_> {
             followed.edits.extend(edits.into_iter().map(|edit| SourceEdit { file, edit }));
         }
         if gains_defaults
-            && let Some(why) = self.why_no_defaults(subject.root.file, path, hole, fills_empty, &followed.edits)
+            && let Some(why) = self.why_no_defaults(subject.root.file, path, hole, fills_empty, layers, &followed.edits)
         {
             followed.ruling = Some(Ruling::Demote(Fix::None, why));
         }

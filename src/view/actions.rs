@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use super::{Hole, Library, Rendered, Values};
+use super::{Hole, Library, Rendered, Segment, Values};
 use crate::rules::Template;
 use crate::text::{self, Edit};
 use crate::yaml;
@@ -150,6 +150,10 @@ pub struct ViewTemplate<'v, 's> {
 }
 
 impl ViewTemplate<'_, '_> {
+    fn segment_at(&self, offset: usize) -> &Segment {
+        &self.rendered.segments[self.rendered.index_at(self.offset + offset)]
+    }
+
     /// Whether template text, or a named template or variable that it uses, mentions a version or the like.
     fn mentions_version(&self, source: &str, depth: usize) -> bool {
         const VOLATILE: [&str; 9] =
@@ -193,18 +197,19 @@ impl Template for ViewTemplate<'_, '_> {
     }
 
     fn goes_with(&self, offset: usize, text: &str, beside: usize) -> bool {
-        let segment = |offset: usize| &self.rendered.segments[self.rendered.index_at(self.offset + offset)];
-        let (own, other) = (segment(offset), segment(beside));
+        let (own, other) = (self.segment_at(offset), self.segment_at(beside));
         own.arm == other.arm && own.is_portable && (own.site.is_none() || !self.source(text).contains('$'))
     }
 
     fn has_unseen_siblings(&self, offset: usize) -> bool {
-        let segment = &self.rendered.segments[self.rendered.index_at(self.offset + offset)];
+        let segment = self.segment_at(offset);
+        if segment.site.is_none() {
+            return false;
+        }
         let (before, after) =
             self.library.texts[segment.file].split_at_checked(segment.source.start).unwrap_or_default();
         let body = [before.rsplit("define \"").next(), after.split("define \"").next()];
-        segment.site.is_some()
-            && body.into_iter().flatten().any(|part| part.contains("toYaml ") || part.contains("range $"))
+        body.into_iter().flatten().any(|part| part.contains("toYaml ") || part.contains("range $"))
     }
 
     fn writes_key(&self, key: &str) -> bool {
