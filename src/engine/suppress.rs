@@ -22,19 +22,43 @@ fn is_comment(line: &str) -> bool {
         || line.trim_start_matches(['{', '-', ' ']).starts_with("/*")
 }
 
+/// What follows `kubelift:` in a comment.
+struct Directive<'t> {
+    is_for_file: bool,
+    /// Empty for all.
+    rules: Vec<&'t str>,
+}
+
+impl<'t> Directive<'t> {
+    /// Only a bare `ignore` silences every rule, so that a slip never hides more than was meant.
+    fn parse(text: &'t str) -> Option<Self> {
+        let rest = text.trim_start().strip_prefix("ignore")?;
+        let is_for_file = rest.starts_with("-file");
+        let rest = rest.strip_prefix("-file").unwrap_or(rest);
+        let words = rest.trim_start();
+        if let Some(list) = words.strip_prefix('[') {
+            let (list, _) = list.split_once(']')?;
+            return Some(Self { is_for_file, rules: list.split(',').map(str::trim).collect() });
+        }
+        let ends_comment = words.is_empty() || words.starts_with("*/");
+        let gives_reason = words.len() < rest.len() && ["#", "-- "].iter().any(|mark| words.starts_with(mark));
+        (ends_comment || gives_reason).then_some(Self { is_for_file, rules: Vec::new() })
+    }
+}
+
 impl<'t> Suppressions<'t> {
     pub fn read(source: &'t str) -> Self {
         let (mut found, mut documents) = (Self::default(), None);
         for at in memchr::memmem::find_iter(source.as_bytes(), MARK) {
             let (start, end) = (text::line_start(source, at), text::line_end(source, at));
             let opens_comment = source[start..at].trim_end().ends_with(['#', '*']);
-            let Some(rest) = source[at + MARK.len()..end].trim_start().strip_prefix("ignore").filter(|_| opens_comment)
-            else {
+            if !opens_comment {
+                continue;
+            }
+            let Some(Directive { is_for_file, rules }) = Directive::parse(&source[at + MARK.len()..end]) else {
                 continue;
             };
-            let list = rest.trim_start_matches("-file").strip_prefix('[').and_then(|list| list.split(']').next());
-            let rules = list.map(|list| list.split(',').map(str::trim).collect()).unwrap_or_default();
-            if rest.starts_with("-file") {
+            if is_for_file {
                 found.wider.push((0..source.len() + 1, rules));
                 continue;
             }

@@ -119,3 +119,15 @@ fn a_definition_in_the_tree_says_which_versions_are_served() {
         );
     }
 }
+
+#[test]
+fn only_a_bare_ignore_silences_every_rule() {
+    let silencing =
+        ["ignore", "ignore -- it is frozen", "ignore [api]", "ignore[api] it is frozen", "ignore-file [api]"];
+    let others =
+        ["ignore [gate]", "ignored for now", "ignore gate", "ignore(gate)", "ignore[api", "ignore-files", "ignore[]"];
+    for directive in silencing.into_iter().chain(others) {
+        let repo = Repo::new(&[("job.yaml", &format!("# kubelift: {directive}\n{OLD_JOB}"))]);
+        assert_eq!(repo.places("check").is_empty(), silencing.contains(&directive), "{directive}");
+    }
+}
