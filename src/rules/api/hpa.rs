@@ -48,8 +48,11 @@ fn convert(rw: &mut Rewrite, source: Id, name: &str, targets: &[Target]) -> Atte
     for (old, new, _) in targets {
         rw.relocate(source, &[old], &["target", new])?;
     }
-    if let Some(((.., kind), target)) = implied.zip(rw.tree.get(source, "target")) {
-        rw.default(target, &["type"], &json!(kind), Place::Index(0))?;
+    // The old shape had no `type`, so nothing out of sight can hold the one that goes with a field that moved.
+    if let Some(((.., kind), target)) = implied.zip(rw.tree.get(source, "target"))
+        && rw.tree.get(target, "type").is_none()
+    {
+        rw.tree.set(target, "type", &json!(kind), Place::Index(0));
     }
     Ok(())
 }

@@ -178,7 +178,9 @@ impl<'r, 't> Rewrite<'r, 't> {
     /// Whether `key` is absent from the finished object, so that a default is ours to write.
     pub fn lacks(&mut self, map: Id, key: &str) -> Attempt<bool> {
         // On its own version, a template that writes a required field only if a value is set is not half migrated.
-        let is_conditional = self.finishing && self.template.is_some_and(|template| template.writes_key(key));
+        let is_conditional = self.finishing
+            && self.tree.is_parsed(map)
+            && self.template.is_some_and(|template| template.writes_key(key));
         if self.is_partial(map) || self.is_supplied(key) || is_conditional {
             return Ok(false);
         }

@@ -1,0 +1,3 @@
+cpu: 70
+memory:
+  targetAverageValue: 1Gi
