@@ -73,6 +73,12 @@ impl Repairer<'_> {
         removal.is_none_or(|(removed, target)| target < removed)
     }
 
+    /// Whether the user has switched off the rule that converts this object.
+    fn is_ignored(&self, object: &Listed) -> bool {
+        let entry = self.catalog.api(&object.api, &object.kind);
+        entry.is_some_and(|old| !self.profile.settings.selects(&old.entry.rule))
+    }
+
     fn obstacles(&self, manifest: &str) -> Vec<Listed> {
         inventory::list(manifest, |api, kind| !self.server.serves(api, kind) || !self.is_served_later(api, kind))
     }
@@ -172,6 +178,7 @@ impl Repairer<'_> {
         let is_untouched = |object: &&Listed| {
             !self.server.serves(&object.api, &object.kind)
                 && !edited.iter().any(|start| object.document.contains(start))
+                && !self.is_ignored(object)
         };
         for objects in before.iter().filter(is_untouched).collect::<Vec<_>>().chunk_by(|a, b| a.document == b.document)
         {

@@ -137,7 +137,7 @@ class Lab:
             for scenario in ("story", "restore"):
                 Shop(self, scenario, major).deploy(CHART, "--set", "maxReplicas=4")
             Shop(self, "maps", major, "configmap").deploy(CHART)
-        for scenario in ("sample", "changed", "half", "history"):
+        for scenario in ("sample", "changed", "half", "history", "ignored"):
             Shop(self, scenario).deploy(CHART)
         Shop(self, "history").helm("uninstall", "shop", "--keep-history")
         Shop(self, "ownership", 4).deploy(CHART)
@@ -428,6 +428,15 @@ def test_an_object_with_no_safe_fix_is_moved_anyway(new: Lab) -> None:
     shop.copy(source, "shop", 1, "deployed", manifest=yaml.safe_dump(configuration))
     assert "may be refused" in shop.kubelift(0, "fix", "shop")
     shop.deploy(new.converted)
+
+
+def test_an_ignored_rule_leaves_its_objects_alone(new: Lab) -> None:
+    shop = Shop(new, "ignored")
+    shop.kubelift(1, "fix", "shop", "--ignore", "api/ingress-v1beta1")
+    for record in shop.records():
+        versions = {item["kind"]: item["apiVersion"] for item in yaml.safe_load_all(unpack(record)["manifest"]) if item}
+        assert versions["Ingress"] == "networking.k8s.io/v1beta1"
+        assert versions["HorizontalPodAutoscaler"] == "autoscaling/v2"
 
 
 def test_releases_that_span_pages(new: Lab) -> None:
