@@ -1,6 +1,7 @@
 //! Makes Kubernetes manifests, Helm charts, cluster configuration and Helm release records work on a newer
 //! Kubernetes. `docs/architecture.md` is the map. The library is the binary's inside, not a stable interface.
 
+pub mod action;
 pub mod catalog;
 pub mod chart;
 pub mod cli;

@@ -1,7 +1,7 @@
 //! Removed flags, admission plugins and controllers, and flag values whose meaning changed.
 
 use super::gates::{self, Gate};
-use super::{Argument, Change};
+use super::{Argument, Change, sparing_actions};
 use crate::catalog::{Catalog, Component, Flag, GateSet, ListEntry, OLDEST, Pass};
 use crate::finding::{Finding, Fix};
 use crate::rules::Context;
@@ -79,6 +79,7 @@ fn removed(cx: &mut Context, component: Component, argument: &mut Argument, othe
         None if flag.manual => (finding.demoted(Fix::None, note), Change::Keep),
         None => (finding.demoted(Fix::Unsafe, note).holds_from(dated(flag.harmless_from)), Change::Remove),
     };
+    let finding = if change == Change::Remove { sparing_actions(finding, value) } else { finding };
     if cx.offer(finding) {
         argument.change = change;
     }
@@ -136,6 +137,7 @@ fn list(cx: &mut Context, argument: &mut Argument, rule: &str, noun: &str, remov
                 argument.name
             );
             let finding = Finding::error(rule, span.clone(), message).since(release).with_fix(Fix::Safe);
+            let finding = sparing_actions(finding, entry);
             // Without `--controllers`, every controller runs.
             let widens =
                 noun == "controller" && kept.is_empty() && entries.last().is_some_and(|(last, _)| last == entry);

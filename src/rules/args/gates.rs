@@ -1,6 +1,6 @@
 //! Feature gates that the target has removed, has locked, does not have yet, or needs.
 
-use super::Change;
+use super::{Change, sparing_actions};
 use crate::catalog::{GateSet, GateState, OLDEST, Stage};
 use crate::finding::{Finding, Fix};
 use crate::rules::{Context, Shape};
@@ -12,6 +12,8 @@ pub struct Gate {
     pub name: String,
     /// `None` if a template or a variable decides.
     pub value: Option<bool>,
+    /// The value as it is written.
+    written: String,
     pub span: Span,
     pub change: Change,
 }
@@ -19,12 +21,13 @@ pub struct Gate {
 impl Gate {
     /// Reads the value as Go's `ParseBool` does.
     pub fn new(name: &str, value: &str, span: Span) -> Self {
+        let written = value.to_owned();
         let value = match value {
             "1" | "t" | "T" | "true" | "True" | "TRUE" => Some(true),
             "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(false),
             _ => None,
         };
-        Self { name: name.to_owned(), value, span, change: Change::Keep }
+        Self { name: name.to_owned(), value, written, span, change: Change::Keep }
     }
 }
 
@@ -110,6 +113,7 @@ pub fn review(cx: &mut Context, set: GateSet, gates: &mut [Gate]) {
                 Change::Remove,
             ),
         };
+        let finding = if change == Change::Remove { sparing_actions(finding, &gate.written) } else { finding };
         if cx.offer(finding) {
             gates[index].change = change;
         }

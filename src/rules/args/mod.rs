@@ -14,6 +14,7 @@ pub use flags::review;
 
 use super::Trigger;
 use crate::catalog::Component;
+use crate::finding::{Finding, Fix};
 use crate::text::Span;
 
 pub const TRIGGERS: &[Trigger] = &[
@@ -84,6 +85,14 @@ impl Argument {
             };
         }
     }
+}
+
+/// Takes the fix from a finding if deleting `text` would break the template that it stands in.
+fn sparing_actions(finding: Finding, text: &str) -> Finding {
+    if crate::action::is_self_contained(text) {
+        return finding;
+    }
+    finding.demoted(Fix::None, "Its value holds a template's own logic, so it must be deleted by hand.")
 }
 
 fn base_name(path: &str) -> &str {

@@ -20,6 +20,15 @@ pub struct Script {
     pub here_documents: Vec<HereDocument>,
 }
 
+/// Where the template action that starts at `at` ends. `${` is the shell's own.
+fn template_action_end(source: &str, at: usize) -> Option<usize> {
+    if !matches!(source.as_bytes().get(at..at + 2)?, b"{{" | b"{%" | b"<%" | b"%{") {
+        return None;
+    }
+    // Looking no further than the line keeps a stray mark from swallowing the script.
+    Some(crate::action::at(&source[..text::line_end(source, at)], at)?.span.end)
+}
+
 /// The end of the word that starts at `at`.
 fn word_end(source: &str, mut at: usize) -> usize {
     let bytes = source.as_bytes();
@@ -27,6 +36,11 @@ fn word_end(source: &str, mut at: usize) -> usize {
     let mut open: Vec<u8> = Vec::new();
     while let Some(&byte) = bytes.get(at) {
         let (inside, next) = (open.last().copied(), bytes.get(at + 1).copied());
+        // A template is rendered before the shell reads it, so its blanks and quotes are not the shell's.
+        if let Some(end) = template_action_end(source, at) {
+            at = end;
+            continue;
+        }
         match (inside, byte) {
             (Some(closer), _) if byte == closer => drop(open.pop()),
             (Some(b'\''), _) => {}
@@ -66,7 +80,9 @@ pub fn split(source: &str) -> Script {
                 at = word_end(source, start);
                 pending.push((source[start..at].trim_matches(['"', '\'', '\\']), start));
             }
-            b'<' | b'>' => at += rest.len() - rest.trim_start_matches(['<', '>', '&']).len(),
+            b'<' | b'>' if template_action_end(source, at).is_none() => {
+                at += rest.len() - rest.trim_start_matches(['<', '>', '&']).len()
+            }
             b'(' if source[..at].ends_with('=') => (at, in_array) = (at + 1, true),
             b'\n' if in_array => at += 1,
             b'\n' | b';' | b'&' | b'|' | b'(' | b')' => {

@@ -1,0 +1,81 @@
+//! The actions of any template language, as far as an edit must respect them: Go, Jinja, ERB and Terraform.
+
+use crate::text::Span;
+
+/// How the actions of one sort are written.
+struct Marks {
+    open: &'static str,
+    close: &'static str,
+    prints: bool,
+}
+
+const MARKS: [Marks; 7] = [
+    Marks { open: "{{", close: "}}", prints: true },
+    Marks { open: "{%", close: "%}", prints: false },
+    Marks { open: "{#", close: "#}", prints: false },
+    Marks { open: "<%=", close: "%>", prints: true },
+    Marks { open: "<%", close: "%>", prints: false },
+    Marks { open: "%{", close: "}", prints: false },
+    Marks { open: "${", close: "}", prints: true },
+];
+const GO_STATEMENTS: [&str; 9] = ["if", "else", "end", "range", "with", "define", "block", "break", "continue"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Action {
+    pub span: Span,
+    /// It only prints a value. Any other action steers, declares or trims the text around it.
+    pub only_prints: bool,
+}
+
+fn marks_at(text: &str) -> Option<&'static Marks> {
+    MARKS.iter().find(|marks| text.starts_with(marks.open))
+}
+
+/// The action that starts at `start`, if one does and is closed.
+pub fn at(text: &str, start: usize) -> Option<Action> {
+    let marks = marks_at(text.get(start..)?)?;
+    let inside_start = start + marks.open.len();
+    let inside = &text[inside_start..inside_start + text[inside_start..].find(marks.close)?];
+    let is_statement = inside.split_whitespace().next().is_some_and(|word| GO_STATEMENTS.contains(&word));
+    let is_declaration = marks.open == "{{" && inside.trim_start().starts_with('$') && inside.contains("= ");
+    let trims = inside.starts_with(['-', '~']) || inside.ends_with(['-', '~']);
+    Some(Action {
+        span: start..inside_start + inside.len() + marks.close.len(),
+        only_prints: marks.prints && !is_statement && !is_declaration && !trims,
+    })
+}
+
+/// Whether `text` can be deleted from a template and leave the rest as it rendered: it holds no part of an
+/// action, and no whole one that does more than print.
+pub fn is_self_contained(text: &str) -> bool {
+    let mut offset = 0;
+    while let Some(character) = text[offset..].chars().next() {
+        let rest = &text[offset..];
+        if marks_at(rest).is_some() {
+            match at(text, offset) {
+                Some(action) if action.only_prints => offset = action.span.end,
+                _ => return false,
+            }
+        } else if ["}}", "%}", "%>"].iter().any(|close| rest.starts_with(close)) {
+            return false;
+        } else {
+            offset += character.len_utf8();
+        }
+    }
+    true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_whole_actions_that_print_can_go() {
+        for text in ["--a=1", "--a={{ ip }}", "--a=${ip}:<%= port %>", "--a={{ .Values.ending }}"] {
+            assert!(is_self_contained(text), "{text}");
+        }
+        for text in ["--a={{", "ip }}", "${ip}%{ endif }", "{% if a %}1", "1{{ end }}", "{{- .a }}", "{{ $a := 1 }}"] {
+            assert!(!is_self_contained(text), "{text}");
+        }
+    }
+}
