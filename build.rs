@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 fn sorted_entries(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
-    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    let mut paths = fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<std::io::Result<Vec<_>>>()?;
     paths.sort();
     Ok(paths)
 }
@@ -13,8 +15,14 @@ fn sorted_entries(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=migrations");
     let (mut passes, mut gates) = (Vec::new(), Vec::new());
-    for product in sorted_entries(Path::new("migrations"))?.iter().filter(|path| path.is_dir()) {
-        for file in sorted_entries(product)?.iter().filter(|path| path.extension().is_some_and(|end| end == "yaml")) {
+    for product in sorted_entries(Path::new("migrations"))?
+        .iter()
+        .filter(|path| path.is_dir())
+    {
+        for file in sorted_entries(product)?
+            .iter()
+            .filter(|path| path.extension().is_some_and(|end| end == "yaml"))
+        {
             let pass = serde_saphyr::from_str(&fs::read_to_string(file)?);
             let mut pass: serde_json::Value = pass.map_err(|error| format!("{}: {error}", file.display()))?;
             // Most runs meet no gate, so the gates go to a document of their own, read when the first is met.
@@ -26,5 +34,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let folder = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(folder.join("gates.json"), serde_json::to_string(&gates)?)?;
-    Ok(fs::write(folder.join("migrations.json"), serde_json::to_string(&passes)?)?)
+    Ok(fs::write(
+        folder.join("migrations.json"),
+        serde_json::to_string(&passes)?,
+    )?)
 }

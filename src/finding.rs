@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::text::Span;
-use crate::version::Version;
+use crate::catalog::Version;
+use crate::syntax::text::Span;
 
 pub const NOT_ANALYSED: &str = "file/not-analysed";
 
@@ -94,15 +94,24 @@ impl Finding {
     }
 
     pub fn deprecation(rule: &str, span: Span, message: impl Into<String>) -> Self {
-        Self { deprecated: true, ..Self::warning(rule, span, message) }
+        Self {
+            deprecated: true,
+            ..Self::warning(rule, span, message)
+        }
     }
 
     pub fn since(self, release: impl Into<Option<Version>>) -> Self {
-        Self { since: release.into(), ..self }
+        Self {
+            since: release.into(),
+            ..self
+        }
     }
 
     pub fn holds_from(self, release: impl Into<Option<Version>>) -> Self {
-        Self { holds_from: release.into().max(self.holds_from), ..self }
+        Self {
+            holds_from: release.into().max(self.holds_from),
+            ..self
+        }
     }
 
     pub fn with_fix(self, fix: Fix) -> Self {
@@ -120,6 +129,14 @@ impl Finding {
 
     /// Makes the fix no better than `fix`, and says why. A finding that has no fix stays as it is.
     pub fn demoted(self, fix: Fix, why: &str) -> Self {
-        if self.fix == Fix::None { self } else { Self { fix: fix.max(self.fix), ..self }.noting(Some(why)) }
+        if self.fix == Fix::None {
+            self
+        } else {
+            Self {
+                fix: fix.max(self.fix),
+                ..self
+            }
+            .noting(Some(why))
+        }
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
+use crate::catalog::Version;
 use crate::catalog::{Catalog, KUBERNETES, Pass, group_of};
-use crate::version::Version;
 
 /// The versions and kinds that a running API server lists.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -18,7 +18,10 @@ pub struct Discovery {
 impl Discovery {
     pub fn serves(&self, api: &str, kind: &str) -> bool {
         self.unanswered.contains(api)
-            || self.served.get(kind).is_some_and(|versions| versions.iter().any(|own| own == api))
+            || self
+                .served
+                .get(kind)
+                .is_some_and(|versions| versions.iter().any(|own| own == api))
     }
 
     pub fn add(&mut self, api: &str, kind: &str) {
@@ -26,7 +29,11 @@ impl Discovery {
     }
 
     pub fn preferred(&self, group: &str, kind: &str) -> Option<&str> {
-        self.served.get(kind)?.iter().map(String::as_str).find(|api| group_of(api) == group)
+        self.served
+            .get(kind)?
+            .iter()
+            .map(String::as_str)
+            .find(|api| group_of(api) == group)
     }
 }
 
@@ -49,7 +56,8 @@ pub struct Settings {
 
 /// Whether a rule id or a group's name covers `rule`.
 pub fn covers(selector: &str, rule: &str) -> bool {
-    rule.strip_prefix(selector).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    rule.strip_prefix(selector)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 impl Settings {
@@ -76,12 +84,18 @@ impl Settings {
 
     /// The target of the product that a pass belongs to.
     pub fn target_for(&self, pass: &Pass) -> Option<Version> {
-        if pass.product == KUBERNETES { Some(self.target) } else { self.addons.get(&pass.product).copied() }
+        if pass.product == KUBERNETES {
+            Some(self.target)
+        } else {
+            self.addons.get(&pass.product).copied()
+        }
     }
 
     /// Whether an object of this version can be used on the target and, for a record, on the server too.
     pub fn serves(&self, catalog: &Catalog, pass: &Pass, api: &str, kind: &str) -> bool {
         self.server.as_ref().is_none_or(|server| server.serves(api, kind))
-            && self.target_for(pass).is_none_or(|target| catalog.serves(api, kind, target))
+            && self
+                .target_for(pass)
+                .is_none_or(|target| catalog.serves(api, kind, target))
     }
 }

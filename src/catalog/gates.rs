@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
+use super::version::Version;
 use super::{Catalog, GateState, Stage};
-use crate::version::Version;
 
 /// Whose gates: the five components share one set, and kubeadm has its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,15 +38,28 @@ impl<'c> GateHistory<'c> {
 
     /// What `version` does when the gate is not set, and the first release that did the same.
     pub fn default_on(&self, version: Version) -> Option<(bool, Version)> {
-        let mut states = self.until(version).rev().filter(|(_, state)| state.stage != Stage::Removed).peekable();
+        let mut states = self
+            .until(version)
+            .rev()
+            .filter(|(_, state)| state.stage != Stage::Removed)
+            .peekable();
         let default = states.peek()?.1.default;
-        states.take_while(|(_, state)| state.default == default).last().map(|(release, _)| (default, release))
+        states
+            .take_while(|(_, state)| state.default == default)
+            .last()
+            .map(|(release, _)| (default, release))
     }
 
     /// The first release of the unbroken run in which the gate is locked, up to `version`.
     pub fn locked_since(&self, version: Version) -> Option<Version> {
-        let states = self.until(version).rev().filter(|(_, state)| state.stage != Stage::Removed);
-        states.take_while(|(_, state)| state.locked).last().map(|(release, _)| release)
+        let states = self
+            .until(version)
+            .rev()
+            .filter(|(_, state)| state.stage != Stage::Removed);
+        states
+            .take_while(|(_, state)| state.locked)
+            .last()
+            .map(|(release, _)| release)
     }
 
     /// The gates that this one needs on `version`, each with the release that began to insist.
@@ -59,15 +72,27 @@ impl<'c> GateHistory<'c> {
 impl Catalog {
     fn gate_changes(&self, set: GateSet) -> impl Iterator<Item = (Version, &Changes)> {
         let built_in = if set == GateSet::Components { &BUILT_IN[..] } else { &[] };
-        let in_passes = self
-            .kubernetes()
-            .map(move |pass| (pass.release, if set == GateSet::Kubeadm { &pass.kubeadm_gates } else { &pass.gates }));
-        built_in.iter().map(|(release, changes)| (*release, changes)).chain(in_passes)
+        let in_passes = self.kubernetes().map(move |pass| {
+            (
+                pass.release,
+                if set == GateSet::Kubeadm {
+                    &pass.kubeadm_gates
+                } else {
+                    &pass.gates
+                },
+            )
+        });
+        built_in
+            .iter()
+            .map(|(release, changes)| (*release, changes))
+            .chain(in_passes)
     }
 
     pub fn gate(&self, set: GateSet, name: &str) -> GateHistory<'_> {
-        let mut history: Vec<_> =
-            self.gate_changes(set).filter_map(|(release, changes)| Some((release, changes.get(name)?))).collect();
+        let mut history: Vec<_> = self
+            .gate_changes(set)
+            .filter_map(|(release, changes)| Some((release, changes.get(name)?)))
+            .collect();
         history.sort_by_key(|(release, _)| *release);
         GateHistory(history)
     }

@@ -4,6 +4,7 @@ mod gates;
 mod pass;
 mod path;
 mod step;
+mod version;
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -12,7 +13,7 @@ pub use pass::{ApiEntry, Component, Effect, Field, Flag, GateState, ListEntry, M
 pub use path::{FieldPath, Segment};
 pub use step::{Action, Function, Step};
 
-use crate::version::Version;
+pub use version::Version;
 
 pub const KUBERNETES: &str = "kubernetes";
 /// The oldest Kubernetes that can be a target.
@@ -48,7 +49,11 @@ impl<'c> Api<'c> {
     }
 
     pub fn deprecated(&self) -> Option<Version> {
-        if self.standing == Standing::Deprecated { Some(self.pass.release) } else { self.entry.deprecated }
+        if self.standing == Standing::Deprecated {
+            Some(self.pass.release)
+        } else {
+            self.entry.deprecated
+        }
     }
 
     /// The next `apiVersion` and kind of an object of `kind`.
@@ -90,7 +95,9 @@ impl Catalog {
             line: 1,
             message: error.to_string(),
         })?;
-        extra.iter().try_fold(Self::index(built_in), |catalog, (file, text)| catalog.with_file(file, text))
+        extra.iter().try_fold(Self::index(built_in), |catalog, (file, text)| {
+            catalog.with_file(file, text)
+        })
     }
 
     fn index(mut passes: Vec<Pass>) -> Self {
@@ -102,12 +109,20 @@ impl Catalog {
             }
             for standing in [Standing::Removed, Standing::Deprecated, Standing::Superseded] {
                 for (index, entry) in list(pass, standing).iter().enumerate() {
-                    catalog.by_old_version.entry(entry.api.clone()).or_default().push((number, standing, index));
+                    catalog
+                        .by_old_version
+                        .entry(entry.api.clone())
+                        .or_default()
+                        .push((number, standing, index));
                     if let Some(to) = &entry.to {
                         if group_of(to) != group_of(&entry.api) && entry.api.contains('/') {
                             catalog.abandoned_groups.push(group_of(&entry.api).to_owned());
                         }
-                        catalog.by_new_version.entry(to.clone()).or_default().push((number, standing, index));
+                        catalog
+                            .by_new_version
+                            .entry(to.clone())
+                            .or_default()
+                            .push((number, standing, index));
                     }
                 }
             }
@@ -125,7 +140,11 @@ impl Catalog {
     }
 
     fn with_file(self, file: &str, text: &str) -> Result<Self, CatalogError> {
-        let mistake = |line: usize, message: String| CatalogError { file: file.to_owned(), line, message };
+        let mistake = |line: usize, message: String| CatalogError {
+            file: file.to_owned(),
+            line,
+            message,
+        };
         let pass: Pass = serde_saphyr::from_str(text).map_err(|error| {
             let line = error.location().map_or(1, |location| location.line() as usize);
             mistake(line.max(1), error.without_snippet().to_string())
@@ -134,13 +153,23 @@ impl Catalog {
         let mut passes = self.passes;
         passes.push(pass);
         let catalog = Self::index(passes);
-        let added = catalog.passes.iter().rfind(|pass| pass.product == product && pass.release == release);
-        let own = catalog.apis().filter(|api| added.is_some_and(|added| std::ptr::eq(added, api.pass)));
-        let problem = own.into_iter().find_map(|api| Some((api.entry.rule.clone(), catalog.problem(api)?)));
+        let added = catalog
+            .passes
+            .iter()
+            .rfind(|pass| pass.product == product && pass.release == release);
+        let own = catalog
+            .apis()
+            .filter(|api| added.is_some_and(|added| std::ptr::eq(added, api.pass)));
+        let problem = own
+            .into_iter()
+            .find_map(|api| Some((api.entry.rule.clone(), catalog.problem(api)?)));
         match problem {
-            Some((rule, problem)) => {
-                Err(mistake(text.lines().position(|line| line.contains(&rule)).map_or(1, |line| line + 1), problem))
-            }
+            Some((rule, problem)) => Err(mistake(
+                text.lines()
+                    .position(|line| line.contains(&rule))
+                    .map_or(1, |line| line + 1),
+                problem,
+            )),
             None => Ok(catalog),
         }
     }
@@ -159,10 +188,17 @@ impl Catalog {
             return Some(format!("`{}` has a rewrite but no `to`", entry.rule));
         }
         entry.kinds.iter().find_map(|kind| {
-            if self.entries_of(&self.by_old_version, &entry.api).filter(|other| other.has_kind(kind)).count() > 1 {
+            if self
+                .entries_of(&self.by_old_version, &entry.api)
+                .filter(|other| other.has_kind(kind))
+                .count()
+                > 1
+            {
                 return Some(format!("{} {kind} already stands in another entry", entry.api));
             }
-            let leads_back = self.successors(&entry.api, kind).any(|(_, next)| next == (&entry.api, kind));
+            let leads_back = self
+                .successors(&entry.api, kind)
+                .any(|(_, next)| next == (&entry.api, kind));
             leads_back.then(|| format!("following `to` from {} {kind} leads back to it", entry.api))
         })
     }
@@ -177,7 +213,10 @@ impl Catalog {
 
     /// The newest release of a product that a pass describes.
     pub fn newest(&self, product: &str) -> Option<Version> {
-        self.passes.iter().rfind(|pass| pass.product == product).map(|pass| pass.release)
+        self.passes
+            .iter()
+            .rfind(|pass| pass.product == product)
+            .map(|pass| pass.release)
     }
 
     pub fn newest_kubernetes(&self) -> Version {
@@ -187,7 +226,11 @@ impl Catalog {
     pub fn apis(&self) -> impl Iterator<Item = Api<'_>> {
         self.passes.iter().flat_map(|pass| {
             let lists = [Standing::Removed, Standing::Deprecated, Standing::Superseded].into_iter();
-            lists.flat_map(move |standing| list(pass, standing).iter().map(move |entry| Api { pass, entry, standing }))
+            lists.flat_map(move |standing| {
+                list(pass, standing)
+                    .iter()
+                    .map(move |entry| Api { pass, entry, standing })
+            })
         })
     }
 
@@ -198,7 +241,11 @@ impl Catalog {
     ) -> impl Iterator<Item = Api<'c>> + use<'c> {
         index.get(api).into_iter().flatten().map(|&(pass, standing, index)| {
             let pass = &self.passes[pass];
-            Api { pass, entry: &list(pass, standing)[index], standing }
+            Api {
+                pass,
+                entry: &list(pass, standing)[index],
+                standing,
+            }
         })
     }
 
@@ -259,25 +306,42 @@ impl Catalog {
 
     /// Whether `release` of the product that owns this version serves the kind. True for one that no pass knows.
     pub fn serves(&self, api: &str, kind: &str, release: Version) -> bool {
-        self.introduction(api, Some(kind)).is_none_or(|pass| pass.release <= release.max(self.floor(pass)))
-            && self.api(api, kind).and_then(|entry| entry.removed()).is_none_or(|removed| release < removed)
+        self.introduction(api, Some(kind))
+            .is_none_or(|pass| pass.release <= release.max(self.floor(pass)))
+            && self
+                .api(api, kind)
+                .and_then(|entry| entry.removed())
+                .is_none_or(|removed| release < removed)
     }
 
     /// The oldest Kubernetes pass lists all that was there by then, so it dates nothing.
     fn floor(&self, pass: &Pass) -> Version {
-        if pass.product == KUBERNETES { OLDEST } else { Version { major: 0, minor: 0 } }
+        if pass.product == KUBERNETES {
+            OLDEST
+        } else {
+            Version { major: 0, minor: 0 }
+        }
     }
 
     /// Whether Kubernetes `release` serves a version, of one kind or of any, with nothing switched on.
     /// `None` if the version is not built in.
     pub fn kubernetes_serves_by_default(&self, api: &str, kind: Option<&str>, release: Version) -> Option<bool> {
-        let introduced = self.introducing.get(api).into_iter().flatten().map(|pass| &self.passes[*pass]);
-        let kinds: Vec<&String> =
-            introduced.filter(|pass| pass.product == KUBERNETES).flat_map(|pass| &pass.introduced[api]).collect();
+        let introduced = self
+            .introducing
+            .get(api)
+            .into_iter()
+            .flatten()
+            .map(|pass| &self.passes[*pass]);
+        let kinds: Vec<&String> = introduced
+            .filter(|pass| pass.product == KUBERNETES)
+            .flat_map(|pass| &pass.introduced[api])
+            .collect();
         let known = !kinds.is_empty() || self.old_version(api).any(|old| old.pass.product == KUBERNETES);
         // Alpha versions are off, and so are the beta ones born from 1.24, but for those of APIs that were beta already.
-        let is_young =
-            |kind: &str| self.introduction(api, Some(kind)).is_some_and(|pass| pass.release >= Version::kubernetes(24));
+        let is_young = |kind: &str| {
+            self.introduction(api, Some(kind))
+                .is_some_and(|pass| pass.release >= Version::kubernetes(24))
+        };
         let is_off = |kind: &str| {
             api.contains("alpha") || api.contains("beta") && is_young(kind) && !api.starts_with("flowcontrol.")
         };

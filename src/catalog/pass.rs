@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::version::Version;
 use super::{FieldPath, Step};
-use crate::version::Version;
 
 /// What one release of one product changed.
 #[derive(Debug, Deserialize)]
@@ -99,7 +99,13 @@ pub enum Component {
 }
 
 impl Component {
-    pub const ALL: [Self; 5] = [Self::ApiServer, Self::ControllerManager, Self::Scheduler, Self::Proxy, Self::Kubelet];
+    pub const ALL: [Self; 5] = [
+        Self::ApiServer,
+        Self::ControllerManager,
+        Self::Scheduler,
+        Self::Proxy,
+        Self::Kubelet,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {

@@ -26,8 +26,15 @@ impl FieldPath {
 
     /// The part up to the last wildcard, and the plain keys after it.
     pub fn split(&self) -> (&[Segment], Vec<&str>) {
-        let fixed = self.0.iter().rposition(|segment| segment.key().is_none()).map_or(0, |wildcard| wildcard + 1);
-        (&self.0[..fixed], self.0[fixed..].iter().filter_map(Segment::key).collect())
+        let fixed = self
+            .0
+            .iter()
+            .rposition(|segment| segment.key().is_none())
+            .map_or(0, |wildcard| wildcard + 1);
+        (
+            &self.0[..fixed],
+            self.0[fixed..].iter().filter_map(Segment::key).collect(),
+        )
     }
 
     pub fn last_key(&self) -> Option<&str> {
@@ -68,7 +75,10 @@ impl FromStr for FieldPath {
             if tail.is_empty() {
                 return Ok(Self(segments));
             }
-            rest = tail.strip_prefix('.').or(tail.starts_with('[').then_some(tail)).ok_or_else(mistake)?;
+            rest = tail
+                .strip_prefix('.')
+                .or(tail.starts_with('[').then_some(tail))
+                .ok_or_else(mistake)?;
         }
     }
 }
@@ -102,7 +112,10 @@ mod tests {
     #[test]
     fn paths_print_as_they_were_written() {
         for text in ["spec.rules[].http.*.x", "metadata.labels[\"a.b/c\"]", "a[][]"] {
-            assert_eq!(text.parse::<FieldPath>().map(|path| path.to_string()).as_deref(), Ok(text));
+            assert_eq!(
+                text.parse::<FieldPath>().map(|path| path.to_string()).as_deref(),
+                Ok(text)
+            );
         }
         for text in ["", "a..b", "a.", "a[0]", "a[\"b"] {
             assert!(text.parse::<FieldPath>().is_err(), "{text}");

@@ -93,7 +93,11 @@ fn needed<T>(argument: &mut Option<T>, name: &str) -> Result<T, String> {
 }
 
 fn field(path: FieldPath) -> Result<FieldPath, String> {
-    if path.split().1.is_empty() { Err(format!("`{path}` must end in a key")) } else { Ok(path) }
+    if path.split().1.is_empty() {
+        Err(format!("`{path}` must end in a key"))
+    } else {
+        Ok(path)
+    }
 }
 
 pub(super) fn scalar_text(value: &Value) -> String {
@@ -106,7 +110,9 @@ impl Written {
         Ok(Some(if let Some(path) = self.r#move.take() {
             let (path, to) = (field(path)?, field(needed(&mut self.to, "to")?)?);
             if path.split().0 != to.split().0 {
-                return Err(format!("`{path}` and `{to}` must be the same up to their last wildcard"));
+                return Err(format!(
+                    "`{path}` and `{to}` must be the same up to their last wildcard"
+                ));
             }
             Action::Move { path, to }
         } else if let Some(path) = self.remove.take() {
@@ -137,7 +143,12 @@ impl Written {
                 Some(_) => return Err("`values` must be a list".into()),
                 None => Vec::new(),
             };
-            Action::Guard { path, values, why: needed(&mut self.why, "why")?, refuse }
+            Action::Guard {
+                path,
+                values,
+                why: needed(&mut self.why, "why")?,
+                refuse,
+            }
         } else {
             return Ok(self.call.take().map(Action::Call));
         }))
@@ -149,11 +160,22 @@ impl TryFrom<Written> for Step {
 
     fn try_from(mut written: Written) -> Result<Self, String> {
         let actions = "move, remove, default, require, replace, map-to-list, wrap-in-list, review, refuse or call";
-        let action = written.take_action()?.ok_or_else(|| format!("a step needs one of {actions}"))?;
+        let action = written
+            .take_action()?
+            .ok_or_else(|| format!("a step needs one of {actions}"))?;
         if !matches!(written.take_action(), Ok(None)) {
             return Err("a step does one thing; start the next with a dash".into());
         }
-        let Written { to, key, value, values, before, why, still_valid, .. } = written;
+        let Written {
+            to,
+            key,
+            value,
+            values,
+            before,
+            why,
+            still_valid,
+            ..
+        } = written;
         let unused = [
             ("to", to.is_some()),
             ("key", key.is_some()),

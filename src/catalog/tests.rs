@@ -3,7 +3,9 @@ use std::fs;
 use super::*;
 
 fn mistake(text: &str) -> String {
-    Catalog::load(&[("own.yaml".to_owned(), text.to_owned())]).expect_err("the file is wrong").to_string()
+    Catalog::load(&[("own.yaml".to_owned(), text.to_owned())])
+        .expect_err("the file is wrong")
+        .to_string()
 }
 
 /// The build reads the passes without their schema; here they get the checks that a user's file gets.
@@ -14,7 +16,9 @@ fn built_in_passes_are_valid_and_cite_a_source() {
         for file in fs::read_dir(product.unwrap().path()).unwrap() {
             let path = file.unwrap().path();
             let text = fs::read_to_string(&path).unwrap();
-            catalog = catalog.with_file(&path.display().to_string(), &text).unwrap_or_else(|error| panic!("{error}"));
+            catalog = catalog
+                .with_file(&path.display().to_string(), &text)
+                .unwrap_or_else(|error| panic!("{error}"));
         }
     }
     assert!(catalog.passes().iter().all(|pass| pass.source.starts_with("https://")));
@@ -34,13 +38,20 @@ fn mistakes_name_their_line() {
     for (text, line, words) in [
         (format!("{entry}    too: acme.io/v2\n"), 7, "unknown field `too`"),
         (format!("{entry}    to: acme.io/v1\n"), 4, "leads back to it"),
-        (entry.replace("acme/widget", "api/widget"), 4, "must be named `acme/NAME`"),
+        (
+            entry.replace("acme/widget", "api/widget"),
+            4,
+            "must be named `acme/NAME`",
+        ),
         (entry.replace("\"2.0\"", "two"), 2, "is not a version"),
         (moved.clone(), 9, "needs `to`"),
         (format!("{moved}        to: spec.c\n"), 9, "up to their last wildcard"),
     ] {
         let message = mistake(&text);
-        assert!(message.starts_with(&format!("own.yaml:{line}: ")) && message.contains(words), "{message}");
+        assert!(
+            message.starts_with(&format!("own.yaml:{line}: ")) && message.contains(words),
+            "{message}"
+        );
     }
 }
 

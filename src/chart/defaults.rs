@@ -6,8 +6,8 @@ use serde_json::Value;
 use super::values::shown;
 use super::{Chart, Role};
 use crate::rules::FollowedHole;
+use crate::syntax::yaml::{Id, Tree};
 use crate::view::SourceEdit;
-use crate::yaml::{Id, Tree};
 
 const WORKLOADS: [&str; 3] = ["Deployment", "DaemonSet", "StatefulSet"];
 
@@ -29,7 +29,11 @@ enum Written {
 
 impl Layers {
     pub(super) fn add(&mut self, tree: &Tree, value: Id, is_own: bool) {
-        let written = if tree.is_empty(value) { Written::Empty } else { Written::Data(tree.data(value)) };
+        let written = if tree.is_empty(value) {
+            Written::Empty
+        } else {
+            Written::Data(tree.data(value))
+        };
         if is_own {
             self.own = Some(written);
         } else if written != Written::Empty {
@@ -41,8 +45,12 @@ impl Layers {
 /// The text before and after each place where a template reads the whole of a value.
 fn reads<'t>(text: &'t str, path: &[String]) -> Vec<(&'t str, &'t str)> {
     let chain = format!(".Values.{}", shown(path));
-    let places = text.match_indices(&chain).map(|(at, _)| (&text[..at], &text[at + chain.len()..]));
-    places.filter(|(_, after)| !after.starts_with(|next: char| next.is_alphanumeric() || "._".contains(next))).collect()
+    let places = text
+        .match_indices(&chain)
+        .map(|(at, _)| (&text[..at], &text[at + chain.len()..]));
+    places
+        .filter(|(_, after)| !after.starts_with(|next: char| next.is_alphanumeric() || "._".contains(next)))
+        .collect()
 }
 
 impl Chart<'_> {
@@ -54,8 +62,10 @@ impl Chart<'_> {
     /// A template that tests the value first has an arm for the empty case, and the defaults go there.
     pub(super) fn is_left_out_when_empty(&self, template: usize, path: &[String]) -> bool {
         reads(self.texts[template], path).into_iter().any(|(before, after)| {
-            matches!(before.trim_end_matches('$').split_whitespace().last(), Some("if" | "with" | "{{if" | "{{with"))
-                && after.trim_start_matches([' ', '-']).starts_with("}}")
+            matches!(
+                before.trim_end_matches('$').split_whitespace().last(),
+                Some("if" | "with" | "{{if" | "{{with")
+            ) && after.trim_start_matches([' ', '-']).starts_with("}}")
         })
     }
 
@@ -69,7 +79,10 @@ impl Chart<'_> {
         edits: &[SourceEdit],
     ) -> Option<String> {
         let refuse = |why: &str| {
-            Some(format!("The defaults of the old version belong in the value `{}`, but {why}.", shown(path)))
+            Some(format!(
+                "The defaults of the old version belong in the value `{}`, but {why}.",
+                shown(path)
+            ))
         };
         let Layers { own, overrides } = layers;
         if fills_empty && own.is_none() {
@@ -84,8 +97,9 @@ impl Chart<'_> {
         }
         let reads_it_too = |file: usize| {
             let text = self.texts[file];
-            let has_other_kind =
-                WORKLOADS.iter().any(|kind| *kind != hole.kind && text.contains(&format!("kind: {kind}")));
+            let has_other_kind = WORKLOADS
+                .iter()
+                .any(|kind| *kind != hole.kind && text.contains(&format!("kind: {kind}")));
             !reads(text, path).is_empty() && (has_other_kind || file != template && !text.contains(&hole.api))
         };
         if self.files(self.places[template].1, Role::Template).any(reads_it_too) {

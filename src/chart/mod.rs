@@ -12,10 +12,10 @@ use crate::engine::templates::{self, Followed, Host, Subject};
 use crate::engine::{self, Analysis, Job, Suppressions};
 use crate::files::Source;
 use crate::finding::{Finding, Fix};
-use crate::gotmpl::semver;
 use crate::rules::{FollowedHole, Ruling, Scope};
+use crate::syntax::gotmpl::semver;
+use crate::syntax::yaml::Tree;
 use crate::view::{Library, SourceEdit};
-use crate::yaml::Tree;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Role {
@@ -55,7 +55,9 @@ pub fn top_level(sources: &[Source]) -> Vec<PathBuf> {
 pub fn owns(folder: &Path, path: &Path) -> bool {
     let inner = path.strip_prefix(folder).unwrap_or(path);
     let is_values = |name: &str| name.contains("values") || name == "Chart.yaml" || name == "requirements.yaml";
-    ["templates", "charts", "crds", "ci"].iter().any(|own| inner.starts_with(own))
+    ["templates", "charts", "crds", "ci"]
+        .iter()
+        .any(|own| inner.starts_with(own))
         || inner.components().count() <= 2 && inner.to_str().is_some_and(is_values)
 }
 
@@ -73,13 +75,14 @@ fn role(inner: &Path, name: &str) -> Role {
 }
 
 fn has_uncommented(text: &str, key: &str) -> bool {
-    memchr::memmem::find_iter(text.as_bytes(), key).any(|at| !text[crate::text::line_start(text, at)..at].contains('#'))
+    memchr::memmem::find_iter(text.as_bytes(), key)
+        .any(|at| !text[crate::syntax::text::line_start(text, at)..at].contains('#'))
 }
 
 /// Whether a template could match a rule once it is printed, where its own text does not show it.
 fn hides_its_version(text: &str) -> bool {
     let mut lines = memchr::memmem::find_iter(text.as_bytes(), "apiVersion")
-        .map(|at| &text[at..crate::text::line_end(text, at)])
+        .map(|at| &text[at..crate::syntax::text::line_end(text, at)])
         .peekable();
     lines.peek().is_none() || lines.any(|line| line.contains("{{") || line.trim_end().ends_with(':'))
 }
@@ -97,7 +100,10 @@ pub fn analyse(catalog: &Catalog, sources: &[Source], texts: &[&str], wants_edit
             .filter(|folder| source.path.starts_with(folder))
             .max_by_key(|folder| folder.as_os_str().len())
             .unwrap_or(Path::new(""));
-        (role(source.path.strip_prefix(folder).unwrap_or(&source.path), source.name()), folder)
+        (
+            role(source.path.strip_prefix(folder).unwrap_or(&source.path), source.name()),
+            folder,
+        )
     };
     let chart = Chart {
         catalog,
@@ -106,19 +112,28 @@ pub fn analyse(catalog: &Catalog, sources: &[Source], texts: &[&str], wants_edit
         places: sources.iter().map(place).collect(),
         suppressions: texts.iter().map(|text| Suppressions::read(text)).collect(),
     };
-    let mut definers: Vec<usize> =
-        (0..sources.len()).filter(|file| matches!(chart.places[*file].0, Role::Template | Role::Partial)).collect();
+    let mut definers: Vec<usize> = (0..sources.len())
+        .filter(|file| matches!(chart.places[*file].0, Role::Template | Role::Partial))
+        .collect();
     definers.sort_by_key(|file| std::cmp::Reverse(sources[*file].path.components().count()));
     let library = Library::new(texts.to_vec(), definers);
-    let job = |file: usize| Job { catalog, profile: &sources[file].profile, wants_edits, depth: 0 };
+    let job = |file: usize| Job {
+        catalog,
+        profile: &sources[file].profile,
+        wants_edits,
+        depth: 0,
+    };
     let scope = |file: usize| Scope {
         from_helm: true,
         limit: chart.frozen(file).map(|why| (Fix::None, why)),
         ..Scope::default()
     };
     let (mut subjects, mut values_counts) = (Vec::new(), std::collections::HashMap::new());
-    for (file, (role, folder)) in
-        chart.places.iter().enumerate().filter(|(_, (role, _))| matches!(role, Role::Template | Role::Partial))
+    for (file, (role, folder)) in chart
+        .places
+        .iter()
+        .enumerate()
+        .filter(|(_, (role, _))| matches!(role, Role::Template | Role::Partial))
     {
         let (text, prefilter) = (texts[file], &sources[file].profile.prefilter);
         let mut reads_old_values = || {
@@ -130,7 +145,9 @@ pub fn analyse(catalog: &Catalog, sources: &[Source], texts: &[&str], wants_edit
                     .collect::<Vec<_>>()
                     .join("\n")
             };
-            let beside: &Counts = values_counts.entry(*folder).or_insert_with(|| prefilter.count_keys(&all_values()));
+            let beside: &Counts = values_counts
+                .entry(*folder)
+                .or_insert_with(|| prefilter.count_keys(&all_values()));
             prefilter.fires(&prefilter.count(text), beside)
         };
         let matches = if sources[file].is_wanted && sources[file].text() == text {
@@ -154,19 +171,29 @@ pub fn analyse(catalog: &Catalog, sources: &[Source], texts: &[&str], wants_edit
         }
     }
     let mut analyses = templates::analyse(&library, &subjects, &chart);
-    for (file, (role, _)) in chart.places.iter().enumerate().filter(|(file, _)| sources[*file].is_wanted) {
+    for (file, (role, _)) in chart
+        .places
+        .iter()
+        .enumerate()
+        .filter(|(file, _)| sources[*file].is_wanted)
+    {
         let mut own = match role {
             Role::Template | Role::Partial | Role::Schema => continue,
             Role::Manifest => chart.manifest(job(file), file),
             // Only a whole object or a query means anything in values.
             Role::Values | Role::OtherValues
-                if !["apiVersion:", "expr:"].iter().any(|key| has_uncommented(texts[file], key)) =>
+                if !["apiVersion:", "expr:"]
+                    .iter()
+                    .any(|key| has_uncommented(texts[file], key)) =>
             {
                 continue;
             }
-            _ if sources[file].matches => {
-                job(file).text(texts[file], sources[file].syntax(texts[file]), &|_| scope(file), &|_, _| Ruling::Allow)
-            }
+            _ if sources[file].matches => job(file).text(
+                texts[file],
+                sources[file].syntax(texts[file]),
+                &|_| scope(file),
+                &|_, _| Ruling::Allow,
+            ),
             _ => continue,
         };
         // Edits that a template asked for go first; the next round makes any that would cross them.
@@ -186,15 +213,19 @@ impl Chart<'_> {
     /// Checks `kubeVersion`, and counts the dependencies that are not here.
     fn manifest(&self, job: Job, file: usize) -> Analysis {
         let (text, mut analysis) = (self.texts[file], Analysis::default());
-        let Some(tree) =
-            (text.contains("kubeVersion") || text.contains("dependencies")).then(|| Tree::parse(text).ok()).flatten()
+        let Some(tree) = (text.contains("kubeVersion") || text.contains("dependencies"))
+            .then(|| Tree::parse(text).ok())
+            .flatten()
         else {
             return analysis;
         };
         let target = job.profile.settings.target;
-        if let Some((node, constraint)) =
-            tree.get(tree.root(), "kubeVersion").and_then(|node| Some((node, tree.str(node)?)))
-            && [0, 999].iter().all(|patch| semver::satisfies(constraint, &format!("{target}.{patch}")) == Some(false))
+        if let Some((node, constraint)) = tree
+            .get(tree.root(), "kubeVersion")
+            .and_then(|node| Some((node, tree.str(node)?)))
+            && [0, 999]
+                .iter()
+                .all(|patch| semver::satisfies(constraint, &format!("{target}.{patch}")) == Some(false))
         {
             let message = format!(
                 "The chart's `kubeVersion`, `{constraint}`, excludes {target}, so Helm refuses to install it there. Widen it once the chart works."
@@ -210,8 +241,11 @@ impl Chart<'_> {
             );
         }
         let subcharts = self.places[file].1.join("charts");
-        let is_here =
-            |name: &str| self.places.iter().any(|(_, folder)| folder.starts_with(&subcharts) && folder.ends_with(name));
+        let is_here = |name: &str| {
+            self.places
+                .iter()
+                .any(|(_, folder)| folder.starts_with(&subcharts) && folder.ends_with(name))
+        };
         let missing = tree
             .items_at(tree.root(), "dependencies")
             .into_iter()
@@ -235,7 +269,9 @@ impl Host for Chart<'_> {
     }
 
     fn other_values(&self, subject: &Subject) -> Vec<&str> {
-        self.files(self.places[subject.root.file].1, Role::OtherValues).map(|file| self.texts[file]).collect()
+        self.files(self.places[subject.root.file].1, Role::OtherValues)
+            .map(|file| self.texts[file])
+            .collect()
     }
 
     fn follow(&self, subject: &Subject, path: &[String], hole: &FollowedHole) -> Followed {

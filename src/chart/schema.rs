@@ -4,17 +4,23 @@ use serde_json::{Value, json};
 
 use crate::rules::Context;
 use crate::rules::api::{Fragment, Route};
-use crate::text::Edit;
-use crate::yaml::{Id, Place, Tree};
+use crate::syntax::text::Edit;
+use crate::syntax::yaml::{Id, Place, Tree};
 
 /// The schema of the value at a path, through local `$ref`s.
 fn schema_at(tree: &Tree, path: &[String]) -> Option<Id> {
     let resolve = |node: Id| match tree.str_at(node, "$ref").and_then(|pointer| pointer.strip_prefix("#/")) {
-        Some(pointer) => pointer.split('/').try_fold(tree.root(), |node, key| tree.get(node, key)),
+        Some(pointer) => pointer
+            .split('/')
+            .try_fold(tree.root(), |node, key| tree.get(node, key)),
         None => Some(node),
     };
     path.iter().try_fold(tree.root(), |node, key| {
-        resolve(if key.is_empty() { tree.get(node, "items")? } else { tree.get(tree.get(node, "properties")?, key)? })
+        resolve(if key.is_empty() {
+            tree.get(node, "items")?
+        } else {
+            tree.get(tree.get(node, "properties")?, key)?
+        })
     })
 }
 
@@ -63,7 +69,14 @@ impl Schema<'_, '_> {
     /// Where the field at `path` goes if it holds `sample`, below its parent's new place.
     fn destination(&self, path: &[String], sample: &Value) -> Option<Vec<String>> {
         let moved = |path: &[String], sample: &Value| {
-            Fragment { path, whole: false, ..*self.fragment }.moved(self.cx, self.route, sample).ok().flatten()
+            Fragment {
+                path,
+                whole: false,
+                ..*self.fragment
+            }
+            .moved(self.cx, self.route, sample)
+            .ok()
+            .flatten()
         };
         let parent = moved(&path[..path.len() - 1], &json!({}))?;
         Some(moved(path, sample)?.strip_prefix(&parent[..])?.to_vec())
@@ -75,12 +88,16 @@ impl Schema<'_, '_> {
         if let Some(items) = tree.get(schema, "items") {
             self.migrate(tree, items, below(""))?;
         }
-        let Some(properties) = tree.get(schema, "properties") else { return Some(()) };
+        let Some(properties) = tree.get(schema, "properties") else {
+            return Some(());
+        };
         for slot in tree.entries(properties) {
             let (key, inner) = (tree.key(slot).to_owned(), tree.value(slot));
             self.migrate(tree, inner, below(&key))?;
-            let mut destinations: Vec<Vec<String>> =
-                [json!(1), json!("name")].iter().filter_map(|sample| self.destination(&below(&key), sample)).collect();
+            let mut destinations: Vec<Vec<String>> = [json!(1), json!("name")]
+                .iter()
+                .filter_map(|sample| self.destination(&below(&key), sample))
+                .collect();
             destinations.dedup();
             destinations.retain(|destination| *destination != [key.clone()]);
             for destination in &destinations {
@@ -93,7 +110,10 @@ impl Schema<'_, '_> {
                 }
                 // A port that was a number or a name is now two fields, each of one type.
                 let moved = if destinations.len() > 1 {
-                    tree.build_entry(name, &json!({"type": if name == "name" { "string" } else { "integer" }}))
+                    tree.build_entry(
+                        name,
+                        &json!({"type": if name == "name" { "string" } else { "integer" }}),
+                    )
                 } else {
                     slot
                 };
@@ -108,13 +128,28 @@ impl Schema<'_, '_> {
 
     /// A schema that forbids other fields must learn of those that the migration adds.
     fn allow_defaults(&self, tree: &mut Tree, schema: Id, properties: Id, path: &[String]) -> Option<()> {
-        if tree.get(schema, "additionalProperties").and_then(|others| tree.bool(others)) != Some(false) {
+        if tree
+            .get(schema, "additionalProperties")
+            .and_then(|others| tree.bool(others))
+            != Some(false)
+        {
             return Some(());
         }
         let mut scratch = Tree::parse("").ok()?;
         let slot = scratch.build_entry("sample", &json!({}));
-        Fragment { path, whole: true, ..*self.fragment }.rewrite(self.cx, &mut scratch, slot, self.route).1.ok()?;
-        for added in scratch.entries(scratch.value(slot)).into_iter().map(|added| scratch.key(added)) {
+        Fragment {
+            path,
+            whole: true,
+            ..*self.fragment
+        }
+        .rewrite(self.cx, &mut scratch, slot, self.route)
+        .1
+        .ok()?;
+        for added in scratch
+            .entries(scratch.value(slot))
+            .into_iter()
+            .map(|added| scratch.key(added))
+        {
             if tree.get(properties, added).is_none() {
                 tree.set(properties, added, &json!({}), Place::End);
             }
@@ -124,8 +159,15 @@ impl Schema<'_, '_> {
 }
 
 fn rename_required(tree: &mut Tree, schema: Id, old: &str, new: &str) {
-    let Some(list) = tree.get(schema, "required") else { return };
-    let Some(slot) = tree.slots(list).iter().copied().find(|slot| tree.str(tree.value(*slot)) == Some(old)) else {
+    let Some(list) = tree.get(schema, "required") else {
+        return;
+    };
+    let Some(slot) = tree
+        .slots(list)
+        .iter()
+        .copied()
+        .find(|slot| tree.str(tree.value(*slot)) == Some(old))
+    else {
         return;
     };
     if tree.strings_at(schema, "required").contains(&new) {

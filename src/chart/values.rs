@@ -7,15 +7,21 @@ use crate::finding::{Finding, Fix};
 use crate::rules::api::rewrite::{Attempt, Verdict, blocked};
 use crate::rules::api::{Fragment, HALF_MIGRATED, Route};
 use crate::rules::{Context, FollowedHole, Ruling};
-use crate::text::{self, Edit};
+use crate::syntax::text::{self, Edit};
+use crate::syntax::yaml::{Id, Tree};
 use crate::view::SourceEdit;
-use crate::yaml::{Id, Tree};
 
 const OVERRIDE: &str = "api/values-override";
 
 pub(super) fn shown(path: &[String]) -> String {
     path.iter()
-        .map(|key| if key.is_empty() { "[]".to_owned() } else { format!(".{key}") })
+        .map(|key| {
+            if key.is_empty() {
+                "[]".to_owned()
+            } else {
+                format!(".{key}")
+            }
+        })
         .collect::<String>()
         .trim_start_matches('.')
         .to_owned()
@@ -26,7 +32,10 @@ fn override_warning(path: &[String], change: &str) -> Finding {
         "The chart takes this from the value `{}`, which {change}; whoever overrides it must make the same change.",
         shown(path)
     );
-    Finding { outlives_fix: true, ..Finding::warning(OVERRIDE, 0..0, message) }
+    Finding {
+        outlives_fix: true,
+        ..Finding::warning(OVERRIDE, 0..0, message)
+    }
 }
 
 /// The slots at a path in the values; `""` stands for every item of a list.
@@ -73,16 +82,27 @@ impl Chart<'_> {
     }
 
     pub(super) fn migrate_values(&self, subject: &Subject, path: &[String], hole: &FollowedHole) -> Followed {
-        let cx =
-            Context::new(self.catalog, &subject.job.profile.settings, subject.scope.clone(), &|_, _| Ruling::Allow);
+        let cx = Context::new(
+            self.catalog,
+            &subject.job.profile.settings,
+            subject.scope.clone(),
+            &|_, _| Ruling::Allow,
+        );
         let route = Route::find(self.catalog, cx.settings, &hole.api, &hole.kind).filter(|_| !hole.finishing);
-        let fragment = Fragment { api: &hole.api, kind: &hole.kind, path: &hole.path, whole: hole.whole };
+        let fragment = Fragment {
+            api: &hole.api,
+            kind: &hole.kind,
+            path: &hole.path,
+            whole: hole.whole,
+        };
         let (mut followed, mut layers) = (Followed::default(), Layers::default());
         let gains_defaults =
             route.is_some() && !path.contains(&String::new()) && fragment.gains_defaults(&cx, route.as_ref());
         let fills_empty = gains_defaults && !self.is_left_out_when_empty(subject.root.file, path);
         for (file, prefix) in self.values_files(subject.root.file) {
-            let Ok(mut tree) = Tree::parse(self.texts[file]) else { continue };
+            let Ok(mut tree) = Tree::parse(self.texts[file]) else {
+                continue;
+            };
             let mut slots = slots_at(&tree, &[&prefix, path].concat());
             let is_own = self.holds_defaults(file, subject.root.file);
             if gains_defaults && let Some(slot) = slots.first() {
@@ -127,7 +147,11 @@ impl Chart<'_> {
             let (edits, outcome) = edits.map_or_else(|why| (Vec::new(), Err(why)), |edits| (edits, Ok(())));
             let finding = verdict.judge(
                 &outcome,
-                Finding::error(HALF_MIGRATED, span, if hole.finishing { message } else { String::new() }),
+                Finding::error(
+                    HALF_MIGRATED,
+                    span,
+                    if hole.finishing { message } else { String::new() },
+                ),
             );
             if hole.finishing {
                 followed.findings.extend(
@@ -146,7 +170,9 @@ impl Chart<'_> {
                         .or(Ruling::Demote(finding.fix, finding.message.trim().to_owned())),
                 );
             }
-            followed.edits.extend(edits.into_iter().map(|edit| SourceEdit { file, edit }));
+            followed
+                .edits
+                .extend(edits.into_iter().map(|edit| SourceEdit { file, edit }));
         }
         if gains_defaults
             && let Some(why) = self.why_no_defaults(subject.root.file, path, hole, fills_empty, layers, &followed.edits)
@@ -157,7 +183,9 @@ impl Chart<'_> {
             followed.warning = Some(override_warning(path, "has other fields in the new version"));
             for file in self.files(self.places[subject.root.file].1, Role::Schema) {
                 match schema::migrate(&cx, self.texts[file], path, &fragment, route.as_ref()) {
-                    Some(edits) => followed.edits.extend(edits.into_iter().map(|edit| SourceEdit { file, edit })),
+                    Some(edits) => followed
+                        .edits
+                        .extend(edits.into_iter().map(|edit| SourceEdit { file, edit })),
                     None => {
                         followed.ruling = Some(Ruling::Demote(
                             Fix::None,
@@ -197,7 +225,10 @@ impl Chart<'_> {
             let reads = |text: &str| {
                 text.match_indices(&format!(".{key}")).any(|(at, _)| {
                     text[..at].ends_with(parent)
-                        || !text[..at].rsplit([' ', '(']).next().is_some_and(|chain| chain.contains('.'))
+                        || !text[..at]
+                            .rsplit([' ', '('])
+                            .next()
+                            .is_some_and(|chain| chain.contains('.'))
                 })
             };
             templates.into_iter().any(|(_, text)| reads(text))
@@ -222,13 +253,32 @@ impl Chart<'_> {
             is_inside
         });
         let value = defaults.value(holder?);
-        let (old, path) =
-            (defaults.str(value)?, defaults.keys_above(value).into_iter().map(str::to_owned).collect::<Vec<_>>());
-        let start = change.edit.span.start.checked_sub(*defaults.value_offsets(value).first()? as usize)?;
-        let new = text::apply(old, &[Edit::new(start..start + change.edit.span.len(), &change.edit.text)])?;
+        let (old, path) = (
+            defaults.str(value)?,
+            defaults
+                .keys_above(value)
+                .into_iter()
+                .map(str::to_owned)
+                .collect::<Vec<_>>(),
+        );
+        let start = change
+            .edit
+            .span
+            .start
+            .checked_sub(*defaults.value_offsets(value).first()? as usize)?;
+        let new = text::apply(
+            old,
+            &[Edit::new(start..start + change.edit.span.len(), &change.edit.text)],
+        )?;
         let mut edits = Vec::new();
-        for (file, prefix) in self.values_files(change.file).into_iter().filter(|(file, _)| *file != change.file) {
-            let Ok(mut tree) = Tree::parse(self.texts[file]) else { continue };
+        for (file, prefix) in self
+            .values_files(change.file)
+            .into_iter()
+            .filter(|(file, _)| *file != change.file)
+        {
+            let Ok(mut tree) = Tree::parse(self.texts[file]) else {
+                continue;
+            };
             for value in slots_at(&tree, &[prefix, path.clone()].concat())
                 .into_iter()
                 .map(|slot| tree.value(slot))

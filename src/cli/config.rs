@@ -8,13 +8,13 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 
 use super::args::Files;
+use crate::catalog::Version;
 use crate::catalog::{Catalog, KUBERNETES, OLDEST};
 use crate::engine::Profile;
 use crate::files::{Content, Profiles, normalized};
 use crate::rules::docs;
 use crate::settings::Settings;
-use crate::text;
-use crate::version::Version;
+use crate::syntax::text;
 
 const FILE_NAME: &str = "kubelift.toml";
 const KEYS: [&str; 11] = [
@@ -80,13 +80,19 @@ impl Layer {
         let newest = catalog.newest_kubernetes();
         let kubernetes = |text: &String, oldest: Version| match if text == "latest" { newest } else { text.parse()? } {
             version if (oldest..=newest).contains(&version) => Ok(version),
-            version => Err(format!("this kubelift knows Kubernetes {OLDEST} to {newest}, not {version}")),
+            version => Err(format!(
+                "this kubelift knows Kubernetes {OLDEST} to {newest}, not {version}"
+            )),
         };
         if let Some(target) = &self.target {
             (settings.target, settings.target_is_chosen) = (kubernetes(target, OLDEST)?, true);
         }
-        settings.from =
-            self.from.as_ref().map(|from| kubernetes(from, Version::kubernetes(9))).transpose()?.or(settings.from);
+        settings.from = self
+            .from
+            .as_ref()
+            .map(|from| kubernetes(from, Version::kubernetes(9)))
+            .transpose()?
+            .or(settings.from);
         for (name, version) in &self.targets {
             let Some(newest) = catalog.newest(name).filter(|_| name != KUBERNETES) else {
                 let known: BTreeSet<&str> = catalog
@@ -100,12 +106,17 @@ impl Layer {
                     known.into_iter().collect::<Vec<_>>().join(", ")
                 ));
             };
-            settings.addons.insert(name.clone(), if version == "latest" { newest } else { version.parse()? });
+            settings.addons.insert(
+                name.clone(),
+                if version == "latest" { newest } else { version.parse()? },
+            );
         }
         let selectors: Vec<&String> = self.select.iter().chain(&self.ignore).flatten().collect();
         if !selectors.is_empty() {
             let rules = docs::all(catalog);
-            selectors.into_iter().try_for_each(|selector| docs::check_selector(&rules, selector))?;
+            selectors
+                .into_iter()
+                .try_for_each(|selector| docs::check_selector(&rules, selector))?;
         }
         settings.select = self.select.clone().unwrap_or(std::mem::take(&mut settings.select));
         settings.ignore = self.ignore.clone().unwrap_or(std::mem::take(&mut settings.ignore));
@@ -127,11 +138,19 @@ struct File {
 
 fn parse(source: &str) -> Result<Layer, String> {
     let layer: Layer = toml::from_str(source).map_err(|error| {
-        let line = error.span().map_or(1, |span| text::Locator::new(source).locate(span.start).0);
-        match error.message().strip_prefix("unknown field `").and_then(|rest| rest.split('`').next()) {
+        let line = error
+            .span()
+            .map_or(1, |span| text::Locator::new(source).locate(span.start).0);
+        match error
+            .message()
+            .strip_prefix("unknown field `")
+            .and_then(|rest| rest.split('`').next())
+        {
             Some(key) => format!(
                 "line {line}: there is no key `{key}`{}",
-                text::nearest(key, KEYS).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
+                text::nearest(key, KEYS)
+                    .map(|near| format!("; did you mean `{near}`?"))
+                    .unwrap_or_default()
             ),
             None if error.message().contains("floating point") => {
                 format!("line {line}: write a version in quotes, as \"1.30\": without them it is the number 1.3")
@@ -165,8 +184,18 @@ impl File {
                 .and_then(|()| builder.build())
                 .map_err(|error| error.to_string())
         };
-        let overrides = layer.overrides.iter().map(|inner| matcher(&inner.paths)).collect::<Result<_, _>>()?;
-        Ok(Self { exclude: matcher(&layer.exclude)?, overrides, layer, path, profiles: Mutex::default() })
+        let overrides = layer
+            .overrides
+            .iter()
+            .map(|inner| matcher(&inner.paths))
+            .collect::<Result<_, _>>()?;
+        Ok(Self {
+            exclude: matcher(&layer.exclude)?,
+            overrides,
+            layer,
+            path,
+            profiles: Mutex::default(),
+        })
     }
 }
 
@@ -196,11 +225,17 @@ impl<'c> Configuration<'c> {
             problems: Mutex::default(),
             migrations: Mutex::default(),
         };
-        Self { bare: (configuration.settings(&[], None), OnceLock::new()), ..configuration }
+        Self {
+            bare: (configuration.settings(&[], None), OnceLock::new()),
+            ..configuration
+        }
     }
 
     fn settings(&self, layers: &[&Layer], file: Option<&Path>) -> Settings {
-        let mut settings = Settings { target_is_chosen: false, ..Settings::new(self.catalog.newest_kubernetes()) };
+        let mut settings = Settings {
+            target_is_chosen: false,
+            ..Settings::new(self.catalog.newest_kubernetes())
+        };
         let in_file = |problem: String| format!("{}: {problem}", file.unwrap_or(Path::new("")).display());
         let outcome = layers
             .iter()
@@ -216,16 +251,28 @@ impl<'c> Configuration<'c> {
     }
 
     fn nearest(&self, folder: &Path) -> Option<Arc<File>> {
-        if let Some(known) = self.nearest.read().unwrap_or_else(PoisonError::into_inner).get(folder.as_os_str()) {
+        if let Some(known) = self
+            .nearest
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(folder.as_os_str())
+        {
             return known.clone();
         }
         let path = folder.join(FILE_NAME);
         let found = match path.is_file().then(|| File::read(path.clone())) {
             Some(Ok(file)) => {
-                locked(&self.migrations)
-                    .extend(file.layer.migrations.iter().map(|named| normalized(&folder.join(named))));
+                locked(&self.migrations).extend(
+                    file.layer
+                        .migrations
+                        .iter()
+                        .map(|named| normalized(&folder.join(named))),
+                );
                 // A mistake in an override is told even if no file matches it today.
-                file.layer.overrides.iter().for_each(|inner| drop(self.settings(&[&file.layer, inner], Some(&path))));
+                file.layer
+                    .overrides
+                    .iter()
+                    .for_each(|inner| drop(self.settings(&[&file.layer, inner], Some(&path))));
                 Some(Arc::new(file))
             }
             Some(Err(problem)) => {
@@ -234,7 +281,12 @@ impl<'c> Configuration<'c> {
             }
             None => folder.parent().and_then(|parent| self.nearest(parent)),
         };
-        self.nearest.write().unwrap_or_else(PoisonError::into_inner).entry(folder.into()).or_insert(found).clone()
+        self.nearest
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(folder.into())
+            .or_insert(found)
+            .clone()
     }
 
     /// Whether the configuration names migration files beyond these. Otherwise, the first mistake in it.
@@ -249,7 +301,11 @@ impl<'c> Configuration<'c> {
 
     /// Reads the configuration that holds at a path, for the migration files that it names.
     pub fn visit(&self, path: &Path) {
-        self.nearest(if path.is_dir() { path } else { path.parent().unwrap_or(path) });
+        self.nearest(if path.is_dir() {
+            path
+        } else {
+            path.parent().unwrap_or(path)
+        });
     }
 }
 
@@ -257,7 +313,10 @@ impl Profiles for Configuration<'_> {
     fn profile(&self, path: &Path) -> (Arc<Profile>, bool) {
         let Some(file) = path.parent().and_then(|folder| self.nearest(folder)) else {
             return (
-                self.bare.1.get_or_init(|| Arc::new(Profile::new(self.catalog, self.bare.0.clone()))).clone(),
+                self.bare
+                    .1
+                    .get_or_init(|| Arc::new(Profile::new(self.catalog, self.bare.0.clone())))
+                    .clone(),
                 false,
             );
         };
@@ -265,11 +324,19 @@ impl Profiles for Configuration<'_> {
         let profile = locked(&file.profiles)
             .entry(file.overrides.iter().map(matches).collect())
             .or_insert_with_key(|matched| {
-                let overrides =
-                    file.layer.overrides.iter().zip(matched).filter(|(_, matched)| **matched).map(|(layer, _)| layer);
+                let overrides = file
+                    .layer
+                    .overrides
+                    .iter()
+                    .zip(matched)
+                    .filter(|(_, matched)| **matched)
+                    .map(|(layer, _)| layer);
                 Arc::new(Profile::new(
                     self.catalog,
-                    self.settings(&std::iter::once(&file.layer).chain(overrides).collect::<Vec<_>>(), Some(&file.path)),
+                    self.settings(
+                        &std::iter::once(&file.layer).chain(overrides).collect::<Vec<_>>(),
+                        Some(&file.path),
+                    ),
                 ))
             })
             .clone();
@@ -284,13 +351,22 @@ pub fn load_catalog(paths: &BTreeSet<PathBuf>) -> Result<Catalog, String> {
         let unreadable =
             |error: &dyn std::fmt::Display| format!("cannot read the migrations at {}: {error}", path.display());
         path.metadata().map_err(|error| unreadable(&error))?;
-        for entry in ignore::WalkBuilder::new(path).standard_filters(false).sort_by_file_path(Path::cmp).build() {
+        for entry in ignore::WalkBuilder::new(path)
+            .standard_filters(false)
+            .sort_by_file_path(Path::cmp)
+            .build()
+        {
             let file = entry.map_err(|error| unreadable(&error))?.into_path();
             if file.is_file()
-                && (file == *path || file.extension().is_some_and(|ending| ending == "yaml" || ending == "yml"))
+                && (file == *path
+                    || file
+                        .extension()
+                        .is_some_and(|ending| ending == "yaml" || ending == "yml"))
             {
-                texts
-                    .push((file.display().to_string(), Content::read(&file).map_err(|error| unreadable(&error))?.text));
+                texts.push((
+                    file.display().to_string(),
+                    Content::read(&file).map_err(|error| unreadable(&error))?.text,
+                ));
             }
         }
     }

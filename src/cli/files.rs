@@ -44,7 +44,11 @@ pub fn run(
     if is_stream && arguments.paths.len() > 1 {
         return Err("`-` cannot be combined with other paths".to_owned().into());
     }
-    let paths = if arguments.paths.is_empty() || is_stream { vec![".".into()] } else { arguments.paths.clone() };
+    let paths = if arguments.paths.is_empty() || is_stream {
+        vec![".".into()]
+    } else {
+        arguments.paths.clone()
+    };
     let (mode, counter) = (task.mode(arguments.common.format), AtomicUsize::new(0));
     // A configuration file met on the way can name migration files, and the run then starts over with them.
     loop {
@@ -59,13 +63,22 @@ pub fn run(
             if is_stream { Scan::default() } else { workspace.scan() }
         });
         let first_root = workspace.roots.first().unwrap_or(&workspace.directory);
-        let usual =
-            workspace.source(if first_root.is_dir() { first_root.join("-") } else { first_root.clone() }).profile;
+        let usual = workspace
+            .source(if first_root.is_dir() {
+                first_root.join("-")
+            } else {
+                first_root.clone()
+            })
+            .profile;
         if configuration.verdict(&mut migrations)? {
             continue;
         }
-        let wanted: Vec<&Settings> =
-            scan.sources.iter().filter(|source| source.is_wanted).map(|source| &source.profile.settings).collect();
+        let wanted: Vec<&Settings> = scan
+            .sources
+            .iter()
+            .filter(|source| source.is_wanted)
+            .map(|source| &source.profile.settings)
+            .collect();
         if mode == Mode::Fix
             && !(if wanted.is_empty() {
                 usual.settings.target_is_chosen || !is_stream && !scan.sources.is_empty()
@@ -75,7 +88,12 @@ pub fn run(
         {
             return Err(NEEDS_TARGET.to_owned().into());
         }
-        let from = wanted.iter().copied().chain([&usual.settings]).filter_map(|settings| settings.from).min();
+        let from = wanted
+            .iter()
+            .copied()
+            .chain([&usual.settings])
+            .filter_map(|settings| settings.from)
+            .min();
         if task == Task::Plan && from.is_none() {
             return Err("`plan` needs the version that runs today: pass `--from 1.30`, or put `from = \"1.30\"` in kubelift.toml".to_owned().into());
         }
@@ -94,13 +112,20 @@ pub fn run(
         if report.targets.is_empty() {
             report.targets.insert(usual.settings.target);
         }
-        let status = arguments
-            .common
-            .status(report.findings().map(|finding| finding.severity).max(), !report.problems.is_empty());
+        let status = arguments.common.status(
+            report.findings().map(|finding| finding.severity).max(),
+            !report.problems.is_empty(),
+        );
         let written = match (task, from) {
-            (Task::Report { mode, statistics }, _) => {
-                write(console, &catalog, &report, arguments.common.format, mode, statistics, is_stream)
-            }
+            (Task::Report { mode, statistics }, _) => write(
+                console,
+                &catalog,
+                &report,
+                arguments.common.format,
+                mode,
+                statistics,
+                is_stream,
+            ),
             (Task::Plan, from) => {
                 let target = report.targets.last().copied().unwrap_or(usual.settings.target);
                 let plan = Plan::new(
@@ -125,7 +150,10 @@ pub fn run(
         // The process is about to end, and freeing these one piece at a time would only delay that.
         drop(configuration);
         std::mem::forget((report, catalog));
-        return written.and(told).map(|()| status).map_err(|error| Failure::Output(error, status));
+        return written
+            .and(told)
+            .map(|()| status)
+            .map_err(|error| Failure::Output(error, status));
     }
 }
 
@@ -156,7 +184,10 @@ fn write(
             &mut console.err
         }
         Mode::Fix if is_stream => {
-            report.files.iter().try_for_each(|file| console.out.writer.write_all(&file.bytes()))?;
+            report
+                .files
+                .iter()
+                .try_for_each(|file| console.out.writer.write_all(&file.bytes()))?;
             &mut console.err
         }
         _ => &mut console.out,

@@ -66,7 +66,11 @@ impl From<io::Error> for Failure {
 
 impl Common {
     fn status(&self, worst: Option<Severity>, has_problems: bool) -> Status {
-        let threshold = if self.fail_on == FailOn::Warning { Severity::Warning } else { Severity::Error };
+        let threshold = if self.fail_on == FailOn::Warning {
+            Severity::Warning
+        } else {
+            Severity::Error
+        };
         match (has_problems, !self.exit_zero && worst >= Some(threshold)) {
             (true, _) => Status::Failed,
             (false, true) => Status::Found,
@@ -77,21 +81,36 @@ impl Common {
 
 impl Console<'_> {
     fn complain(&mut self, message: &str) -> io::Result<()> {
-        writeln!(self.err.writer, "kubelift: {}", message.lines().map(printable).collect::<Vec<_>>().join("\n  "))
+        writeln!(
+            self.err.writer,
+            "kubelift: {}",
+            message.lines().map(printable).collect::<Vec<_>>().join("\n  ")
+        )
     }
 }
 
 pub fn run(cli: Cli, console: &mut Console) -> Status {
-    let migrations = cli.migrations.iter().map(|path| resolved(path).unwrap_or_else(|_| path.clone())).collect();
-    let outcome = dispatch(cli.command, migrations, console)
-        .and_then(|status| console.out.writer.flush().map(|()| status).map_err(|error| Failure::Output(error, status)));
+    let migrations = cli
+        .migrations
+        .iter()
+        .map(|path| resolved(path).unwrap_or_else(|_| path.clone()))
+        .collect();
+    let outcome = dispatch(cli.command, migrations, console).and_then(|status| {
+        console
+            .out
+            .writer
+            .flush()
+            .map(|()| status)
+            .map_err(|error| Failure::Output(error, status))
+    });
     // With standard error gone too, the status is all that can still be said.
     let (status, _) = match outcome {
         Ok(status) => (status, Ok(())),
         Err(Failure::Output(error, status)) if error.kind() == io::ErrorKind::BrokenPipe => (status, Ok(())),
-        Err(Failure::Output(error, _)) => {
-            (Status::Failed, console.complain(&format!("cannot write the output: {error}")))
-        }
+        Err(Failure::Output(error, _)) => (
+            Status::Failed,
+            console.complain(&format!("cannot write the output: {error}")),
+        ),
         Err(Failure::Message(message)) => (Status::Failed, console.complain(&message)),
     };
     let _ = console.err.writer.flush();
@@ -114,18 +133,37 @@ fn dispatch(command: Command, migrations: BTreeSet<PathBuf>, console: &mut Conso
     let out = &mut *console.out.writer;
     match command {
         Command::Check { files, statistics } => {
-            return files::run(&files, files::Task::Report { mode: Mode::Check, statistics }, migrations, console);
+            return files::run(
+                &files,
+                files::Task::Report {
+                    mode: Mode::Check,
+                    statistics,
+                },
+                migrations,
+                console,
+            );
         }
         Command::Diff(files) => {
             return files::run(
                 &files,
-                files::Task::Report { mode: Mode::Diff, statistics: false },
+                files::Task::Report {
+                    mode: Mode::Diff,
+                    statistics: false,
+                },
                 migrations,
                 console,
             );
         }
         Command::Fix(files) => {
-            return files::run(&files, files::Task::Report { mode: Mode::Fix, statistics: false }, migrations, console);
+            return files::run(
+                &files,
+                files::Task::Report {
+                    mode: Mode::Fix,
+                    statistics: false,
+                },
+                migrations,
+                console,
+            );
         }
         Command::Plan(files) => return files::run(&files, files::Task::Plan, migrations, console),
         Command::Release(command) => return release::run(command, &catalog_here(migrations)?, console),
@@ -147,7 +185,9 @@ fn dispatch(command: Command, migrations: BTreeSet<PathBuf>, console: &mut Conso
                         out,
                         "# Rules\n\nMade by `kubelift rules --format markdown`. `kubelift explain RULE` prints one entry."
                     )?;
-                    rules.iter().try_for_each(|rule| writeln!(out).and_then(|()| explainer.explain(out, rule)))?;
+                    rules
+                        .iter()
+                        .try_for_each(|rule| writeln!(out).and_then(|()| explainer.explain(out, rule)))?;
                 }
                 Format::Sarif | Format::Github => {
                     return Err("`rules` prints text, json or markdown".to_owned().into());
@@ -158,7 +198,11 @@ fn dispatch(command: Command, migrations: BTreeSet<PathBuf>, console: &mut Conso
             let catalog = catalog_here(migrations)?;
             let (rules, explainer) = (docs::all(&catalog), report::rules::Explainer::new(&catalog));
             docs::check_selector(&rules, &rule)?;
-            for (index, rule) in rules.iter().filter(|own| crate::settings::covers(&rule, &own.id)).enumerate() {
+            for (index, rule) in rules
+                .iter()
+                .filter(|own| crate::settings::covers(&rule, &own.id))
+                .enumerate()
+            {
                 write!(out, "{}", if index > 0 { "\n" } else { "" })?;
                 explainer.explain(out, rule)?;
             }

@@ -21,11 +21,15 @@ use crate::release::repair::{Repair, Repairer};
 use crate::report::{self, printable};
 use crate::run::Mode;
 use crate::settings::Settings;
-use crate::text::count;
+use crate::syntax::text::count;
 
 fn connect(connection: &Connection) -> Result<Cluster, String> {
     let context = connection.kube_context.as_deref().filter(|context| !context.is_empty());
-    Cluster::connect(connection.kubeconfig.as_deref(), context, Duration::from_secs(connection.timeout.max(1)))
+    Cluster::connect(
+        connection.kubeconfig.as_deref(),
+        context,
+        Duration::from_secs(connection.timeout.max(1)),
+    )
 }
 
 pub fn run(command: ReleaseCommand, catalog: &Catalog, console: &mut Console) -> Result<Status, Failure> {
@@ -36,7 +40,9 @@ pub fn run(command: ReleaseCommand, catalog: &Catalog, console: &mut Console) ->
         ReleaseCommand::Restore { backup, connection } => return restore(&backup, &connection, console),
     };
     if mode == Mode::Fix && arguments.names.is_empty() && !arguments.all && !arguments.all_namespaces {
-        return Err("`release fix` needs the names of releases, `--all` or `-A`".to_owned().into());
+        return Err("`release fix` needs the names of releases, `--all` or `-A`"
+            .to_owned()
+            .into());
     }
     if !matches!(arguments.common.format, Format::Text | Format::Json) {
         return Err("`release` prints text or json".to_owned().into());
@@ -46,12 +52,24 @@ pub fn run(command: ReleaseCommand, catalog: &Catalog, console: &mut Console) ->
         unsafe_fixes: arguments.allow_group_change,
         ..Settings::new(catalog.newest_kubernetes())
     };
-    Layer::of_flags(&Files { common: arguments.common.clone(), ..Files::default() }).apply(catalog, &mut settings)?;
+    Layer::of_flags(&Files {
+        common: arguments.common.clone(),
+        ..Files::default()
+    })
+    .apply(catalog, &mut settings)?;
     let mut cluster = connect(&arguments.connection)?;
-    let (version, server) = cluster.discover().map_err(|error| format!("cannot reach {}: {error}", cluster.name))?;
-    let (version, server) =
-        (version.ok_or_else(|| format!("{} does not say which Kubernetes it is", cluster.name))?, Arc::new(server));
-    settings.target = if settings.target_is_chosen { settings.target.max(version) } else { version };
+    let (version, server) = cluster
+        .discover()
+        .map_err(|error| format!("cannot reach {}: {error}", cluster.name))?;
+    let (version, server) = (
+        version.ok_or_else(|| format!("{} does not say which Kubernetes it is", cluster.name))?,
+        Arc::new(server),
+    );
+    settings.target = if settings.target_is_chosen {
+        settings.target.max(version)
+    } else {
+        version
+    };
     settings.server = Some(server.clone());
     let profile = Profile::new(catalog, settings);
     let repairer = Repairer {
@@ -65,7 +83,11 @@ pub fn run(command: ReleaseCommand, catalog: &Catalog, console: &mut Console) ->
         console,
         &format!(
             "{} {}, Kubernetes {version}.",
-            if mode == Mode::Fix { "Changing Helm's records in" } else { "Reading Helm's records in" },
+            if mode == Mode::Fix {
+                "Changing Helm's records in"
+            } else {
+                "Reading Helm's records in"
+            },
             cluster.name
         ),
     )?;
@@ -79,7 +101,9 @@ pub fn run(command: ReleaseCommand, catalog: &Catalog, console: &mut Console) ->
         tally: Tally::default(),
         began: Instant::now(),
     };
-    session.run().map_err(|error| Failure::Output(error, session.status()))?;
+    session
+        .run()
+        .map_err(|error| Failure::Output(error, session.status()))?;
     Ok(session.status())
 }
 
@@ -105,7 +129,11 @@ struct Saved {
 }
 
 fn resource_versions(release: &Release) -> Vec<String> {
-    release.revisions.iter().map(|stored| stored.metadata("resourceVersion").to_owned()).collect()
+    release
+        .revisions
+        .iter()
+        .map(|stored| stored.metadata("resourceVersion").to_owned())
+        .collect()
 }
 
 struct Session<'s, 'c> {
@@ -125,7 +153,11 @@ impl<'c> Session<'_, 'c> {
     }
 
     fn out(&mut self) -> &mut (dyn io::Write + 'c) {
-        if self.mode == Mode::Diff { self.console.err.writer } else { self.console.out.writer }
+        if self.mode == Mode::Diff {
+            self.console.err.writer
+        } else {
+            self.console.out.writer
+        }
     }
 
     fn problem(&mut self, message: &str) -> io::Result<()> {
@@ -162,8 +194,17 @@ impl<'c> Session<'_, 'c> {
         if let Some(json) = self.json.take() {
             return json.close(self.out(), path.as_deref());
         }
-        let Tally { read, blocked, repaired, .. } = self.tally;
-        let done = if self.mode == Mode::Fix { "repaired" } else { "to repair" };
+        let Tally {
+            read,
+            blocked,
+            repaired,
+            ..
+        } = self.tally;
+        let done = if self.mode == Mode::Fix {
+            "repaired"
+        } else {
+            "to repair"
+        };
         let advice = match (read, repaired) {
             (0, _) => {
                 " That is no all-clear: Argo CD keeps no records, and a release is only seen in its own namespace."
@@ -181,8 +222,11 @@ impl<'c> Session<'_, 'c> {
     /// Reads the releases that were asked for, and works out each one's repair.
     fn survey(&mut self, each: &mut dyn FnMut(&mut Self, &Release, Repair) -> io::Result<()>) -> io::Result<()> {
         let (arguments, cluster) = (self.arguments, self.cluster);
-        let namespace =
-            arguments.namespace.as_deref().filter(|namespace| !namespace.is_empty()).unwrap_or(&cluster.namespace);
+        let namespace = arguments
+            .namespace
+            .as_deref()
+            .filter(|namespace| !namespace.is_empty())
+            .unwrap_or(&cluster.namespace);
         let namespace = (!arguments.all_namespaces).then_some(namespace);
         let driver = std::env::var("HELM_DRIVER").unwrap_or_default();
         if driver == "sql" {
@@ -209,7 +253,10 @@ impl<'c> Session<'_, 'c> {
                     {
                         announce(
                             self.console,
-                            &format!("{}s may not be listed, so releases kept in them were not read.", store.kind()),
+                            &format!(
+                                "{}s may not be listed, so releases kept in them were not read.",
+                                store.kind()
+                            ),
                         )?;
                     }
                     Err(error) => {
@@ -225,14 +272,21 @@ impl<'c> Session<'_, 'c> {
             }
             outcome?;
             if let Some(name) = name.filter(|_| found == 0 && is_complete) {
-                self.problem(&format!("there is no release `{name}` in {}", namespace.unwrap_or("any namespace")))?;
+                self.problem(&format!(
+                    "there is no release `{name}` in {}",
+                    namespace.unwrap_or("any namespace")
+                ))?;
             }
         }
         Ok(())
     }
 
     fn progress(&mut self, label: &str, done: usize) {
-        if let Some(terminal) = self.console.terminal.as_mut().filter(|_| self.began.elapsed() > Duration::from_secs(1))
+        if let Some(terminal) = self
+            .console
+            .terminal
+            .as_mut()
+            .filter(|_| self.began.elapsed() > Duration::from_secs(1))
         {
             // The cursor goes back, so that the next line of output overwrites this one.
             let _ = write!(terminal, "\x1b[K{label}: {done}\r");
@@ -309,13 +363,23 @@ impl<'c> Session<'_, 'c> {
         let has_failed = !repair.summary.problems.is_empty();
         if has_failed {
             repair.summary.repaired.clear();
-            repair.summary.blocked.iter_mut().for_each(|blocked| blocked.repairable_now = false);
+            repair
+                .summary
+                .blocked
+                .iter_mut()
+                .for_each(|blocked| blocked.repairable_now = false);
         }
         // What failed to be written is told as a check would tell it.
         let (mode, summary) = (if has_failed { Mode::Check } else { self.mode }, &repair.summary);
-        let findings = repair.revisions.iter().flat_map(|revision| &revision.parts).flat_map(|part| &part.findings);
-        let worst =
-            findings.filter(|finding| mode != Mode::Fix || !finding.applied).map(|finding| finding.severity).max();
+        let findings = repair
+            .revisions
+            .iter()
+            .flat_map(|revision| &revision.parts)
+            .flat_map(|part| &part.findings);
+        let worst = findings
+            .filter(|finding| mode != Mode::Fix || !finding.applied)
+            .map(|finding| finding.severity)
+            .max();
         let is_blocked = !summary.blocked.is_empty();
         self.tally.worst = self
             .tally
@@ -358,9 +422,12 @@ fn restore(path: &Path, connection: &Connection, console: &mut Console) -> Resul
             backup::restoration(saved, &live)
                 .and_then(|writes| cluster.replace_all(&live, &writes).map(|()| writes.len()))
         }) {
-            Ok(written) => {
-                writeln!(console.out.writer, "{}: restored {}.", printable(&saved.label()), count(written, "revision"))?
-            }
+            Ok(written) => writeln!(
+                console.out.writer,
+                "{}: restored {}.",
+                printable(&saved.label()),
+                count(written, "revision")
+            )?,
             Err(problem) => {
                 status = Status::Failed;
                 console.complain(&format!("{}: {problem}", saved.label()))?;

@@ -3,8 +3,8 @@
 use super::{Analysis, Job};
 use crate::finding::Fix;
 use crate::rules::{self, Context, Referee, Ruling, Scope, Template};
-use crate::text::{self, Edit};
-use crate::yaml::Tree;
+use crate::syntax::text::{self, Edit};
+use crate::syntax::yaml::Tree;
 
 pub(super) const UNWRITABLE: &str = "The fix cannot be written into this layout without changing something else.";
 /// Finding the fix at fault takes one run for each, so in a huge document all are given up together.
@@ -59,7 +59,9 @@ impl<'j> Job<'j> {
         let without_guilty = retry(&|rule, at| {
             suspects.len() > MAX_SUSPECTS || guilty.iter().any(|(own, start)| (rule, at) == (own, *start))
         });
-        without_guilty.or_else(|_| retry(&|_, _| true)).unwrap_or_else(|analysis| analysis)
+        without_guilty
+            .or_else(|_| retry(&|_, _| true))
+            .unwrap_or_else(|analysis| analysis)
     }
 
     /// Fails, with the findings but no edits, if the changes cannot be written.
@@ -71,7 +73,11 @@ impl<'j> Job<'j> {
             None if !tree.is_changed() || !self.wants_edits && !tree.has_aliases() => Some(Vec::new()),
             None => tree.verified_edits(),
         };
-        let analysis = Analysis { findings: cx.findings, edits: Vec::new(), notes: cx.notes };
+        let analysis = Analysis {
+            findings: cx.findings,
+            edits: Vec::new(),
+            notes: cx.notes,
+        };
         match edits {
             Some(edits) => Ok(Analysis { edits, ..analysis }),
             None => Err(analysis),
@@ -94,20 +100,33 @@ impl<'j> Job<'j> {
         let original = tree.has_aliases().then(|| tree.clone());
         let cx = self.rules(tree, scope, template, referee);
         let is_blocked = cx.findings.iter().any(|finding| finding.fix == Fix::None);
-        let disturbed = if original.is_some() && tree.is_changed() { tree.disturbed_aliases() } else { Vec::new() };
-        let Some(original) = original.filter(|_| is_blocked || !disturbed.is_empty()) else { return (cx, true) };
+        let disturbed = if original.is_some() && tree.is_changed() {
+            tree.disturbed_aliases()
+        } else {
+            Vec::new()
+        };
+        let Some(original) = original.filter(|_| is_blocked || !disturbed.is_empty()) else {
+            return (cx, true);
+        };
         let inlined = |aliases: &[_]| {
             let mut copy = original.clone();
-            let cx = copy.inline(aliases).then(|| self.rules(&mut copy, scope, template, referee))?;
+            let cx = copy
+                .inline(aliases)
+                .then(|| self.rules(&mut copy, scope, template, referee))?;
             Some((copy.data(copy.root())?, copy, cx))
         };
-        let Some((expected, ..)) = inlined(&original.aliases()) else { return (cx, disturbed.is_empty()) };
+        let Some((expected, ..)) = inlined(&original.aliases()) else {
+            return (cx, disturbed.is_empty());
+        };
         if tree.data(tree.root()).as_ref() == Some(&expected) && tree.keeps_its_anchors() {
             return (cx, true);
         }
         let is_sound = |(data, copy, _): &(_, Tree, _)| *data == expected && copy.keeps_its_anchors();
         let choices = [original.merged_aliases(), disturbed, original.aliases()];
-        match choices.iter().filter(|aliases| !aliases.is_empty()).find_map(|aliases| inlined(aliases).filter(is_sound))
+        match choices
+            .iter()
+            .filter(|aliases| !aliases.is_empty())
+            .find_map(|aliases| inlined(aliases).filter(is_sound))
         {
             Some((_, unshared, cx)) => {
                 *tree = unshared;
@@ -127,7 +146,8 @@ pub fn epitaph(tree: &Tree, comment: &str) -> Edit {
         .into_iter()
         .filter(|comment| span.contains(&comment.start))
         .map(|comment| source[comment].to_owned());
-    let lines: Vec<String> =
-        std::iter::once(format!("# {}", comment.replace(char::is_control, " "))).chain(inner).collect();
+    let lines: Vec<String> = std::iter::once(format!("# {}", comment.replace(char::is_control, " ")))
+        .chain(inner)
+        .collect();
     Edit::new(span, lines.join(text::newline(source)))
 }

@@ -3,8 +3,8 @@
 use super::Job;
 use crate::finding::Finding;
 use crate::rules::{self, Context};
-use crate::text;
-use crate::yaml::{Id, Tree};
+use crate::syntax::text;
+use crate::syntax::yaml::{Id, Tree};
 
 /// A script in a cloud-init file in a Secret in a script is as deep as people go.
 pub(super) const MAX_DEPTH: usize = 5;
@@ -28,12 +28,22 @@ impl Job<'_> {
             return;
         };
         let (offsets, referee) = (tree.value_offsets(string), cx.referee);
-        let outer = |offset: usize| offsets.get(offset).or(offsets.last()).map_or(0, |offset| *offset as usize);
+        let outer = |offset: usize| {
+            offsets
+                .get(offset)
+                .or(offsets.last())
+                .map_or(0, |offset| *offset as usize)
+        };
         let analysis = self.nested(source, &scope, &|rule, at| referee(rule, outer(at)));
         for finding in analysis.findings {
-            let message =
-                cx.template.map_or_else(|| finding.message.clone(), |template| template.source(&finding.message));
-            cx.findings.push(Finding { span: outer(finding.span.start)..outer(finding.span.end), message, ..finding });
+            let message = cx
+                .template
+                .map_or_else(|| finding.message.clone(), |template| template.source(&finding.message));
+            cx.findings.push(Finding {
+                span: outer(finding.span.start)..outer(finding.span.end),
+                message,
+                ..finding
+            });
         }
         cx.notes.absorb(analysis.notes);
         if let Some(edited) = text::apply(source, &analysis.edits).filter(|_| !analysis.edits.is_empty()) {

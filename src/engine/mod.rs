@@ -20,9 +20,9 @@ use crate::rules::args::script;
 use crate::rules::config::kubeadm;
 use crate::rules::{self, Context, Notes, Referee, Ruling, Scope};
 use crate::settings::Settings;
-use crate::text::{self, Edit};
+use crate::syntax::text::{self, Edit};
+use crate::syntax::yaml::{self, Tree};
 use crate::view::foreign;
-use crate::yaml::{self, Tree};
 
 /// Settings with the prefilter that goes with them.
 #[derive(Clone, Debug)]
@@ -33,7 +33,10 @@ pub struct Profile {
 
 impl Profile {
     pub fn new(catalog: &Catalog, settings: Settings) -> Self {
-        Self { prefilter: Arc::new(Prefilter::new(&rules::triggers(catalog, &settings))), settings }
+        Self {
+            prefilter: Arc::new(Prefilter::new(&rules::triggers(catalog, &settings))),
+            settings,
+        }
     }
 }
 
@@ -58,10 +61,12 @@ pub struct Analysis {
 impl Analysis {
     /// Adds the analysis of a part that starts at `offset`.
     pub fn absorb(&mut self, part: Self, offset: usize) {
-        self.findings.extend(
-            part.findings.into_iter().map(|finding| Finding { span: text::shift(&finding.span, offset), ..finding }),
-        );
-        self.edits.extend(part.edits.into_iter().map(|edit| edit.shifted(offset)));
+        self.findings.extend(part.findings.into_iter().map(|finding| Finding {
+            span: text::shift(&finding.span, offset),
+            ..finding
+        }));
+        self.edits
+            .extend(part.edits.into_iter().map(|edit| edit.shifted(offset)));
         self.notes.absorb(part.notes);
     }
 }
@@ -83,10 +88,15 @@ impl Syntax {
         let key = first.split_once(':').filter(|(key, rest)| {
             !key.trim().contains([' ', '=']) && (rest.is_empty() || rest.starts_with([' ', '\t']))
         });
-        let is_json_list =
-            first.strip_prefix('[').is_some_and(|rest| rest.trim_start().chars().next().is_none_or(|next| next == '{'));
+        let is_json_list = first
+            .strip_prefix('[')
+            .is_some_and(|rest| rest.trim_start().chars().next().is_none_or(|next| next == '{'));
         let is_yaml = key.is_some() || is_json_list || ["---", "- ", "{"].iter().any(|start| first.starts_with(start));
-        if is_yaml && !source.starts_with("#!") { Self::Yaml } else { Self::Script }
+        if is_yaml && !source.starts_with("#!") {
+            Self::Yaml
+        } else {
+            Self::Script
+        }
     }
 }
 
@@ -98,7 +108,9 @@ const TOGETHER: &str = "Another document of this kubeadm file cannot move, and t
 pub fn frozen(source: &str) -> Option<&'static str> {
     let has = |needle: &str| memchr::memmem::find(source.as_bytes(), needle.as_bytes()).is_some();
     let is_ytt = has("#@ ") || has("#@overlay") || has("#@data/");
-    (has("ENC[AES256_GCM,") && has("sops")).then_some(SOPS).or(is_ytt.then_some(OTHER_LANGUAGE))
+    (has("ENC[AES256_GCM,") && has("sops"))
+        .then_some(SOPS)
+        .or(is_ytt.then_some(OTHER_LANGUAGE))
 }
 
 /// A referee for a part of a text that starts at `offset`.
@@ -110,7 +122,11 @@ impl Job<'_> {
     /// Analyses a file or a string. `scope_at` gives the scope of the document that starts at an offset.
     pub fn text(&self, source: &str, syntax: Syntax, scope_at: &dyn Fn(usize) -> Scope, referee: Referee) -> Analysis {
         // A record must end up readable, whatever the chart's comments say.
-        let comments = if scope_at(0).shape == rules::Shape::Record { "" } else { source };
+        let comments = if scope_at(0).shape == rules::Shape::Record {
+            ""
+        } else {
+            source
+        };
         let suppressions = Suppressions::read(comments);
         let referee = |rule: &str, at: usize| match suppressions.ruling(rule, at) {
             Ruling::Allow => referee(rule, at),
@@ -119,7 +135,10 @@ impl Job<'_> {
         let limit = frozen(comments).map(|why| (Fix::None, why));
         let scope_at = |offset: usize| {
             let scope = scope_at(offset);
-            Scope { limit: scope.limit.max(limit), ..scope }
+            Scope {
+                limit: scope.limit.max(limit),
+                ..scope
+            }
         };
         match syntax {
             Syntax::Script => self.script(source, scope_at(0), &referee),
@@ -129,15 +148,20 @@ impl Job<'_> {
                 if !is_go && (source.contains("{{") || foreign::is_other_language(source)) {
                     scope.limit = Some((Fix::None, OTHER_LANGUAGE));
                 }
-                let (mut analysis, guarded) =
-                    (templates::alone(self, source, is_go, scope, &referee), foreign::version_guarded(source));
+                let (mut analysis, guarded) = (
+                    templates::alone(self, source, is_go, scope, &referee),
+                    foreign::version_guarded(source),
+                );
                 for finding in analysis
                     .findings
                     .iter_mut()
                     .filter(|finding| guarded.iter().any(|span| span.contains(&finding.span.start)))
                 {
-                    *finding = Finding { severity: Severity::Warning, ..finding.clone() }
-                        .noting(Some("It stands under a test of a version, which may rule it out."));
+                    *finding = Finding {
+                        severity: Severity::Warning,
+                        ..finding.clone()
+                    }
+                    .noting(Some("It stands under a test of a version, which may rule it out."));
                 }
                 analysis
             }),
@@ -180,7 +204,12 @@ impl Job<'_> {
             Some(analysis)
         };
         let analysis = run(referee)?;
-        let moves = || analysis.findings.iter().filter(|finding| finding.rule.starts_with("kubeadm/v1"));
+        let moves = || {
+            analysis
+                .findings
+                .iter()
+                .filter(|finding| finding.rule.starts_with("kubeadm/v1"))
+        };
         let stays = |source: &str| {
             source.matches("kubeadm.k8s.io/v1beta").count() > moves().filter(|finding| finding.applied).count()
         };
@@ -202,10 +231,17 @@ impl Job<'_> {
 
     fn script(&self, source: &str, scope: Scope, referee: Referee) -> Analysis {
         // A component's own arguments may change even in a pod template: the upgrade restarts it anyway.
-        let own = Scope { limit: scope.limit.filter(|limit| *limit != rules::RESTARTS_PODS), ..scope.clone() };
+        let own = Scope {
+            limit: scope.limit.filter(|limit| *limit != rules::RESTARTS_PODS),
+            ..scope.clone()
+        };
         let mut cx = Context::new(self.catalog, &self.profile.settings, own, referee);
         let (edits, here_documents) = script::check(&mut cx, source, 0..source.len());
-        let mut analysis = Analysis { findings: cx.findings, edits, notes: cx.notes };
+        let mut analysis = Analysis {
+            findings: cx.findings,
+            edits,
+            notes: cx.notes,
+        };
         let mut outside = 0;
         for here in here_documents.into_iter().filter(|_| self.depth < embedded::MAX_DEPTH) {
             analysis.absorb(
@@ -219,9 +255,15 @@ impl Job<'_> {
                 limit: scope.limit,
                 ..Scope::default()
             };
-            analysis.absorb(self.nested(body, &scope, &from_offset(referee, here.body.start)), here.body.start);
+            analysis.absorb(
+                self.nested(body, &scope, &from_offset(referee, here.body.start)),
+                here.body.start,
+            );
         }
-        analysis.absorb(self.quoted_manifests(&source[outside..], &from_offset(referee, outside)), outside);
+        analysis.absorb(
+            self.quoted_manifests(&source[outside..], &from_offset(referee, outside)),
+            outside,
+        );
         analysis
     }
 
@@ -243,6 +285,10 @@ impl Job<'_> {
 
     /// Analyses the text of a string or a here-document.
     fn nested(&self, source: &str, scope: &Scope, referee: Referee) -> Analysis {
-        Job { depth: self.depth + 1, ..*self }.text(source, Syntax::guess(source), &|_| scope.clone(), referee)
+        Job {
+            depth: self.depth + 1,
+            ..*self
+        }
+        .text(source, Syntax::guess(source), &|_| scope.clone(), referee)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use crate::yaml;
+use crate::syntax::yaml;
 
 /// Keys are short and come from kubelift itself, so a hash that reads only their ends will do.
 #[derive(Default)]
@@ -32,7 +32,10 @@ pub struct Counts(Vec<(usize, u32)>);
 
 impl Counts {
     fn get(&self, term: usize) -> u32 {
-        self.0.iter().find(|(own, _)| *own == term).map_or(0, |(_, count)| *count)
+        self.0
+            .iter()
+            .find(|(own, _)| *own == term)
+            .map_or(0, |(_, count)| *count)
     }
 
     fn add(&mut self, term: usize) {
@@ -74,8 +77,10 @@ fn start_of(word: &str) -> usize {
 
 /// Whether a value is `None` or could be a DNS label.
 fn is_simple(value: &[u8]) -> bool {
-    let word = &value
-        [..value.iter().position(|byte| byte.is_ascii_whitespace() || b"\"',".contains(byte)).unwrap_or(value.len())];
+    let word = &value[..value
+        .iter()
+        .position(|byte| byte.is_ascii_whitespace() || b"\"',".contains(byte))
+        .unwrap_or(value.len())];
     let is_label = word.len() < 64 && word.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
     word == b"None" || is_label && word.first().is_some_and(|first| *first != b'-') && !word.ends_with(b"-")
 }
@@ -86,8 +91,15 @@ fn is_name(byte: u8) -> bool {
 
 /// The name that ends at `end`. In an escaped string, the `n` of a `\n` before it is no part of it.
 fn name_before(bytes: &[u8], end: usize) -> usize {
-    let start = bytes[..end].iter().rposition(|byte| !is_name(*byte)).map_or(0, |before| before + 1);
-    if start > 0 && bytes[start - 1] == b'\\' { (start + 1).min(end) } else { start }
+    let start = bytes[..end]
+        .iter()
+        .rposition(|byte| !is_name(*byte))
+        .map_or(0, |before| before + 1);
+    if start > 0 && bytes[start - 1] == b'\\' {
+        (start + 1).min(end)
+    } else {
+        start
+    }
 }
 
 /// Each API version that a text mentions, such as `apps/v1`, with its offset.
@@ -111,8 +123,10 @@ impl Prefilter {
         let mut filter = Self::default();
         for trigger in triggers {
             let tests: Vec<Test> = trigger.split_whitespace().map(|term| filter.test(term)).collect();
-            if let Some(first) =
-                tests.iter().find_map(|(more, _)| *more).filter(|first| !filter.triggers[*first].contains(&tests))
+            if let Some(first) = tests
+                .iter()
+                .find_map(|(more, _)| *more)
+                .filter(|first| !filter.triggers[*first].contains(&tests))
             {
                 filter.triggers[first].push(tests);
             }
@@ -140,16 +154,23 @@ impl Prefilter {
         }
         let next = self.triggers.len();
         let numbered = |table: &mut Table, name: &str| *table.entry(name.as_bytes().into()).or_insert(next);
-        let number = match (term.strip_suffix(':').filter(|key| key.bytes().all(is_name)), term.strip_prefix("kind=")) {
+        let number = match (
+            term.strip_suffix(':').filter(|key| key.bytes().all(is_name)),
+            term.strip_prefix("kind="),
+        ) {
             (Some(key), _) => numbered(&mut self.keys, key),
             (_, Some(kind)) => numbered(&mut self.kinds, kind),
             _ if versions_in(term).next() == Some((0, term)) => numbered(&mut self.versions, term),
             _ => {
                 let start = term.trim_end_matches(':').replace('+', " ");
-                self.words.iter().find(|(word, _)| *word == start).map(|(_, number)| *number).unwrap_or_else(|| {
-                    self.words.push((start, next));
-                    next
-                })
+                self.words
+                    .iter()
+                    .find(|(word, _)| *word == start)
+                    .map(|(_, number)| *number)
+                    .unwrap_or_else(|| {
+                        self.words.push((start, next));
+                        next
+                    })
             }
         };
         self.triggers.resize(next.max(number + 1), Vec::new());
@@ -161,7 +182,10 @@ impl Prefilter {
         let (bytes, mut counts) = (text.as_bytes(), Counts::default());
         let is_padding = |byte: &u8| matches!(byte, b'"' | b'\'' | b'\\' | b' ' | b'\t');
         for colon in memchr::memchr_iter(b':', bytes) {
-            let end = bytes[..colon].iter().rposition(|byte| !is_padding(byte)).map_or(0, |last| last + 1);
+            let end = bytes[..colon]
+                .iter()
+                .rposition(|byte| !is_padding(byte))
+                .map_or(0, |last| last + 1);
             let key = &bytes[name_before(bytes, end)..end];
             let value = || {
                 &bytes[bytes[colon + 1..]
@@ -175,7 +199,11 @@ impl Prefilter {
                 self.kinds.get(kind).into_iter().for_each(|term| counts.add(*term));
             } else if let Some(term) = self.keys.get(key) {
                 counts.add(*term);
-                self.unusual.get(term).filter(|_| !is_simple(value())).into_iter().for_each(|term| counts.add(*term));
+                self.unusual
+                    .get(term)
+                    .filter(|_| !is_simple(value()))
+                    .into_iter()
+                    .for_each(|term| counts.add(*term));
             }
         }
         counts
@@ -186,14 +214,17 @@ impl Prefilter {
         versions_in(text)
             .filter_map(|(_, version)| self.versions.get(version.as_bytes()))
             .for_each(|term| counts.add(*term));
-        let Some(starts) = self.word_starts.first_chunk::<STARTS>() else { return counts };
+        let Some(starts) = self.word_starts.first_chunk::<STARTS>() else {
+            return counts;
+        };
         let mut at = 0;
         while let Some(skipped) = bytes[at..].array_windows().position(|start| starts[hash(start)] != 0) {
             let rest = &bytes[at + skipped..];
             at += skipped + 1;
             let start = rest.first_chunk().map_or(0, hash);
-            let candidates =
-                self.words[usize::from(starts[start]) - 1..].iter().take_while(|(word, _)| start_of(word) == start);
+            let candidates = self.words[usize::from(starts[start]) - 1..]
+                .iter()
+                .take_while(|(word, _)| start_of(word) == start);
             // `apiextensions` does not hold the word `extensions`.
             let is_inside = |word: &str| word == "extensions" && bytes[..at - 1].ends_with(b"api");
             let found = candidates.filter(|(word, _)| {
@@ -210,14 +241,23 @@ impl Prefilter {
     pub fn fires(&self, counts: &Counts, beside: &Counts) -> bool {
         let count = |term: usize| counts.get(term) + beside.get(term);
         let holds = |(more, fewer): &Test| more.map_or(1, count) > fewer.map_or(0, count);
-        counts.0.iter().any(|(term, _)| self.triggers[*term].iter().any(|tests| tests.iter().all(holds)))
+        counts
+            .0
+            .iter()
+            .any(|(term, _)| self.triggers[*term].iter().any(|tests| tests.iter().all(holds)))
     }
 
     pub fn matches_document(&self, text: &str) -> bool {
         // An old version at the top settles it without reading the rest of a long document.
-        let is_enough = |term: &usize| self.triggers[*term].iter().any(|tests| tests[..] == [(Some(*term), None)]);
-        let head = &text[..crate::text::line_start(text, text.floor_char_boundary(512))];
-        versions_in(head).filter_map(|(_, version)| self.versions.get(version.as_bytes())).any(is_enough)
+        let is_enough = |term: &usize| {
+            self.triggers[*term]
+                .iter()
+                .any(|tests| tests[..] == [(Some(*term), None)])
+        };
+        let head = &text[..crate::syntax::text::line_start(text, text.floor_char_boundary(512))];
+        versions_in(head)
+            .filter_map(|(_, version)| self.versions.get(version.as_bytes()))
+            .any(is_enough)
             || self.fires(&self.count(text), &Counts::default())
     }
 

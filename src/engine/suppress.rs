@@ -2,8 +2,8 @@
 
 use crate::rules::Ruling;
 use crate::settings::covers;
-use crate::text::{self, Span};
-use crate::yaml;
+use crate::syntax::text::{self, Span};
+use crate::syntax::yaml;
 
 const MARK: &str = "kubelift:";
 
@@ -38,11 +38,17 @@ impl<'t> Directive<'t> {
         let words = rest.trim_start();
         if let Some(list) = words.strip_prefix('[') {
             let (list, _) = list.split_once(']')?;
-            return Some(Self { is_for_file, rules: list.split(',').map(str::trim).collect() });
+            return Some(Self {
+                is_for_file,
+                rules: list.split(',').map(str::trim).collect(),
+            });
         }
         let ends_comment = words.is_empty() || words.starts_with("*/");
         let gives_reason = words.len() < rest.len() && ["#", "-- "].iter().any(|mark| words.starts_with(mark));
-        (ends_comment || gives_reason).then_some(Self { is_for_file, rules: Vec::new() })
+        (ends_comment || gives_reason).then_some(Self {
+            is_for_file,
+            rules: Vec::new(),
+        })
     }
 }
 
@@ -69,11 +75,15 @@ impl<'t> Suppressions<'t> {
             let documents: &Vec<Span> = documents.get_or_insert_with(|| yaml::documents(source).collect());
             let document = documents[documents.partition_point(|document| document.end <= at)].clone();
             // Above a document's first key it speaks for the document, elsewhere for the next line.
-            if source[document.start..start].lines().all(|line| is_comment(line) || line.trim_start().starts_with("{{"))
+            if source[document.start..start]
+                .lines()
+                .all(|line| is_comment(line) || line.trim_start().starts_with("{{"))
             {
                 found.wider.push((document, rules));
             } else if let Some((offset, line)) = text::lines(&source[start..]).find(|(_, line)| !is_comment(line)) {
-                found.lines.push((start + offset..start + offset + line.len() + 1, rules));
+                found
+                    .lines
+                    .push((start + offset..start + offset + line.len() + 1, rules));
             }
         }
         found.lines.sort_by_key(|(span, _)| span.start);
@@ -87,6 +97,10 @@ impl<'t> Suppressions<'t> {
         let silences = |(span, rules): &(Span, Vec<&str>)| {
             span.contains(&offset) && (rules.is_empty() || rules.iter().any(|own| covers(own, rule)))
         };
-        if on_line.chain(&self.wider).any(silences) { Ruling::Silence } else { Ruling::Allow }
+        if on_line.chain(&self.wider).any(silences) {
+            Ruling::Silence
+        } else {
+            Ruling::Allow
+        }
     }
 }

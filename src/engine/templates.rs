@@ -10,9 +10,9 @@ use super::prefilter::Counts;
 use super::{Analysis, Job};
 use crate::finding::{Finding, Fix, NOT_ANALYSED};
 use crate::rules::{FollowedHole, Referee, Ruling, Scope, Template};
-use crate::text::{self, Edit, Span};
+use crate::syntax::text::{self, Edit, Span};
+use crate::syntax::yaml::{self, HOLE, Tree};
 use crate::view::{Actions, Library, Projector, Root, SourceEdit, Values, View, ViewTemplate, foreign};
-use crate::yaml::{self, HOLE, Tree};
 
 const ARMS_DISAGREE: &str = "The template's branches need different edits, so it must be changed by hand.";
 const SHARED: &str = "Its version is defined once for several objects, and one of the others cannot move.";
@@ -96,7 +96,10 @@ struct Round {
 
 impl Round {
     fn bar(&mut self, keys: &[Key], why: &str) {
-        self.bars.extend(keys.iter().map(|key| (key.clone(), Ruling::Demote(Fix::None, why.to_owned()))));
+        self.bars.extend(
+            keys.iter()
+                .map(|key| (key.clone(), Ruling::Demote(Fix::None, why.to_owned()))),
+        );
     }
 
     fn add(&mut self, file: usize, finding: Finding) -> Key {
@@ -104,7 +107,8 @@ impl Round {
         match self.findings.get(&key) {
             Some(other) if other.applied != finding.applied => {
                 let worse = if other.applied { &finding } else { other };
-                self.bars.push((key.clone(), Ruling::Demote(worse.fix.max(Fix::Unsafe), String::new())));
+                self.bars
+                    .push((key.clone(), Ruling::Demote(worse.fix.max(Fix::Unsafe), String::new())));
             }
             _ => {}
         }
@@ -137,15 +141,30 @@ fn default_values<'s>(library: &Library<'s>, subjects: &[Subject]) -> HashMap<us
 
 /// Analyses templates that may share named templates and values. Returns an analysis for each of the files.
 pub fn analyse(library: &Library, subjects: &[Subject], host: &dyn Host) -> Vec<Analysis> {
-    let set = Set { library, subjects, values: default_values(library, subjects), actions: Actions::default(), host };
+    let set = Set {
+        library,
+        subjects,
+        values: default_values(library, subjects),
+        actions: Actions::default(),
+        host,
+    };
     let mut analyses = vec![Analysis::default(); library.texts.len()];
-    let views: Vec<Vec<View>> =
-        subjects.iter().map(|subject| set.views(subject, &mut analyses[subject.root.file])).collect();
+    let views: Vec<Vec<View>> = subjects
+        .iter()
+        .map(|subject| set.views(subject, &mut analyses[subject.root.file]))
+        .collect();
     let mut bars: HashMap<Key, Ruling> = HashMap::new();
     loop {
         let (mut round, documents) = set.round(&views, &bars);
-        round.bars.retain(|(key, ruling)| bars.get(key).is_none_or(|known| known.clone().or(ruling.clone()) != *known));
-        let texts = if round.bars.is_empty() { set.verify(&mut round, &views, &documents) } else { None };
+        round.bars.retain(|(key, ruling)| {
+            bars.get(key)
+                .is_none_or(|known| known.clone().or(ruling.clone()) != *known)
+        });
+        let texts = if round.bars.is_empty() {
+            set.verify(&mut round, &views, &documents)
+        } else {
+            None
+        };
         if round.bars.is_empty() {
             set.leave_unwanted(&mut round);
         }
@@ -157,13 +176,18 @@ pub fn analyse(library: &Library, subjects: &[Subject], host: &dyn Host) -> Vec<
         if bars != before {
             continue;
         }
-        let touches_wanted: HashSet<&Key> =
-            round.edits.iter().filter(|(edit, _)| host.is_wanted(edit.file)).flat_map(|(_, owners)| owners).collect();
+        let touches_wanted: HashSet<&Key> = round
+            .edits
+            .iter()
+            .filter(|(edit, _)| host.is_wanted(edit.file))
+            .flat_map(|(_, owners)| owners)
+            .collect();
         for (key, finding) in &round.findings {
             if host.is_wanted(key.0) || touches_wanted.contains(key) || finding.applied {
-                analyses[key.0]
-                    .findings
-                    .push(Finding { applied: finding.applied && texts.is_some(), ..finding.clone() });
+                analyses[key.0].findings.push(Finding {
+                    applied: finding.applied && texts.is_some(),
+                    ..finding.clone()
+                });
             }
         }
         for (file, new) in texts.into_iter().flatten() {
@@ -201,12 +225,19 @@ impl<'s> Set<'_, 's> {
             Err(error) => (Vec::new(), Some((error.offset, error.message.as_str()))),
             Ok(_) => {
                 let (views, is_complete) = self.projector(subject, self.library, &self.values).views(subject.root);
-                (views, (!is_complete).then_some((0, "it has more combinations of branches than the limit of 256")))
+                (
+                    views,
+                    (!is_complete).then_some((0, "it has more combinations of branches than the limit of 256")),
+                )
             }
         };
         if let Some((offset, cause)) = problem.filter(|_| self.host.is_wanted(file)) {
-            analysis
-                .absorb(subject.job.unreadable(source, offset, cause, &|rule, at| self.host.ruling(file, rule, at)), 0);
+            analysis.absorb(
+                subject
+                    .job
+                    .unreadable(source, offset, cause, &|rule, at| self.host.ruling(file, rule, at)),
+                0,
+            );
         }
         views
     }
@@ -215,15 +246,21 @@ impl<'s> Set<'_, 's> {
     fn is_worth_parsing(&self, subject: &Subject, text: &str) -> bool {
         let prefilter = &subject.job.profile.prefilter;
         let counts = prefilter.count(text);
-        let holes = text
-            .split(HOLE)
-            .skip(1)
-            .filter_map(|rest| rest[..rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len())].parse().ok());
+        let holes = text.split(HOLE).skip(1).filter_map(|rest| {
+            rest[..rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len())]
+                .parse()
+                .ok()
+        });
         let values = subject.values.and_then(|file| self.values.get(&file));
         let filling = holes
             .filter_map(|hole| values?.get(&self.actions.values_path(hole)?))
             .map(|(tree, node)| &tree.text()[tree.span(node)]);
-        let mut filling = filling.chain(self.host.other_values(subject).into_iter().filter(|_| text.contains(HOLE)));
+        let mut filling = filling.chain(
+            self.host
+                .other_values(subject)
+                .into_iter()
+                .filter(|_| text.contains(HOLE)),
+        );
         prefilter.fires(&counts, &Counts::default())
             || subject.job.has_history(text)
                 && filling.any(|text| prefilter.fires(&counts, &prefilter.count_keys(text)))
@@ -236,8 +273,13 @@ impl<'s> Set<'_, 's> {
             for (view_number, view) in views.iter().enumerate() {
                 for (index, span) in yaml::documents(&view.rendered.text).enumerate() {
                     let text = &view.rendered.text[span.clone()];
-                    if !seen.insert((text, view.rendered.sources(&span).map(|(_, source)| source.start).sum::<usize>()))
-                    {
+                    if !seen.insert((
+                        text,
+                        view.rendered
+                            .sources(&span)
+                            .map(|(_, source)| source.start)
+                            .sum::<usize>(),
+                    )) {
                         continue;
                     }
                     let mut document = Document {
@@ -275,14 +317,25 @@ impl<'s> Set<'_, 's> {
         let subject = &self.subjects[document.subject];
         let (file, offset, rendered) = (subject.root.file, document.span.start, &view.rendered);
         let ruling = |rule: &str, site: usize| {
-            self.host
-                .ruling(file, rule, site)
-                .or(bars.get(&(file, rule.to_owned(), site)).cloned().unwrap_or(Ruling::Allow))
+            self.host.ruling(file, rule, site).or(bars
+                .get(&(file, rule.to_owned(), site))
+                .cloned()
+                .unwrap_or(Ruling::Allow))
         };
         let referee = |rule: &str, at: usize| ruling(rule, rendered.site(offset + at));
         let values = subject.values.and_then(|file| self.values.get(&file));
-        let template = ViewTemplate { actions: &self.actions, library: self.library, values, rendered, file, offset };
-        let job = Job { wants_edits: true, ..subject.job };
+        let template = ViewTemplate {
+            actions: &self.actions,
+            library: self.library,
+            values,
+            rendered,
+            file,
+            offset,
+        };
+        let job = Job {
+            wants_edits: true,
+            ..subject.job
+        };
         let (cx, is_sound) =
             job.rules_with_aliases(&mut tree, &subject.scope, Some(&template as &dyn Template), &referee);
         if document.view == 0 {
@@ -290,22 +343,35 @@ impl<'s> Set<'_, 's> {
         }
         for finding in cx.findings {
             let applied = finding.applied;
-            let key =
-                round.add(file, Finding { span: rendered.site_span(&text::shift(&finding.span, offset)), ..finding });
+            let key = round.add(
+                file,
+                Finding {
+                    span: rendered.site_span(&text::shift(&finding.span, offset)),
+                    ..finding
+                },
+            );
             document.applied.extend(applied.then_some(key));
         }
         let warn = |round: &mut Round, warning: Finding, at: usize| {
             subject
                 .job
-                .report(Finding { span: at..at, ..warning }, &ruling)
+                .report(
+                    Finding {
+                        span: at..at,
+                        ..warning
+                    },
+                    &ruling,
+                )
                 .findings
                 .into_iter()
                 .for_each(|warning| drop(round.add(file, warning)));
         };
         let placed = tree.edits();
         if !subject.job.wants_edits && !placed.is_empty() {
-            document.edited =
-                text::apply(tree.text(), &placed.iter().map(|placed| placed.edit.clone()).collect::<Vec<_>>());
+            document.edited = text::apply(
+                tree.text(),
+                &placed.iter().map(|placed| placed.edit.clone()).collect::<Vec<_>>(),
+            );
         }
         let placed = placed.into_iter().map(|placed| yaml::PlacedEdit {
             edit: placed.edit.shifted(offset),
@@ -319,7 +385,12 @@ impl<'s> Set<'_, 's> {
             Some(edits) => {
                 for edit in edits.into_iter().flatten() {
                     let (echoes, warning) = self.host.echoes(&edit);
-                    round.edits.extend(echoes.into_iter().chain([edit]).map(|edit| (edit, document.applied.clone())));
+                    round.edits.extend(
+                        echoes
+                            .into_iter()
+                            .chain([edit])
+                            .map(|edit| (edit, document.applied.clone())),
+                    );
                     warning
                         .into_iter()
                         .zip(document.applied.first())
@@ -330,12 +401,17 @@ impl<'s> Set<'_, 's> {
         }
         for hole in &cx.followed {
             let owner = (file, hole.finding.0.clone(), rendered.site(offset + hole.finding.1));
-            let Some(path) = self.actions.values_path(hole.hole) else { continue };
+            let Some(path) = self.actions.values_path(hole.hole) else {
+                continue;
+            };
             let followed = self.host.follow(subject, &path, hole);
             let mut owners = vec![owner.clone()];
             for (file, finding) in followed.findings {
                 let finding = match bars.get(&(file, finding.rule.clone(), finding.span.start)) {
-                    Some(Ruling::Demote(fix, why)) => Finding { applied: false, ..finding.demoted(*fix, why) },
+                    Some(Ruling::Demote(fix, why)) => Finding {
+                        applied: false,
+                        ..finding.demoted(*fix, why)
+                    },
                     Some(Ruling::Silence) => continue,
                     _ => finding,
                 };
@@ -344,11 +420,18 @@ impl<'s> Set<'_, 's> {
             }
             let is_live = |key: &Key| round.findings.get(key).is_some_and(|finding| finding.applied);
             owners.retain(is_live);
-            round
-                .edits
-                .extend(followed.edits.into_iter().filter(|_| !owners.is_empty()).map(|edit| (edit, owners.clone())));
+            round.edits.extend(
+                followed
+                    .edits
+                    .into_iter()
+                    .filter(|_| !owners.is_empty())
+                    .map(|edit| (edit, owners.clone())),
+            );
             round.bars.extend(followed.ruling.map(|ruling| (owner.clone(), ruling)));
-            followed.warning.into_iter().for_each(|warning| warn(round, warning, owner.2));
+            followed
+                .warning
+                .into_iter()
+                .for_each(|warning| warn(round, warning, owner.2));
         }
         document.tree = Some(tree);
     }
@@ -368,7 +451,9 @@ impl<'s> Set<'_, 's> {
     ) {
         let (file, text) = (subject.root.file, &view.rendered.text[span.clone()]);
         let identity = |view: &View, span: &Span| {
-            view.rendered.text[span.clone()].find("\nkind:").map(|at| view.rendered.site(span.start + at + 1))
+            view.rendered.text[span.clone()]
+                .find("\nkind:")
+                .map(|at| view.rendered.site(span.start + at + 1))
         };
         let twins: Vec<&Document> = documents
             .iter()
@@ -377,7 +462,10 @@ impl<'s> Set<'_, 's> {
         for twin in twins.iter().filter(|_| subject.job.has_rewrites(text)) {
             round.bar(&twin.applied, BRANCH_UNREAD);
         }
-        let is_told = round.findings.keys().any(|(own, rule, _)| *own == file && rule == NOT_ANALYSED);
+        let is_told = round
+            .findings
+            .keys()
+            .any(|(own, rule, _)| *own == file && rule == NOT_ANALYSED);
         if twins.is_empty() && !is_told {
             let site = view.rendered.site(span.start + error.offset);
             let cause = format!("with some of its branches taken, {}", error.message);
@@ -387,7 +475,10 @@ impl<'s> Set<'_, 's> {
                 if views.len() > 1 { &cause } else { &error.message },
                 &|rule, at| self.host.ruling(file, rule, at),
             );
-            analysis.findings.into_iter().for_each(|finding| drop(round.add(file, finding)));
+            analysis
+                .findings
+                .into_iter()
+                .for_each(|finding| drop(round.add(file, finding)));
         }
     }
 
@@ -407,7 +498,8 @@ impl<'s> Set<'_, 's> {
                 .windows(2)
                 .filter(|pair| pair[0].0 != pair[1].0 && pair[1].0.edit.span.start < pair[0].0.edit.span.end)
             {
-                pair.iter().for_each(|(_, owners)| round.bar(suspects(owners), ARMS_DISAGREE));
+                pair.iter()
+                    .for_each(|(_, owners)| round.bar(suspects(owners), ARMS_DISAGREE));
             }
             if let Some(why) = self.host.frozen(file) {
                 group.iter().for_each(|(_, owners)| round.bar(owners, why));
@@ -443,25 +535,36 @@ impl<'s> Set<'_, 's> {
         let library = self.library.with_texts(pending);
         let values = default_values(&library, self.subjects);
         for same_view in documents.chunk_by(|a, b| (a.subject, a.view) == (b.subject, b.view)) {
-            let (subject, old) =
-                (&self.subjects[same_view[0].subject], &views[same_view[0].subject][same_view[0].view]);
+            let (subject, old) = (
+                &self.subjects[same_view[0].subject],
+                &views[same_view[0].subject][same_view[0].view],
+            );
             let file = subject.root.file;
             // Definitions and values can reach any template; a template's own text reaches no other.
             if pending.keys().all(|changed| {
                 *changed != file
-                    && self.subjects.iter().any(|other| other.root == Root { file: *changed, define: None })
+                    && self.subjects.iter().any(|other| {
+                        other.root
+                            == Root {
+                                file: *changed,
+                                define: None,
+                            }
+                    })
                     && !library.texts[*changed].contains("define")
             }) {
                 continue;
             }
             let new = if subject.is_go {
-                self.projector(subject, &library, &values).replay(subject.root, &old.choices)
+                self.projector(subject, &library, &values)
+                    .replay(subject.root, &old.choices)
             } else {
                 foreign::view(library.texts[file], file, &self.actions)
             };
             let spans: Vec<Span> = yaml::documents(&new.rendered.text).collect();
             for document in same_view {
-                let text = spans.get(document.index).map_or("", |span| &new.rendered.text[span.clone()]);
+                let text = spans
+                    .get(document.index)
+                    .map_or("", |span| &new.rendered.text[span.clone()]);
                 let is_as_meant = match &document.tree {
                     _ if document.edited.as_deref() == Some(text) => true,
                     Some(tree) if tree.is_changed() => {
@@ -507,10 +610,17 @@ impl<'s> Set<'_, 's> {
     /// Of the fixes in files that nobody asked about, keeps those that share an edit with one that was asked for.
     fn leave_unwanted(&self, round: &mut Round) {
         let asked = round.edits.iter().flat_map(|(edit, owners)| {
-            owners.iter().filter(|owner| self.host.is_wanted(owner.0) || self.host.is_wanted(edit.file))
+            owners
+                .iter()
+                .filter(|owner| self.host.is_wanted(owner.0) || self.host.is_wanted(edit.file))
         });
         let mut needed: HashSet<&Key> = asked.collect();
-        if round.edits.iter().flat_map(|(_, owners)| owners).all(|owner| needed.contains(owner)) {
+        if round
+            .edits
+            .iter()
+            .flat_map(|(_, owners)| owners)
+            .all(|owner| needed.contains(owner))
+        {
             return;
         }
         loop {
@@ -521,12 +631,22 @@ impl<'s> Set<'_, 's> {
                 .map(|(edit, _)| edit)
                 .collect();
             let before = needed.len();
-            needed.extend(round.edits.iter().filter(|(edit, _)| shared.contains(edit)).flat_map(|(_, owners)| owners));
+            needed.extend(
+                round
+                    .edits
+                    .iter()
+                    .filter(|(edit, _)| shared.contains(edit))
+                    .flat_map(|(_, owners)| owners),
+            );
             if needed.len() == before {
                 break;
             }
         }
-        let unwanted = round.edits.iter().flat_map(|(_, owners)| owners).filter(|owner| !needed.contains(owner));
+        let unwanted = round
+            .edits
+            .iter()
+            .flat_map(|(_, owners)| owners)
+            .filter(|owner| !needed.contains(owner));
         round.bars = unwanted.map(|owner| (owner.clone(), Ruling::Silence)).collect();
     }
 }
@@ -548,8 +668,20 @@ impl Host for Alone<'_> {
 /// Analyses a template outside a chart, where every value is unknown.
 pub(super) fn alone(job: &Job, source: &str, is_go: bool, scope: Scope, referee: Referee) -> Analysis {
     let library = Library::new(vec![source], vec![0]);
-    let roots = if is_go { library.roots(0, true) } else { vec![Root { file: 0, define: None }] };
-    let subjects: Vec<Subject> =
-        roots.into_iter().map(|root| Subject { root, job: *job, scope: scope.clone(), values: None, is_go }).collect();
+    let roots = if is_go {
+        library.roots(0, true)
+    } else {
+        vec![Root { file: 0, define: None }]
+    };
+    let subjects: Vec<Subject> = roots
+        .into_iter()
+        .map(|root| Subject {
+            root,
+            job: *job,
+            scope: scope.clone(),
+            values: None,
+            is_go,
+        })
+        .collect();
     analyse(&library, &subjects, &Alone(referee)).pop().unwrap_or_default()
 }

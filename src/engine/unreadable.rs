@@ -6,7 +6,7 @@ use crate::catalog::{Catalog, GateSet, Stage};
 use crate::finding::{Finding, NOT_ANALYSED, Severity};
 use crate::rules::{Context, Referee, Scope};
 use crate::settings::Settings;
-use crate::text;
+use crate::syntax::text;
 
 /// The first old API version that the text names beside one of its kinds, and whether the target has removed it.
 fn old_version<'t>(catalog: &Catalog, settings: &Settings, source: &'t str) -> Option<(usize, &'t str, bool)> {
@@ -16,12 +16,19 @@ fn old_version<'t>(catalog: &Catalog, settings: &Settings, source: &'t str) -> O
             .filter(|entry| entry.entry.kinds.iter().any(|kind| source.contains(kind)))
             .collect();
         let is_removed = entries.iter().any(|entry| {
-            entry.removed().zip(settings.target_for(entry.pass)).is_some_and(|(removed, target)| removed <= target)
+            entry
+                .removed()
+                .zip(settings.target_for(entry.pass))
+                .is_some_and(|(removed, target)| removed <= target)
         });
         (!entries.is_empty()).then_some((at, api, is_removed))
     });
     let first = named.next()?;
-    Some(if first.2 { first } else { named.find(|(.., is_removed)| *is_removed).unwrap_or(first) })
+    Some(if first.2 {
+        first
+    } else {
+        named.find(|(.., is_removed)| *is_removed).unwrap_or(first)
+    })
 }
 
 /// A gate or flag that the text names and the target has removed.
@@ -35,13 +42,21 @@ fn removed_setting<'t>(catalog: &Catalog, settings: &Settings, source: &'t str) 
                 .on(settings.target)
                 .is_some_and(|(_, state)| state.stage == Stage::Removed)
     };
-    let flags = catalog.kubernetes().filter(|pass| pass.release <= settings.target).flat_map(|pass| &pass.flags);
+    let flags = catalog
+        .kubernetes()
+        .filter(|pass| pass.release <= settings.target)
+        .flat_map(|pass| &pass.flags);
     let flags: Vec<&String> = flags
-        .filter(|flag| flag.components.iter().any(|component| source.contains(component.name())))
+        .filter(|flag| {
+            flag.components
+                .iter()
+                .any(|component| source.contains(component.name()))
+        })
         .flat_map(|flag| &flag.names)
         .collect();
     let is_gone_flag = |word: &str| {
-        word.strip_prefix("--").is_some_and(|name| name.contains('-') && flags.iter().any(|flag| *flag == name))
+        word.strip_prefix("--")
+            .is_some_and(|name| name.contains('-') && flags.iter().any(|flag| *flag == name))
     };
     source
         .split(|c: char| !c.is_alphanumeric() && c != '-')
@@ -56,15 +71,26 @@ pub fn not_analysed(catalog: &Catalog, settings: &Settings, source: &str, offset
         .map(|(_, api, _)| api)
         .or_else(|| removed_setting(catalog, settings, source));
     let (severity, stake) = match (removed, version) {
-        (Some(name), _) => (Severity::Error, format!("It names {name}, which the target has removed.")),
+        (Some(name), _) => (
+            Severity::Error,
+            format!("It names {name}, which the target has removed."),
+        ),
         (None, Some((_, api, _))) => (Severity::Warning, format!("It names {api}.")),
-        (None, None) => (Severity::Warning, "It may hold something that the target changes.".to_owned()),
+        (None, None) => (
+            Severity::Warning,
+            "It may hold something that the target changes.".to_owned(),
+        ),
     };
     // Whatever it is, its text may be a secret that a snippet would show.
     let confidential = source.contains("Secret") || source.contains("client.authentication.k8s.io");
     Finding {
         confidential,
-        ..Finding::new(NOT_ANALYSED, severity, offset..offset, format!("This was not analysed: {cause}. {stake}"))
+        ..Finding::new(
+            NOT_ANALYSED,
+            severity,
+            offset..offset,
+            format!("This was not analysed: {cause}. {stake}"),
+        )
     }
 }
 
@@ -72,7 +98,10 @@ impl Job<'_> {
     pub fn report(&self, finding: Finding, referee: Referee) -> Analysis {
         let mut cx = Context::new(self.catalog, &self.profile.settings, Scope::default(), referee);
         cx.offer(finding);
-        Analysis { findings: cx.findings, ..Analysis::default() }
+        Analysis {
+            findings: cx.findings,
+            ..Analysis::default()
+        }
     }
 
     pub fn unreadable(&self, source: &str, offset: usize, cause: &str, referee: Referee) -> Analysis {
@@ -89,14 +118,18 @@ impl Job<'_> {
     pub(super) fn quoted_manifests(&self, source: &str, referee: Referee) -> Analysis {
         let is_in_a_manifest = |at: usize| {
             let line = &source[text::line_start(source, at)..at];
-            line.trim_end_matches(['"', '\'', '\\', ':', ' ']).ends_with("apiVersion")
+            line.trim_end_matches(['"', '\'', '\\', ':', ' '])
+                .ends_with("apiVersion")
                 && !line.trim_start().starts_with('#')
                 && !line.contains("sed ")
         };
         match old_version(self.catalog, &self.profile.settings, source).filter(|(at, ..)| is_in_a_manifest(*at)) {
-            Some((at, ..)) => {
-                self.unreadable(source, at, "the manifest is not in a file or a here-document of its own", referee)
-            }
+            Some((at, ..)) => self.unreadable(
+                source,
+                at,
+                "the manifest is not in a file or a here-document of its own",
+                referee,
+            ),
             None => Analysis::default(),
         }
     }

@@ -38,8 +38,14 @@ fn unpack_into(
     let mut archive = tar::Archive::new(GzDecoder::new(bytes).take(SIZE_LIMIT));
     for entry in archive.entries()? {
         let mut entry = entry?;
-        *allowance = allowance.checked_sub(entry.size().saturating_add(512)).ok_or_else(super::too_large)?;
-        let inner: PathBuf = entry.path()?.components().filter(|part| matches!(part, Component::Normal(_))).collect();
+        *allowance = allowance
+            .checked_sub(entry.size().saturating_add(512))
+            .ok_or_else(super::too_large)?;
+        let inner: PathBuf = entry
+            .path()?
+            .components()
+            .filter(|part| matches!(part, Component::Normal(_)))
+            .collect();
         if !entry.header().entry_type().is_file() || !walk::is_taken(&inner) {
             continue;
         }

@@ -49,6 +49,10 @@ impl Content {
             .then(|| text.find(char::REPLACEMENT_CHARACTER))
             .flatten()
             .or_else(|| memchr::memchr(0, text.as_bytes()));
-        Self { text, encoding, malformed_at }
+        Self {
+            text,
+            encoding,
+            malformed_at,
+        }
     }
 }

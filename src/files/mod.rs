@@ -24,8 +24,14 @@ pub fn too_large() -> io::Error {
 
 /// Appends all of `reader` to `buffer`, unless that makes it larger than the limit.
 pub fn read_limited(reader: impl Read, buffer: &mut Vec<u8>) -> io::Result<()> {
-    reader.take((SIZE_LIMIT + 1).saturating_sub(buffer.len() as u64)).read_to_end(buffer)?;
-    if buffer.len() as u64 > SIZE_LIMIT { Err(too_large()) } else { Ok(()) }
+    reader
+        .take((SIZE_LIMIT + 1).saturating_sub(buffer.len() as u64))
+        .read_to_end(buffer)?;
+    if buffer.len() as u64 > SIZE_LIMIT {
+        Err(too_large())
+    } else {
+        Ok(())
+    }
 }
 
 /// Reads a file into `buffer`. Only one that is not small is asked for its size.

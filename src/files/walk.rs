@@ -80,10 +80,13 @@ pub(super) fn is_taken(path: &Path) -> bool {
         NAMES.contains(&name)
             && (NAMES[..3].contains(&name)
                 || name == "user-data"
-                || path.parent().is_some_and(|folder| matches!(file_name(folder), "default" | "sysconfig")))
+                || path
+                    .parent()
+                    .is_some_and(|folder| matches!(file_name(folder), "default" | "sysconfig")))
     };
-    stem.rsplit_once('.')
-        .map_or_else(is_named, |(_, ending)| ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending)))
+    stem.rsplit_once('.').map_or_else(is_named, |(_, ending)| {
+        ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending))
+    })
 }
 
 /// Where a run looks, and where it may write.
@@ -128,8 +131,14 @@ impl<'w> Workspace<'w> {
                         .parent()
                         .filter(|_| path.is_symlink())
                         .and_then(|parent| resolved(&directory.join(parent)).ok());
-                    bounds
-                        .push(holder.as_deref().and_then(repository).or(repository(&root)).unwrap_or(&root).to_owned());
+                    bounds.push(
+                        holder
+                            .as_deref()
+                            .and_then(repository)
+                            .or(repository(&root))
+                            .unwrap_or(&root)
+                            .to_owned(),
+                    );
                     roots.push(root);
                 }
                 Err(error) => problems.push(format!("cannot read {}: {error}", path.display())),
@@ -139,7 +148,17 @@ impl<'w> Workspace<'w> {
         roots.dedup();
         bounds.sort();
         bounds.dedup();
-        (Self { catalog, profiles, progress, directory, roots, bounds }, problems)
+        (
+            Self {
+                catalog,
+                profiles,
+                progress,
+                directory,
+                roots,
+                bounds,
+            },
+            problems,
+        )
     }
 
     /// A path as the output shows it: from the current folder where that is near, with forward slashes.
@@ -154,7 +173,11 @@ impl<'w> Workspace<'w> {
             .and_then(|(up, base)| Some(Path::new(&"../".repeat(up)).join(path.strip_prefix(base).ok()?)))
             .unwrap_or_else(|| path.to_owned());
         let shown = shown.to_string_lossy();
-        if cfg!(windows) { shown.replace('\\', "/") } else { shown.into_owned() }
+        if cfg!(windows) {
+            shown.replace('\\', "/")
+        } else {
+            shown.into_owned()
+        }
     }
 
     /// Reads the given paths and, if anything in them may need it, what lies around them.
@@ -165,11 +188,18 @@ impl<'w> Workspace<'w> {
         for file in &files {
             match self.read(file, true, true, &mut Vec::new()) {
                 Ok(sources) => scan.sources.extend(sources),
-                Err(error) => scan.problems.push(format!("cannot read {}: {error}", self.display(file))),
+                Err(error) => scan
+                    .problems
+                    .push(format!("cannot read {}: {error}", self.display(file))),
             }
         }
-        let is_chart_part =
-            |source: &Source| source.path.ancestors().skip(1).any(|folder| folder.join("Chart.yaml").exists());
+        let is_chart_part = |source: &Source| {
+            source
+                .path
+                .ancestors()
+                .skip(1)
+                .any(|folder| folder.join("Chart.yaml").exists())
+        };
         let may_need_context = |source: &Source| {
             source.matches || !source.custom_versions.is_empty() || kustomize::is_kustomization(source.name())
         };
@@ -182,7 +212,12 @@ impl<'w> Workspace<'w> {
         around.sort();
         around.dedup();
         // A JSON patch has nothing in its text to say what it patches.
-        let may_be_patch = |source: &Source| source.content.as_ref().is_some_and(|content| content.text.contains("op"));
+        let may_be_patch = |source: &Source| {
+            source
+                .content
+                .as_ref()
+                .is_some_and(|content| content.text.contains("op"))
+        };
         if !around.is_empty()
             && scan
                 .sources
@@ -200,7 +235,11 @@ impl<'w> Workspace<'w> {
 
     /// The folder that holds everything that could use a path: its repository, or else its chart or its bases' folder.
     fn surroundings(&self, root: &Path) -> Option<PathBuf> {
-        let chart = || root.ancestors().filter(|folder| folder.join("Chart.yaml").exists()).last();
+        let chart = || {
+            root.ancestors()
+                .filter(|folder| folder.join("Chart.yaml").exists())
+                .last()
+        };
         let has_kustomization = |folder: &Path| kustomize::NAMES.iter().any(|name| folder.join(name).exists());
         let overlays = || {
             root.ancestors()
@@ -233,7 +272,11 @@ impl<'w> Workspace<'w> {
                         Ok(_) => return WalkState::Continue,
                         Err(error) => Err(format!("cannot read {error}")),
                     };
-                    if sender.send(found).is_ok() { WalkState::Continue } else { WalkState::Quit }
+                    if sender.send(found).is_ok() {
+                        WalkState::Continue
+                    } else {
+                        WalkState::Quit
+                    }
                 })
             });
             drop(sender);
@@ -251,13 +294,25 @@ impl<'w> Workspace<'w> {
         let (profile, is_excluded) = self.profiles.profile(&path);
         let is_inside = self.bounds.iter().any(|bound| path.starts_with(bound));
         let frozen = (!is_inside).then_some(OUTSIDE).or(is_excluded.then_some(EXCLUDED));
-        Source { path, profile, content: None, is_wanted: false, matches: false, frozen, custom_versions: Vec::new() }
+        Source {
+            path,
+            profile,
+            content: None,
+            is_wanted: false,
+            matches: false,
+            frozen,
+            custom_versions: Vec::new(),
+        }
     }
 
     fn read(&self, path: &Path, is_wanted: bool, is_named: bool, buffer: &mut Vec<u8>) -> io::Result<Vec<Source>> {
         let mut source = self.source(path.to_owned());
         source.is_wanted = is_wanted && source.frozen != Some(EXCLUDED);
-        if !source.is_wanted && !["yaml", "yml", "json", "tgz"].iter().any(|ending| source.name().ends_with(ending)) {
+        if !source.is_wanted
+            && !["yaml", "yml", "json", "tgz"]
+                .iter()
+                .any(|ending| source.name().ends_with(ending))
+        {
             return Ok(vec![source]);
         }
         match read_file(path, buffer) {
@@ -272,7 +327,11 @@ impl<'w> Workspace<'w> {
         let members = archive::unpack(path, buffer)
             .or_else(|error| if source.is_wanted { Err(error) } else { Ok(Vec::new()) })?;
         let members = members.into_iter().map(|(path, mut bytes)| {
-            let mut member = Source { path, frozen: Some(PACKAGED), ..source.clone() };
+            let mut member = Source {
+                path,
+                frozen: Some(PACKAGED),
+                ..source.clone()
+            };
             self.look_into(&mut member, &mut bytes, true);
             member
         });
@@ -283,12 +342,24 @@ impl<'w> Workspace<'w> {
     pub fn custom_versions(&self, text: &str) -> Vec<Box<str>> {
         let is_built_in = |version: &str| {
             !version.starts_with("apiextensions.")
-                && self.catalog.introduction(version, None).is_some_and(|pass| pass.product == KUBERNETES)
+                && self
+                    .catalog
+                    .introduction(version, None)
+                    .is_some_and(|pass| pass.product == KUBERNETES)
         };
-        let is_an_objects = |at: usize| text[..at].trim_end_matches([' ', '"', '\'', ':']).ends_with("apiVersion");
+        let is_an_objects = |at: usize| {
+            text[..at]
+                .trim_end_matches([' ', '"', '\'', ':'])
+                .ends_with("apiVersion")
+        };
         let custom = versions_in(text)
             .filter(|(at, version)| version.contains('.') && is_an_objects(*at) && !is_built_in(version));
-        custom.map(|(_, version)| version).collect::<BTreeSet<_>>().into_iter().map(Box::from).collect()
+        custom
+            .map(|(_, version)| version)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .map(Box::from)
+            .collect()
     }
 
     fn look_into(&self, source: &mut Source, bytes: &mut Vec<u8>, keep: bool) {
@@ -297,8 +368,11 @@ impl<'w> Workspace<'w> {
         source.custom_versions = self.custom_versions(&text);
         if source.matches || keep || kustomize::is_kustomization(source.name()) {
             // A small file is copied so that the buffer can serve again; a large one is not held twice.
-            source.content =
-                Some(Content::decode(if bytes.len() > 1 << 20 { std::mem::take(bytes) } else { bytes.clone() }));
+            source.content = Some(Content::decode(if bytes.len() > 1 << 20 {
+                std::mem::take(bytes)
+            } else {
+                bytes.clone()
+            }));
         }
     }
 }

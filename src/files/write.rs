@@ -23,7 +23,10 @@ fn stage(replacement: &Replacement) -> io::Result<TempPath> {
     }
     let folder = replacement.path.parent().unwrap_or(Path::new("."));
     // Helm renders every file in `templates` but those that start with `_` or `.`, so one left behind does no harm.
-    let mut staged = tempfile::Builder::new().prefix(".kubelift-").suffix(".tmp").tempfile_in(folder)?;
+    let mut staged = tempfile::Builder::new()
+        .prefix(".kubelift-")
+        .suffix(".tmp")
+        .tempfile_in(folder)?;
     staged.as_file_mut().write_all(replacement.new)?;
     #[cfg(unix)]
     {
@@ -58,7 +61,9 @@ pub fn replace_all(replacements: &[Replacement]) -> Result<(), (usize, io::Error
         .collect::<Result<Vec<_>, _>>()?;
     numbered().try_for_each(|(index, replacement)| is_unchanged(replacement).map_err(|error| (index, error)))?;
     numbered().zip(staged).try_for_each(|((index, replacement), staged)| {
-        staged.persist(replacement.path).map_err(|failure| (index, failure.error))
+        staged
+            .persist(replacement.path)
+            .map_err(|failure| (index, failure.error))
     })
 }
 
@@ -73,10 +78,18 @@ mod tests {
         fs::write(&a, "old").unwrap();
         for edited in ["old and more", "ol", "new", ""] {
             fs::write(&b, edited).unwrap();
-            let outcome = replace_all(&[&a, &b].map(|path| Replacement { path, old: b"old", new: b"fixed" }));
+            let outcome = replace_all(&[&a, &b].map(|path| Replacement {
+                path,
+                old: b"old",
+                new: b"fixed",
+            }));
             assert_eq!(outcome.unwrap_err().0, 1);
             assert_eq!([&a, &b].map(|path| fs::read_to_string(path).unwrap()), ["old", edited]);
-            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2, "no staged file is left");
+            assert_eq!(
+                fs::read_dir(folder.path()).unwrap().count(),
+                2,
+                "no staged file is left"
+            );
         }
     }
 }

@@ -14,13 +14,22 @@ pub struct Index(HashMap<PathBuf, usize>);
 
 impl Index {
     pub fn new(sources: &[Source]) -> Self {
-        Self(sources.iter().enumerate().map(|(file, source)| (source.path.clone(), file)).collect())
+        Self(
+            sources
+                .iter()
+                .enumerate()
+                .map(|(file, source)| (source.path.clone(), file))
+                .collect(),
+        )
     }
 
     /// The file that a link names, or the kustomization of the folder that it names.
     pub fn file(&self, path: &Path) -> Option<usize> {
         let direct = |path: &Path| {
-            self.0.get(path).or_else(|| NAMES.iter().find_map(|name| self.0.get(&path.join(name)))).copied()
+            self.0
+                .get(path)
+                .or_else(|| NAMES.iter().find_map(|name| self.0.get(&path.join(name))))
+                .copied()
         };
         direct(path).or_else(|| direct(&resolved(path).ok()?))
     }
@@ -28,11 +37,19 @@ impl Index {
     /// The files that a Flux or Argo CD object applies from a folder that has no kustomization.
     pub fn files_below(&self, folder: &Path) -> Vec<usize> {
         let is_hidden_by_kustomization = |path: &Path| {
-            path.ancestors().skip(1).take_while(|inner| *inner != folder).any(|inner| {
-                NAMES.iter().any(|name| self.0.contains_key(&inner.join(name)) && inner.join(name) != path)
-            })
+            path.ancestors()
+                .skip(1)
+                .take_while(|inner| *inner != folder)
+                .any(|inner| {
+                    NAMES
+                        .iter()
+                        .any(|name| self.0.contains_key(&inner.join(name)) && inner.join(name) != path)
+                })
         };
-        let is_manifest = |path: &Path| path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
+        let is_manifest = |path: &Path| {
+            path.extension()
+                .is_some_and(|ending| ending == "yaml" || ending == "yml")
+        };
         let mut files: Vec<usize> = self
             .0
             .iter()
@@ -55,8 +72,17 @@ pub fn layers(file: usize, source: &Source, text: &str) -> Vec<Layer> {
         return Vec::new();
     }
     let read = |(document, tree)| {
-        let reader = Reader { tree: &tree, file, document, folder };
-        if is_plain { Some(reader.kustomization()) } else { reader.carrier() }
+        let reader = Reader {
+            tree: &tree,
+            file,
+            document,
+            folder,
+        };
+        if is_plain {
+            Some(reader.kustomization())
+        } else {
+            reader.carrier()
+        }
     };
     layer::trees(text).filter_map(read).collect()
 }
@@ -64,16 +90,32 @@ pub fn layers(file: usize, source: &Source, text: &str) -> Vec<Layer> {
 /// Adds what a layer's transformer and configuration files say to it.
 pub fn configure(layer: &mut Layer, folder: &Path, mut open: impl FnMut(&Link) -> Option<(usize, String)>) {
     for (file, text) in layer.configurations.clone().iter().filter_map(&mut open) {
-        layer::trees(&text)
-            .for_each(|(document, tree)| Reader { tree: &tree, file, document, folder }.configuration(layer));
+        layer::trees(&text).for_each(|(document, tree)| {
+            Reader {
+                tree: &tree,
+                file,
+                document,
+                folder,
+            }
+            .configuration(layer)
+        });
     }
 }
 
 impl Layer {
     pub fn links(&self) -> impl Iterator<Item = &Link> {
-        let patches =
-            self.patches.iter().filter_map(|patch| if let Body::File(link) = &patch.body { Some(link) } else { None });
-        self.resources.iter().chain(&self.components).chain(&self.configurations).chain(patches)
+        let patches = self.patches.iter().filter_map(|patch| {
+            if let Body::File(link) = &patch.body {
+                Some(link)
+            } else {
+                None
+            }
+        });
+        self.resources
+            .iter()
+            .chain(&self.components)
+            .chain(&self.configurations)
+            .chain(patches)
     }
 }
 
@@ -105,14 +147,17 @@ pub fn units(workspace: &Workspace, sources: &mut Vec<Source>, is_free: &dyn Fn(
     let holds_layers = |source: &Source| {
         is_kustomization(source.name()) || CARRIERS.iter().any(|carrier| source.names_version(carrier))
     };
-    let mut pending: Vec<usize> =
-        (0..sources.len()).filter(|file| is_free(*file) && holds_layers(&sources[*file])).collect();
+    let mut pending: Vec<usize> = (0..sources.len())
+        .filter(|file| is_free(*file) && holds_layers(&sources[*file]))
+        .collect();
     if pending.is_empty() {
         return Vec::new();
     }
     let (mut index, mut partition, mut members) = (Index::new(sources), Partition::new(sources.len()), Vec::new());
     while let Some(file) = pending.pop() {
-        let Ok(text) = sources[file].load().map(|content| content.text.clone()) else { continue };
+        let Ok(text) = sources[file].load().map(|content| content.text.clone()) else {
+            continue;
+        };
         let folder = sources[file].path.parent().unwrap_or(Path::new("")).to_owned();
         for mut layer in layers(file, &sources[file], &text) {
             let mut find = |link: &Link, sources: &mut Vec<Source>| {
@@ -131,7 +176,11 @@ pub fn units(workspace: &Workspace, sources: &mut Vec<Source>, is_free: &dyn Fn(
                 find(link, sources).and_then(|file| Some((file, sources[file].load().ok()?.text.clone())))
             });
             let mut used: Vec<usize> = layer.links().filter_map(|link| find(link, sources)).collect();
-            if let Some(folder) = layer.resources.first().filter(|link| link.span.is_empty() && used.is_empty()) {
+            if let Some(folder) = layer
+                .resources
+                .first()
+                .filter(|link| link.span.is_empty() && used.is_empty())
+            {
                 used = index.files_below(&folder.path);
             }
             used.retain(|other| is_free(*other));
@@ -142,5 +191,8 @@ pub fn units(workspace: &Workspace, sources: &mut Vec<Source>, is_free: &dyn Fn(
     let mut members: Vec<(usize, usize)> = members.into_iter().map(|file| (partition.leader(file), file)).collect();
     members.sort_unstable();
     members.dedup();
-    members.chunk_by(|a, b| a.0 == b.0).map(|unit| unit.iter().map(|(_, file)| *file).collect()).collect()
+    members
+        .chunk_by(|a, b| a.0 == b.0)
+        .map(|unit| unit.iter().map(|(_, file)| *file).collect())
+        .collect()
 }

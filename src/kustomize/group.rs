@@ -15,7 +15,7 @@ use crate::rules::api::rewrite::{Attempt, Verdict, blocked};
 use crate::rules::api::{self, Route};
 use crate::rules::{Context, Object, Ruling, Scope};
 use crate::settings::Settings;
-use crate::yaml::{Place, Tree};
+use crate::syntax::yaml::{Place, Tree};
 
 /// Fields that a build can supply, so that no default belongs in the base.
 const SUPPLIED: [(&str, &str); 4] = [
@@ -50,11 +50,13 @@ pub struct Converter<'c, 'm> {
 }
 
 fn is_deployable(workload: &Value) -> bool {
-    ["/spec/selector", "/spec/template/metadata/labels"].iter().any(|pointer| workload.pointer(pointer).is_some())
+    ["/spec/selector", "/spec/template/metadata/labels"]
+        .iter()
+        .any(|pointer| workload.pointer(pointer).is_some())
 }
 
 /// Runs `change` on the node of a patch, or on the text that the node holds.
-fn in_patch(tree: &mut Tree, spot: Spot, mut change: impl FnMut(&mut Tree, crate::yaml::Id)) -> Attempt {
+fn in_patch(tree: &mut Tree, spot: Spot, mut change: impl FnMut(&mut Tree, crate::syntax::yaml::Id)) -> Attempt {
     let Some(text) = tree.str(spot.node).map(str::to_owned) else {
         change(tree, spot.node);
         return Ok(());
@@ -72,7 +74,10 @@ impl<'c, 'm> Converter<'c, 'm> {
         Context::new(
             self.job.catalog,
             &self.settings,
-            Scope { supplied: supplied.to_vec(), ..Scope::default() },
+            Scope {
+                supplied: supplied.to_vec(),
+                ..Scope::default()
+            },
             &|_, _| Ruling::Allow,
         )
     }
@@ -83,7 +88,10 @@ impl<'c, 'm> Converter<'c, 'm> {
         let node = tree.build(data);
         let (mut cx, object) = (self.context(supplied), Object::at(&tree, node)?);
         api::migrate(&mut cx, &mut tree, &object);
-        cx.findings.iter().all(|finding| finding.fix != Fix::None).then(|| tree.data(node))?
+        cx.findings
+            .iter()
+            .all(|finding| finding.fix != Fix::None)
+            .then(|| tree.data(node))?
     }
 
     fn run(
@@ -108,7 +116,10 @@ impl<'c, 'm> Converter<'c, 'm> {
                     layer.labels.iter().for_each(|(key, value, in_selectors)| {
                         simulate::add_label(&mut object, (key, value), *in_selectors)
                     });
-                    layer.namespace.iter().for_each(|namespace| simulate::set_namespace(&mut object, namespace));
+                    layer
+                        .namespace
+                        .iter()
+                        .for_each(|namespace| simulate::set_namespace(&mut object, namespace));
                 }
                 Step::Patch(follower) => match patch(follower)? {
                     Value::Array(operations) => simulate::json_patch(&mut object, &operations)?,
@@ -126,8 +137,18 @@ impl<'c, 'm> Converter<'c, 'm> {
     }
 
     fn before(&self, built: &Built, merges_lists: bool) -> Option<Value> {
-        let old = |follower: usize| self.model.followers[follower].body.as_ref().map(|(_, data)| data.clone());
-        self.run(self.model.resources[built.resource].data.clone(), built, &old, merges_lists)
+        let old = |follower: usize| {
+            self.model.followers[follower]
+                .body
+                .as_ref()
+                .map(|(_, data)| data.clone())
+        };
+        self.run(
+            self.model.resources[built.resource].data.clone(),
+            built,
+            &old,
+            merges_lists,
+        )
     }
 
     /// Notes the fields that every build of a resource supplies.
@@ -145,8 +166,13 @@ impl<'c, 'm> Converter<'c, 'm> {
             };
             lacking.retain(|(key, _)| could_lack(key));
             // On its own version, an object that one build completes is a base, not a migration left half done.
-            let is_current =
-                Route::find(self.job.catalog, &self.settings, &resource.object.api, &resource.object.kind).is_none();
+            let is_current = Route::find(
+                self.job.catalog,
+                &self.settings,
+                &resource.object.api,
+                &resource.object.kind,
+            )
+            .is_none();
             let mut builds: Vec<Value> = group
                 .builds
                 .iter()
@@ -157,7 +183,8 @@ impl<'c, 'm> Converter<'c, 'm> {
             builds.retain(|built| !built["spec"]["template"].is_object() || is_deployable(built));
             let supplies = |pointer: &str| builds.iter().filter(|built| built.pointer(pointer).is_some()).count();
             lacking.retain(|(_, pointer)| supplies(pointer) > 0 && (is_current || supplies(pointer) == builds.len()));
-            self.supplied.insert(number, lacking.into_iter().map(|(key, _)| key).collect());
+            self.supplied
+                .insert(number, lacking.into_iter().map(|(key, _)| key).collect());
         }
     }
 
@@ -172,8 +199,19 @@ impl<'c, 'm> Converter<'c, 'm> {
         let resource = &self.model.resources[resource];
         let (cx, kind) = (self.context(&[]), resource.object.kind.as_str());
         let api = route.map_or(&resource.object.api, |route| &route.from.entry.api);
-        let mut patch = Patch { cx: &cx, api, kind, route, base: Some(&resource.data), verdict: Verdict::default() };
-        if let Some((spot, tree)) = follower.body.as_ref().and_then(|(spot, _)| Some((spot, trees.edit(*spot)?))) {
+        let mut patch = Patch {
+            cx: &cx,
+            api,
+            kind,
+            route,
+            base: Some(&resource.data),
+            verdict: Verdict::default(),
+        };
+        if let Some((spot, tree)) = follower
+            .body
+            .as_ref()
+            .and_then(|(spot, _)| Some((spot, trees.edit(*spot)?)))
+        {
             patch.convert(tree, spot.node)?;
         }
         if let Some((spot, tree)) = follower.target.and_then(|spot| Some((spot, trees.edit(spot)?))) {
@@ -181,7 +219,9 @@ impl<'c, 'm> Converter<'c, 'm> {
                 .paths
                 .iter()
                 .try_for_each(|(path, syntax)| patches::follow(&cx, tree, *path, *syntax, api, kind, route))?;
-            route.into_iter().for_each(|route| patches::retarget(tree, spot.node, route, kind));
+            route
+                .into_iter()
+                .for_each(|route| patches::retarget(tree, spot.node, route, kind));
         }
         let reviews = patch.verdict.reviews;
         self.verdict.reviews.extend(reviews);
@@ -207,12 +247,20 @@ impl<'c, 'm> Converter<'c, 'm> {
                 }
             }
             self.check_aim(trees, follower, routes)?;
-            if follower.picks.iter().any(|(resource, fit)| *fit == Fit::Ahead && routes.contains_key(resource)) {
+            if follower
+                .picks
+                .iter()
+                .any(|(resource, fit)| *fit == Fit::Ahead && routes.contains_key(resource))
+            {
                 let news =
                     format!("A patch or reference in {name} names the new version, and so starts to apply to it.");
                 // One that names its kind is what a killed run leaves, and was meant for this object either way.
-                if follower.selector.kind.is_some() { &mut self.verdict.notes } else { &mut self.verdict.reviews }
-                    .push(news);
+                if follower.selector.kind.is_some() {
+                    &mut self.verdict.notes
+                } else {
+                    &mut self.verdict.reviews
+                }
+                .push(news);
             }
         }
         let mut checked = HashSet::new();
@@ -228,12 +276,16 @@ impl<'c, 'm> Converter<'c, 'm> {
 
     /// A target that names a version must still pick all that it did, though they move to different ones.
     fn check_aim(&self, trees: &mut Trees<'m>, follower: &Follower, routes: &HashMap<usize, Route>) -> Attempt {
-        let Some(target) = follower.target.and_then(|spot| trees.get(spot)?.data(spot.node)) else { return Ok(()) };
+        let Some(target) = follower.target.and_then(|spot| trees.get(spot)?.data(spot.node)) else {
+            return Ok(());
+        };
         let selector = super::model::Selector::of_target(&target);
         let is_lost = |(resource, fit): &(usize, Fit)| {
             *fit != Fit::Behind
                 && !selector.names(
-                    routes.get(resource).map_or(&self.model.resources[*resource].object.api, |route| &route.to_api),
+                    routes
+                        .get(resource)
+                        .map_or(&self.model.resources[*resource].object.api, |route| &route.to_api),
                 )
         };
         match follower.picks.iter().any(is_lost) {
@@ -248,9 +300,13 @@ impl<'c, 'm> Converter<'c, 'm> {
     fn check_build(&mut self, trees: &mut Trees<'m>, name: &str, built: &Built) -> Attempt {
         let resource = &self.model.resources[built.resource];
         // A build that fails today, or that deletes the object, has no meaning to keep.
-        let Some(before) = self.before(built, true) else { return Ok(()) };
-        let Some(base) = self.migrated(&resource.data, self.supplied.get(&built.resource).map_or(&[], Vec::as_slice))
-        else {
+        let Some(before) = self.before(built, true) else {
+            return Ok(());
+        };
+        let Some(base) = self.migrated(
+            &resource.data,
+            self.supplied.get(&built.resource).map_or(&[], Vec::as_slice),
+        ) else {
             return Ok(());
         };
         if before["spec"]["template"].is_object() && !is_deployable(&before) {
@@ -280,13 +336,19 @@ impl<'c, 'm> Converter<'c, 'm> {
                 .steps
                 .iter()
                 .filter_map(|step| {
-                    if let Step::Patch(number) = step { Some((*number, self.current(trees, *number)?)) } else { None }
+                    if let Step::Patch(number) = step {
+                        Some((*number, self.current(trees, *number)?))
+                    } else {
+                        None
+                    }
                 })
                 .collect();
             let Some(actual) = self.run(base.clone(), built, &|number| patches.get(&number).cloned(), true) else {
                 break;
             };
-            let Some(path) = simulate::first_difference(&expected, &actual) else { return Ok(()) };
+            let Some(path) = simulate::first_difference(&expected, &actual) else {
+                return Ok(());
+            };
             if !self.repair(trees, built, &path, &expected)? {
                 return blocked(format!(
                     "In the build of {name}, `{}` would change; convert the object and that kustomization's patches by hand.",
@@ -301,11 +363,22 @@ impl<'c, 'm> Converter<'c, 'm> {
     /// would be added to it, and a selector is immutable; so the overlay first takes the base's out.
     fn keep_overlay_selector(&mut self, trees: &mut Trees<'m>, built: &Built, base: &Value) -> Attempt {
         let (model, resource) = (self.model, &self.model.resources[built.resource]);
-        let makes_selector = |layer: &usize| model.layers[*layer].labels.iter().any(|(.., in_selectors)| *in_selectors);
+        let makes_selector = |layer: &usize| {
+            model.layers[*layer]
+                .labels
+                .iter()
+                .any(|(.., in_selectors)| *in_selectors)
+        };
         let layer = built
             .steps
             .iter()
-            .filter_map(|step| if let Step::Transform(layer) = step { Some(*layer) } else { None })
+            .filter_map(|step| {
+                if let Step::Transform(layer) = step {
+                    Some(*layer)
+                } else {
+                    None
+                }
+            })
             .find(makes_selector);
         let gains_selector = resource.data["spec"]["selector"].is_null() && !base["spec"]["selector"].is_null();
         let Some((layer, root)) = layer
@@ -314,7 +387,12 @@ impl<'c, 'm> Converter<'c, 'm> {
         else {
             return Ok(());
         };
-        let identity = |number: usize| (&model.resources[number].object.kind, &model.resources[number].object.name);
+        let identity = |number: usize| {
+            (
+                &model.resources[number].object.kind,
+                &model.resources[number].object.name,
+            )
+        };
         let has_namesake = model.builds[layer]
             .iter()
             .flat_map(|all| all.iter())
@@ -332,7 +410,9 @@ impl<'c, 'm> Converter<'c, 'm> {
         if tree.get(root.node, "patches").is_none() {
             tree.set(root.node, "patches", &json!([]), Place::End);
         }
-        tree.get(root.node, "patches").into_iter().for_each(|patches| tree.insert(patches, item, Place::Index(0)));
+        tree.get(root.node, "patches")
+            .into_iter()
+            .for_each(|patches| tree.insert(patches, item, Place::Index(0)));
         self.unselected.insert((layer, built.resource));
         Ok(())
     }
@@ -350,9 +430,13 @@ impl<'c, 'm> Converter<'c, 'm> {
     /// Where a patch changes the parent of a field that the base has just gained, as `type: Recreate` does to a
     /// rollout default, the patch takes that field out again. Returns whether there was such a patch.
     fn repair(&self, trees: &mut Trees<'m>, built: &Built, path: &[String], expected: &Value) -> Attempt<bool> {
-        let Some((key, parents)) = path.split_last() else { return Ok(false) };
+        let Some((key, parents)) = path.split_last() else {
+            return Ok(false);
+        };
         let pointer: String = parents.iter().map(|key| format!("/{key}")).collect();
-        if !expected.pointer(&pointer).is_some_and(|parent| parent.is_object() && parent[key].is_null())
+        if !expected
+            .pointer(&pointer)
+            .is_some_and(|parent| parent.is_object() && parent[key].is_null())
             || parents.last().is_some_and(|parent| parent == "matchLabels")
         {
             return Ok(false);
@@ -364,10 +448,14 @@ impl<'c, 'm> Converter<'c, 'm> {
                 continue;
             };
             let touches = |operation: &Value| {
-                operation["path"].as_str().is_some_and(|own| own.starts_with(&format!("{pointer}/")))
+                operation["path"]
+                    .as_str()
+                    .is_some_and(|own| own.starts_with(&format!("{pointer}/")))
             };
             let Some(tree) = trees.edit(*spot).filter(|_| {
-                data.as_array().map_or(data.pointer(&pointer).is_some(), |operations| operations.iter().any(touches))
+                data.as_array().map_or(data.pointer(&pointer).is_some(), |operations| {
+                    operations.iter().any(touches)
+                })
             }) else {
                 continue;
             };

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::files::normalized;
 use crate::rules::Object;
 use crate::rules::api::patches::{self, Pointer};
-use crate::text::Span;
-use crate::yaml::{self, Id, Tree};
+use crate::syntax::text::Span;
+use crate::syntax::yaml::{self, Id, Tree};
 
 /// A node in one document of a file. Parsing the same text always gives the same ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,20 +86,30 @@ pub struct Reader<'r, 't> {
 
 impl Reader<'_, '_> {
     fn spot(&self, node: Id) -> Spot {
-        Spot { file: self.file, document: self.document, node }
+        Spot {
+            file: self.file,
+            document: self.document,
+            node,
+        }
     }
 
     fn link(&self, node: Id) -> Option<Link> {
-        let written = self.tree.str(node).filter(|written| !written.contains('\n') && !written.starts_with('{'))?;
+        let written = self
+            .tree
+            .str(node)
+            .filter(|written| !written.contains('\n') && !written.starts_with('{'))?;
         Some(Link {
             path: normalized(&self.folder.join(written)),
             written: written.to_owned(),
-            span: crate::text::shift(&self.tree.span(node), self.document),
+            span: crate::syntax::text::shift(&self.tree.span(node), self.document),
         })
     }
 
     fn links(&self, holder: Id, keys: &[&str]) -> Vec<Link> {
-        keys.iter().flat_map(|key| self.tree.items_at(holder, key)).filter_map(|item| self.link(item)).collect()
+        keys.iter()
+            .flat_map(|key| self.tree.items_at(holder, key))
+            .filter_map(|item| self.link(item))
+            .collect()
     }
 
     pub fn kustomization(&self) -> Layer {
@@ -140,13 +150,16 @@ impl Reader<'_, '_> {
             let flag = |key| tree.get(entry, key).and_then(|flag| tree.bool(flag)) == Some(true);
             self.labels(
                 &mut layer,
-                tree.get(entry, "pairs").filter(|_| flag("includeSelectors") || flag("includeTemplates")),
+                tree.get(entry, "pairs")
+                    .filter(|_| flag("includeSelectors") || flag("includeTemplates")),
                 flag("includeSelectors"),
             );
             self.field_specs(&mut layer, entry);
         }
         for entry in tree.items_at(root, "replacements") {
-            layer.configurations.extend(tree.get(entry, "path").and_then(|path| self.link(path)));
+            layer
+                .configurations
+                .extend(tree.get(entry, "path").and_then(|path| self.link(path)));
             self.replacement(&mut layer, entry);
         }
         for variable in tree.items_at(root, "vars") {
@@ -154,9 +167,12 @@ impl Reader<'_, '_> {
                 .into_iter()
                 .find_map(|path| tree.at(variable, path));
             let paths = path.map(|path| (path, Pointer::Dotted)).into_iter().collect();
-            layer.references.extend(
-                tree.get(variable, "objref").map(|selector| Reference { selector: self.spot(selector), paths }),
-            );
+            layer
+                .references
+                .extend(tree.get(variable, "objref").map(|selector| Reference {
+                    selector: self.spot(selector),
+                    paths,
+                }));
         }
         layer
     }
@@ -164,12 +180,23 @@ impl Reader<'_, '_> {
     /// A Flux Kustomization or an Argo CD Application whose path is a folder of this repository.
     pub fn carrier(&self) -> Option<Layer> {
         let (tree, object) = (self.tree, Object::at(self.tree, self.tree.root())?);
-        let holder = tree.at(object.node, if object.kind == "Kustomization" { "spec" } else { "spec.source" })?;
+        let holder = tree.at(
+            object.node,
+            if object.kind == "Kustomization" {
+                "spec"
+            } else {
+                "spec.source"
+            },
+        )?;
         let written = tree.str_at(holder, "path")?.trim_start_matches("./").trim_matches('/');
         // The path starts at the top of a repository, which a copy of one does not mark.
         let tops = self.folder.ancestors().take_while(|folder| {
             *folder == self.folder
-                || !self.folder.ancestors().take_while(|inner| inner != folder).any(|inner| inner.join(".git").exists())
+                || !self
+                    .folder
+                    .ancestors()
+                    .take_while(|inner| inner != folder)
+                    .any(|inner| inner.join(".git").exists())
         });
         let path = tops
             .map(|top| normalized(&top.join(written)))
@@ -177,11 +204,17 @@ impl Reader<'_, '_> {
             .last()?;
         let mut layer = Layer {
             file: self.file,
-            resources: vec![Link { path, written: written.to_owned(), span: 0..0 }],
+            resources: vec![Link {
+                path,
+                written: written.to_owned(),
+                span: 0..0,
+            }],
             ..Layer::default()
         };
         for list in patches::carried_lists(tree, &object) {
-            tree.items(list).into_iter().for_each(|entry| self.patch(&mut layer, entry, false));
+            tree.items(list)
+                .into_iter()
+                .for_each(|entry| self.patch(&mut layer, entry, false));
         }
         self.labels(&mut layer, tree.at(holder, "kustomize.commonLabels"), true);
         (!layer.patches.is_empty() || !layer.labels.is_empty()).then_some(layer)
@@ -205,7 +238,8 @@ impl Reader<'_, '_> {
                     .collect();
                 self.labels(
                     layer,
-                    tree.get(root, "labels").filter(|_| paths.contains(&"spec/template/metadata/labels")),
+                    tree.get(root, "labels")
+                        .filter(|_| paths.contains(&"spec/template/metadata/labels")),
                     paths.contains(&"spec/selector/matchLabels"),
                 );
             }
@@ -235,7 +269,11 @@ impl Reader<'_, '_> {
         let tree = self.tree;
         let slots = pairs.map(|pairs| tree.entries(pairs)).unwrap_or_default().into_iter();
         layer.labels.extend(slots.map(|slot| {
-            (tree.key(slot).to_owned(), tree.str(tree.value(slot)).unwrap_or_default().to_owned(), in_selectors)
+            (
+                tree.key(slot).to_owned(),
+                tree.str(tree.value(slot)).unwrap_or_default().to_owned(),
+                in_selectors,
+            )
         }));
     }
 
@@ -251,8 +289,12 @@ impl Reader<'_, '_> {
             add(source, tree.get(source, "fieldPath").into_iter().collect());
         }
         for target in tree.items_at(entry, "targets") {
-            tree.get(target, "select").into_iter().for_each(|select| add(select, tree.items_at(target, "fieldPaths")));
-            tree.items_at(target, "reject").into_iter().for_each(|reject| add(reject, Vec::new()));
+            tree.get(target, "select")
+                .into_iter()
+                .for_each(|select| add(select, tree.items_at(target, "fieldPaths")));
+            tree.items_at(target, "reject")
+                .into_iter()
+                .for_each(|reject| add(reject, Vec::new()));
         }
     }
 
@@ -263,7 +305,10 @@ impl Reader<'_, '_> {
             let node = tree.value(slot);
             let path = tree.get(node, "path").map(|path| (path, Pointer::FieldSpec));
             if tree.get(node, "kind").is_some() && (path.is_some() || tree.get(node, "fieldSpecs").is_some()) {
-                layer.references.push(Reference { selector: self.spot(node), paths: path.into_iter().collect() });
+                layer.references.push(Reference {
+                    selector: self.spot(node),
+                    paths: path.into_iter().collect(),
+                });
             }
             true
         });

@@ -43,11 +43,17 @@ struct Unit<'u> {
 
 impl Unit<'_> {
     fn job(&self, file: usize) -> Job<'_> {
-        Job { catalog: self.catalog, profile: &self.sources[file].profile, wants_edits: self.wants_edits, depth: 0 }
+        Job {
+            catalog: self.catalog,
+            profile: &self.sources[file].profile,
+            wants_edits: self.wants_edits,
+            depth: 0,
+        }
     }
 
     fn report(&self, file: usize, finding: Finding) -> Analysis {
-        self.job(file).report(finding, &|rule, at| self.suppressions[file].ruling(rule, at))
+        self.job(file)
+            .report(finding, &|rule, at| self.suppressions[file].ruling(rule, at))
     }
 }
 
@@ -60,11 +66,16 @@ pub fn analyse(
     display: &dyn Fn(&Path) -> String,
 ) -> Vec<Analysis> {
     let index = Index::new(sources);
-    let mut layers: Vec<Layer> =
-        sources.iter().enumerate().flat_map(|(file, source)| graph::layers(file, source, texts[file])).collect();
+    let mut layers: Vec<Layer> = sources
+        .iter()
+        .enumerate()
+        .flat_map(|(file, source)| graph::layers(file, source, texts[file]))
+        .collect();
     for layer in &mut layers {
         let folder = sources[layer.file].path.parent().unwrap_or(Path::new(""));
-        graph::configure(layer, folder, |link| index.file(&link.path).map(|file| (file, texts[file].to_owned())));
+        graph::configure(layer, folder, |link| {
+            index.file(&link.path).map(|file| (file, texts[file].to_owned()))
+        });
     }
     let names = layers.iter().map(|layer| display(&sources[layer.file].path)).collect();
     let unit = Unit {
@@ -89,18 +100,29 @@ pub fn analyse(
         .chain(cycles.iter().map(|(layer, link)| (*layer, link, "leads back here")));
     for (layer, link, problem) in problems.filter(|(layer, link, _)| {
         sources[layers[*layer].file].is_wanted
-            && texts[layers[*layer].file].get(link.span.clone()).is_some_and(|text| text.contains(&link.written))
+            && texts[layers[*layer].file]
+                .get(link.span.clone())
+                .is_some_and(|text| text.contains(&link.written))
     }) {
         let message = format!(
             "`{}` {problem}, so kustomize cannot build this, and what it would bring in was not checked.",
             link.written
         );
-        analyses[layers[layer].file]
-            .absorb(unit.report(layers[layer].file, Finding::warning(BROKEN_LINK, link.span.clone(), message)), 0);
+        analyses[layers[layer].file].absorb(
+            unit.report(
+                layers[layer].file,
+                Finding::warning(BROKEN_LINK, link.span.clone(), message),
+            ),
+            0,
+        );
     }
     for layer in layers.iter().filter(|layer| sources[layer.file].is_wanted) {
-        analyses[layer.file].notes.saw_reference("remote base", layer.remote_bases);
-        analyses[layer.file].notes.saw_reference("helmCharts entry", layer.helm_charts);
+        analyses[layer.file]
+            .notes
+            .saw_reference("remote base", layer.remote_bases);
+        analyses[layer.file]
+            .notes
+            .saw_reference("helmCharts entry", layer.helm_charts);
     }
     analyses
 }

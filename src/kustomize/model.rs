@@ -10,7 +10,7 @@ use super::layer::{self, Body, Layer, Link, Spot};
 use crate::catalog::{Catalog, group_of, version_of};
 use crate::rules::api::patches::Pointer;
 use crate::rules::{self, Object};
-use crate::yaml::{self, Id, Tree};
+use crate::syntax::yaml::{self, Id, Tree};
 
 /// Overlays on overlays; a longer chain is a cycle that a symlink hides.
 const MAX_DEPTH: usize = 200;
@@ -111,7 +111,10 @@ pub struct Model<'m> {
 impl Selector {
     fn read(data: &Value, is_own_identity: bool) -> Self {
         let text = |value: &Value| value.as_str().filter(|text| !text.is_empty()).map(str::to_owned);
-        let (api, named) = (data["apiVersion"].as_str(), if is_own_identity { &data["metadata"] } else { data });
+        let (api, named) = (
+            data["apiVersion"].as_str(),
+            if is_own_identity { &data["metadata"] } else { data },
+        );
         Self {
             group: text(&data["group"]).or(api.map(|api| group_of(api).to_owned())),
             version: text(&data["version"]).or(api.map(|api| version_of(api).to_owned())),
@@ -150,16 +153,26 @@ impl Selector {
         let is_picked = matches(&self.kind, kind)
             && built.names.iter().any(|name| matches(&self.name, name))
             && (built.namespaces.is_empty()
-                || built.namespaces.iter().any(|namespace| matches(&self.namespace, namespace)))
+                || built
+                    .namespaces
+                    .iter()
+                    .any(|namespace| matches(&self.namespace, namespace)))
             && has_all(&self.labels, "labels")
             && has_all(&self.annotations, "annotations");
         match is_picked {
             false => None,
             true if self.names(api) => Some(Fit::Hit),
-            true if catalog.predecessors(api, kind).iter().any(|earlier| self.names(&earlier.entry.api)) => {
+            true if catalog
+                .predecessors(api, kind)
+                .iter()
+                .any(|earlier| self.names(&earlier.entry.api)) =>
+            {
                 Some(Fit::Behind)
             }
-            true => catalog.successors(api, kind).any(|(_, (later, _))| self.names(later)).then_some(Fit::Ahead),
+            true => catalog
+                .successors(api, kind)
+                .any(|(_, (later, _))| self.names(later))
+                .then_some(Fit::Ahead),
         }
     }
 }
@@ -168,11 +181,15 @@ impl Follower {
     /// One that names no version and touches only metadata suits any object, so it ties none together.
     pub fn depends_on_version(&self) -> bool {
         let is_about_metadata = |data: &Value| match data {
-            Value::Array(operations) => operations
-                .iter()
-                .all(|operation| operation["path"].as_str().is_some_and(|path| path.starts_with("/metadata/"))),
+            Value::Array(operations) => operations.iter().all(|operation| {
+                operation["path"]
+                    .as_str()
+                    .is_some_and(|path| path.starts_with("/metadata/"))
+            }),
             _ => data.as_object().is_some_and(|fields| {
-                fields.keys().all(|key| matches!(key.as_str(), "apiVersion" | "kind" | "metadata"))
+                fields
+                    .keys()
+                    .all(|key| matches!(key.as_str(), "apiVersion" | "kind" | "metadata"))
             }),
         };
         self.selector.group.is_some()
@@ -193,7 +210,9 @@ fn matches(pattern: &Option<String>, text: &str) -> bool {
 /// The data of a patch's node, or of the text that the node holds. Of several documents, each is a patch.
 pub fn patch_data(tree: &Tree, node: Id) -> Vec<Value> {
     match tree.str(node) {
-        Some(text) => layer::trees(text).filter_map(|(_, inner)| inner.data(inner.root())).collect(),
+        Some(text) => layer::trees(text)
+            .filter_map(|(_, inner)| inner.data(inner.root()))
+            .collect(),
         None => tree.data(node).into_iter().collect(),
     }
 }
@@ -228,9 +247,17 @@ impl<'m> Model<'m> {
             reach,
             picked_kinds: BTreeSet::new(),
         };
-        (0..layers.len()).filter(|_| reach != Reach::Links).for_each(|layer| model.read_followers(layer, trees));
-        model.picked_kinds = model.followers.iter().map(|follower| follower.selector.kind.clone()).collect();
-        (0..layers.len()).filter(|layer| !layers[*layer].is_component).for_each(|layer| drop(model.build(layer)));
+        (0..layers.len())
+            .filter(|_| reach != Reach::Links)
+            .for_each(|layer| model.read_followers(layer, trees));
+        model.picked_kinds = model
+            .followers
+            .iter()
+            .map(|follower| follower.selector.kind.clone())
+            .collect();
+        (0..layers.len())
+            .filter(|layer| !layers[*layer].is_component)
+            .for_each(|layer| drop(model.build(layer)));
         model
     }
 
@@ -243,13 +270,24 @@ impl<'m> Model<'m> {
             let target = patch.target.and_then(|target| trees.get(target)?.data(target.node));
             let spots = match &patch.body {
                 Body::Inline(spot) => vec![*spot],
-                Body::File(link) => self.index.file(&link.path).map(|file| trees.roots(file)).unwrap_or_default(),
+                Body::File(link) => self
+                    .index
+                    .file(&link.path)
+                    .map(|file| trees.roots(file))
+                    .unwrap_or_default(),
             };
             for spot in spots {
-                for data in trees.get(spot).map(|tree| patch_data(tree, spot.node)).unwrap_or_default() {
+                for data in trees
+                    .get(spot)
+                    .map(|tree| patch_data(tree, spot.node))
+                    .unwrap_or_default()
+                {
                     let selector = Selector::read(target.as_ref().unwrap_or(&data), target.is_none());
-                    let entry =
-                        if patch.target.is_none() && matches!(patch.body, Body::File(_)) { spot } else { patch.entry };
+                    let entry = if patch.target.is_none() && matches!(patch.body, Body::File(_)) {
+                        spot
+                    } else {
+                        patch.entry
+                    };
                     add(Follower {
                         entry,
                         target: patch.target,
@@ -265,8 +303,13 @@ impl<'m> Model<'m> {
         }
         for reference in &self.layers[layer].references {
             let (spot, paths) = (reference.selector, reference.paths.clone());
-            let selector =
-                Selector::read(&trees.get(spot).and_then(|tree| tree.data(spot.node)).unwrap_or_default(), false);
+            let selector = Selector::read(
+                &trees
+                    .get(spot)
+                    .and_then(|tree| tree.data(spot.node))
+                    .unwrap_or_default(),
+                false,
+            );
             add(Follower {
                 entry: spot,
                 target: Some(spot),
@@ -300,16 +343,24 @@ impl<'m> Model<'m> {
         for span in yaml::documents(text)
             .filter(|span| crate::engine::prefilter::versions_in(&text[span.clone()]).any(|(_, api)| has_history(api)))
         {
-            let Some(Ok(tree)) = self.could_be_affected(&text[span.clone()]).then(|| Tree::parse(&text[span.clone()]))
+            let Some(Ok(tree)) = self
+                .could_be_affected(&text[span.clone()])
+                .then(|| Tree::parse(&text[span.clone()]))
             else {
                 continue;
             };
             let objects = rules::find_objects(&tree).objects;
             let is_alone = objects.len() == 1;
-            for (object, _) in objects.into_iter().filter(|(object, limit)| limit.is_none() && has_history(&object.api))
+            for (object, _) in objects
+                .into_iter()
+                .filter(|(object, limit)| limit.is_none() && has_history(&object.api))
             {
                 let (spot, offset) = (
-                    Spot { file, document: span.start, node: object.node },
+                    Spot {
+                        file,
+                        document: span.start,
+                        node: object.node,
+                    },
                     span.start + object.version_span(&tree).start,
                 );
                 self.resources.extend(tree.data(object.node).map(|data| Resource {
@@ -321,7 +372,10 @@ impl<'m> Model<'m> {
                 }));
             }
         }
-        self.resources_of_file.entry(file).or_insert((first..self.resources.len()).collect()).clone()
+        self.resources_of_file
+            .entry(file)
+            .or_insert((first..self.resources.len()).collect())
+            .clone()
     }
 
     fn build(&mut self, layer: usize) -> Rc<Vec<Built>> {
@@ -339,14 +393,20 @@ impl<'m> Model<'m> {
         self.trail.push(number);
         for link in layer.resources.iter().chain(&layer.components) {
             let files = self.index.file(&link.path).map_or_else(
-                || if link.span.is_empty() { self.index.files_below(&link.path) } else { Vec::new() },
+                || {
+                    if link.span.is_empty() {
+                        self.index.files_below(&link.path)
+                    } else {
+                        Vec::new()
+                    }
+                },
                 |file| vec![file],
             );
             for file in files {
                 match self.layer_of_file.get(&file).copied() {
-                    Some(inner) if self.trail.contains(&inner) || self.trail.len() > MAX_DEPTH => {
-                        self.cycles.extend((!link.span.is_empty()).then(|| (number, link.clone())))
-                    }
+                    Some(inner) if self.trail.contains(&inner) || self.trail.len() > MAX_DEPTH => self
+                        .cycles
+                        .extend((!link.span.is_empty()).then(|| (number, link.clone()))),
                     Some(inner) if self.layers[inner].is_component => self.apply(inner, built),
                     Some(inner) => built.extend(self.build(inner).iter().cloned()),
                     None if self.reach == Reach::Links => {}
@@ -394,12 +454,16 @@ impl<'m> Model<'m> {
             let follower = &mut self.followers[number];
             for object in built.iter_mut().filter(|_| follower.is_late == late) {
                 let Some(fit) =
-                    follower.selector.fit(self.catalog, &self.resources[object.resource], object, self.layers)
+                    follower
+                        .selector
+                        .fit(self.catalog, &self.resources[object.resource], object, self.layers)
                 else {
                     continue;
                 };
                 follower.picks.push((object.resource, fit));
-                object.steps.extend((follower.body.is_some() && fit == Fit::Hit).then_some(Step::Patch(number)));
+                object
+                    .steps
+                    .extend((follower.body.is_some() && fit == Fit::Hit).then_some(Step::Patch(number)));
             }
         }
     }

@@ -18,7 +18,7 @@ use crate::rules::api::rewrite::{Attempt, Verdict, blocked};
 use crate::rules::api::{Route, references};
 use crate::rules::{Context, Ruling, Scope, Shape};
 use crate::settings::Settings;
-use crate::text;
+use crate::syntax::text;
 
 const UNWRITABLE: &str = "A patch that must change with it is laid out in a way that cannot be edited safely.";
 const TOGETHER: &str = "A patch picks it together with another object, which stays as it is.";
@@ -57,7 +57,14 @@ struct Planner<'p, 'm> {
 }
 
 pub fn analyse(unit: &Unit, index: &Index, layers: &[Layer]) -> (Vec<Analysis>, Vec<(usize, Link)>) {
-    let model = Model::new(unit.catalog, index, unit.texts, layers, &mut Trees::new(unit.texts), unit.reach());
+    let model = Model::new(
+        unit.catalog,
+        index,
+        unit.texts,
+        layers,
+        &mut Trees::new(unit.texts),
+        unit.reach(),
+    );
     let groups = groups(&model);
     let mut planner = Planner {
         unit,
@@ -68,12 +75,22 @@ pub fn analyse(unit: &Unit, index: &Index, layers: &[Layer]) -> (Vec<Analysis>, 
     };
     loop {
         let (mut plan, mut trees) = (Plan::default(), Trees::new(unit.texts));
-        groups.iter().for_each(|group| planner.plan_group(&mut plan, &mut trees, group));
-        model.followers.iter().for_each(|follower| planner.plan_follower(&mut plan, &mut trees, follower));
+        groups
+            .iter()
+            .for_each(|group| planner.plan_group(&mut plan, &mut trees, group));
+        model
+            .followers
+            .iter()
+            .for_each(|follower| planner.plan_follower(&mut plan, &mut trees, follower));
         let mut analyses = planner.run_engine(&plan);
         let edits: Vec<_> = trees.edits().collect();
         let known = (planner.barred.len(), planner.unwritable.len());
-        planner.unwritable.extend(edits.iter().filter(|(_, edits)| edits.is_none()).map(|(document, _)| *document));
+        planner.unwritable.extend(
+            edits
+                .iter()
+                .filter(|(_, edits)| edits.is_none())
+                .map(|(document, _)| *document),
+        );
         planner.bar_partial_moves(&plan, &analyses);
         if known != (planner.barred.len(), planner.unwritable.len()) {
             continue;
@@ -81,15 +98,19 @@ pub fn analyse(unit: &Unit, index: &Index, layers: &[Layer]) -> (Vec<Analysis>, 
         for ((file, _), edits) in edits {
             let (edits, own) = (edits.unwrap_or_default(), &mut analyses[file].edits);
             // A patch's own conversion goes first; the next round makes any other edit of its document.
-            let span =
-                edits.first().zip(edits.last()).map_or(0..0, |(first, last)| first.span.start..last.span.end + 1);
-            let crossing = crate::yaml::documents(unit.texts[file])
+            let span = edits
+                .first()
+                .zip(edits.last())
+                .map_or(0..0, |(first, last)| first.span.start..last.span.end + 1);
+            let crossing = crate::syntax::yaml::documents(unit.texts[file])
                 .find(|document| document.contains(&span.start))
                 .unwrap_or(span);
             own.retain(|edit| !crossing.contains(&edit.span.start));
             own.extend(edits);
         }
-        plan.findings.into_iter().for_each(|(file, analysis)| analyses[file].absorb(analysis, 0));
+        plan.findings
+            .into_iter()
+            .for_each(|(file, analysis)| analyses[file].absorb(analysis, 0));
         return (analyses, model.cycles.clone());
     }
 }
@@ -100,7 +121,11 @@ impl Unit<'_> {
             !source.is_wanted && source.profile.prefilter.matches(text)
                 || text.contains("op") && text.contains("/spec/")
         };
-        if self.sources.windows(2).any(|pair| !Arc::ptr_eq(&pair[0].profile, &pair[1].profile)) {
+        if self
+            .sources
+            .windows(2)
+            .any(|pair| !Arc::ptr_eq(&pair[0].profile, &pair[1].profile))
+        {
             Reach::Everything
         } else if self.sources.iter().any(|source| source.matches) || self.sources.iter().zip(self.texts).any(matches) {
             Reach::Affected
@@ -116,15 +141,22 @@ fn groups<'g>(model: &'g Model) -> Vec<Group<'g>> {
     let mut first_pick: HashMap<Spot, usize> = HashMap::new();
     for follower in &model.followers {
         let shared = follower.body.as_ref().map_or(follower.entry, |(spot, _)| *spot);
-        for (resource, _) in
-            follower.picks.iter().filter(|(_, fit)| *fit != Fit::Behind && follower.depends_on_version())
+        for (resource, _) in follower
+            .picks
+            .iter()
+            .filter(|(_, fit)| *fit != Fit::Behind && follower.depends_on_version())
         {
             partition.join(*first_pick.entry(shared).or_insert(*resource), *resource);
         }
     }
     let mut groups: BTreeMap<usize, Group> = BTreeMap::new();
-    (0..model.resources.len())
-        .for_each(|resource| groups.entry(partition.leader(resource)).or_default().resources.push(resource));
+    (0..model.resources.len()).for_each(|resource| {
+        groups
+            .entry(partition.leader(resource))
+            .or_default()
+            .resources
+            .push(resource)
+    });
     for (number, follower) in model.followers.iter().enumerate() {
         for (resource, _) in &follower.picks {
             let followers = &mut groups.entry(partition.leader(*resource)).or_default().followers;
@@ -132,10 +164,13 @@ fn groups<'g>(model: &'g Model) -> Vec<Group<'g>> {
         }
     }
     for (layer, builds) in model.builds.iter().enumerate() {
-        builds
-            .iter()
-            .flat_map(|builds| builds.iter())
-            .for_each(|built| groups.entry(partition.leader(built.resource)).or_default().builds.push((layer, built)));
+        builds.iter().flat_map(|builds| builds.iter()).for_each(|built| {
+            groups
+                .entry(partition.leader(built.resource))
+                .or_default()
+                .builds
+                .push((layer, built))
+        });
     }
     groups.into_values().collect()
 }
@@ -150,13 +185,30 @@ fn shared_profiles(unit: &Unit, model: &Model, groups: &[Group]) -> HashMap<usiz
             &*unit.sources[model.layers[*layer].file].profile,
         );
         if (own.settings.target, own.settings.from) != (other.settings.target, other.settings.from) {
-            let (older, newer) = if own.settings.target <= other.settings.target { (own, other) } else { (other, own) };
+            let (older, newer) = if own.settings.target <= other.settings.target {
+                (own, other)
+            } else {
+                (other, own)
+            };
             let lagging = (older.settings.target < newer.settings.target && older.settings.target_is_chosen)
                 .then_some(older.settings.target);
-            let from = [own.settings.from, other.settings.from, lagging].into_iter().flatten().min();
+            let from = [own.settings.from, other.settings.from, lagging]
+                .into_iter()
+                .flatten()
+                .min();
             let aimed = if newer.settings.target_is_chosen { newer } else { older };
-            let settings = Settings { target: aimed.settings.target, from, ..own.settings.clone() };
-            profiles.insert(file, Profile { settings, prefilter: aimed.prefilter.clone() });
+            let settings = Settings {
+                target: aimed.settings.target,
+                from,
+                ..own.settings.clone()
+            };
+            profiles.insert(
+                file,
+                Profile {
+                    settings,
+                    prefilter: aimed.prefilter.clone(),
+                },
+            );
         }
     }
     profiles
@@ -165,7 +217,10 @@ fn shared_profiles(unit: &Unit, model: &Model, groups: &[Group]) -> HashMap<usiz
 impl<'m> Planner<'_, 'm> {
     fn job(&self, file: usize) -> Job<'_> {
         let job = self.unit.job(file);
-        Job { profile: self.profiles.get(&file).unwrap_or(job.profile), ..job }
+        Job {
+            profile: self.profiles.get(&file).unwrap_or(job.profile),
+            ..job
+        }
     }
 
     fn converter(&self, file: usize) -> Converter<'_, 'm> {
@@ -220,7 +275,13 @@ impl<'m> Planner<'_, 'm> {
         }
         for (resource, supplied) in converter.supplied.iter().filter(|(_, supplied)| !supplied.is_empty()) {
             let spot = model.resources[*resource].spot;
-            plan.scopes.insert((spot.file, spot.document), Scope { supplied: supplied.clone(), ..Scope::default() });
+            plan.scopes.insert(
+                (spot.file, spot.document),
+                Scope {
+                    supplied: supplied.clone(),
+                    ..Scope::default()
+                },
+            );
         }
         let route_of = |number: &usize| {
             let resource = &model.resources[*number];
@@ -247,11 +308,19 @@ impl<'m> Planner<'_, 'm> {
         }
         let followers: Vec<&Follower> = group.followers.iter().map(|number| &model.followers[*number]).collect();
         let outcome = if routes.values().any(|route| route.hops.is_empty()) {
-            followers.iter().find(|follower| follower.selector.kind.is_some()).map_or(Ok(()), |follower| {
-                blocked(format!("A patch in {} picks it, and must go with it.", self.unit.names[follower.layer]))
-            })
+            followers
+                .iter()
+                .find(|follower| follower.selector.kind.is_some())
+                .map_or(Ok(()), |follower| {
+                    blocked(format!(
+                        "A patch in {} picks it, and must go with it.",
+                        self.unit.names[follower.layer]
+                    ))
+                })
         } else {
-            converter.convert_group(trees, group, &routes).and_then(|()| self.check_writable(trees, &followers))
+            converter
+                .convert_group(trees, group, &routes)
+                .and_then(|()| self.check_writable(trees, &followers))
         };
         let changed = trees.changed();
         let is_wanted = places.iter().chain(&changed).any(|(file, _)| sources[*file].is_wanted);
@@ -268,7 +337,11 @@ impl<'m> Planner<'_, 'm> {
         if is_wanted {
             plan.rulings.extend(places.iter().map(|place| (*place, ruling.clone())));
             plan.drawn_in.extend(places.iter().map(|(file, _)| *file));
-            plan.moves.push(Move { first_resource: first, places, has_followers: !changed.is_empty() });
+            plan.moves.push(Move {
+                first_resource: first,
+                places,
+                has_followers: !changed.is_empty(),
+            });
         }
     }
 
@@ -280,7 +353,11 @@ impl<'m> Planner<'_, 'm> {
         {
             plan.scopes.insert(
                 (spot.file, spot.document),
-                Scope { shape: Shape::Patch, version_is_handled: true, ..Scope::default() },
+                Scope {
+                    shape: Shape::Patch,
+                    version_is_handled: true,
+                    ..Scope::default()
+                },
             );
         }
         plan.claimed.extend(
@@ -319,9 +396,13 @@ impl<'m> Planner<'_, 'm> {
                 .check_writable(trees, &[])
                 .map_or_else(|why| finding.clone().demoted(Fix::None, &why.0), |()| finding.clone());
             let start = offset_of(trees, follower.target.unwrap_or(follower.entry));
-            let analysis = self
-                .unit
-                .report(file, Finding { span: start..text::line_end(self.unit.texts[file], start), ..finding });
+            let analysis = self.unit.report(
+                file,
+                Finding {
+                    span: start..text::line_end(self.unit.texts[file], start),
+                    ..finding
+                },
+            );
             applied = analysis.findings.iter().any(|finding| finding.applied);
             plan.findings.push((file, analysis));
         }
@@ -413,7 +494,8 @@ impl<'m> Planner<'_, 'm> {
                 limit: source.frozen.map(|why| (Fix::None, why)),
                 ..plan.scopes.get(&(file, document)).cloned().unwrap_or_default()
             };
-            self.job(file).text(self.unit.texts[file], engine::Syntax::Yaml, &scope_at, &referee)
+            self.job(file)
+                .text(self.unit.texts[file], engine::Syntax::Yaml, &scope_at, &referee)
         };
         self.unit.sources.iter().enumerate().map(analyse).collect()
     }
@@ -423,10 +505,18 @@ impl<'m> Planner<'_, 'm> {
             .iter()
             .enumerate()
             .flat_map(|(file, analysis)| {
-                analysis.findings.iter().map(move |finding| ((file, finding.span.start), finding))
+                analysis
+                    .findings
+                    .iter()
+                    .map(move |finding| ((file, finding.span.start), finding))
             })
             .collect();
-        for Move { first_resource, places, has_followers } in &plan.moves {
+        for Move {
+            first_resource,
+            places,
+            has_followers,
+        } in &plan.moves
+        {
             let stuck: Vec<Option<&&Finding>> = places
                 .iter()
                 .map(|place| outcomes.get(place))
@@ -434,10 +524,16 @@ impl<'m> Planner<'_, 'm> {
                 .collect();
             let worst = stuck
                 .iter()
-                .map(|finding| finding.filter(|finding| finding.held.is_unsafe).map_or(Fix::None, |_| Fix::Unsafe))
+                .map(|finding| {
+                    finding
+                        .filter(|finding| finding.held.is_unsafe)
+                        .map_or(Fix::None, |_| Fix::Unsafe)
+                })
                 .max();
             if let Some(fix) = worst.filter(|_| *has_followers) {
-                self.barred.entry(*first_resource).or_insert((stuck.len() < places.len()).then_some((fix, TOGETHER)));
+                self.barred
+                    .entry(*first_resource)
+                    .or_insert((stuck.len() < places.len()).then_some((fix, TOGETHER)));
             }
         }
     }
@@ -449,6 +545,14 @@ fn start_of(trees: &mut Trees, spot: Spot) -> usize {
 
 /// Where a finding about a patch or a selector points: at the version that it names, if it names one.
 fn offset_of(trees: &mut Trees, spot: Spot) -> usize {
-    let node = trees.get(spot).and_then(|tree| tree.get(spot.node, "apiVersion").or(tree.get(spot.node, "version")));
-    start_of(trees, Spot { node: node.unwrap_or(spot.node), ..spot })
+    let node = trees
+        .get(spot)
+        .and_then(|tree| tree.get(spot.node, "apiVersion").or(tree.get(spot.node, "version")));
+    start_of(
+        trees,
+        Spot {
+            node: node.unwrap_or(spot.node),
+            ..spot
+        },
+    )
 }

@@ -30,7 +30,8 @@ pub fn merge(base: &mut Value, patch: &Value, key: &str, merges_lists: bool) {
                     own.shift_remove(key);
                 } else {
                     merge(
-                        own.entry(key).or_insert_with(|| if change.is_object() { json!({}) } else { Value::Null }),
+                        own.entry(key)
+                            .or_insert_with(|| if change.is_object() { json!({}) } else { Value::Null }),
                         change,
                         key,
                         merges_lists,
@@ -61,7 +62,11 @@ fn take(object: &mut Value, pointer: &str) -> Option<Value> {
     let (parent, key) = pointer.rsplit_once('/')?;
     match object.pointer_mut(parent)? {
         Value::Object(map) => map.shift_remove(&key.replace("~1", "/").replace("~0", "~")),
-        Value::Array(list) => key.parse().ok().filter(|index| *index < list.len()).map(|index| list.remove(index)),
+        Value::Array(list) => key
+            .parse()
+            .ok()
+            .filter(|index| *index < list.len())
+            .map(|index| list.remove(index)),
         _ => None,
     }
 }
@@ -80,7 +85,11 @@ fn put(object: &mut Value, pointer: &str, value: Value) -> Option<()> {
 /// Applies a JSON patch; `None` if the build would fail.
 pub fn json_patch(object: &mut Value, operations: &[Value]) -> Option<()> {
     operations.iter().try_for_each(|operation| {
-        let (path, from, value) = (operation["path"].as_str()?, operation["from"].as_str(), operation["value"].clone());
+        let (path, from, value) = (
+            operation["path"].as_str()?,
+            operation["from"].as_str(),
+            operation["value"].clone(),
+        );
         match operation["op"].as_str()? {
             "add" => put(object, path, value),
             // kustomize lets `replace` add a key that a map lacks.
@@ -101,11 +110,13 @@ fn label(node: &mut Value, path: &[&str], create: bool, (key, value): (&str, &st
         *node = Value::Object(Map::new());
     }
     match (node, path.split_first()) {
-        (Value::Array(items), _) => items.iter_mut().for_each(|item| label(item, path, create, (key, value))),
+        (Value::Array(items), _) => items
+            .iter_mut()
+            .for_each(|item| label(item, path, create, (key, value))),
         (Value::Object(map), None) => drop(map.insert(key.to_owned(), value.into())),
-        (Value::Object(map), Some((&"*", rest))) => {
-            map.values_mut().for_each(|inner| label(inner, rest, create, (key, value)))
-        }
+        (Value::Object(map), Some((&"*", rest))) => map
+            .values_mut()
+            .for_each(|inner| label(inner, rest, create, (key, value))),
         (Value::Object(map), Some((first, rest))) if create || map.contains_key(*first) => {
             label(map.entry(*first).or_insert(Value::Null), rest, create, (key, value))
         }
@@ -166,9 +177,11 @@ pub fn first_difference(a: &Value, b: &Value) -> Option<Vec<String>> {
             .keys()
             .chain(right.keys().filter(|key| !left.contains_key(*key)))
             .find_map(|key| below(key.clone(), &a[key], &b[key])),
-        (Value::Array(left), Value::Array(right)) if left.len() == right.len() => {
-            left.iter().zip(right).enumerate().find_map(|(index, (a, b))| below(index.to_string(), a, b))
-        }
+        (Value::Array(left), Value::Array(right)) if left.len() == right.len() => left
+            .iter()
+            .zip(right)
+            .enumerate()
+            .find_map(|(index, (a, b))| below(index.to_string(), a, b)),
         _ => (a != b).then(Vec::new),
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::layer::{self, Spot};
-use crate::text::Edit;
-use crate::yaml::{self, Mark, Tree};
+use crate::syntax::text::Edit;
+use crate::syntax::yaml::{self, Mark, Tree};
 
 /// A file and the offset of a document in it.
 pub type Document = (usize, usize);
@@ -18,7 +18,11 @@ pub struct Trees<'t> {
 
 impl<'t> Trees<'t> {
     pub fn new(texts: &'t [&'t str]) -> Self {
-        Self { texts, parsed: BTreeMap::new(), opened: HashMap::new() }
+        Self {
+            texts,
+            parsed: BTreeMap::new(),
+            opened: HashMap::new(),
+        }
     }
 
     fn open(&mut self, spot: Spot) -> Option<&mut Tree<'t>> {
@@ -43,7 +47,11 @@ impl<'t> Trees<'t> {
     pub fn roots(&mut self, file: usize) -> Vec<Spot> {
         let mut roots = Vec::new();
         for (document, tree) in layer::trees(self.texts[file]) {
-            roots.push(Spot { file, document, node: tree.root() });
+            roots.push(Spot {
+                file,
+                document,
+                node: tree.root(),
+            });
             self.parsed.entry((file, document)).or_insert(Some(tree));
         }
         roots
@@ -52,7 +60,10 @@ impl<'t> Trees<'t> {
     /// The documents that changed since the last commit.
     pub fn changed(&self) -> Vec<Document> {
         let is_changed = |document: &Document, mark: &Mark| {
-            self.parsed.get(document).and_then(Option::as_ref).is_some_and(|tree| tree.mark() != *mark)
+            self.parsed
+                .get(document)
+                .and_then(Option::as_ref)
+                .is_some_and(|tree| tree.mark() != *mark)
         };
         let mut changed: Vec<Document> = self
             .opened
@@ -67,7 +78,11 @@ impl<'t> Trees<'t> {
     /// Keeps the changes since the last commit, or takes them back.
     pub fn commit(&mut self, keep: bool) {
         for (document, mark) in self.opened.drain().filter(|_| !keep) {
-            self.parsed.get_mut(&document).into_iter().flatten().for_each(|tree| tree.roll_back(mark));
+            self.parsed
+                .get_mut(&document)
+                .into_iter()
+                .flatten()
+                .for_each(|tree| tree.roll_back(mark));
         }
     }
 
@@ -80,7 +95,8 @@ impl<'t> Trees<'t> {
         changed.map(|(document, tree)| {
             (
                 document,
-                tree.verified_edits().map(|edits| edits.into_iter().map(|edit| edit.shifted(document.1)).collect()),
+                tree.verified_edits()
+                    .map(|edits| edits.into_iter().map(|edit| edit.shifted(document.1)).collect()),
             )
         })
     }

@@ -14,10 +14,19 @@ use super::repair::freed_status;
 
 /// `kubelift/backups` in the user's state folder.
 pub fn default_folder() -> Option<PathBuf> {
-    let named = |name: &str| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    let state = named("XDG_STATE_HOME")
-        .or_else(|| named("LOCALAPPDATA"))
-        .or_else(|| Some(std::env::home_dir().filter(|home| home.is_absolute())?.join(".local").join("state")))?;
+    let named = |name: &str| {
+        std::env::var_os(name)
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute())
+    };
+    let state = named("XDG_STATE_HOME").or_else(|| named("LOCALAPPDATA")).or_else(|| {
+        Some(
+            std::env::home_dir()
+                .filter(|home| home.is_absolute())?
+                .join(".local")
+                .join("state"),
+        )
+    })?;
     Some(state.join("kubelift").join("backups"))
 }
 
@@ -33,10 +42,15 @@ impl Backup {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(folder)?;
-        let seconds = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
+        let seconds = SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .map_or(0, |since| since.as_secs());
         // A temporary file is made for its owner alone.
         let mut file = BufWriter::new(
-            tempfile::Builder::new().prefix(&format!("releases-{seconds}-")).suffix(".partial").tempfile_in(folder)?,
+            tempfile::Builder::new()
+                .prefix(&format!("releases-{seconds}-"))
+                .suffix(".partial")
+                .tempfile_in(folder)?,
         );
         file.write_all(br#"{"apiVersion": "v1", "kind": "List", "items": ["#)?;
         Ok(Self { file, is_empty: true })
@@ -45,7 +59,12 @@ impl Backup {
     /// Adds every revision, so that `restore` can tell whether Helm has touched the release since.
     pub fn add(&mut self, release: &Release) -> io::Result<()> {
         release.revisions.iter().try_for_each(|stored| {
-            write!(self.file, "{}\n{}", if std::mem::take(&mut self.is_empty) { "" } else { "," }, stored.object)
+            write!(
+                self.file,
+                "{}\n{}",
+                if std::mem::take(&mut self.is_empty) { "" } else { "," },
+                stored.object
+            )
         })
     }
 
@@ -64,20 +83,36 @@ pub fn read(path: &Path) -> Result<Vec<Release>, String> {
     let mut list: Value = serde_json::from_reader(BufReader::new(file))
         .map_err(|error| format!("it is not JSON at line {}", error.line()))?;
     let mut releases: BTreeMap<(&str, String, String), Vec<Stored>> = BTreeMap::new();
-    for object in
-        list.get_mut("items").and_then(Value::as_array_mut).map(std::mem::take).ok_or("it is not a Kubernetes List")?
+    for object in list
+        .get_mut("items")
+        .and_then(Value::as_array_mut)
+        .map(std::mem::take)
+        .ok_or("it is not a Kubernetes List")?
     {
-        let stored =
-            Store::ALL.into_iter().find(|store| object["kind"] == store.kind()).map(|store| Stored { store, object });
+        let stored = Store::ALL
+            .into_iter()
+            .find(|store| object["kind"] == store.kind())
+            .map(|store| Stored { store, object });
         let stored = stored
             .filter(|stored| stored.label("owner") == "helm" && !stored.payload().is_empty())
             .ok_or("it holds something other than Helm's records")?;
         releases
-            .entry((stored.store.kind(), stored.metadata("namespace").to_owned(), stored.label("name").to_owned()))
+            .entry((
+                stored.store.kind(),
+                stored.metadata("namespace").to_owned(),
+                stored.label("name").to_owned(),
+            ))
             .or_default()
             .push(stored);
     }
-    Ok(releases.into_iter().map(|((_, namespace, name), revisions)| Release { namespace, name, revisions }).collect())
+    Ok(releases
+        .into_iter()
+        .map(|((_, namespace, name), revisions)| Release {
+            namespace,
+            name,
+            revisions,
+        })
+        .collect())
 }
 
 /// The writes that put a release back as it was saved. Fails if Helm has changed it since.

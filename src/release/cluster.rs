@@ -13,8 +13,8 @@ use tokio::runtime::Runtime;
 use super::Release;
 use super::inventory::Listed;
 use super::record::{Store, Stored};
+use crate::catalog::Version;
 use crate::settings::Discovery;
-use crate::version::Version;
 
 /// Records can be a MiB each, and a page is held whole.
 const PAGE: usize = 50;
@@ -51,7 +51,13 @@ fn describe(error: &(dyn std::error::Error + 'static)) -> String {
     let mut parts: Vec<String> = Vec::new();
     for cause in std::iter::successors(Some(error), |error| error.source()) {
         let text = cause.to_string();
-        let text = text.lines().next().unwrap_or_default().split(": Output {").next().unwrap_or_default();
+        let text = text
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .split(": Output {")
+            .next()
+            .unwrap_or_default();
         if !parts.iter().any(|known| known.contains(text)) {
             parts.push(text.to_owned());
         }
@@ -61,14 +67,22 @@ fn describe(error: &(dyn std::error::Error + 'static)) -> String {
 
 /// Helm's own variables, which stand above the kubeconfig.
 fn apply_helm_environment(config: &mut Config) -> Result<(), String> {
-    let variable = |name: &str| std::env::var(format!("HELM_KUBE{name}")).ok().filter(|value| !value.is_empty());
+    let variable = |name: &str| {
+        std::env::var(format!("HELM_KUBE{name}"))
+            .ok()
+            .filter(|value| !value.is_empty())
+    };
     if let Some(server) = variable("APISERVER") {
-        config.cluster_url =
-            server.parse().map_err(|error| format!("HELM_KUBEAPISERVER is not an address: {error}"))?;
+        config.cluster_url = server
+            .parse()
+            .map_err(|error| format!("HELM_KUBEAPISERVER is not an address: {error}"))?;
     }
     if let Some(token) = variable("TOKEN") {
-        (config.auth_info.token, config.auth_info.exec, config.auth_info.auth_provider) =
-            (Some(token.into()), None, None);
+        (
+            config.auth_info.token,
+            config.auth_info.exec,
+            config.auth_info.auth_provider,
+        ) = (Some(token.into()), None, None);
     }
     if let Some(file) = variable("CAFILE") {
         (config.root_cert_file, config.root_cert) = (Some(file.into()), None);
@@ -89,16 +103,26 @@ async fn configuration(file: Option<&Path>, context: Option<&str>) -> Result<(Co
     let kubeconfig = match file.map_or_else(Kubeconfig::read, Kubeconfig::read_from) {
         Ok(kubeconfig) => kubeconfig,
         Err(error) => {
-            let given =
-                std::env::var("HELM_KUBEAPISERVER").ok().and_then(|server| server.parse().ok()).map(Config::new);
-            let fallback = (!is_named).then(|| given.or_else(|| Config::incluster().ok())).flatten();
+            let given = std::env::var("HELM_KUBEAPISERVER")
+                .ok()
+                .and_then(|server| server.parse().ok())
+                .map(Config::new);
+            let fallback = (!is_named)
+                .then(|| given.or_else(|| Config::incluster().ok()))
+                .flatten();
             return fallback
                 .map(|config| (config, "none".to_owned()))
                 .ok_or_else(|| format!("no cluster: {}", describe(&error)));
         }
     };
-    let name = context.map(str::to_owned).or(kubeconfig.current_context.clone()).unwrap_or_default();
-    let options = KubeConfigOptions { context: context.map(str::to_owned), ..KubeConfigOptions::default() };
+    let name = context
+        .map(str::to_owned)
+        .or(kubeconfig.current_context.clone())
+        .unwrap_or_default();
+    let options = KubeConfigOptions {
+        context: context.map(str::to_owned),
+        ..KubeConfigOptions::default()
+    };
     Ok((
         Config::from_custom_kubeconfig(kubeconfig, &options)
             .await
@@ -119,8 +143,11 @@ impl Line {
             .uri(path)
             .header("Content-Type", "application/json")
             .header("Accept", "application/json");
-        let (head, body) =
-            self.client.send(request.body(body.to_vec().into()).map_err(kube::Error::HttpError)?).await?.into_parts();
+        let (head, body) = self
+            .client
+            .send(request.body(body.to_vec().into()).map_err(kube::Error::HttpError)?)
+            .await?
+            .into_parts();
         Ok((head, body.collect_bytes().await?.into()))
     }
 
@@ -129,12 +156,17 @@ impl Line {
         loop {
             let late =
                 |_| ClusterError::Unreachable(format!("the server did not answer within {} s", self.timeout.as_secs()));
-            let answer = tokio::time::timeout(self.timeout, self.attempt(&method, &path, &body)).await.map_err(late)?;
+            let answer = tokio::time::timeout(self.timeout, self.attempt(&method, &path, &body))
+                .await
+                .map_err(late)?;
             let (head, bytes) = answer.map_err(|error| ClusterError::Unreachable(describe(&error)))?;
             let value: Option<Value> = serde_json::from_slice(&bytes).ok();
             match head.status {
                 StatusCode::TOO_MANY_REQUESTS if tries < MAX_TRIES => {
-                    let asked = head.headers.get("Retry-After").and_then(|seconds| seconds.to_str().ok()?.parse().ok());
+                    let asked = head
+                        .headers
+                        .get("Retry-After")
+                        .and_then(|seconds| seconds.to_str().ok()?.parse().ok());
                     tokio::time::sleep(Duration::from_secs(asked.unwrap_or(1).min(60))).await;
                     tries += 1;
                 }
@@ -171,13 +203,19 @@ fn encoded(text: &str) -> String {
 }
 
 fn root_of(api: &str) -> String {
-    if api.contains('/') { format!("/apis/{api}") } else { format!("/api/{api}") }
+    if api.contains('/') {
+        format!("/apis/{api}")
+    } else {
+        format!("/api/{api}")
+    }
 }
 
 impl Cluster {
     pub fn connect(file: Option<&Path>, context: Option<&str>, timeout: Duration) -> Result<Self, String> {
-        let runtime =
-            tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| error.to_string())?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .map_err(|error| error.to_string())?;
         let (mut config, context) = runtime.block_on(configuration(file, context))?;
         apply_helm_environment(&mut config)?;
         // Retries are ours: only 429 is worth one, and each try gets the whole timeout.
@@ -187,31 +225,47 @@ impl Cluster {
             config.cluster_url.host().unwrap_or_default(),
             config.cluster_url.port_u16().unwrap_or(443)
         );
-        let (name, namespace) = (format!("{server} (context {context})"), config.default_namespace.clone());
+        let (name, namespace) = (
+            format!("{server} (context {context})"),
+            config.default_namespace.clone(),
+        );
         let client = runtime
             .block_on(async { Client::try_from(config) })
             .map_err(|error| format!("cannot log in to {name}: {}", describe(&error)))?;
-        Ok(Self { runtime, line: Line { client, timeout }, name, namespace, resources: HashMap::new() })
+        Ok(Self {
+            runtime,
+            line: Line { client, timeout },
+            name,
+            namespace,
+            resources: HashMap::new(),
+        })
     }
 
     fn get(&self, path: String) -> Result<Value, ClusterError> {
-        self.runtime.block_on(self.line.clone().request(Method::GET, path, Vec::new()))
+        self.runtime
+            .block_on(self.line.clone().request(Method::GET, path, Vec::new()))
     }
 
     /// The server's version, and what it serves.
     pub fn discover(&mut self) -> Result<(Option<Version>, Discovery), ClusterError> {
-        let version = self.get("/version".into())?["gitVersion"].as_str().and_then(|version| version.parse().ok());
+        let version = self.get("/version".into())?["gitVersion"]
+            .as_str()
+            .and_then(|version| version.parse().ok());
         let groups = self.get("/apis".into())?;
         let listed = groups["groups"]
             .as_array()
             .into_iter()
             .flatten()
             .flat_map(|group| group["versions"].as_array().into_iter().flatten());
-        let apis: Vec<&str> =
-            std::iter::once("v1").chain(listed.filter_map(|version| version["groupVersion"].as_str())).collect();
+        let apis: Vec<&str> = std::iter::once("v1")
+            .chain(listed.filter_map(|version| version["groupVersion"].as_str()))
+            .collect();
         let asked: Vec<_> = apis
             .iter()
-            .map(|api| self.runtime.spawn(self.line.clone().request(Method::GET, root_of(api), Vec::new())))
+            .map(|api| {
+                self.runtime
+                    .spawn(self.line.clone().request(Method::GET, root_of(api), Vec::new()))
+            })
             .collect();
         let mut discovery = Discovery::default();
         for (api, answer) in apis.into_iter().zip(asked) {
@@ -220,13 +274,17 @@ impl Cluster {
                 continue;
             };
             for resource in answer["resources"].as_array().into_iter().flatten() {
-                let Some((name, kind)) =
-                    resource["name"].as_str().zip(resource["kind"].as_str()).filter(|(name, _)| !name.contains('/'))
+                let Some((name, kind)) = resource["name"]
+                    .as_str()
+                    .zip(resource["kind"].as_str())
+                    .filter(|(name, _)| !name.contains('/'))
                 else {
                     continue;
                 };
-                self.resources
-                    .insert((api.to_owned(), kind.to_owned()), (name.to_owned(), resource["namespaced"] == true));
+                self.resources.insert(
+                    (api.to_owned(), kind.to_owned()),
+                    (name.to_owned(), resource["namespaced"] == true),
+                );
                 discovery.add(api, kind);
             }
         }
@@ -241,8 +299,13 @@ impl Cluster {
         name: Option<&str>,
         each: &mut dyn FnMut(Vec<Release>),
     ) -> Result<(), ClusterError> {
-        let scope = namespace.map(|namespace| format!("/namespaces/{}", encoded(namespace))).unwrap_or_default();
-        let selector = encoded(&format!("owner=helm{}", name.map(|name| format!(",name={name}")).unwrap_or_default()));
+        let scope = namespace
+            .map(|namespace| format!("/namespaces/{}", encoded(namespace)))
+            .unwrap_or_default();
+        let selector = encoded(&format!(
+            "owner=helm{}",
+            name.map(|name| format!(",name={name}")).unwrap_or_default()
+        ));
         let (mut open, mut token) = (BTreeMap::<(String, String), Vec<Stored>>::new(), String::new());
         loop {
             let mut page = self.get(format!(
@@ -261,9 +324,14 @@ impl Cluster {
             {
                 (object["apiVersion"], object["kind"]) = ("v1".into(), store.kind().into());
                 let stored = Stored { store, object };
-                reached = (stored.metadata("namespace").to_owned(), stored.metadata("name").to_owned());
+                reached = (
+                    stored.metadata("namespace").to_owned(),
+                    stored.metadata("name").to_owned(),
+                );
                 if reached.1.starts_with("sh.helm.release.v1.") {
-                    open.entry((reached.0.clone(), stored.label("name").to_owned())).or_default().push(stored);
+                    open.entry((reached.0.clone(), stored.label("name").to_owned()))
+                        .or_default()
+                        .push(stored);
                 }
             }
             // The list is in order of name, so a release is whole once the names have moved past its own.
@@ -272,10 +340,16 @@ impl Cluster {
                     && (reached.1.is_empty()
                         || *namespace == reached.0 && reached.1.starts_with(&format!("sh.helm.release.v1.{name}.v")))
             };
-            let whole = open.extract_if(.., |key, _| !may_go_on(key)).map(|((namespace, name), mut revisions)| {
-                revisions.sort_by_key(Stored::revision);
-                Release { namespace, name, revisions }
-            });
+            let whole = open
+                .extract_if(.., |key, _| !may_go_on(key))
+                .map(|((namespace, name), mut revisions)| {
+                    revisions.sort_by_key(Stored::revision);
+                    Release {
+                        namespace,
+                        name,
+                        revisions,
+                    }
+                });
             each(whole.collect());
             if token.is_empty() {
                 return Ok(());
@@ -285,7 +359,9 @@ impl Cluster {
 
     pub fn release(&self, store: Store, namespace: &str, name: &str) -> Result<Option<Release>, ClusterError> {
         let mut found = None;
-        self.releases(store, Some(namespace), Some(name), &mut |mut page| found = page.pop().or(found.take()))?;
+        self.releases(store, Some(namespace), Some(name), &mut |mut page| {
+            found = page.pop().or(found.take())
+        })?;
         Ok(found)
     }
 
@@ -302,7 +378,10 @@ impl Cluster {
             path,
             stored.object.to_string().into_bytes(),
         ))?;
-        Ok(Stored { store: stored.store, object })
+        Ok(Stored {
+            store: stored.store,
+            object,
+        })
     }
 
     pub fn exists(&self, object: &Listed, namespace: &str) -> Result<bool, ClusterError> {
@@ -310,11 +389,18 @@ impl Cluster {
             return Ok(false);
         };
         let scope = if *is_namespaced {
-            format!("/namespaces/{}", encoded(object.namespace.as_deref().unwrap_or(namespace)))
+            format!(
+                "/namespaces/{}",
+                encoded(object.namespace.as_deref().unwrap_or(namespace))
+            )
         } else {
             String::new()
         };
-        match self.get(format!("{}{scope}/{resource}/{}", root_of(&object.api), encoded(&object.name))) {
+        match self.get(format!(
+            "{}{scope}/{resource}/{}",
+            root_of(&object.api),
+            encoded(&object.name)
+        )) {
             Err(ClusterError::Refused(StatusCode::NOT_FOUND, _)) => Ok(false),
             answer => answer.map(|live| live["metadata"]["deletionTimestamp"].is_null()),
         }

@@ -1,8 +1,8 @@
 //! The objects of a rendered manifest, as Helm must look each of them up.
 
 use crate::rules::{self, Object};
-use crate::text::Span;
-use crate::yaml::{self, Id, Tree};
+use crate::syntax::text::Span;
+use crate::syntax::yaml::{self, Id, Tree};
 
 #[derive(Clone, Debug)]
 pub struct Listed {
@@ -33,7 +33,9 @@ pub fn list(manifest: &str, is_wanted: impl Fn(&str, &str) -> bool) -> Vec<Liste
         }
         let Ok(tree) = Tree::parse(document) else { continue };
         let is_top = |object: &Object| {
-            tree.keys_above(object.node).iter().all(|key| matches!(*key, "items" | ""))
+            tree.keys_above(object.node)
+                .iter()
+                .all(|key| matches!(*key, "items" | ""))
                 && !(object.kind.ends_with("List") && tree.get(object.node, "items").is_some())
         };
         for (object, _) in rules::find_objects(&tree)

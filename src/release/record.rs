@@ -13,7 +13,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::files;
-use crate::text::Span;
+use crate::syntax::text::Span;
 
 /// What a Secret or a ConfigMap can hold.
 const MAX_STORED: usize = 1 << 20;
@@ -96,17 +96,31 @@ impl Stored {
     /// The same object holding `json`, once that has been read back from it.
     pub fn holding(&self, json: &str) -> Result<Self, String> {
         let mut packer = GzEncoder::new(Vec::new(), Compression::best());
-        let packed =
-            packer.write_all(json.as_bytes()).and_then(|()| packer.finish()).map_err(|error| error.to_string())?;
+        let packed = packer
+            .write_all(json.as_bytes())
+            .and_then(|()| packer.finish())
+            .map_err(|error| error.to_string())?;
         let inner = STANDARD.encode(packed);
         if inner.len() > MAX_STORED {
-            return Err(format!("repaired, it would take {} bytes, and a record holds 1 MiB", inner.len()));
+            return Err(format!(
+                "repaired, it would take {} bytes, and a record holds 1 MiB",
+                inner.len()
+            ));
         }
         let mut new = self.clone();
-        new.object["data"]["release"] =
-            if self.store == Store::Secrets { STANDARD.encode(inner) } else { inner }.into();
-        let decoded = new.decode().ok().filter(|decoded| decoded == json && Record::parse(decoded).is_ok());
-        decoded.map(|_| new).ok_or_else(|| "the repaired record does not read back".to_owned())
+        new.object["data"]["release"] = if self.store == Store::Secrets {
+            STANDARD.encode(inner)
+        } else {
+            inner
+        }
+        .into();
+        let decoded = new
+            .decode()
+            .ok()
+            .filter(|decoded| decoded == json && Record::parse(decoded).is_ok());
+        decoded
+            .map(|_| new)
+            .ok_or_else(|| "the repaired record does not read back".to_owned())
     }
 }
 
@@ -146,15 +160,21 @@ impl<'j> Record<'j> {
 
     /// Each hook, with its JSON.
     pub fn hooks(&self) -> Result<Vec<(&'j RawValue, Hook<'j>)>, String> {
-        let all: Vec<&RawValue> =
-            self.hooks.map_or(Ok(Vec::new()), |hooks| serde_json::from_str(hooks.get())).map_err(|_| NOT_A_RECORD)?;
-        all.into_iter().map(|raw| Ok((raw, serde_json::from_str(raw.get()).map_err(|_| NOT_A_RECORD)?))).collect()
+        let all: Vec<&RawValue> = self
+            .hooks
+            .map_or(Ok(Vec::new()), |hooks| serde_json::from_str(hooks.get()))
+            .map_err(|_| NOT_A_RECORD)?;
+        all.into_iter()
+            .map(|raw| Ok((raw, serde_json::from_str(raw.get()).map_err(|_| NOT_A_RECORD)?)))
+            .collect()
     }
 }
 
 /// The string that a piece of JSON holds.
 pub fn string(raw: Option<&RawValue>) -> Result<String, String> {
-    raw.map_or(Ok(String::new()), |raw| serde_json::from_str(raw.get()).map_err(|_| NOT_A_RECORD.to_owned()))
+    raw.map_or(Ok(String::new()), |raw| {
+        serde_json::from_str(raw.get()).map_err(|_| NOT_A_RECORD.to_owned())
+    })
 }
 
 /// Where a piece of `json` stands in it.

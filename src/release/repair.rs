@@ -11,8 +11,8 @@ use crate::finding::{Finding, Fix};
 use crate::rules::{Ruling, Scope, Shape};
 use crate::run::FileReport;
 use crate::settings::Discovery;
-use crate::text::{self, Edit};
-use crate::yaml::{Place, Tree};
+use crate::syntax::text::{self, Edit};
+use crate::syntax::yaml::{Place, Tree};
 
 const MISSING_KIND: &str = "api/missing-kind";
 
@@ -80,7 +80,9 @@ impl Repairer<'_> {
     }
 
     fn obstacles(&self, manifest: &str) -> Vec<Listed> {
-        inventory::list(manifest, |api, kind| !self.server.serves(api, kind) || !self.is_served_later(api, kind))
+        inventory::list(manifest, |api, kind| {
+            !self.server.serves(api, kind) || !self.is_served_later(api, kind)
+        })
     }
 
     pub fn release(&self, release: &Release) -> Repair {
@@ -91,7 +93,10 @@ impl Repairer<'_> {
             revision: last,
             ..Summary::default()
         };
-        let has_deployed = release.revisions.iter().any(|stored| stored.label("status") == "deployed");
+        let has_deployed = release
+            .revisions
+            .iter()
+            .any(|stored| stored.label("status") == "deployed");
         let mut revisions = Vec::new();
         for stored in &release.revisions {
             match self.revision(stored, &release.label(), stored.revision() == last, has_deployed) {
@@ -105,8 +110,11 @@ impl Repairer<'_> {
             }
         }
         if summary.problems.is_empty() {
-            summary.repaired =
-                revisions.iter().filter(|revision| revision.json.is_some()).map(|revision| revision.number).collect();
+            summary.repaired = revisions
+                .iter()
+                .filter(|revision| revision.json.is_some())
+                .map(|revision| revision.number)
+                .collect();
         }
         verdict::judge(self, release, &revisions, &mut summary);
         Repair { summary, revisions }
@@ -116,8 +124,11 @@ impl Repairer<'_> {
         let json = stored.decode()?;
         let record = Record::parse(&json)?;
         let (number, status) = (stored.revision(), record::string(Some(record.info.status))?);
-        let mut revision =
-            Revision { number, is_server_side: record.apply_method.as_deref() == Some("ssa"), ..Revision::default() };
+        let mut revision = Revision {
+            number,
+            is_server_side: record.apply_method.as_deref() == Some("ssa"),
+            ..Revision::default()
+        };
         let quoted = |text: &str| Value::from(text).to_string();
         let (mut edits, manifest) = (Vec::new(), record::string(record.manifest)?);
         let repaired = self.part(&mut revision, format!("{label}.v{number}"), &manifest, None);
@@ -142,9 +153,10 @@ impl Repairer<'_> {
             match hook.manifest.zip(repaired) {
                 // A hook whose manifest is only a comment fails, so the whole entry goes.
                 Some((_, new)) if inventory::list(&new, |_, _| true).is_empty() => {}
-                Some((old, new)) => {
-                    hooks.extend(text::apply(raw.get(), &[Edit::new(record::span_of(raw.get(), old), quoted(&new))]))
-                }
+                Some((old, new)) => hooks.extend(text::apply(
+                    raw.get(),
+                    &[Edit::new(record::span_of(raw.get(), old), quoted(&new))],
+                )),
                 None => hooks.push(raw.get().to_owned()),
             }
         }
@@ -157,9 +169,18 @@ impl Repairer<'_> {
         revision.new_status = freed_status(&status, has_deployed).filter(|_| is_last && self.reset_status);
         if let Some(new) = revision.new_status {
             edits.push(Edit::new(record::span_of(&json, record.info.status), quoted(new)));
-            edits.extend(record.info.deleted.map(|deleted| Edit::new(record::span_of(&json, deleted), "\"\"")));
+            edits.extend(
+                record
+                    .info
+                    .deleted
+                    .map(|deleted| Edit::new(record::span_of(&json, deleted), "\"\"")),
+            );
         }
-        Ok(Revision { json: text::apply(&json, &edits).filter(|_| !edits.is_empty()), status, ..revision })
+        Ok(Revision {
+            json: text::apply(&json, &edits).filter(|_| !edits.is_empty()),
+            status,
+            ..revision
+        })
     }
 
     /// Repairs the manifest or one hook. Returns its new text, if it changes.
@@ -171,8 +192,17 @@ impl Repairer<'_> {
         events: Option<Vec<String>>,
     ) -> Option<String> {
         let before = self.obstacles(manifest);
-        let job = Job { catalog: self.catalog, profile: self.profile, wants_edits: true, depth: 0 };
-        let scope = Scope { shape: Shape::Record, from_helm: true, ..Scope::default() };
+        let job = Job {
+            catalog: self.catalog,
+            profile: self.profile,
+            wants_edits: true,
+            depth: 0,
+        };
+        let scope = Scope {
+            shape: Shape::Record,
+            from_helm: true,
+            ..Scope::default()
+        };
         let mut analysis = job.text(manifest, Syntax::Yaml, &|_| scope.clone(), &|_, _| Ruling::Allow);
         let edited: Vec<usize> = analysis.edits.iter().map(|edit| edit.span.start).collect();
         let is_untouched = |object: &&Listed| {
@@ -180,20 +210,31 @@ impl Repairer<'_> {
                 && !edited.iter().any(|start| object.document.contains(start))
                 && !self.is_ignored(object)
         };
-        for objects in before.iter().filter(is_untouched).collect::<Vec<_>>().chunk_by(|a, b| a.document == b.document)
+        for objects in before
+            .iter()
+            .filter(is_untouched)
+            .collect::<Vec<_>>()
+            .chunk_by(|a, b| a.document == b.document)
         {
             let span = &objects[0].document;
             analysis.findings.retain(|finding| !span.contains(&finding.span.start));
             analysis.absorb(self.last_resort(job, &manifest[span.clone()], objects), span.start);
         }
         let patched = text::apply(manifest, &analysis.edits).filter(|_| !analysis.edits.is_empty());
-        let after = patched.as_ref().map_or_else(|| before.clone(), |patched| self.obstacles(patched));
+        let after = patched
+            .as_ref()
+            .map_or_else(|| before.clone(), |patched| self.obstacles(patched));
         for object in before {
             let is_now = !self.server.serves(&object.api, &object.kind);
             let is_left = after.iter().any(|left| {
                 (&left.kind, &left.name) == (&object.kind, &object.name) && (!is_now || left.api == object.api)
             });
-            revision.obstacles.push(Obstacle { object, events: events.clone(), is_now, is_repaired: !is_left });
+            revision.obstacles.push(Obstacle {
+                object,
+                events: events.clone(),
+                is_now,
+                is_repaired: !is_left,
+            });
         }
         if !analysis.findings.is_empty() {
             analysis.findings.sort_by_key(|finding| finding.span.start);
@@ -211,7 +252,9 @@ impl Repairer<'_> {
     /// For objects that no pass can move: a version that the server has, or with consent, leaving the record.
     fn last_resort(&self, job: Job, document: &str, objects: &[&Listed]) -> crate::engine::Analysis {
         let mut analysis = crate::engine::Analysis::default();
-        let Ok(mut tree) = Tree::parse(document) else { return analysis };
+        let Ok(mut tree) = Tree::parse(document) else {
+            return analysis;
+        };
         for object in objects {
             let other = self.server.preferred(group_of(&object.api), &object.kind);
             let way_out = match other {
@@ -220,7 +263,11 @@ impl Repairer<'_> {
                 None => "Install its CustomResourceDefinition again, or take it out of the record with --drop-missing-kinds.".to_owned(),
             };
             let span = tree.span(tree.get(object.node, "apiVersion").unwrap_or(object.node));
-            let fix = if other.is_some() || self.drop_missing_kinds { Fix::Safe } else { Fix::None };
+            let fix = if other.is_some() || self.drop_missing_kinds {
+                Fix::Safe
+            } else {
+                Fix::None
+            };
             let told = job.report(
                 Finding::error(
                     MISSING_KIND,
@@ -250,11 +297,17 @@ impl Repair {
     /// The objects to write, each encoded and read back, those that Helm needs most first.
     pub fn writes(&self, release: &Release) -> Result<Vec<Stored>, String> {
         let mut writes = Vec::new();
-        for (revision, stored) in
-            self.revisions.iter().zip(&release.revisions).rev().filter(|_| self.summary.problems.is_empty())
+        for (revision, stored) in self
+            .revisions
+            .iter()
+            .zip(&release.revisions)
+            .rev()
+            .filter(|_| self.summary.problems.is_empty())
         {
             let Some(json) = &revision.json else { continue };
-            let mut new = stored.holding(json).map_err(|why| format!("revision {}: {why}", revision.number))?;
+            let mut new = stored
+                .holding(json)
+                .map_err(|why| format!("revision {}: {why}", revision.number))?;
             revision
                 .new_status
                 .into_iter()
@@ -267,7 +320,12 @@ impl Repair {
 
     /// The objects that must still exist before an uninstall that began is called off.
     pub fn objects_to_confirm(&self) -> Vec<Listed> {
-        let revived = self.revisions.last().filter(|last| last.status == "uninstalling" && last.new_status.is_some());
-        revived.map(|last| inventory::list(&last.manifest, |_, _| true)).unwrap_or_default()
+        let revived = self
+            .revisions
+            .last()
+            .filter(|last| last.status == "uninstalling" && last.new_status.is_some());
+        revived
+            .map(|last| inventory::list(&last.manifest, |_, _| true))
+            .unwrap_or_default()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::repair::{Obstacle, Repairer, Revision, freed_status};
 use super::{Blocked, Release, Summary, inventory};
-use crate::yaml::Tree;
+use crate::syntax::yaml::Tree;
 
 const SERVER_SIDE: &str = "It was applied server-side, and the server forgets who owns the fields of a removed version, so the next upgrade would \
     remove nothing that the new chart dropped. Run `helm rollback NAME REVISION --no-hooks` to the current revision first, or upgrade once with `--server-side=false`.";
@@ -15,9 +15,18 @@ fn blocker<'r>(revision: &'r Revision, event: Option<&str>, now: bool) -> Option
             .as_ref()
             .is_none_or(|events| event.is_some_and(|event| events.iter().any(|own| own.ends_with(event))))
     };
-    let read = || revision.obstacles.iter().filter(|obstacle| obstacle.is_now == now).filter(is_read);
+    let read = || {
+        revision
+            .obstacles
+            .iter()
+            .filter(|obstacle| obstacle.is_now == now)
+            .filter(is_read)
+    };
     // One that cannot be repaired says more than one that can.
-    read().find(|obstacle| !obstacle.is_repaired).or(read().next()).map(|obstacle| (revision, obstacle))
+    read()
+        .find(|obstacle| !obstacle.is_repaired)
+        .or(read().next())
+        .map(|obstacle| (revision, obstacle))
 }
 
 pub fn judge(repairer: &Repairer, release: &Release, revisions: &[Revision], summary: &mut Summary) {
@@ -59,7 +68,11 @@ pub fn judge(repairer: &Repairer, release: &Release, revisions: &[Revision], sum
         }
         match blocker(last, None, now) {
             None => revisions.iter().for_each(|revision| {
-                block("rollback", Some(revision.number), blocker(revision, Some("-rollback"), now))
+                block(
+                    "rollback",
+                    Some(revision.number),
+                    blocker(revision, Some("-rollback"), now),
+                )
             }),
             every => block("rollback", None, every),
         }
@@ -71,7 +84,11 @@ pub fn judge(repairer: &Repairer, release: &Release, revisions: &[Revision], sum
             last.is_server_side
                 .then(|| SERVER_SIDE.replace("NAME REVISION", &format!("{} {}", release.name, last.number))),
         );
-        summary.advice.extend(last.manifest.contains("helm.toolkit.fluxcd.io/name").then(|| FLUX.to_owned()));
+        summary.advice.extend(
+            last.manifest
+                .contains("helm.toolkit.fluxcd.io/name")
+                .then(|| FLUX.to_owned()),
+        );
     }
 }
 
@@ -87,7 +104,10 @@ fn status_advice(last: &Revision, has_deployed: bool) -> Option<String> {
             "It is stuck in uninstalling. Once the records are repaired, `helm uninstall` finishes; to keep the release, the next step is `kubelift release fix --reset-status`. {caution}"
         ),
         None => {
-            format!("It is stuck in {}; the next step is `kubelift release fix --reset-status`. {caution}", last.status)
+            format!(
+                "It is stuck in {}; the next step is `kubelift release fix --reset-status`. {caution}",
+                last.status
+            )
         }
     })
 }
@@ -97,7 +117,9 @@ fn versioned_selectors(manifest: &str) -> Vec<String> {
     const LABELS: [&str; 3] = ["chart", "helm.sh/chart", "app.kubernetes.io/version"];
     let mut advice = Vec::new();
     for workload in inventory::list(manifest, |api, kind| api == "apps/v1" && kind != "ControllerRevision") {
-        let Ok(tree) = Tree::parse(&manifest[workload.document.clone()]) else { continue };
+        let Ok(tree) = Tree::parse(&manifest[workload.document.clone()]) else {
+            continue;
+        };
         let selector = tree.at(workload.node, "spec.selector.matchLabels");
         if let Some(label) = LABELS.into_iter().find(|label| {
             selector

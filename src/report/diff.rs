@@ -31,7 +31,9 @@ struct Lines<'b>(&'b [u8], Vec<u32>);
 
 impl<'b> Lines<'b> {
     fn of(bytes: &'b [u8]) -> Self {
-        let inner = memchr::memchr_iter(b'\n', bytes).map(|newline| newline + 1).filter(|start| *start < bytes.len());
+        let inner = memchr::memchr_iter(b'\n', bytes)
+            .map(|newline| newline + 1)
+            .filter(|start| *start < bytes.len());
         Self(
             bytes,
             std::iter::once(0)
@@ -49,8 +51,11 @@ impl<'b> Lines<'b> {
     /// The line on which each document starts, and the number of lines.
     fn documents(&self) -> Vec<usize> {
         let count = self.1.len() - 1;
-        let separators =
-            self.get(0..count).enumerate().filter(|(_, line)| line.starts_with(b"---")).map(|(number, _)| number);
+        let separators = self
+            .get(0..count)
+            .enumerate()
+            .filter(|(_, line)| line.starts_with(b"---"))
+            .map(|(number, _)| number);
         std::iter::once(0).chain(separators).chain([count]).collect()
     }
 
@@ -62,15 +67,22 @@ impl<'b> Lines<'b> {
         }
         let mut operations: Vec<DiffOp> = Vec::new();
         for (old_lines, new_lines) in before.windows(2).zip(after.windows(2)) {
-            let (old_part, new_part): (Vec<_>, Vec<_>) =
-                (self.get(old_lines[0]..old_lines[1]).collect(), new.get(new_lines[0]..new_lines[1]).collect());
-            for (tag, gone, added) in
-                capture_diff_slices(Algorithm::Myers, &old_part, &new_part).iter().map(DiffOp::as_tag_tuple)
+            let (old_part, new_part): (Vec<_>, Vec<_>) = (
+                self.get(old_lines[0]..old_lines[1]).collect(),
+                new.get(new_lines[0]..new_lines[1]).collect(),
+            );
+            for (tag, gone, added) in capture_diff_slices(Algorithm::Myers, &old_part, &new_part)
+                .iter()
+                .map(DiffOp::as_tag_tuple)
             {
                 let (old_index, new_index) = (old_lines[0] + gone.start, new_lines[0] + added.start);
                 match (tag, operations.last_mut()) {
                     (DiffTag::Equal, Some(DiffOp::Equal { len, .. })) => *len += gone.len(),
-                    (DiffTag::Equal, _) => operations.push(DiffOp::Equal { old_index, new_index, len: gone.len() }),
+                    (DiffTag::Equal, _) => operations.push(DiffOp::Equal {
+                        old_index,
+                        new_index,
+                        len: gone.len(),
+                    }),
                     _ => operations.push(DiffOp::Replace {
                         old_index,
                         old_len: gone.len(),
@@ -103,12 +115,21 @@ impl Hunks {
         }
         out.write_all(sign.as_bytes())?;
         out.write_all(line)?;
-        if line.ends_with(b"\n") { Ok(()) } else { out.write_all(b"\n\\ No newline at end of file\n") }
+        if line.ends_with(b"\n") {
+            Ok(())
+        } else {
+            out.write_all(b"\n\\ No newline at end of file\n")
+        }
     }
 
     pub fn header(&self, out: &mut dyn Write, name: &str) -> io::Result<()> {
         [("--- ", "a"), ("+++ ", "b")].into_iter().try_for_each(|(sign, side)| {
-            self.line(out, sign, (header_name(side, name) + "\n").as_bytes(), Style::new().bold())
+            self.line(
+                out,
+                sign,
+                (header_name(side, name) + "\n").as_bytes(),
+                Style::new().bold(),
+            )
         })
     }
 
@@ -118,19 +139,29 @@ impl Hunks {
             format!("{},{}", offset + start + usize::from(end > start), end - start)
         };
         for hunk in group_diff_ops(old.differences(&new), self.context) {
-            let Some((first, last)) = hunk.first().zip(hunk.last()) else { continue };
+            let Some((first, last)) = hunk.first().zip(hunk.last()) else {
+                continue;
+            };
             let (before, after) = (
                 range(first.old_range().start, last.old_range().end, self.offsets.0),
                 range(first.new_range().start, last.new_range().end, self.offsets.1),
             );
-            self.line(out, "", format!("@@ -{before} +{after} @@\n").as_bytes(), AnsiColor::Cyan.on_default())?;
+            self.line(
+                out,
+                "",
+                format!("@@ -{before} +{after} @@\n").as_bytes(),
+                AnsiColor::Cyan.on_default(),
+            )?;
             for (tag, gone, added) in hunk.iter().map(DiffOp::as_tag_tuple) {
                 if tag == DiffTag::Equal {
-                    old.get(gone).try_for_each(|line| self.line(out, " ", line, Style::new()))?;
+                    old.get(gone)
+                        .try_for_each(|line| self.line(out, " ", line, Style::new()))?;
                     continue;
                 }
-                old.get(gone).try_for_each(|line| self.line(out, "-", line, AnsiColor::Red.on_default()))?;
-                new.get(added).try_for_each(|line| self.line(out, "+", line, AnsiColor::Green.on_default()))?;
+                old.get(gone)
+                    .try_for_each(|line| self.line(out, "-", line, AnsiColor::Red.on_default()))?;
+                new.get(added)
+                    .try_for_each(|line| self.line(out, "+", line, AnsiColor::Green.on_default()))?;
             }
         }
         Ok(())
@@ -139,11 +170,19 @@ impl Hunks {
 
 /// The files that have a diff to show.
 pub fn patched(report: &Report) -> impl Iterator<Item = (&FileReport, &str)> {
-    report.files.iter().filter(|file| !file.is_confidential).filter_map(|file| Some((file, file.patched.as_deref()?)))
+    report
+        .files
+        .iter()
+        .filter(|file| !file.is_confidential)
+        .filter_map(|file| Some((file, file.patched.as_deref()?)))
 }
 
 pub fn write(out: &mut dyn Write, report: &Report, coloured: bool) -> io::Result<()> {
-    let hunks = Hunks { context: 3, coloured, offsets: (0, 0) };
+    let hunks = Hunks {
+        context: 3,
+        coloured,
+        offsets: (0, 0),
+    };
     let write_file = |out: &mut dyn Write, (file, new): &(&FileReport, &str)| {
         hunks.header(out, &file.name)?;
         let encoding = if coloured { Default::default() } else { file.encoding };

@@ -14,7 +14,13 @@ fn property(text: &str) -> String {
 }
 
 pub fn write(out: &mut dyn Write, report: &Report, mode: Mode) -> io::Result<()> {
-    for Located { file, finding, line, column } in located(report) {
+    for Located {
+        file,
+        finding,
+        line,
+        column,
+    } in located(report)
+    {
         let (level, title) = (finding.severity.word(), property(&format!("kubelift {}", finding.rule)));
         writeln!(
             out,
@@ -23,5 +29,9 @@ pub fn write(out: &mut dyn Write, report: &Report, mode: Mode) -> io::Result<()>
             data(&finding.message)
         )?;
     }
-    writeln!(out, "::notice title=kubelift::{}", data(&summary::sentences(report, mode).join("\n")))
+    writeln!(
+        out,
+        "::notice title=kubelift::{}",
+        data(&summary::sentences(report, mode).join("\n"))
+    )
 }

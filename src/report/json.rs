@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use super::{Located, located, summary};
+use crate::catalog::Version;
 use crate::finding::{Finding, Fix, Held, Severity};
 use crate::run::Report;
-use crate::version::Version;
 
 #[derive(Serialize)]
 pub struct JsonFinding<'r> {
@@ -27,8 +27,24 @@ pub struct JsonFinding<'r> {
 }
 
 impl<'r> From<Located<'r>> for JsonFinding<'r> {
-    fn from(Located { file, finding, line, column }: Located<'r>) -> Self {
-        let Finding { rule, severity, fix, message, since, holds_from, held, .. } = finding;
+    fn from(
+        Located {
+            file,
+            finding,
+            line,
+            column,
+        }: Located<'r>,
+    ) -> Self {
+        let Finding {
+            rule,
+            severity,
+            fix,
+            message,
+            since,
+            holds_from,
+            held,
+            ..
+        } = finding;
         let (holds_from, held_back) = (holds_from.filter(|_| *fix != Fix::None), held.any().then_some(*held));
         Self {
             rule,
@@ -71,7 +87,12 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         findings: report,
         files_read: report.read,
         fixed: fixes().count(),
-        files_changed: report.files.iter().filter(|file| file.is_changed).map(|file| file.name.as_str()).collect(),
+        files_changed: report
+            .files
+            .iter()
+            .filter(|file| file.is_changed)
+            .map(|file| file.name.as_str())
+            .collect(),
         holds_from: fixes().flatten().max(),
         not_looked_into: &report.notes.unseen,
         problems: &report.problems,

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::diff::{self, Hunks};
 use super::{Located, located, printable, summary};
 use crate::run::{Mode, Report};
-use crate::text::count;
+use crate::syntax::text::count;
 
 /// GitHub takes 65,536 characters in a comment; the rest is for the lines that say what was left out.
 const ROOM: usize = 64_000;
@@ -29,10 +29,13 @@ pub fn with_code(text: &str) -> String {
     if text.matches('`').count() % 2 == 1 {
         return escaped(text);
     }
-    let parts = text
-        .split('`')
-        .enumerate()
-        .map(|(index, part)| if index % 2 == 1 { format!("<code>{}</code>", escaped(part)) } else { escaped(part) });
+    let parts = text.split('`').enumerate().map(|(index, part)| {
+        if index % 2 == 1 {
+            format!("<code>{}</code>", escaped(part))
+        } else {
+            escaped(part)
+        }
+    });
     parts.collect()
 }
 
@@ -62,7 +65,9 @@ pub fn write(out: &mut dyn Write, report: &Report, mode: Mode) -> io::Result<()>
     let open: Vec<Located> = located(report).filter(|found| !found.finding.applied).collect();
     if !open.is_empty() {
         comment.push_str("\n### Needs a person\n\n| Where | Rule | What | Fix |\n| --- | --- | --- | --- |\n");
-        let row = |Located { file, finding, line, .. }: &Located| {
+        let row = |Located {
+                       file, finding, line, ..
+                   }: &Located| {
             format!(
                 "| <code>{}:{line}</code> | {} <code>{}</code> | {} | {} |\n",
                 escaped(&file.name),
@@ -72,9 +77,14 @@ pub fn write(out: &mut dyn Write, report: &Report, mode: Mode) -> io::Result<()>
                 finding.remedy()
             )
         };
-        let (errors, warnings): (Vec<Located>, Vec<Located>) =
-            open.into_iter().partition(|found| found.finding.severity == crate::finding::Severity::Error);
-        let limit = if diff::patched(report).next().is_some() { ROOM / 2 } else { ROOM };
+        let (errors, warnings): (Vec<Located>, Vec<Located>) = open
+            .into_iter()
+            .partition(|found| found.finding.severity == crate::finding::Severity::Error);
+        let limit = if diff::patched(report).next().is_some() {
+            ROOM / 2
+        } else {
+            ROOM
+        };
         let left_out = fill(&mut comment, limit, errors.iter().chain(&warnings).map(row));
         if left_out > 0 {
             comment.push_str(&format!(
@@ -85,21 +95,28 @@ pub fn write(out: &mut dyn Write, report: &Report, mode: Mode) -> io::Result<()>
     }
     if diff::patched(report).next().is_some() {
         comment.push_str("\n### Changes\n\n");
-        let folded = diff::patched(report).collect::<Vec<_>>().into_par_iter().map(|(file, new)| {
-            let mut hunks = Vec::new();
-            // Writing to memory does not fail.
-            let _ = Hunks { context: 3, coloured: false, offsets: (0, 0) }.write(
-                &mut hunks,
-                file.text.as_bytes(),
-                new.as_bytes(),
-            );
-            let hunks: String = String::from_utf8_lossy(&hunks).lines().map(|line| printable(line) + "\n").collect();
-            let fence = "`".repeat(hunks.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-            format!(
-                "<details><summary><code>{}</code></summary>\n\n{fence}diff\n{hunks}{fence}\n\n</details>\n",
-                escaped(&file.name)
-            )
-        });
+        let folded = diff::patched(report)
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .map(|(file, new)| {
+                let mut hunks = Vec::new();
+                // Writing to memory does not fail.
+                let _ = Hunks {
+                    context: 3,
+                    coloured: false,
+                    offsets: (0, 0),
+                }
+                .write(&mut hunks, file.text.as_bytes(), new.as_bytes());
+                let hunks: String = String::from_utf8_lossy(&hunks)
+                    .lines()
+                    .map(|line| printable(line) + "\n")
+                    .collect();
+                let fence = "`".repeat(hunks.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+                format!(
+                    "<details><summary><code>{}</code></summary>\n\n{fence}diff\n{hunks}{fence}\n\n</details>\n",
+                    escaped(&file.name)
+                )
+            });
         let left_out = fill(&mut comment, ROOM, folded.collect::<Vec<_>>().into_iter());
         if left_out > 0 {
             comment.push_str(&format!(

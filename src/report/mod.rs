@@ -15,7 +15,7 @@ use std::borrow::Cow;
 
 use crate::finding::{Finding, Fix, Severity};
 use crate::run::{FileReport, Report};
-use crate::text::Locator;
+use crate::syntax::text::Locator;
 
 /// A finding with its file and its one-based line and column.
 #[derive(Clone, Copy)]
@@ -34,7 +34,12 @@ fn located_in(file: &FileReport) -> impl Iterator<Item = Located<'_>> {
     let mut locator = Locator::new(&file.text);
     file.findings.iter().map(move |finding| {
         let (line, column) = locator.locate(finding.span.start);
-        Located { file, finding, line, column }
+        Located {
+            file,
+            finding,
+            line,
+            column,
+        }
     })
 }
 
@@ -45,7 +50,15 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_active) {
         return text.into();
     }
-    text.chars().map(|c| if is_active(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| {
+            if is_active(c) {
+                c.escape_default().to_string()
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }
 
 impl Severity {
@@ -71,6 +84,8 @@ impl Finding {
     pub fn headline(&self) -> &str {
         // A full stop follows a word. In `{{ include "name" . }}` a dot follows a space.
         let mut stops = self.message.match_indices(". ").map(|(end, _)| end);
-        stops.find(|end| !self.message[..*end].ends_with(' ')).map_or(&self.message, |end| &self.message[..=end])
+        stops
+            .find(|end| !self.message[..*end].ends_with(' '))
+            .map_or(&self.message, |end| &self.message[..=end])
     }
 }

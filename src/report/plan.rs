@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::json::{self, JsonFinding};
 use super::{Located, located, markdown, printable, summary};
 use crate::catalog::Catalog;
+use crate::catalog::Version;
 use crate::finding::{Finding, Fix, Severity};
 use crate::run::{Mode, Report};
-use crate::version::Version;
 
 /// How many places of one rule a list names before it only counts them.
 const MAX_PLACES: usize = 5;
@@ -49,7 +49,10 @@ pub struct Plan<'r> {
 
 /// The upgrade that a finding belongs to, if any, and when its fix is to be made.
 fn schedule(finding: &Finding, from: Version, target: Version) -> (Option<Version>, When) {
-    let due = finding.since.filter(|since| *since > from).map(|since| since.min(target));
+    let due = finding
+        .since
+        .filter(|since| *since > from)
+        .map(|since| since.min(target));
     let holds_from = finding.holds_from.filter(|holds_from| *holds_from > from);
     match (finding.fix, holds_from, due) {
         (Fix::Unsafe | Fix::None, ..) => (due, When::ByHand),
@@ -63,21 +66,34 @@ fn schedule(finding: &Finding, from: Version, target: Version) -> (Option<Versio
 impl<'r> Plan<'r> {
     /// `paths` is the rest of each command that the plan gives.
     pub fn new(catalog: &'r Catalog, report: &'r Report, from: Version, target: Version, paths: &str) -> Self {
-        let scheduled: Vec<_> = located(report).map(|found| (schedule(found.finding, from, target), found)).collect();
+        let scheduled: Vec<_> = located(report)
+            .map(|found| (schedule(found.finding, from, target), found))
+            .collect();
         let task = |minor: Option<Version>, when: When| {
-            let findings: Vec<Located> =
-                scheduled.iter().filter(|(slot, _)| *slot == (minor, when)).map(|(_, found)| *found).collect();
-            let deprecated = if findings.iter().any(|found| found.finding.deprecated) { " --deprecated" } else { "" };
+            let findings: Vec<Located> = scheduled
+                .iter()
+                .filter(|(slot, _)| *slot == (minor, when))
+                .map(|(_, found)| *found)
+                .collect();
+            let deprecated = if findings.iter().any(|found| found.finding.deprecated) {
+                " --deprecated"
+            } else {
+                ""
+            };
             let fix = |from: Version, to: Version| {
                 Some(format!("kubelift fix --from {from} --target {to}{deprecated}{paths}"))
             };
             let to = minor.unwrap_or(from);
             let (title, command) = match when {
                 When::Today => (format!("Can be fixed today, on {from}"), fix(from, target)),
-                When::Before => {
-                    (format!("Must be fixed before the upgrade, once on {}", to.previous()), fix(to.previous(), to))
-                }
-                When::With => (format!("Must be fixed with the upgrade: the result only holds from {to}"), fix(to, to)),
+                When::Before => (
+                    format!("Must be fixed before the upgrade, once on {}", to.previous()),
+                    fix(to.previous(), to),
+                ),
+                When::With => (
+                    format!("Must be fixed with the upgrade: the result only holds from {to}"),
+                    fix(to, to),
+                ),
                 When::After => ("Can only be fixed after the upgrade".to_owned(), fix(to, target)),
                 When::ByHand => (
                     "Needs a person".to_owned(),
@@ -87,7 +103,12 @@ impl<'r> Plan<'r> {
                         .then(|| format!("kubelift diff --target {to} --unsafe-fixes{deprecated}{paths}")),
                 ),
             };
-            (!findings.is_empty()).then_some(Task { when, title, command, findings })
+            (!findings.is_empty()).then_some(Task {
+                when,
+                title,
+                command,
+                findings,
+            })
         };
         let stage = |minor: Option<Version>| Stage {
             minor,
@@ -112,14 +133,27 @@ impl<'r> Plan<'r> {
             report,
             from,
             target,
-            stages: std::iter::once(None).chain(from.through(target).skip(1).map(Some)).map(stage).collect(),
+            stages: std::iter::once(None)
+                .chain(from.through(target).skip(1).map(Some))
+                .map(stage)
+                .collect(),
         }
     }
 
     /// Writes plain text, or with `as_markdown`, Markdown.
     pub fn write(&self, out: &mut dyn Write, as_markdown: bool) -> io::Result<()> {
-        let text = |text: &str| if as_markdown { markdown::with_code(text) } else { printable(text).into_owned() };
-        let (heading, item, inner) = if as_markdown { ("## ", "- ", "  - ") } else { ("", "  ", "    ") };
+        let text = |text: &str| {
+            if as_markdown {
+                markdown::with_code(text)
+            } else {
+                printable(text).into_owned()
+            }
+        };
+        let (heading, item, inner) = if as_markdown {
+            ("## ", "- ", "  - ")
+        } else {
+            ("", "  ", "    ")
+        };
         writeln!(
             out,
             "{}Upgrade plan: Kubernetes {} to {}",
@@ -127,15 +161,23 @@ impl<'r> Plan<'r> {
             self.from,
             self.target
         )?;
-        for stage in self.stages.iter().filter(|stage| stage.minor.is_some() || !stage.tasks.is_empty()) {
+        for stage in self
+            .stages
+            .iter()
+            .filter(|stage| stage.minor.is_some() || !stage.tasks.is_empty())
+        {
             writeln!(
                 out,
                 "\n{heading}{}",
-                stage.minor.map_or("Now".to_owned(), |minor| format!("{} to {minor}", minor.previous()))
+                stage
+                    .minor
+                    .map_or("Now".to_owned(), |minor| format!("{} to {minor}", minor.previous()))
             )?;
             for task in &stage.tasks {
                 writeln!(out, "{item}{} ({}):", task.title, task.findings.len())?;
-                task.lines().iter().try_for_each(|line| writeln!(out, "{inner}{}", text(line)))?;
+                task.lines()
+                    .iter()
+                    .try_for_each(|line| writeln!(out, "{inner}{}", text(line)))?;
                 task.command
                     .iter()
                     .try_for_each(|command| writeln!(out, "{inner}Run {}", text(&format!("`{command}`"))))?;
@@ -150,23 +192,35 @@ impl<'r> Plan<'r> {
             }
             if !stage.notes.is_empty() {
                 writeln!(out, "{item}Changes that no file can show:")?;
-                stage.notes.iter().try_for_each(|note| writeln!(out, "{inner}{}", text(note)))?;
+                stage
+                    .notes
+                    .iter()
+                    .try_for_each(|note| writeln!(out, "{inner}{}", text(note)))?;
             }
         }
         writeln!(out)?;
         let closing = summary::sentences(self.report, Mode::Check)
             .into_iter()
             .filter(|line| line.starts_with("Target") || line.starts_with("Not looked"));
-        closing.into_iter().try_for_each(|line| writeln!(out, "{}", text(&line)))
+        closing
+            .into_iter()
+            .try_for_each(|line| writeln!(out, "{}", text(&line)))
     }
 
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let findings =
-            |findings: &[Located<'r>]| findings.iter().map(|found| JsonFinding::from(*found)).collect::<Vec<_>>();
+        let findings = |findings: &[Located<'r>]| {
+            findings
+                .iter()
+                .map(|found| JsonFinding::from(*found))
+                .collect::<Vec<_>>()
+        };
         let stage = |stage: &Stage<'r>| {
             let tasks: Vec<_> = stage.tasks.iter().map(|task| serde_json::json!({"when": task.when, "command": task.command, "findings": findings(&task.findings)})).collect();
-            let gates: Vec<_> =
-                stage.gates.iter().map(|(name, is_set)| serde_json::json!({"name": name, "set": is_set})).collect();
+            let gates: Vec<_> = stage
+                .gates
+                .iter()
+                .map(|(name, is_set)| serde_json::json!({"name": name, "set": is_set}))
+                .collect();
             serde_json::json!({"upgrade_to": stage.minor, "tasks": tasks, "gates_on_by_default": gates, "notes": stage.notes})
         };
         let stages: Vec<_> = self.stages.iter().map(stage).collect();
@@ -192,8 +246,11 @@ impl Task<'_> {
                 .iter()
                 .take(MAX_PLACES)
                 .map(|found| (format!("{}:{}", found.file.name, found.line), found.finding));
-            let more =
-                same.len().checked_sub(MAX_PLACES).filter(|more| *more > 0).map(|more| format!("and {more} more"));
+            let more = same
+                .len()
+                .checked_sub(MAX_PLACES)
+                .filter(|more| *more > 0)
+                .map(|more| format!("and {more} more"));
             if self.when == When::ByHand {
                 lines.extend(
                     places
@@ -203,7 +260,11 @@ impl Task<'_> {
             } else {
                 lines.push(format!(
                     "{label}: {}",
-                    places.map(|(place, _)| place).chain(more).collect::<Vec<_>>().join(", ")
+                    places
+                        .map(|(place, _)| place)
+                        .chain(more)
+                        .collect::<Vec<_>>()
+                        .join(", ")
                 ));
             }
         }

@@ -5,15 +5,17 @@ use std::io::{self, Write};
 use super::diff::Hunks;
 use super::json::JsonFinding;
 use super::{located_in, printable};
+use crate::catalog::Version;
 use crate::release::repair::Repair;
 use crate::release::{Blocked, Summary};
 use crate::run::{FileReport, Mode};
-use crate::version::Version;
-use crate::yaml::{self, Tree};
+use crate::syntax::yaml::{self, Tree};
 
 /// Each object of a document as its version, kind and name.
 fn outline(document: &str) -> Vec<String> {
-    let Ok(tree) = Tree::parse(document) else { return Vec::new() };
+    let Ok(tree) = Tree::parse(document) else {
+        return Vec::new();
+    };
     crate::rules::find_objects(&tree)
         .objects
         .iter()
@@ -26,7 +28,9 @@ fn outline(document: &str) -> Vec<String> {
 /// Changed lines may hold anything where an object goes, where several share a document, or where one is written
 /// on a single line. Such a document is shown in outline.
 fn changed_documents(part: &FileReport) -> Vec<((usize, usize), String, String)> {
-    let Some(patched) = &part.patched else { return Vec::new() };
+    let Some(patched) = &part.patched else {
+        return Vec::new();
+    };
     let (mut changed, mut lines) = (Vec::new(), (0, 0));
     for (old, new) in yaml::documents(&part.text)
         .map(|span| &part.text[span])
@@ -48,23 +52,44 @@ fn changed_documents(part: &FileReport) -> Vec<((usize, usize), String, String)>
 }
 
 pub fn diff(out: &mut dyn Write, repair: &Repair, coloured: bool) -> io::Result<()> {
-    for part in repair.revisions.iter().flat_map(|revision| &revision.parts).filter(|part| part.patched.is_some()) {
-        Hunks { context: 0, coloured, offsets: (0, 0) }.header(out, &part.name)?;
+    for part in repair
+        .revisions
+        .iter()
+        .flat_map(|revision| &revision.parts)
+        .filter(|part| part.patched.is_some())
+    {
+        Hunks {
+            context: 0,
+            coloured,
+            offsets: (0, 0),
+        }
+        .header(out, &part.name)?;
         // Lines around a change can hold values, so there is no context.
         for (offsets, old, new) in changed_documents(part) {
-            Hunks { context: 0, coloured, offsets }.write(out, old.as_bytes(), new.as_bytes())?;
+            Hunks {
+                context: 0,
+                coloured,
+                offsets,
+            }
+            .write(out, old.as_bytes(), new.as_bytes())?;
         }
     }
     Ok(())
 }
 
 fn obstruction(blocked: &Blocked, target: Version) -> String {
-    let operation =
-        blocked.to_revision.map_or(blocked.operation.to_owned(), |revision| format!("rollback to revision {revision}"));
+    let operation = blocked.to_revision.map_or(blocked.operation.to_owned(), |revision| {
+        format!("rollback to revision {revision}")
+    });
     let (when, remedy) = match (blocked.after_upgrade, blocked.repairable_now) {
-        (false, repairable) => {
-            ("is blocked".to_owned(), if repairable { "; `kubelift release fix` repairs it" } else { "" })
-        }
+        (false, repairable) => (
+            "is blocked".to_owned(),
+            if repairable {
+                "; `kubelift release fix` repairs it"
+            } else {
+                ""
+            },
+        ),
         (true, repairable) => (
             format!("will be blocked on {target}"),
             if repairable {
@@ -74,28 +99,58 @@ fn obstruction(blocked: &Blocked, target: Version) -> String {
             },
         ),
     };
-    format!("{operation} {when} by revision {}: {}{remedy}", blocked.revision, blocked.cause)
+    format!(
+        "{operation} {when} by revision {}: {}{remedy}",
+        blocked.revision, blocked.cause
+    )
 }
 
 pub fn text(out: &mut dyn Write, repair: &Repair, mode: Mode, target: Version) -> io::Result<()> {
     let summary = &repair.summary;
-    let mut lines: Vec<String> = summary.blocked.iter().map(|blocked| obstruction(blocked, target)).collect();
+    let mut lines: Vec<String> = summary
+        .blocked
+        .iter()
+        .map(|blocked| obstruction(blocked, target))
+        .collect();
     if !summary.repaired.is_empty() {
-        let revisions = summary.repaired.iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
+        let revisions = summary
+            .repaired
+            .iter()
+            .map(u64::to_string)
+            .collect::<Vec<_>>()
+            .join(", ");
         lines.push(format!(
             "{} {revisions}",
-            if mode == Mode::Fix { "repaired revisions:" } else { "revisions to repair:" }
+            if mode == Mode::Fix {
+                "repaired revisions:"
+            } else {
+                "revisions to repair:"
+            }
         ));
     }
     // Most revisions hold the same objects, so each finding is told once.
     let mut findings: Vec<String> = Vec::new();
-    for finding in repair.revisions.iter().rev().flat_map(|revision| &revision.parts).flat_map(|part| &part.findings) {
-        let label = if mode == Mode::Fix && finding.applied { "fixed" } else { finding.severity.word() };
+    for finding in repair
+        .revisions
+        .iter()
+        .rev()
+        .flat_map(|revision| &revision.parts)
+        .flat_map(|part| &part.findings)
+    {
+        let label = if mode == Mode::Fix && finding.applied {
+            "fixed"
+        } else {
+            finding.severity.word()
+        };
         findings.extend(
             Some(format!("{label}[{}] {}", finding.rule, finding.message)).filter(|line| !findings.contains(line)),
         );
     }
-    lines.extend(findings.into_iter().chain(summary.advice.iter().map(|advice| format!("note: {advice}"))));
+    lines.extend(
+        findings
+            .into_iter()
+            .chain(summary.advice.iter().map(|advice| format!("note: {advice}"))),
+    );
     if !lines.is_empty() {
         writeln!(
             out,
@@ -118,17 +173,28 @@ pub struct Json {
 
 impl Json {
     pub fn open(out: &mut dyn Write, cluster: &str, target: Version) -> io::Result<Self> {
-        write!(out, r#"{{"target":"{target}","cluster":{},"findings":["#, serde_json::Value::from(cluster))
-            .map(|()| Self::default())
+        write!(
+            out,
+            r#"{{"target":"{target}","cluster":{},"findings":["#,
+            serde_json::Value::from(cluster)
+        )
+        .map(|()| Self::default())
     }
 
     pub fn add(&mut self, out: &mut dyn Write, repair: &Repair, mode: Mode) -> io::Result<()> {
         let parts = repair.revisions.iter().flat_map(|revision| &revision.parts);
-        for found in parts.flat_map(located_in).filter(|found| mode != Mode::Fix || !found.finding.applied) {
+        for found in parts
+            .flat_map(located_in)
+            .filter(|found| mode != Mode::Fix || !found.finding.applied)
+        {
             write!(
                 out,
                 "{}{}",
-                if std::mem::replace(&mut self.has_findings, true) { "," } else { "" },
+                if std::mem::replace(&mut self.has_findings, true) {
+                    ","
+                } else {
+                    ""
+                },
                 serde_json::to_string(&JsonFinding::from(found))?
             )?;
         }

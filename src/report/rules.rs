@@ -8,11 +8,13 @@ use crate::engine::{Job, Profile, Syntax};
 use crate::rules::docs::Rule;
 use crate::rules::{Ruling, Scope};
 use crate::settings::Settings;
-use crate::text;
+use crate::syntax::text;
 
 pub fn list(out: &mut dyn Write, rules: &[Rule]) -> io::Result<()> {
     let width = rules.iter().map(|rule| rule.id.len()).max().unwrap_or(0);
-    rules.iter().try_for_each(|rule| writeln!(out, "{:width$}  {}", printable(&rule.id), printable(&rule.summary)))
+    rules
+        .iter()
+        .try_for_each(|rule| writeln!(out, "{:width$}  {}", printable(&rule.id), printable(&rule.summary)))
 }
 
 /// Explains rules. Each "after" is what `fix` makes of the example, with every fix allowed.
@@ -29,19 +31,36 @@ impl<'c> Explainer<'c> {
             .filter(|pass| pass.product != KUBERNETES)
             .map(|pass| (pass.product.clone(), pass.release))
             .collect();
-        let settings =
-            Settings { addons, deprecated: true, unsafe_fixes: true, ..Settings::new(catalog.newest_kubernetes()) };
-        Self { catalog, profile: Profile::new(catalog, settings) }
+        let settings = Settings {
+            addons,
+            deprecated: true,
+            unsafe_fixes: true,
+            ..Settings::new(catalog.newest_kubernetes())
+        };
+        Self {
+            catalog,
+            profile: Profile::new(catalog, settings),
+        }
     }
 
     /// Whether the rule reports its example, and the example once fixed, if it can be.
     pub fn try_example(&self, rule: &Rule, example: &str) -> (bool, Option<String>) {
         let profile = Profile {
-            settings: Settings { select: vec![rule.id.clone()], ..self.profile.settings.clone() },
+            settings: Settings {
+                select: vec![rule.id.clone()],
+                ..self.profile.settings.clone()
+            },
             prefilter: self.profile.prefilter.clone(),
         };
-        let job = Job { catalog: self.catalog, profile: &profile, wants_edits: true, depth: 0 };
-        let analysis = job.text(example, Syntax::guess(example), &|_| Scope::default(), &|_, _| Ruling::Allow);
+        let job = Job {
+            catalog: self.catalog,
+            profile: &profile,
+            wants_edits: true,
+            depth: 0,
+        };
+        let analysis = job.text(example, Syntax::guess(example), &|_| Scope::default(), &|_, _| {
+            Ruling::Allow
+        });
         (
             analysis.findings.iter().any(|finding| finding.rule == rule.id),
             text::apply(example, &analysis.edits).filter(|after| after != example),
@@ -56,14 +75,28 @@ impl<'c> Explainer<'c> {
             .filter(|paragraph| **paragraph != rule.summary)
             .for_each(|paragraph| page.push_str(&format!("\n{}\n", paragraph.trim_end())));
         if let Some(example) = &rule.example {
-            let language = if Syntax::guess(example) == Syntax::Yaml { "yaml" } else { "sh" };
+            let language = if Syntax::guess(example) == Syntax::Yaml {
+                "yaml"
+            } else {
+                "sh"
+            };
             let after = self.try_example(rule, example).1;
-            let titles = if after.is_some() { ["Before", "After"] } else { ["Example", ""] };
+            let titles = if after.is_some() {
+                ["Before", "After"]
+            } else {
+                ["Example", ""]
+            };
             for (title, text) in titles.into_iter().zip([example].into_iter().chain(&after)) {
                 page.push_str(&format!("\n{title}:\n\n```{language}\n{}\n```\n", text.trim_end()));
             }
         }
-        page.push_str(&rule.sources.iter().map(|source| format!("\nSource: <{source}>\n")).collect::<String>());
+        page.push_str(
+            &rule
+                .sources
+                .iter()
+                .map(|source| format!("\nSource: <{source}>\n"))
+                .collect::<String>(),
+        );
         page.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))
     }
 }

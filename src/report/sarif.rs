@@ -10,8 +10,8 @@ use super::{Located, diff, json as json_format, located, summary};
 use crate::catalog::Catalog;
 use crate::rules::docs;
 use crate::run::{Mode, Report};
-use crate::text::{self, Locator, Span};
-use crate::yaml;
+use crate::syntax::text::{self, Locator, Span};
+use crate::syntax::yaml;
 
 fn uri(name: &str) -> String {
     let encode = |byte: u8| {
@@ -48,14 +48,21 @@ fn replacements(old: &str, new: &str) -> Vec<(Span, Vec<Value>)> {
 
 pub fn write(out: &mut dyn Write, catalog: &Catalog, report: &Report, mode: Mode) -> io::Result<()> {
     let used: BTreeSet<&str> = report.findings().map(|finding| finding.rule.as_str()).collect();
-    let rules: Vec<docs::Rule> =
-        docs::all(catalog).into_iter().filter(|rule| used.contains(rule.id.as_str())).collect();
+    let rules: Vec<docs::Rule> = docs::all(catalog)
+        .into_iter()
+        .filter(|rule| used.contains(rule.id.as_str()))
+        .collect();
     let mut changes: HashMap<&str, _> = diff::patched(report)
         .collect::<Vec<_>>()
         .into_par_iter()
         .map(|(file, new)| (file.name.as_str(), replacements(&file.text, new)))
         .collect();
-    let result = |Located { file, finding, line, column }: Located| {
+    let result = |Located {
+                      file,
+                      finding,
+                      line,
+                      column,
+                  }: Located| {
         let location = json!({"uri": uri(&file.name)});
         let mut result = json!({
             "ruleId": finding.rule,
@@ -66,10 +73,14 @@ pub fn write(out: &mut dyn Write, catalog: &Catalog, report: &Report, mode: Mode
         });
         // A document's fixes are one change, so its first finding carries them all. One that spans files has
         // no place here: applying a part of it would break the rest.
-        let documents = changes.get_mut(file.name.as_str()).filter(|_| finding.applied && !file.changes_with_others);
+        let documents = changes
+            .get_mut(file.name.as_str())
+            .filter(|_| finding.applied && !file.changes_with_others);
         let own = documents.and_then(|documents| {
             let index = documents.partition_point(|(span, _)| span.end <= finding.span.start);
-            documents.get_mut(index).filter(|(span, own)| span.contains(&finding.span.start) && !own.is_empty())
+            documents
+                .get_mut(index)
+                .filter(|(span, own)| span.contains(&finding.span.start) && !own.is_empty())
         });
         if let Some((_, own)) = own {
             let change = json!({"artifactLocation": location, "replacements": std::mem::take(own)});

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::catalog::Catalog;
+use crate::catalog::Version;
 use crate::finding::{Finding, Fix, Held, Severity};
 use crate::settings::Settings;
-use crate::version::Version;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Shape {
@@ -124,7 +124,10 @@ impl Notes {
 
     pub fn absorb(&mut self, other: Notes) {
         self.gates.extend(other.gates);
-        other.unseen.into_iter().for_each(|(sort, count)| self.saw_reference(sort, count));
+        other
+            .unseen
+            .into_iter()
+            .for_each(|(sort, count)| self.saw_reference(sort, count));
     }
 }
 
@@ -184,7 +187,9 @@ impl<'c> Context<'c> {
             finding = finding.demoted(fix, why);
         }
         if finding.fix != Fix::None {
-            let waits_for = finding.holds_from.filter(|release| settings.from.is_some() && !is_past(*release));
+            let waits_for = finding
+                .holds_from
+                .filter(|release| settings.from.is_some() && !is_past(*release));
             let advice =
                 waits_for.map(|release| format!("The fix only holds from {release}: apply it with that upgrade."));
             finding = finding.noting(advice.as_deref());

@@ -1,12 +1,12 @@
 //! Removed and renamed metrics in the queries of Prometheus rules and Grafana dashboards.
 
 use super::Context;
+use crate::catalog::Version;
 use crate::catalog::{Catalog, Metric};
 use crate::finding::{Finding, Fix};
 use crate::settings::Settings;
-use crate::text::{self, Edit, wildcard_match};
-use crate::version::Version;
-use crate::yaml::{Id, Tree};
+use crate::syntax::text::{self, Edit, wildcard_match};
+use crate::syntax::yaml::{Id, Tree};
 
 fn gone(catalog: &Catalog, target: Version) -> impl Iterator<Item = (Version, &Metric)> {
     catalog
@@ -16,15 +16,20 @@ fn gone(catalog: &Catalog, target: Version) -> impl Iterator<Item = (Version, &M
 }
 
 pub fn triggers(catalog: &Catalog, settings: &Settings) -> Vec<String> {
-    gone(catalog, settings.target).map(|(_, metric)| metric.name.trim_end_matches('*').to_owned()).collect()
+    gone(catalog, settings.target)
+        .map(|(_, metric)| metric.name.trim_end_matches('*').to_owned())
+        .collect()
 }
 
 pub fn check(cx: &mut Context, tree: &mut Tree) {
     let mut queries = Vec::new();
     tree.walk(tree.root(), &mut |slot| {
         queries.extend(
-            matches!(tree.key(slot), "expr" | "query" | "definition" | "metricsQuery" | "seriesQuery")
-                .then(|| tree.value(slot)),
+            matches!(
+                tree.key(slot),
+                "expr" | "query" | "definition" | "metricsQuery" | "seriesQuery"
+            )
+            .then(|| tree.value(slot)),
         );
         true
     });
@@ -60,9 +65,15 @@ fn check_query(cx: &mut Context, tree: &mut Tree, node: Id) {
             continue;
         };
         let suffix = name.get(metric.name.trim_end_matches('*').len()..).unwrap_or_default();
-        let new = metric.rename.as_ref().map(|new| format!("{}{suffix}", new.trim_end_matches('*')));
+        let new = metric
+            .rename
+            .as_ref()
+            .map(|new| format!("{}{suffix}", new.trim_end_matches('*')));
         // A query that asks for both names already works on either side of the upgrade.
-        if new.as_ref().is_some_and(|new| names.iter().any(|(_, other)| other == new)) {
+        if new
+            .as_ref()
+            .is_some_and(|new| names.iter().any(|(_, other)| other == new))
+        {
             continue;
         }
         let offsets = offsets.get_or_insert_with(|| tree.value_offsets(node));
@@ -80,8 +91,10 @@ fn check_query(cx: &mut Context, tree: &mut Tree, node: Id) {
                 format!("The metric `{name}` is gone from {release}, so this query finds nothing."),
             ),
         };
-        let finding =
-            finding.since(release).holds_from(metric.rename_from.unwrap_or(release)).noting(metric.note.as_deref());
+        let finding = finding
+            .since(release)
+            .holds_from(metric.rename_from.unwrap_or(release))
+            .noting(metric.note.as_deref());
         if cx.offer(finding) {
             edits.extend(new.map(|new| Edit::new(at..at + name.len(), new)));
         }

@@ -15,7 +15,7 @@ pub use objects::{Object, find as find_objects, pod_specs, select};
 use crate::catalog::Catalog;
 use crate::finding::Fix;
 use crate::settings::Settings;
-use crate::yaml::{Id, Tree};
+use crate::syntax::yaml::{Id, Tree};
 
 /// What a document's text must hold before a rule can find anything in it. Terms are joined by blanks:
 ///
@@ -54,10 +54,18 @@ pub fn run(cx: &mut Context, tree: &mut Tree) {
     if found.objects.first().is_none_or(|(object, _)| object.node != root) {
         config::check_untyped(cx, tree, root);
     }
-    for (object, limit) in found.objects.into_iter().filter(|(_, limit)| limit.is_none() || !is_record) {
+    for (object, limit) in found
+        .objects
+        .into_iter()
+        .filter(|(_, limit)| limit.is_none() || !is_record)
+    {
         cx.limited(limit, |cx| check_object(cx, tree, object));
     }
-    for (node, is_known) in found.references.into_iter().filter(|(_, is_known)| *is_known || !is_record) {
+    for (node, is_known) in found
+        .references
+        .into_iter()
+        .filter(|(_, is_known)| *is_known || !is_record)
+    {
         api::references::check(cx, tree, node, is_known);
     }
     if !is_record {
@@ -108,8 +116,11 @@ pub fn embedded_scope(tree: &Tree, outer: &Scope, string: Id) -> Option<Scope> {
     let kind_patch = has(&["kubeadmConfigPatches"]);
     let is_in_a_pod = has(&["containers", "initContainers"]);
     let api = tree.str_at(tree.root(), "apiVersion").unwrap_or_default();
-    let limit =
-        if is_in_a_pod { Some(RESTARTS_PODS) } else { config::replaces_machines(api).then_some(REPLACES_MACHINES) };
+    let limit = if is_in_a_pod {
+        Some(RESTARTS_PODS)
+    } else {
+        config::replaces_machines(api).then_some(REPLACES_MACHINES)
+    };
     Some(Scope {
         shape: if kind_patch { Shape::Patch } else { Shape::Whole },
         static_pods: tree.str_at(owner, "path").is_some_and(is_static_pod_path),
@@ -122,7 +133,13 @@ pub fn embedded_scope(tree: &Tree, outer: &Scope, string: Id) -> Option<Scope> {
 /// Whether a path lies in a folder from which the kubelet takes static Pods.
 pub fn is_static_pod_path(path: &str) -> bool {
     let path = path.replace('\\', "/");
-    ["etc/kubernetes/manifests", "static-pod", "staticpod", "static_pod", "agent/pod-manifests"]
-        .iter()
-        .any(|folder| path.contains(folder))
+    [
+        "etc/kubernetes/manifests",
+        "static-pod",
+        "staticpod",
+        "static_pod",
+        "agent/pod-manifests",
+    ]
+    .iter()
+    .any(|folder| path.contains(folder))
 }

@@ -2,8 +2,8 @@
 
 use crate::catalog::Segment;
 use crate::finding::Fix;
-use crate::text::Span;
-use crate::yaml::{Id, Tree};
+use crate::syntax::text::Span;
+use crate::syntax::yaml::{Id, Tree};
 
 #[derive(Clone, Debug)]
 pub struct Object {
@@ -17,14 +17,22 @@ pub struct Object {
 impl Object {
     pub fn at(tree: &Tree, node: Id) -> Option<Self> {
         let kind = tree.str_at(node, "kind")?.to_owned();
-        let api = tree.str_at(node, "apiVersion").or((node == tree.root()).then_some(""))?.to_owned();
-        let name = tree.str_at(node, "metadata.name").or(tree.str_at(node, "name")).map(str::to_owned);
+        let api = tree
+            .str_at(node, "apiVersion")
+            .or((node == tree.root()).then_some(""))?
+            .to_owned();
+        let name = tree
+            .str_at(node, "metadata.name")
+            .or(tree.str_at(node, "name"))
+            .map(str::to_owned);
         Some(Self { node, api, kind, name })
     }
 
     /// "Ingress `web`".
     pub fn label(&self) -> String {
-        self.name.as_ref().map_or_else(|| self.kind.clone(), |name| format!("{} `{name}`", self.kind))
+        self.name
+            .as_ref()
+            .map_or_else(|| self.kind.clone(), |name| format!("{} `{name}`", self.kind))
     }
 
     pub fn version_span(&self, tree: &Tree) -> Span {
@@ -99,24 +107,34 @@ const FOREIGN_KEYS: [&str; 13] = [
     "patchStrategicMerge",
     "patchesJson6902",
 ];
-const UNKNOWN_READER: (Fix, &str) =
-    (Fix::Unsafe, "It is nested in a document whose reader may expect the old version.");
+const UNKNOWN_READER: (Fix, &str) = (
+    Fix::Unsafe,
+    "It is nested in a document whose reader may expect the old version.",
+);
 
 pub fn find(tree: &Tree) -> Found {
     let mut found = Found::default();
-    found.objects.extend(Object::at(tree, tree.root()).map(|object| (object, None)));
+    found
+        .objects
+        .extend(Object::at(tree, tree.root()).map(|object| (object, None)));
     tree.walk(tree.root(), &mut |slot| {
         let node = tree.value(slot);
         if tree.slots(node).is_empty() || FOREIGN_KEYS.contains(&tree.key(slot)) {
             return false;
         }
         if let Some(object) = Object::at(tree, node).filter(|_| tree.owns_value(slot)) {
-            let key = tree.keys_above(node).into_iter().rfind(|key| !key.is_empty()).unwrap_or("items");
+            let key = tree
+                .keys_above(node)
+                .into_iter()
+                .rfind(|key| !key.is_empty())
+                .unwrap_or("items");
             let is_whole = tree.get(node, "metadata").is_some();
             if !is_whole && (REFERENCE_KEYS.contains(&key) || tree.get(node, "name").is_some()) {
                 found.references.push((node, REFERENCE_KEYS.contains(&key)));
             } else if !is_item_of_typed_list(tree, node, &object) {
-                found.objects.push((object, (!OBJECT_KEYS.contains(&key)).then_some(UNKNOWN_READER)));
+                found
+                    .objects
+                    .push((object, (!OBJECT_KEYS.contains(&key)).then_some(UNKNOWN_READER)));
             }
         }
         true
@@ -162,7 +180,15 @@ pub fn pod_specs(tree: &Tree, object: &Object) -> Vec<Id> {
     let is_pod = |template: &Id| {
         ["containers", "volumes", "tolerations", "nodeSelector"]
             .iter()
-            .any(|key| tree.get(*template, "spec").and_then(|spec| tree.get(spec, key)).is_some())
+            .any(|key| {
+                tree.get(*template, "spec")
+                    .and_then(|spec| tree.get(spec, key))
+                    .is_some()
+            })
     };
-    places.into_iter().filter_map(|path| tree.at(object.node, path)).filter(is_pod).collect()
+    places
+        .into_iter()
+        .filter_map(|path| tree.at(object.node, path))
+        .filter(is_pod)
+        .collect()
 }

@@ -10,7 +10,7 @@ use crate::engine::{Job, Suppressions};
 use crate::files::{Content, Source};
 use crate::finding::{Finding, Severity};
 use crate::rules;
-use crate::yaml::{self, Tree};
+use crate::syntax::yaml::{self, Tree};
 
 const DEFINITION: &str = "apiextensions.k8s.io/";
 
@@ -29,20 +29,28 @@ fn values_of<'t>(text: &'t str, key: &'t str) -> impl Iterator<Item = &'t str> {
     let rests = memchr::memmem::find_iter(text.as_bytes(), key)
         .filter_map(move |at| text[at + key.len()..].trim_start_matches(['"', ' ']).strip_prefix(':'));
     let rests = rests.map(|rest| rest.trim_start_matches([' ', '"', '\'']));
-    rests
-        .map(|rest| &rest[..rest.find(|c: char| !c.is_ascii_alphanumeric() && !".-".contains(c)).unwrap_or(rest.len())])
+    rests.map(|rest| {
+        &rest[..rest
+            .find(|c: char| !c.is_ascii_alphanumeric() && !".-".contains(c))
+            .unwrap_or(rest.len())]
+    })
 }
 
 impl Definitions {
     /// Reads the definitions of the groups that the wanted files use. Definitions are large, so a group's are
     /// only parsed if the text of one leaves room for doubt.
     pub fn read(sources: &[Source]) -> Self {
-        let versions = sources.iter().filter(|source| source.is_wanted).flat_map(|source| &source.custom_versions);
+        let versions = sources
+            .iter()
+            .filter(|source| source.is_wanted)
+            .flat_map(|source| &source.custom_versions);
         let mut used: HashMap<&str, BTreeSet<&str>> = HashMap::new();
         for version in versions.filter(|version| !version.starts_with(DEFINITION)) {
             used.entry(group_of(version)).or_default().insert(version_of(version));
         }
-        let holders = sources.par_iter().filter(|source| !used.is_empty() && source.names_version(DEFINITION));
+        let holders = sources
+            .par_iter()
+            .filter(|source| !used.is_empty() && source.names_version(DEFINITION));
         let texts: Vec<Cow<str>> = holders
             .map(|source| {
                 if source.content.is_some() {
@@ -52,22 +60,32 @@ impl Definitions {
                 }
             })
             .collect();
-        let documents = texts.iter().flat_map(|text| yaml::documents(text).map(|span| &text[span]));
+        let documents = texts
+            .iter()
+            .flat_map(|text| yaml::documents(text).map(|span| &text[span]));
         let defining: Vec<(&str, &str)> = documents
             .flat_map(|text| {
-                values_of(text, "group").filter(|group| used.contains_key(group)).map(move |group| (group, text))
+                values_of(text, "group")
+                    .filter(|group| used.contains_key(group))
+                    .map(move |group| (group, text))
             })
             .collect();
         let leaves_doubt = |(group, text): &&(&str, &str)| {
-            let names =
-                |version: &&str| values_of(text, "name").chain(values_of(text, "version")).any(|name| name == *version);
+            let names = |version: &&str| {
+                values_of(text, "name")
+                    .chain(values_of(text, "version"))
+                    .any(|name| name == *version)
+            };
             values_of(text, "served").any(|served| served != "true")
                 || values_of(text, "deprecated").any(|flag| !flag.is_empty())
                 || !used[group].iter().all(names)
         };
         let doubted: HashSet<&str> = defining.iter().filter(leaves_doubt).map(|(group, _)| *group).collect();
-        let mut needed: Vec<&str> =
-            defining.iter().filter(|(group, _)| doubted.contains(group)).map(|(_, text)| *text).collect();
+        let mut needed: Vec<&str> = defining
+            .iter()
+            .filter(|(group, _)| doubted.contains(group))
+            .map(|(_, text)| *text)
+            .collect();
         needed.dedup_by_key(|text| text.as_ptr());
         let found: Vec<_> = needed
             .par_iter()
@@ -84,24 +102,33 @@ impl Definitions {
 
     fn served_by(tree: &Tree) -> Vec<((String, String), String, bool)> {
         let mut served = Vec::new();
-        for (object, _) in
-            rules::find_objects(tree).objects.iter().filter(|(object, _)| object.kind == "CustomResourceDefinition")
+        for (object, _) in rules::find_objects(tree)
+            .objects
+            .iter()
+            .filter(|(object, _)| object.kind == "CustomResourceDefinition")
         {
-            let Some((group, kind)) =
-                tree.str_at(object.node, "spec.group").zip(tree.str_at(object.node, "spec.names.kind"))
+            let Some((group, kind)) = tree
+                .str_at(object.node, "spec.group")
+                .zip(tree.str_at(object.node, "spec.names.kind"))
             else {
                 continue;
             };
             let flag = |version, key| tree.get(version, key).and_then(|flag| tree.bool(flag));
             let listed = tree.items_at(object.node, "spec.versions");
-            let single =
-                tree.str_at(object.node, "spec.version").filter(|_| listed.is_empty()).map(|name| (name, false));
+            let single = tree
+                .str_at(object.node, "spec.version")
+                .filter(|_| listed.is_empty())
+                .map(|name| (name, false));
             let listed = listed
                 .into_iter()
                 .filter(|version| flag(*version, "served") != Some(false))
                 .filter_map(|version| Some((tree.str_at(version, "name")?, flag(version, "deprecated") == Some(true))));
             served.extend(listed.chain(single).map(|(name, is_deprecated)| {
-                ((group.to_owned(), kind.to_owned()), format!("{group}/{name}"), is_deprecated)
+                (
+                    (group.to_owned(), kind.to_owned()),
+                    format!("{group}/{name}"),
+                    is_deprecated,
+                )
             }));
         }
         served
@@ -118,17 +145,29 @@ impl Definitions {
 
     /// Adds to `findings`, but not where a pass has already said as much.
     pub fn check(&self, job: Job, source: &Source, text: &str, findings: &mut Vec<Finding>) {
-        let doubted: Vec<&str> =
-            source.custom_versions.iter().map(AsRef::as_ref).filter(|api| self.doubts(api)).collect();
+        let doubted: Vec<&str> = source
+            .custom_versions
+            .iter()
+            .map(AsRef::as_ref)
+            .filter(|api| self.doubts(api))
+            .collect();
         if doubted.is_empty() {
             return;
         }
         let suppressions = Suppressions::read(text);
-        let mut told: BTreeMap<usize, (Severity, bool)> =
-            findings.iter().map(|finding| (finding.span.start, (finding.severity, finding.applied))).collect();
+        let mut told: BTreeMap<usize, (Severity, bool)> = findings
+            .iter()
+            .map(|finding| (finding.span.start, (finding.severity, finding.applied)))
+            .collect();
         for (offset, tree) in trees_naming(text, |text| doubted.iter().any(|api| text.contains(api))) {
-            for (object, _) in rules::find_objects(&tree).objects.into_iter().filter(|(_, limit)| limit.is_none()) {
-                let Some(versions) = self.0.get(&(object.group().to_owned(), object.kind.clone())) else { continue };
+            for (object, _) in rules::find_objects(&tree)
+                .objects
+                .into_iter()
+                .filter(|(_, limit)| limit.is_none())
+            {
+                let Some(versions) = self.0.get(&(object.group().to_owned(), object.kind.clone())) else {
+                    continue;
+                };
                 let current = versions
                     .iter()
                     .filter(|(_, is_deprecated)| !**is_deprecated)
@@ -136,8 +175,12 @@ impl Definitions {
                     .collect::<Vec<_>>()
                     .join(", ");
                 let (span, subject) = (
-                    crate::text::shift(&object.version_span(&tree), offset),
-                    format!("{} uses {}, which its CustomResourceDefinition in this tree", object.label(), object.api),
+                    crate::syntax::text::shift(&object.version_span(&tree), offset),
+                    format!(
+                        "{} uses {}, which its CustomResourceDefinition in this tree",
+                        object.label(),
+                        object.api
+                    ),
                 );
                 let finding = match versions.get(&object.api) {
                     None if !yaml::is_dynamic(&object.api) => Finding::error(

@@ -11,10 +11,10 @@ use definitions::Definitions;
 use rayon::prelude::*;
 use unit::{Sort, Unit};
 
+use crate::catalog::Version;
 use crate::files::{Content, Encoding, Scan, Source, Workspace};
 use crate::finding::Finding;
 use crate::rules::Notes;
-use crate::version::Version;
 use crate::{chart, kustomize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +50,9 @@ pub struct FileReport {
 impl FileReport {
     /// The text, encoded as it was read.
     pub fn bytes(&self) -> Cow<'_, [u8]> {
-        self.undecoded.as_deref().map_or_else(|| self.encoding.encode(&self.text), Cow::from)
+        self.undecoded
+            .as_deref()
+            .map_or_else(|| self.encoding.encode(&self.text), Cow::from)
     }
 }
 
@@ -68,7 +70,10 @@ pub struct Report {
 
 impl Report {
     pub fn of_problem(problem: String) -> Self {
-        Self { problems: vec![problem], ..Self::default() }
+        Self {
+            problems: vec![problem],
+            ..Self::default()
+        }
     }
 
     pub fn absorb(&mut self, other: Self) {
@@ -85,7 +90,11 @@ impl Report {
     }
 
     fn note_sources(&mut self, sources: &[Source]) {
-        for settings in sources.iter().filter(|source| source.is_wanted).map(|source| &source.profile.settings) {
+        for settings in sources
+            .iter()
+            .filter(|source| source.is_wanted)
+            .map(|source| &source.profile.settings)
+        {
             self.read += 1;
             self.targets.insert(settings.target);
             self.lacks_from |= settings.from.is_none();
@@ -100,10 +109,15 @@ impl Report {
         }
         for file in &mut self.files {
             file.findings.retain(|finding| {
-                finding.only_if_disputed.as_ref().is_none_or(|(subject, _)| claims[subject].len() > 1)
+                finding
+                    .only_if_disputed
+                    .as_ref()
+                    .is_none_or(|(subject, _)| claims[subject].len() > 1)
             });
-            file.findings.sort_by(|a, b| (a.span.start, &a.rule, &a.message).cmp(&(b.span.start, &b.rule, &b.message)));
-            file.findings.dedup_by(|a, b| (a.span.start, &a.rule, &a.message) == (b.span.start, &b.rule, &b.message));
+            file.findings
+                .sort_by(|a, b| (a.span.start, &a.rule, &a.message).cmp(&(b.span.start, &b.rule, &b.message)));
+            file.findings
+                .dedup_by(|a, b| (a.span.start, &a.rule, &a.message) == (b.span.start, &b.rule, &b.message));
         }
         self.files.sort_by(|a, b| a.name.cmp(&b.name));
         self.problems.sort();
@@ -120,11 +134,23 @@ struct Runner<'r> {
 
 /// Analyses what a scan found and, for `fix`, writes the files.
 pub fn files(workspace: &Workspace, scan: Scan, mode: Mode) -> Report {
-    let mut report = Report { problems: scan.problems, ..Report::default() };
+    let mut report = Report {
+        problems: scan.problems,
+        ..Report::default()
+    };
     report.note_sources(&scan.sources);
-    let runner = Runner { workspace, mode, definitions: Definitions::read(&scan.sources), stream: false };
-    let parts: Vec<Report> =
-        runner.units(scan.sources).into_par_iter().with_max_len(1).map(|unit| runner.unit(unit)).collect();
+    let runner = Runner {
+        workspace,
+        mode,
+        definitions: Definitions::read(&scan.sources),
+        stream: false,
+    };
+    let parts: Vec<Report> = runner
+        .units(scan.sources)
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|unit| runner.unit(unit))
+        .collect();
     parts.into_iter().for_each(|part| report.absorb(part));
     report.settle();
     report
@@ -139,9 +165,22 @@ pub fn stream(workspace: &Workspace, bytes: Vec<u8>, mode: Mode) -> Report {
     (source.matches, source.custom_versions) = (true, workspace.custom_versions(source.text()));
     let sources = vec![source];
     report.note_sources(&sources);
-    let runner = Runner { workspace, mode, definitions: Definitions::read(&sources), stream: true };
-    report.absorb(runner.unit(Unit { sort: Sort::Plain, sources }));
-    report.files.first_mut().into_iter().zip(undecoded).for_each(|(file, bytes)| file.undecoded = Some(bytes));
+    let runner = Runner {
+        workspace,
+        mode,
+        definitions: Definitions::read(&sources),
+        stream: true,
+    };
+    report.absorb(runner.unit(Unit {
+        sort: Sort::Plain,
+        sources,
+    }));
+    report
+        .files
+        .first_mut()
+        .into_iter()
+        .zip(undecoded)
+        .for_each(|(file, bytes)| file.undecoded = Some(bytes));
     report.settle();
     report
 }
@@ -168,16 +207,25 @@ impl Runner<'_> {
             .for_each(|(files, unit)| files.iter().for_each(|file| homes[*file] = Some(unit)));
         let sorts =
             std::iter::repeat_n(Sort::Chart, charts.len()).chain(std::iter::repeat_n(Sort::Kustomize, trees.len()));
-        let mut units: Vec<Unit> = sorts.map(|sort| Unit { sort, sources: Vec::new() }).collect();
+        let mut units: Vec<Unit> = sorts
+            .map(|sort| Unit {
+                sort,
+                sources: Vec::new(),
+            })
+            .collect();
         for (source, home) in sources.into_iter().zip(homes) {
             let is_of_interest = source.matches
-                || source.content.as_ref().is_some_and(|content| content.malformed_at.is_some())
+                || source
+                    .content
+                    .as_ref()
+                    .is_some_and(|content| content.malformed_at.is_some())
                 || source.custom_versions.iter().any(|api| self.definitions.doubts(api));
             match home {
                 Some(unit) => units[unit].sources.push(source),
-                None if source.is_wanted && is_of_interest => {
-                    units.push(Unit { sort: Sort::Plain, sources: vec![source] })
-                }
+                None if source.is_wanted && is_of_interest => units.push(Unit {
+                    sort: Sort::Plain,
+                    sources: vec![source],
+                }),
                 None => {}
             }
         }

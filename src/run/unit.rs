@@ -3,13 +3,14 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{FileReport, Mode, Report, Runner};
+use crate::catalog::Version;
 use crate::engine::prefilter::versions_in;
 use crate::engine::{Analysis, Job};
 use crate::files::{self, Replacement, Source};
 use crate::finding::{Finding, Fix};
 use crate::rules::{self, Ruling, Scope};
-use crate::version::Version;
-use crate::{chart, kustomize, text};
+use crate::syntax::text;
+use crate::{chart, kustomize};
 
 /// A fix can bring the next into sight, as when a patch's version moves and its arguments are then read.
 const MAX_ROUNDS: usize = 6;
@@ -44,7 +45,10 @@ struct Progress {
 /// A bug that one unit trips leaves that unit untouched, since writing comes last, and the run goes on.
 fn contained(name: &str, process: impl FnOnce() -> Report) -> Report {
     catch_unwind(AssertUnwindSafe(process)).unwrap_or_else(|panic| {
-        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        let cause = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
         // After a backtick, a panic's message quotes the text that it was about.
         let cause = cause.and_then(|cause| cause.split('`').next()).unwrap_or_default();
         Report::of_problem(format!(
@@ -72,30 +76,41 @@ impl Runner<'_> {
         let (catalog, wants_edits) = (self.workspace.catalog, self.mode != Mode::Check);
         let mut analyses = match unit.sort {
             Sort::Chart => chart::analyse(catalog, &unit.sources, texts, wants_edits),
-            Sort::Kustomize => {
-                kustomize::analyse(catalog, &unit.sources, texts, wants_edits, &|path| self.workspace.display(path))
-            }
+            Sort::Kustomize => kustomize::analyse(catalog, &unit.sources, texts, wants_edits, &|path| {
+                self.workspace.display(path)
+            }),
             Sort::Plain => {
                 let plain = |(source, text): (&Source, &&str)| {
                     let static_pods = rules::is_static_pod_path(&source.path.to_string_lossy());
-                    let scope =
-                        Scope { static_pods, limit: source.frozen.map(|why| (Fix::None, why)), ..Scope::default() };
-                    self.job(source).text(text, source.syntax(text), &|_| scope.clone(), &|_, _| Ruling::Allow)
+                    let scope = Scope {
+                        static_pods,
+                        limit: source.frozen.map(|why| (Fix::None, why)),
+                        ..Scope::default()
+                    };
+                    self.job(source)
+                        .text(text, source.syntax(text), &|_| scope.clone(), &|_, _| Ruling::Allow)
                 };
                 unit.sources.iter().zip(texts).map(plain).collect()
             }
         };
-        for ((source, text), analysis) in
-            unit.sources.iter().zip(texts).zip(&mut analyses).filter(|((source, _), _)| source.is_wanted)
+        for ((source, text), analysis) in unit
+            .sources
+            .iter()
+            .zip(texts)
+            .zip(&mut analyses)
+            .filter(|((source, _), _)| source.is_wanted)
         {
-            self.definitions.check(self.job(source), source, text, &mut analysis.findings);
+            self.definitions
+                .check(self.job(source), source, text, &mut analysis.findings);
         }
         analyses
     }
 
     fn process(&self, mut unit: Unit) -> Report {
         let mut report = Report::default();
-        self.workspace.progress.fetch_add(unit.sources.len(), std::sync::atomic::Ordering::Relaxed);
+        self.workspace
+            .progress
+            .fetch_add(unit.sources.len(), std::sync::atomic::Ordering::Relaxed);
         for source in &mut unit.sources {
             if let Err(error) = source.load() {
                 // Without this file, nothing can be proved about the others.
@@ -103,13 +118,22 @@ impl Runner<'_> {
             }
         }
         let mut progress: Vec<Progress> = unit.sources.iter().map(|_| Progress::default()).collect();
-        let is_text = |source: &Source| source.content.as_ref().is_some_and(|content| content.malformed_at.is_none());
+        let is_text = |source: &Source| {
+            source
+                .content
+                .as_ref()
+                .is_some_and(|content| content.malformed_at.is_none())
+        };
         for round in 0..MAX_ROUNDS {
             let texts: Vec<&str> = unit
                 .sources
                 .iter()
                 .zip(&progress)
-                .map(|(source, own)| own.text.as_deref().unwrap_or(if is_text(source) { source.text() } else { "" }))
+                .map(|(source, own)| {
+                    own.text
+                        .as_deref()
+                        .unwrap_or(if is_text(source) { source.text() } else { "" })
+                })
                 .collect();
             let analyses = self.analyse(&unit, &texts);
             let has_edits = analyses.iter().any(|analysis| !analysis.edits.is_empty())
@@ -139,7 +163,11 @@ impl Runner<'_> {
                 break;
             }
         }
-        let written = if self.mode == Mode::Fix { self.write(&unit, &progress) } else { Ok(()) };
+        let written = if self.mode == Mode::Fix {
+            self.write(&unit, &progress)
+        } else {
+            Ok(())
+        };
         let is_written = self.mode == Mode::Fix && written.is_ok();
         report.problems.extend(written.err());
         for (source, mut own) in unit.sources.into_iter().zip(progress) {
@@ -154,13 +182,19 @@ impl Runner<'_> {
                 } else {
                     "it is not valid UTF-8; save it as UTF-8"
                 };
-                own.first = self.job(&source).unreadable(source.text(), at, cause, &|_, _| Ruling::Allow).findings;
+                own.first = self
+                    .job(&source)
+                    .unreadable(source.text(), at, cause, &|_, _| Ruling::Allow)
+                    .findings;
                 (own.last, own.text) = (None, None);
             }
             report.files.extend(self.file_report(source, own, is_written));
         }
         let changed = report.files.iter().filter(|file| file.is_changed).count();
-        report.files.iter_mut().for_each(|file| file.changes_with_others = changed > 1);
+        report
+            .files
+            .iter_mut()
+            .for_each(|file| file.changes_with_others = changed > 1);
         report
     }
 
@@ -204,7 +238,13 @@ impl Runner<'_> {
                 (!versions(source.text()).eq(versions(new)), !own.fixed.is_empty())
             });
         }
-        let encoding = |source: &Source| source.content.as_ref().map(|content| content.encoding).unwrap_or_default();
+        let encoding = |source: &Source| {
+            source
+                .content
+                .as_ref()
+                .map(|content| content.encoding)
+                .unwrap_or_default()
+        };
         let bytes: Vec<_> = changed
             .iter()
             .filter(|_| !self.stream)
@@ -213,29 +253,47 @@ impl Runner<'_> {
         let replacements: Vec<Replacement> = changed
             .iter()
             .zip(&bytes)
-            .map(|((source, ..), (old, new))| Replacement { path: &source.path, old, new })
+            .map(|((source, ..), (old, new))| Replacement {
+                path: &source.path,
+                old,
+                new,
+            })
             .collect();
         files::replace_all(&replacements).map_err(|(index, error)| {
-            let others = if changed.len() > 1 { "; the files that change with it wait for it" } else { "" };
+            let others = if changed.len() > 1 {
+                "; the files that change with it wait for it"
+            } else {
+                ""
+            };
             format!("cannot write {}: {error}{others}", self.name(changed[index].0))
         })
     }
 
     fn name(&self, source: &Source) -> String {
-        if self.stream { "-".to_owned() } else { self.workspace.display(&source.path) }
+        if self.stream {
+            "-".to_owned()
+        } else {
+            self.workspace.display(&source.path)
+        }
     }
 }
 
 impl Progress {
     fn record(&mut self, round: usize, findings: Vec<Finding>, edits: &[text::Edit], is_applied: bool) {
         if is_applied {
-            self.lasting.extend(findings.iter().filter(|finding| finding.outlives_fix).cloned());
+            self.lasting
+                .extend(findings.iter().filter(|finding| finding.outlives_fix).cloned());
             for finding in &mut self.lasting {
                 let start = text::offset_after(edits, finding.span.start);
                 finding.span = start..start;
             }
             self.is_confidential |= findings.iter().any(|finding| finding.confidential);
-            self.fixed.extend(findings.iter().filter(|finding| finding.applied).map(|finding| finding.holds_from));
+            self.fixed.extend(
+                findings
+                    .iter()
+                    .filter(|finding| finding.applied)
+                    .map(|finding| finding.holds_from),
+            );
         }
         if round == 0 {
             self.first = findings;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 
 use super::{Hole, Library, Rendered, Segment, Values};
 use crate::rules::Template;
-use crate::text::{self, Edit};
-use crate::yaml;
+use crate::syntax::text::{self, Edit};
+use crate::syntax::yaml;
 
 /// Starts an action that stands for a conditional until the edited template has been verified.
 const PENDING: &str = "{{ kubeliftPending ";
@@ -47,7 +47,11 @@ impl Actions {
     pub(super) fn placeholder(&self, action: &str) -> char {
         // A copy of the action must not trim the text around its new place.
         let trims = action.starts_with("{{- ") || action.ends_with(" -}}");
-        let number = if trims { self.number(&format!("{{{{ {} }}}}", pipeline(action))) } else { self.number(action) };
+        let number = if trims {
+            self.number(&format!("{{{{ {} }}}}", pipeline(action)))
+        } else {
+            self.number(action)
+        };
         yaml::placeholder(number).unwrap_or(char::REPLACEMENT_CHARACTER)
     }
 
@@ -79,11 +83,13 @@ impl Actions {
     fn argument(&self, value: &str) -> Option<String> {
         let action = self.source(value);
         let pipeline = Some(pipeline(&action)).filter(|_| value.chars().count() == 1 && action.starts_with("{{"))?;
-        Some(match pipeline.strip_prefix("template ").or(pipeline.strip_prefix("include ")) {
-            Some(call) => format!("(include {call} | trim)"),
-            None if pipeline.contains(' ') => format!("({pipeline} | toString)"),
-            None => format!("(toString {pipeline})"),
-        })
+        Some(
+            match pipeline.strip_prefix("template ").or(pipeline.strip_prefix("include ")) {
+                Some(call) => format!("(include {call} | trim)"),
+                None if pipeline.contains(' ') => format!("({pipeline} | toString)"),
+                None => format!("(toString {pipeline})"),
+            },
+        )
     }
 
     fn pending(&self, conditional: Conditional) -> String {
@@ -131,7 +137,9 @@ impl Actions {
             };
             edits.push(Edit::new(
                 at..end,
-                [lines, vec!["{{- end }}".into()]].concat().join(&format!("{newline}{indent}")),
+                [lines, vec!["{{- end }}".into()]]
+                    .concat()
+                    .join(&format!("{newline}{indent}")),
             ));
         }
         text::apply(source, &edits)
@@ -156,8 +164,17 @@ impl ViewTemplate<'_, '_> {
 
     /// Whether template text, or a named template or variable that it uses, mentions a version or the like.
     fn mentions_version(&self, source: &str, depth: usize) -> bool {
-        const VOLATILE: [&str; 9] =
-            ["version", ".tag", "imagetag", "revision", "sha256sum", "randalpha", "uuidv4", "now ", ".time"];
+        const VOLATILE: [&str; 9] = [
+            "version",
+            ".tag",
+            "imagetag",
+            "revision",
+            "sha256sum",
+            "randalpha",
+            "uuidv4",
+            "now ",
+            ".time",
+        ];
         let actions = source
             .split("{{")
             .skip(1)
@@ -165,7 +182,11 @@ impl ViewTemplate<'_, '_> {
             .filter(|action| !action.contains("/*"));
         actions.into_iter().any(|action| {
             let lower = action.to_lowercase();
-            let defines = action.split('"').skip(1).step_by(2).filter_map(|name| self.library.define(name));
+            let defines = action
+                .split('"')
+                .skip(1)
+                .step_by(2)
+                .filter_map(|name| self.library.define(name));
             let defines = defines
                 .filter(|_| !action.contains("define"))
                 .map(|(file, span, _)| &self.library.texts[file][span.clone()]);
@@ -176,7 +197,10 @@ impl ViewTemplate<'_, '_> {
             let assignments =
                 variables.filter_map(|variable| own.lines().find(|line| line.contains(&format!("{variable} :="))));
             VOLATILE.iter().any(|word| lower.contains(word))
-                || depth < 4 && defines.chain(assignments).any(|used| self.mentions_version(used, depth + 1))
+                || depth < 4
+                    && defines
+                        .chain(assignments)
+                        .any(|used| self.mentions_version(used, depth + 1))
         })
     }
 }
@@ -206,10 +230,13 @@ impl Template for ViewTemplate<'_, '_> {
         if segment.site.is_none() {
             return false;
         }
-        let (before, after) =
-            self.library.texts[segment.file].split_at_checked(segment.source.start).unwrap_or_default();
+        let (before, after) = self.library.texts[segment.file]
+            .split_at_checked(segment.source.start)
+            .unwrap_or_default();
         let body = [before.rsplit("define \"").next(), after.split("define \"").next()];
-        body.into_iter().flatten().any(|part| part.contains("toYaml ") || part.contains("range $"))
+        body.into_iter()
+            .flatten()
+            .any(|part| part.contains("toYaml ") || part.contains("range $"))
     }
 
     fn writes_key(&self, key: &str) -> bool {
@@ -218,7 +245,9 @@ impl Template for ViewTemplate<'_, '_> {
 
     fn port_key(&self, port: &str) -> Option<String> {
         let source = self.source(port);
-        if ["| int", "| int64", "|int"].iter().any(|cast| pipeline(&source).ends_with(cast))
+        if ["| int", "| int64", "|int"]
+            .iter()
+            .any(|cast| pipeline(&source).ends_with(cast))
             || pipeline(&source).starts_with("int ")
         {
             return Some("number".to_owned());
@@ -228,11 +257,16 @@ impl Template for ViewTemplate<'_, '_> {
 
     fn key_unless(&self, key: &str, value: &str, unwanted: &str) -> Option<String> {
         let argument = self.actions.argument(value)?.replace(" | quote", "");
-        Some(self.actions.pending(Conditional::Guarded(key.to_owned(), format!("ne {argument} \"{unwanted}\""))))
+        Some(self.actions.pending(Conditional::Guarded(
+            key.to_owned(),
+            format!("ne {argument} \"{unwanted}\""),
+        )))
     }
 
     fn values_are_empty(&self, hole: usize) -> bool {
-        let (Some(path), Some(values)) = (self.actions.values_path(hole), self.values) else { return false };
+        let (Some(path), Some(values)) = (self.actions.values_path(hole), self.values) else {
+            return false;
+        };
         values
             .get(&path)
             .is_none_or(|(tree, node)| tree.slots(node).iter().all(|slot| tree.is_empty(tree.value(*slot))))
@@ -240,6 +274,10 @@ impl Template for ViewTemplate<'_, '_> {
 
     fn values_set(&self, hole: usize, key: &str) -> Option<bool> {
         let path = self.actions.values_path(hole)?;
-        Some(self.values?.get(&path).is_some_and(|(tree, node)| tree.get(node, key).is_some()))
+        Some(
+            self.values?
+                .get(&path)
+                .is_some_and(|(tree, node)| tree.get(node, key).is_some()),
+        )
     }
 }

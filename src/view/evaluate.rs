@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::project::Render;
 use super::{Origin, Rendered};
-use crate::gotmpl::Expr;
-use crate::yaml::{self, Type};
+use crate::syntax::gotmpl::Expr;
+use crate::syntax::yaml::{self, Type};
 
 #[derive(Clone, Debug)]
 pub(super) enum Data {
@@ -31,7 +31,10 @@ impl std::ops::BitOr for Taint {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        Self { values: self.values || other.values, cluster: self.cluster || other.cluster }
+        Self {
+            values: self.values || other.values,
+            cluster: self.cluster || other.cluster,
+        }
     }
 }
 
@@ -43,7 +46,10 @@ pub(super) struct Value {
 
 impl From<Data> for Value {
     fn from(data: Data) -> Self {
-        Self { data, taint: Taint::default() }
+        Self {
+            data,
+            taint: Taint::default(),
+        }
     }
 }
 
@@ -104,7 +110,10 @@ impl Value {
             }
             _ => Data::Unknown,
         };
-        Self { data, taint: self.taint }
+        Self {
+            data,
+            taint: self.taint,
+        }
     }
 }
 
@@ -112,15 +121,21 @@ impl<'s> Render<'_, 's> {
     /// The value of an expression. A path stays a path.
     pub(super) fn evaluate(&mut self, expr: &Expr<'s>) -> Value {
         match expr {
-            Expr::String(text, Some(start)) => {
-                Data::Text(Rc::new(Rendered::of(text, Origin::Text, self.frame.file, *start..start + text.len())))
-                    .into()
-            }
+            Expr::String(text, Some(start)) => Data::Text(Rc::new(Rendered::of(
+                text,
+                Origin::Text,
+                self.frame.file,
+                *start..start + text.len(),
+            )))
+            .into(),
             Expr::String(text, None) => Data::text(text).into(),
             Expr::Constant("nil") => Data::Nil.into(),
-            Expr::Constant(word) => {
-                word.parse().map(Data::Bool).or(word.parse().map(Data::Number)).unwrap_or(Data::Unknown).into()
-            }
+            Expr::Constant(word) => word
+                .parse()
+                .map(Data::Bool)
+                .or(word.parse().map(Data::Number))
+                .unwrap_or(Data::Unknown)
+                .into(),
             Expr::Dot => self.frame.dot.clone(),
             Expr::Variable(name) => self
                 .frame
@@ -128,13 +143,17 @@ impl<'s> Render<'_, 's> {
                 .iter()
                 .rfind(|(own, _)| own == name)
                 .map_or(Data::Unknown.into(), |(_, value)| value.clone()),
-            Expr::Fields(base, fields) => {
-                fields.split('.').skip(1).fold(self.evaluate(base), |value, name| value.field(name))
-            }
+            Expr::Fields(base, fields) => fields
+                .split('.')
+                .skip(1)
+                .fold(self.evaluate(base), |value, name| value.field(name)),
             Expr::Call(name, arguments) => self.call(name, arguments),
             Expr::Method(method, arguments) => {
                 let is_has = matches!(method.as_ref(), Expr::Fields(_, fields) if fields.ends_with(".Has"));
-                let name = arguments.first().filter(|_| is_has).and_then(|name| self.resolved(name).data.known());
+                let name = arguments
+                    .first()
+                    .filter(|_| is_has)
+                    .and_then(|name| self.resolved(name).data.known());
                 name.map_or(Data::Unknown.into(), |name| self.has(&name))
             }
         }
@@ -150,7 +169,13 @@ impl<'s> Render<'_, 's> {
         let Data::Path(path) = &value.data else { return value };
         let keys: Vec<&str> = path.iter().map(String::as_str).collect();
         let target = self.projector.target;
-        let cluster = |text: String| Value { data: Data::text(&text), taint: Taint { values: false, cluster: true } };
+        let cluster = |text: String| Value {
+            data: Data::text(&text),
+            taint: Taint {
+                values: false,
+                cluster: true,
+            },
+        };
         match keys[..] {
             ["Capabilities", "KubeVersion"] | ["Capabilities", "KubeVersion", "Version" | "GitVersion"] => {
                 cluster(format!("v{target}.0"))
@@ -167,7 +192,10 @@ impl<'s> Render<'_, 's> {
                 Value {
                     data: self.default_value(&path[1..]),
                     taint: value.taint
-                        | Taint { values: true, cluster: is_about_versions && self.projector.values.is_some() },
+                        | Taint {
+                            values: true,
+                            cluster: is_about_versions && self.projector.values.is_some(),
+                        },
                 }
             }
             _ => Data::Unknown.into(),
@@ -175,8 +203,12 @@ impl<'s> Render<'_, 's> {
     }
 
     fn default_value(&self, path: &[String]) -> Data {
-        let Some(values) = self.projector.values else { return Data::Unknown };
-        let Some((tree, node)) = values.get(path) else { return Data::Nil };
+        let Some(values) = self.projector.values else {
+            return Data::Unknown;
+        };
+        let Some((tree, node)) = values.get(path) else {
+            return Data::Nil;
+        };
         let text = tree.str(node).unwrap_or_default();
         match tree.scalar_type(node) {
             None => Data::List(Rc::new(
@@ -189,10 +221,16 @@ impl<'s> Render<'_, 's> {
             Some(Type::Bool) => Data::Bool(tree.bool(node) == Some(true)),
             Some(Type::Number) => text.parse().map_or(Data::Unknown, Data::Number),
             Some(Type::String) => {
-                match tree.text()[tree.span(node)].find(text).map(|offset| tree.span(node).start + offset) {
-                    Some(start) => {
-                        Data::Text(Rc::new(Rendered::of(text, Origin::Text, values.file, start..start + text.len())))
-                    }
+                match tree.text()[tree.span(node)]
+                    .find(text)
+                    .map(|offset| tree.span(node).start + offset)
+                {
+                    Some(start) => Data::Text(Rc::new(Rendered::of(
+                        text,
+                        Origin::Text,
+                        values.file,
+                        start..start + text.len(),
+                    ))),
                     None => Data::text(text),
                 }
             }
@@ -206,11 +244,15 @@ impl<'s> Render<'_, 's> {
             _ => (name, None),
         };
         let (catalog, target) = (self.projector.catalog, self.projector.target);
-        let served =
-            catalog.kubernetes_serves_by_default(api, kind, target).or_else(|| self.projector.addon_serves(api, kind));
+        let served = catalog
+            .kubernetes_serves_by_default(api, kind, target)
+            .or_else(|| self.projector.addon_serves(api, kind));
         Value {
             data: served.map_or(Data::Unknown, Data::Bool),
-            taint: Taint { values: false, cluster: served.is_some() },
+            taint: Taint {
+                values: false,
+                cluster: served.is_some(),
+            },
         }
     }
 }

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::Root;
 
-use crate::gotmpl::{Node, SyntaxError, Template};
-use crate::text::Span;
-use crate::yaml::{Id, Tree};
+use crate::syntax::gotmpl::{Node, SyntaxError, Template};
+use crate::syntax::text::Span;
+use crate::syntax::yaml::{Id, Tree};
 
 /// A chart's default values, parsed when something first asks for one.
 pub struct Values<'s> {
@@ -18,7 +18,11 @@ pub struct Values<'s> {
 
 impl<'s> Values<'s> {
     pub fn new(file: usize, text: &'s str) -> Self {
-        Self { file, text, tree: OnceCell::new() }
+        Self {
+            file,
+            text,
+            tree: OnceCell::new(),
+        }
     }
 
     pub fn tree(&self) -> Option<&Tree<'s>> {
@@ -29,7 +33,11 @@ impl<'s> Values<'s> {
     pub fn get(&self, path: &[String]) -> Option<(&Tree<'s>, Id)> {
         let tree = self.tree()?;
         let step = |node: Id, key: &String| {
-            if key.is_empty() { tree.slots(node).first().map(|slot| tree.value(*slot)) } else { tree.get(node, key) }
+            if key.is_empty() {
+                tree.slots(node).first().map(|slot| tree.value(*slot))
+            } else {
+                tree.get(node, key)
+            }
         };
         Some((tree, path.iter().try_fold(tree.root(), step)?))
     }
@@ -46,7 +54,12 @@ pub struct Library<'s> {
 
 impl<'s> Library<'s> {
     pub fn new(texts: Vec<&'s str>, definers: Vec<usize>) -> Self {
-        Self { templates: texts.iter().map(|_| OnceCell::new()).collect(), texts, definers, names: OnceCell::new() }
+        Self {
+            templates: texts.iter().map(|_| OnceCell::new()).collect(),
+            texts,
+            definers,
+            names: OnceCell::new(),
+        }
     }
 
     /// The same files, some with new text.
@@ -54,7 +67,11 @@ impl<'s> Library<'s> {
     where
         's: 'n,
     {
-        let texts = self.texts.iter().enumerate().map(|(file, text)| changed.get(&file).map_or(*text, String::as_str));
+        let texts = self
+            .texts
+            .iter()
+            .enumerate()
+            .map(|(file, text)| changed.get(&file).map_or(*text, String::as_str));
         Library::new(texts.collect(), self.definers.clone())
     }
 
@@ -67,11 +84,16 @@ impl<'s> Library<'s> {
             .enumerate()
             .filter(|(_, (_, span, _))| self.is_whole_object(file, span))
             .map(|(index, _)| Some(index));
-        whole.chain((is_rendered || defines.is_err()).then_some(None)).map(|define| Root { file, define }).collect()
+        whole
+            .chain((is_rendered || defines.is_err()).then_some(None))
+            .map(|define| Root { file, define })
+            .collect()
     }
 
     pub fn template(&self, file: usize) -> Result<&Template<'s>, &SyntaxError> {
-        self.templates[file].get_or_init(|| Template::parse(self.texts[file])).as_ref()
+        self.templates[file]
+            .get_or_init(|| Template::parse(self.texts[file]))
+            .as_ref()
     }
 
     /// A named template's file, extent and body.
@@ -84,7 +106,11 @@ impl<'s> Library<'s> {
                 .filter_map(|file| Some((*file, self.template(*file).ok()?)));
             parsed
                 .flat_map(|(file, template)| {
-                    template.defines.iter().enumerate().map(move |(index, (name, ..))| (name.clone(), (file, index)))
+                    template
+                        .defines
+                        .iter()
+                        .enumerate()
+                        .map(move |(index, (name, ..))| (name.clone(), (file, index)))
                 })
                 .collect()
         });

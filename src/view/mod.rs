@@ -16,7 +16,7 @@ pub use library::{Library, Values};
 pub use project::{Choices, Projector, Root};
 pub use write_back::SourceEdit;
 
-use crate::text::Span;
+use crate::syntax::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -53,8 +53,20 @@ pub struct Rendered {
 
 impl Rendered {
     fn of(text: &str, origin: Origin, file: usize, source: Span) -> Self {
-        let segment = Segment { start: 0, origin, file, source, site: None, arm: 0, run: 0, is_portable: true };
-        Self { text: text.to_owned(), segments: vec![segment] }
+        let segment = Segment {
+            start: 0,
+            origin,
+            file,
+            source,
+            site: None,
+            arm: 0,
+            run: 0,
+            is_portable: true,
+        };
+        Self {
+            text: text.to_owned(),
+            segments: vec![segment],
+        }
     }
 
     fn made(text: &str) -> Self {
@@ -67,7 +79,9 @@ impl Rendered {
 
     /// The index of the segment that holds the byte at `offset`.
     fn index_at(&self, offset: usize) -> usize {
-        self.segments.partition_point(|segment| segment.start <= offset).saturating_sub(1)
+        self.segments
+            .partition_point(|segment| segment.start <= offset)
+            .saturating_sub(1)
     }
 
     /// Appends part of `other`.
@@ -81,7 +95,10 @@ impl Rendered {
                 segment.source =
                     segment.source.start + from - segment.start..segment.source.start + to.max(from) - segment.start;
             }
-            self.segments.push(Segment { start: self.text.len() + from - span.start, ..segment });
+            self.segments.push(Segment {
+                start: self.text.len() + from - span.start,
+                ..segment
+            });
         }
         self.text.push_str(&other.text[span]);
     }
@@ -92,9 +109,14 @@ impl Rendered {
 
     /// Where in the template the view's text at `offset` comes from.
     pub fn site(&self, offset: usize) -> usize {
-        let Some(segment) = self.segments.get(self.index_at(offset)) else { return 0 };
-        let within =
-            if segment.origin == Origin::Text { (offset - segment.start).min(segment.source.len()) } else { 0 };
+        let Some(segment) = self.segments.get(self.index_at(offset)) else {
+            return 0;
+        };
+        let within = if segment.origin == Origin::Text {
+            (offset - segment.start).min(segment.source.len())
+        } else {
+            0
+        };
         segment.site.unwrap_or(segment.source.start + within)
     }
 
@@ -107,7 +129,11 @@ impl Rendered {
         else {
             return start..start;
         };
-        let end = if last.origin == Origin::Text { last.source.start + span.end - last.start } else { last.source.end };
+        let end = if last.origin == Origin::Text {
+            last.source.start + span.end - last.start
+        } else {
+            last.source.end
+        };
         start..end.min(last.source.end).max(start)
     }
 
@@ -116,7 +142,9 @@ impl Rendered {
         let segments = self.segments[self.index_at(span.start).min(self.segments.len())..]
             .iter()
             .take_while(move |segment| segment.start < span.end);
-        segments.filter(|segment| segment.origin != Origin::Made).map(|segment| (segment.file, &segment.source))
+        segments
+            .filter(|segment| segment.origin != Origin::Made)
+            .map(|segment| (segment.file, &segment.source))
     }
 }
 

@@ -6,11 +6,11 @@ use std::rc::Rc;
 use super::evaluate::{Data, Taint, Value};
 use super::{Actions, Hole, Library, Origin, Passed, Rendered, Segment, Values, View};
 use crate::catalog::Catalog;
-use crate::gotmpl::{Arm, ArmKind, Block, Expr, Node};
+use crate::catalog::Version;
 use crate::settings::Settings;
-use crate::text::Span;
-use crate::version::Version;
-use crate::yaml::{HOLE, placeholder_number};
+use crate::syntax::gotmpl::{Arm, ArmKind, Block, Expr, Node};
+use crate::syntax::text::Span;
+use crate::syntax::yaml::{HOLE, placeholder_number};
 
 const MAX_VIEWS: usize = 256;
 /// Named templates may include each other without end.
@@ -67,8 +67,16 @@ pub(super) struct Render<'p, 's> {
 }
 
 fn arm_numbers(nodes: &[Node], numbers: &mut BTreeSet<usize>) {
-    let blocks = nodes.iter().filter_map(|node| if let Node::Block(block) = node { Some(block) } else { None });
-    blocks.flat_map(|block| &block.arms).for_each(|arm| numbers.extend(arm.number..arm.after));
+    let blocks = nodes.iter().filter_map(|node| {
+        if let Node::Block(block) = node {
+            Some(block)
+        } else {
+            None
+        }
+    });
+    blocks
+        .flat_map(|block| &block.arms)
+        .for_each(|arm| numbers.extend(arm.number..arm.after));
 }
 
 impl<'s> Frame<'s> {
@@ -90,7 +98,9 @@ impl<'p, 's> Projector<'p, 's> {
         let template = self.library.template(root.file).ok();
         template
             .and_then(|template| {
-                root.define.map_or(Some(&template.body), |index| template.defines.get(index).map(|define| &define.2))
+                root.define.map_or(Some(&template.body), |index| {
+                    template.defines.get(index).map(|define| &define.2)
+                })
             })
             .map_or(&[], Vec::as_slice)
     }
@@ -134,15 +144,24 @@ impl<'p, 's> Projector<'p, 's> {
             blocks: Vec::new(),
         };
         render.nodes(self.body(root));
-        View { rendered: render.frame.out, choices: render.choices, blocks: render.blocks }
+        View {
+            rendered: render.frame.out,
+            choices: render.choices,
+            blocks: render.blocks,
+        }
     }
 
     /// Whether an add-on serves a version. With no target for it, its newest release is asked.
     pub(super) fn addon_serves(&self, api: &str, kind: Option<&str>) -> Option<bool> {
-        let mut entries =
-            self.catalog.old_version(api).filter(|entry| kind.is_none_or(|kind| entry.has_kind(kind))).peekable();
+        let mut entries = self
+            .catalog
+            .old_version(api)
+            .filter(|entry| kind.is_none_or(|kind| entry.has_kind(kind)))
+            .peekable();
         let target = self.settings.target_for(entries.peek()?.pass)?;
-        entries.all(|entry| entry.removed().is_some_and(|removed| removed <= target)).then_some(false)
+        entries
+            .all(|entry| entry.removed().is_some_and(|removed| removed <= target))
+            .then_some(false)
     }
 }
 
@@ -150,11 +169,21 @@ impl<'p, 's> Projector<'p, 's> {
 fn layout<'e, 's>(mut expr: &'e Expr<'s>) -> (&'e Expr<'s>, Option<(bool, Option<usize>)>) {
     let mut indent = None;
     while let Expr::Call(name @ ("indent" | "nindent" | "trim" | "trimSuffix" | "trimAll" | "tpl"), arguments) = expr {
-        let Some(inner) = (if *name == "tpl" { arguments.first() } else { arguments.last() }) else { break };
+        let Some(inner) = (if *name == "tpl" {
+            arguments.first()
+        } else {
+            arguments.last()
+        }) else {
+            break;
+        };
         if name.ends_with("indent") && indent.is_none() {
             indent = Some((
                 *name == "nindent",
-                if let Expr::Constant(width) = arguments[0] { width.parse().ok() } else { None },
+                if let Expr::Constant(width) = arguments[0] {
+                    width.parse().ok()
+                } else {
+                    None
+                },
             ));
         }
         expr = inner;
@@ -174,15 +203,23 @@ impl<'s> Render<'_, 's> {
                 {
                     self.skip(block)
                 }
-                Node::Text(span) => {
-                    self.emit(&self.projector.library.texts[self.frame.file][span.clone()], Origin::Text, span)
-                }
+                Node::Text(span) => self.emit(
+                    &self.projector.library.texts[self.frame.file][span.clone()],
+                    Origin::Text,
+                    span,
+                ),
                 Node::Print(span, expr) => self.print(span, expr),
                 Node::Block(block) => self.block(block),
                 Node::Assign { name, is_new, value } => {
                     let mut value = self.evaluate(value);
                     self.run += 1;
-                    match self.frame.variables.iter_mut().rfind(|(own, _)| own == name).filter(|_| !is_new) {
+                    match self
+                        .frame
+                        .variables
+                        .iter_mut()
+                        .rfind(|(own, _)| own == name)
+                        .filter(|_| !is_new)
+                    {
                         Some((_, old)) => {
                             value.taint.cluster |= self.frame.taint.cluster;
                             *old = value;
@@ -200,7 +237,9 @@ impl<'s> Render<'_, 's> {
         for node in block.arms.iter().flat_map(|arm| &arm.body) {
             match node {
                 Node::Block(inner) => self.skip(inner),
-                Node::Assign { name, is_new: false, .. } => self.frame.variables.push((name, Data::Unknown.into())),
+                Node::Assign {
+                    name, is_new: false, ..
+                } => self.frame.variables.push((name, Data::Unknown.into())),
                 _ => {}
             }
         }
@@ -251,14 +290,19 @@ impl<'s> Render<'_, 's> {
             && (rest.is_empty() || rest.starts_with(['\n', '\r']));
         let is_include = matches!(inner, Expr::Call("include" | "template", _));
         let key = line.trim_start_matches([' ', '-', '"']);
-        let is_decisive = DECISIVE_KEYS
-            .iter()
-            .any(|name| key.strip_prefix(name).is_some_and(|rest| rest.trim_start_matches('"').starts_with(':')));
+        let is_decisive = DECISIVE_KEYS.iter().any(|name| {
+            key.strip_prefix(name)
+                .is_some_and(|rest| rest.trim_start_matches('"').starts_with(':'))
+        });
         // Charts older than `nindent` get its effect from a named template that begins with a line break.
         let opens_block = is_include
             && indent.is_some_and(|(breaks, _)| !breaks)
             && line.trim_end().ends_with(':')
-            && self.resolved(inner).data.printed().is_some_and(|printed| printed.text.starts_with(['\n', '\r']));
+            && self
+                .resolved(inner)
+                .data
+                .printed()
+                .is_some_and(|printed| printed.text.starts_with(['\n', '\r']));
         let is_lines = opens_block
             || indent.is_some_and(|(breaks, _)| breaks || starts_line)
             || is_alone && (starts_line || is_include);
@@ -303,15 +347,29 @@ impl<'s> Render<'_, 's> {
         } else {
             None
         };
-        let number = self
-            .projector
-            .actions
-            .hole(&source[span.clone()], Hole { values: values.filter(|_| self.projector.values.is_some()) });
-        let breaks = if indent.is_some_and(|(breaks, _)| breaks) || !starts_line { "\n" } else { "" };
+        let number = self.projector.actions.hole(
+            &source[span.clone()],
+            Hole {
+                values: values.filter(|_| self.projector.values.is_some()),
+            },
+        );
+        let breaks = if indent.is_some_and(|(breaks, _)| breaks) || !starts_line {
+            "\n"
+        } else {
+            ""
+        };
         let width = indent.and_then(|(_, width)| width).map(|width: usize| width.min(1000));
-        let doubt = if width.is_none() && (column == 0 || !starts_line || indent.is_some()) { "?" } else { "" };
+        let doubt = if width.is_none() && (column == 0 || !starts_line || indent.is_some()) {
+            "?"
+        } else {
+            ""
+        };
         self.emit(
-            &format!("{breaks}{:width$}#{HOLE}{number}{doubt}", "", width = width.unwrap_or(0)),
+            &format!(
+                "{breaks}{:width$}#{HOLE}{number}{doubt}",
+                "",
+                width = width.unwrap_or(0)
+            ),
             Origin::Action,
             span,
         );
@@ -323,8 +381,9 @@ impl<'s> Render<'_, 's> {
         let name = self.resolved(name).data.known().unwrap_or_default();
         self.includes += 1;
         let is_affordable = self.depth < MAX_INCLUDE_DEPTH && self.includes < MAX_INCLUDES;
-        let Some((file, _, body)) =
-            library.define(&name).filter(|(file, span, _)| is_affordable && !library.is_whole_object(*file, span))
+        let Some((file, _, body)) = library
+            .define(&name)
+            .filter(|(file, span, _)| is_affordable && !library.is_whole_object(*file, span))
         else {
             return Data::Unknown.into();
         };
@@ -334,7 +393,14 @@ impl<'s> Render<'_, 's> {
         self.nodes(body);
         self.depth -= 1;
         let Frame { out, taint, .. } = std::mem::replace(&mut self.frame, caller);
-        Value { data: if out.text.len() > 1 << 20 { Data::Unknown } else { Data::Text(Rc::new(out)) }, taint }
+        Value {
+            data: if out.text.len() > 1 << 20 {
+                Data::Unknown
+            } else {
+                Data::Text(Rc::new(out))
+            },
+            taint,
+        }
     }
 
     fn block(&mut self, block: &Block<'s>) {
@@ -356,8 +422,18 @@ impl<'s> Render<'_, 's> {
     }
 
     fn pass(&mut self, block: &Block, taken: usize, is_decided: bool) {
-        let ends = block.arms.iter().skip(1).map(|next| next.head.start).chain([block.end.start]);
-        let bodies = block.arms.iter().zip(ends).map(|(arm, end)| arm.head.end..end).collect();
+        let ends = block
+            .arms
+            .iter()
+            .skip(1)
+            .map(|next| next.head.start)
+            .chain([block.end.start]);
+        let bodies = block
+            .arms
+            .iter()
+            .zip(ends)
+            .map(|(arm, end)| arm.head.end..end)
+            .collect();
         let is_bare = matches!(&block.arms[..], [first, other] if other.head.is_empty() && first.test.as_ref().is_some_and(|(kind, ..)| *kind != ArmKind::Range));
         let span = block.arms[0].head.start..block.end.end;
         if is_decided || self.depth == 0 && is_bare {
@@ -373,13 +449,26 @@ impl<'s> Render<'_, 's> {
     }
 
     fn arm(&mut self, arm: &Arm<'s>, is_decided: bool) {
-        let outer = (self.frame.dot.clone(), self.frame.variables.len(), self.frame.arm, self.frame.is_portable);
-        if let Some((kind, names, test)) =
-            arm.test.as_ref().filter(|(kind, names, _)| *kind != ArmKind::If || !names.is_empty())
+        let outer = (
+            self.frame.dot.clone(),
+            self.frame.variables.len(),
+            self.frame.arm,
+            self.frame.is_portable,
+        );
+        if let Some((kind, names, test)) = arm
+            .test
+            .as_ref()
+            .filter(|(kind, names, _)| *kind != ArmKind::If || !names.is_empty())
         {
             let value = self.evaluate(test);
-            let value = if *kind == ArmKind::Range { value.field("") } else { value };
-            self.frame.variables.extend(names.iter().map(|name| (*name, Data::Unknown.into())));
+            let value = if *kind == ArmKind::Range {
+                value.field("")
+            } else {
+                value
+            };
+            self.frame
+                .variables
+                .extend(names.iter().map(|name| (*name, Data::Unknown.into())));
             if let Some((_, last)) = self.frame.variables.last_mut().filter(|_| !names.is_empty()) {
                 *last = value.clone();
             }
@@ -451,11 +540,17 @@ impl<'s> Render<'_, 's> {
     /// One value cannot equal two different constants.
     fn choose_equal(&mut self, operands: &[Expr<'s>], wanted: bool) -> bool {
         let is_constant = |operand: &Expr| matches!(operand, Expr::String(..) | Expr::Constant(_));
-        let (subject, other) =
-            if is_constant(&operands[0]) { (&operands[1], &operands[0]) } else { (&operands[0], &operands[1]) };
+        let (subject, other) = if is_constant(&operands[0]) {
+            (&operands[1], &operands[0])
+        } else {
+            (&operands[0], &operands[1])
+        };
         let (subject, other_name) = (self.name_of(subject), self.name_of(other));
         let is_taken = self.choices.get(&format!("{subject}=")).is_some_and(|taken| *taken) && is_constant(other);
-        let holds = *self.choices.entry(format!("{subject}={other_name}")).or_insert(wanted && !is_taken);
+        let holds = *self
+            .choices
+            .entry(format!("{subject}={other_name}"))
+            .or_insert(wanted && !is_taken);
         if holds {
             self.choices.insert(format!("{subject}="), true);
         }
@@ -469,11 +564,19 @@ impl<'s> Render<'_, 's> {
             Expr::Constant(word) => (*word).to_owned(),
             Expr::Call(name, arguments) => format!(
                 "{name}({})",
-                arguments.iter().map(|argument| self.name_of(argument)).collect::<Vec<_>>().join(" ")
+                arguments
+                    .iter()
+                    .map(|argument| self.name_of(argument))
+                    .collect::<Vec<_>>()
+                    .join(" ")
             ),
             Expr::Method(_, arguments) => format!(
                 "has({})",
-                arguments.iter().map(|argument| self.name_of(argument)).collect::<Vec<_>>().join(" ")
+                arguments
+                    .iter()
+                    .map(|argument| self.name_of(argument))
+                    .collect::<Vec<_>>()
+                    .join(" ")
             ),
             _ => match (self.evaluate(expr).data, expr) {
                 (Data::Path(path), _) => path.join("."),

@@ -1,8 +1,8 @@
 //! Turns an edit of a view into edits of the files that it was read from.
 
 use super::{Actions, Library, Origin, Segment, View};
-use crate::text::{self, Edit, Span};
-use crate::yaml::{HOLE, PlacedEdit};
+use crate::syntax::text::{self, Edit, Span};
+use crate::syntax::yaml::{HOLE, PlacedEdit};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SourceEdit {
@@ -23,7 +23,9 @@ impl Segment {
 /// Splits new lines into their entries: another view may need only some of them.
 fn entries(edit: &Edit) -> Vec<Edit> {
     let newline = text::newline(&edit.text);
-    let Some(lines) = edit.text.strip_prefix(newline) else { return vec![edit.clone()] };
+    let Some(lines) = edit.text.strip_prefix(newline) else {
+        return vec![edit.clone()];
+    };
     let (indent, mut entries) = (text::indentation(lines), Vec::<Edit>::new());
     for line in lines.split(newline) {
         let starts_entry = text::indentation(line) == indent && line[indent.len()..].starts_with(char::is_alphabetic);
@@ -47,12 +49,15 @@ impl View {
             return None;
         }
         let (prefix, suffix) = text::common_ends(&self.rendered.text[edit.span.clone()], &edit.text);
-        let trimmed =
-            Edit::new(edit.span.start + prefix..edit.span.end - suffix, &edit.text[prefix..edit.text.len() - suffix]);
+        let trimmed = Edit::new(
+            edit.span.start + prefix..edit.span.end - suffix,
+            &edit.text[prefix..edit.text.len() - suffix],
+        );
         let mut edits = match edit.span.is_empty() {
-            true => {
-                entries(&edit).into_iter().map(|entry| self.insertion(library, entry, beside)).collect::<Option<_>>()?
-            }
+            true => entries(&edit)
+                .into_iter()
+                .map(|entry| self.insertion(library, entry, beside))
+                .collect::<Option<_>>()?,
             false => self.replacement(&edit).or_else(|| {
                 if trimmed.span.is_empty() {
                     Some(vec![self.insertion(library, trimmed, None)?])
@@ -79,13 +84,19 @@ impl View {
             })
             .collect();
         let ((first, _), (last, _)) = (parts.first()?, parts.last()?);
-        let source =
-            |segment: &Segment, span: Span, text: &str| SourceEdit { file: segment.file, edit: Edit::new(span, text) };
+        let source = |segment: &Segment, span: Span, text: &str| SourceEdit {
+            file: segment.file,
+            edit: Edit::new(span, text),
+        };
         if first.site.is_some() || last.site.is_some() {
             // Fetched text may have been indented on its way here, so only a word of it can be changed.
             let is_a_word = parts.len() == 1 && first.origin == Origin::Text && !edit.text.contains('\n');
             return is_a_word.then(|| {
-                vec![source(first, first.source_at(edit.span.start)..first.source_at(edit.span.end), &edit.text)]
+                vec![source(
+                    first,
+                    first.source_at(edit.span.start)..first.source_at(edit.span.end),
+                    &edit.text,
+                )]
             });
         }
         if first.run == last.run {
@@ -111,7 +122,11 @@ impl View {
     fn touching(&self, offset: usize) -> impl DoubleEndedIterator<Item = &Segment> {
         let rendered = &self.rendered;
         let last = rendered.index_at(offset);
-        let first = (0..=last).rev().take_while(|index| rendered.end_of(*index) >= offset).last().unwrap_or(last);
+        let first = (0..=last)
+            .rev()
+            .take_while(|index| rendered.end_of(*index) >= offset)
+            .last()
+            .unwrap_or(last);
         rendered.segments[first..=last]
             .iter()
             .filter(|segment| segment.site.is_none() && segment.origin != Origin::Made)
@@ -126,7 +141,10 @@ impl View {
         let arm = beside.map(|beside| self.rendered.segments[self.rendered.index_at(beside)].arm);
         let is_in_arm = |segment: &&Segment| arm.is_none_or(|arm| segment.arm == arm);
         let Some(lines) = edit.text.strip_prefix("\r\n").or(edit.text.strip_prefix('\n')) else {
-            return self.touching(at).rfind(is_in_arm).map(|segment| place(segment, at, edit.text));
+            return self
+                .touching(at)
+                .rfind(is_in_arm)
+                .map(|segment| place(segment, at, edit.text));
         };
         if let Some(in_else) = self.as_else_arm(library, &edit, lines) {
             return Some(in_else);
@@ -150,9 +168,16 @@ impl View {
             rest.is_empty() || rest.starts_with(['\n', '\r'])
         };
         let after_line = candidates.iter().find_map(|offset| {
-            let mut ends = self.touching(*offset).filter(is_in_arm).filter(|segment| is_line_end(segment, *offset));
+            let mut ends = self
+                .touching(*offset)
+                .filter(is_in_arm)
+                .filter(|segment| is_line_end(segment, *offset));
             // An arm that is off leaves a line end on each side. Views that have it on see only the one by the anchor.
-            let end = if beside.is_some_and(|beside| beside > at) { ends.next_back() } else { ends.next() };
+            let end = if beside.is_some_and(|beside| beside > at) {
+                ends.next_back()
+            } else {
+                ends.next()
+            };
             Some((end?, *offset))
         });
         if let Some((segment, offset)) = after_line {
@@ -161,7 +186,9 @@ impl View {
         // The line end before the next key belongs to another arm, so the new lines go right in front of the key.
         let key = content.filter(|(_, line)| text::indentation(line) == indent)?.0 + indent.len();
         let text = format!("{}{}{indent}", lines.trim_start(), text::newline(&edit.text));
-        self.touching(key).rfind(is_in_arm).map(|segment| place(segment, key, text))
+        self.touching(key)
+            .rfind(is_in_arm)
+            .map(|segment| place(segment, key, text))
     }
 
     /// Where the template writes the new key only under a condition, the default belongs in an `else`.
@@ -175,14 +202,24 @@ impl View {
                 && !line.trim_start().starts_with(['{', '#'])
                 && text::indentation(line).len() < text::indentation(key).len()
         };
-        let skipped = self.blocks.iter().filter(|block| block.file == file && block.taken == 1 && !block.is_decided);
-        let (block, end) = skipped.filter_map(|block| Some((block, block.bare_end?))).find(|(block, _)| {
-            let between = &source[site.min(block.span.start)..site.max(block.span.start)];
-            source[block.bodies[0].clone()].lines().any(|line| line.starts_with(key))
-                && !between.lines().skip(1).any(is_outer)
-        })?;
+        let skipped = self
+            .blocks
+            .iter()
+            .filter(|block| block.file == file && block.taken == 1 && !block.is_decided);
+        let (block, end) = skipped
+            .filter_map(|block| Some((block, block.bare_end?)))
+            .find(|(block, _)| {
+                let between = &source[site.min(block.span.start)..site.max(block.span.start)];
+                source[block.bodies[0].clone()]
+                    .lines()
+                    .any(|line| line.starts_with(key))
+                    && !between.lines().skip(1).any(is_outer)
+            })?;
         let at = source[..end].trim_end().len().max(block.bodies[0].start);
-        Some(SourceEdit { file, edit: Edit::new(at..at, format!("{}{{{{- else }}}}{}", &source[at..end], edit.text)) })
+        Some(SourceEdit {
+            file,
+            edit: Edit::new(at..at, format!("{}{{{{- else }}}}{}", &source[at..end], edit.text)),
+        })
     }
 
     /// A conditional whose every arm only names a version has nothing left to choose once the object has moved:
@@ -222,7 +259,11 @@ impl View {
         let is_own_line = source[line..block.span.start].trim().is_empty()
             && arm.starts_with(['\r', '\n'])
             && arm.contains("apiVersion:");
-        let text = if is_own_line { arm.trim_start_matches(['\r', '\n']).trim_end() } else { arm.trim() };
+        let text = if is_own_line {
+            arm.trim_start_matches(['\r', '\n']).trim_end()
+        } else {
+            arm.trim()
+        };
         SourceEdit {
             file: edit.file,
             edit: Edit::new(if is_own_line { line } else { block.span.start }..block.span.end, text),

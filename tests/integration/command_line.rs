@@ -30,7 +30,10 @@ fn mistakes_get_a_message_and_change_nothing() {
         ("fix --target 1,34", "is not a version"),
         ("fix --target 1.3", "knows Kubernetes 1.16 to 1.37"),
         ("fix --target 1.30 --from 1.31", "newer than the target"),
-        ("fix --target 1.30 --select api/rbac-v1beta", "did you mean `api/rbac-v1beta1`"),
+        (
+            "fix --target 1.30 --select api/rbac-v1beta",
+            "did you mean `api/rbac-v1beta1`",
+        ),
         ("fix --target 1.30 --target fluxx=2.7", "no add-on `fluxx`"),
         ("explain api/ingres", "did you mean"),
         ("plan", "--from"),
@@ -52,9 +55,17 @@ fn a_missing_path_does_not_stop_the_others() {
 #[test]
 fn a_deprecated_version_waits_for_its_flag() {
     let repo = Repo::new(&[("job.yaml", OLD_JOB)]);
-    assert!(repo.run("fix --target 1.22").out.contains("Held back: 1 for --deprecated."));
+    assert!(
+        repo.run("fix --target 1.22")
+            .out
+            .contains("Held back: 1 for --deprecated.")
+    );
     assert_eq!(repo.read("job.yaml"), OLD_JOB);
-    assert!(repo.run("fix --target 1.22 --deprecated").out.contains("holds from Kubernetes 1.21"));
+    assert!(
+        repo.run("fix --target 1.22 --deprecated")
+            .out
+            .contains("holds from Kubernetes 1.21")
+    );
     assert!(repo.read("job.yaml").starts_with("apiVersion: batch/v1\n"));
 }
 
@@ -64,7 +75,10 @@ fn a_fix_is_held_back_until_it_holds_on_the_version_that_runs() {
     let repo = Repo::new(&[("job.yaml", OLD_JOB), ("start.sh", script)]);
     let run = repo.run("fix --from 1.19 --target 1.25");
     assert!(
-        run.code == 1 && run.out.contains("1 until the upgrade to 1.20, 1 until the upgrade to 1.21"),
+        run.code == 1
+            && run
+                .out
+                .contains("1 until the upgrade to 1.20, 1 until the upgrade to 1.21"),
         "{}",
         run.out
     );
@@ -86,10 +100,20 @@ fn a_change_of_behaviour_that_is_past_is_not_reported() {
 #[test]
 fn a_rewrite_goes_to_the_newest_version_that_the_target_serves_and_never_back() {
     let schema = |version: &str| format!("apiVersion: flowcontrol.apiserver.k8s.io/{version}\nkind: FlowSchema\n");
-    for (target, version) in [("1.22", "v1beta1"), ("1.25", "v1beta2"), ("1.28", "v1beta3"), ("1.29", "v1")] {
+    for (target, version) in [
+        ("1.22", "v1beta1"),
+        ("1.25", "v1beta2"),
+        ("1.28", "v1beta3"),
+        ("1.29", "v1"),
+    ] {
         let repo = Repo::new(&[("a.yaml", &schema("v1alpha1")), ("b.yaml", &schema("v1"))]);
-        let left = repo.places(&format!("fix --target {target} --select api/not-yet-served,api/flowcontrol-v1alpha1"));
-        assert_eq!([repo.read("a.yaml"), repo.read("b.yaml")], [schema(version), schema("v1")]);
+        let left = repo.places(&format!(
+            "fix --target {target} --select api/not-yet-served,api/flowcontrol-v1alpha1"
+        ));
+        assert_eq!(
+            [repo.read("a.yaml"), repo.read("b.yaml")],
+            [schema(version), schema("v1")]
+        );
         assert_eq!(left.len(), usize::from(version != "v1"));
     }
 }
@@ -101,9 +125,16 @@ fn a_stream_comes_back_whole_with_the_findings_beside_it() {
         format!("# first\n{OLD_ROLE}---\nkind: [broken\n---\napiVersion: policy/v1beta1\nkind: PodSecurityPolicy\n");
     let run = Run::of(&mut repo.command("fix --target 1.37 -"), stream.as_bytes());
     assert_eq!((run.code, run.out), (1, stream.replace(OLD_ROLE, NEW_ROLE)));
-    assert!(run.err.contains("error[api/psp-v1beta1]") && run.err.contains("-:9:13"), "{}", run.err);
+    assert!(
+        run.err.contains("error[api/psp-v1beta1]") && run.err.contains("-:9:13"),
+        "{}",
+        run.err
+    );
     for untouched in [&b"plain: text\n"[..], b"", b"\xff\x00 not text"] {
-        assert_eq!(Run::of(&mut repo.command("fix --target 1.37 -"), untouched).bytes, untouched);
+        assert_eq!(
+            Run::of(&mut repo.command("fix --target 1.37 -"), untouched).bytes,
+            untouched
+        );
     }
 }
 
@@ -115,19 +146,33 @@ fn a_group_change_in_a_stream_from_helm_is_unsafe_while_both_groups_are_served()
     )]);
     let fix = |arguments: &str| word(&repo.findings(arguments)[0], "fix").to_owned();
     assert_eq!(
-        [fix("check --target 1.22"), fix("check --from 1.21 --target 1.22"), fix("check --target 1.21")],
+        [
+            fix("check --target 1.22"),
+            fix("check --from 1.21 --target 1.22"),
+            fix("check --target 1.21")
+        ],
         ["safe", "unsafe", "unsafe"]
     );
 }
 
 #[test]
 fn a_walk_obeys_gitignore_and_takes_files_by_name() {
-    let names = [".hidden/a.yml", "b.yaml.in", "c.conf", "ignored/d.yaml", ".git/e.yaml", "f.txt"];
+    let names = [
+        ".hidden/a.yml",
+        "b.yaml.in",
+        "c.conf",
+        "ignored/d.yaml",
+        ".git/e.yaml",
+        "f.txt",
+    ];
     let repo = Repo::new(&names.map(|name| (name, OLD_ROLE)));
     repo.write(".gitignore", "ignored/\n");
     assert_eq!(
         repo.places("check"),
-        names[..3].iter().map(|name| format!("{name}:1 api/rbac-v1beta1")).collect::<Vec<_>>()
+        names[..3]
+            .iter()
+            .map(|name| format!("{name}:1 api/rbac-v1beta1"))
+            .collect::<Vec<_>>()
     );
     assert_eq!(repo.places("check f.txt ignored/d.yaml").len(), 2);
 }
@@ -149,6 +194,12 @@ fn a_closed_pipe_is_a_quiet_exit() {
 #[test]
 fn completions_name_the_commands() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        assert!(Repo::new(&[]).run(&format!("completions {shell}")).out.contains("unsafe-fixes"), "{shell}");
+        assert!(
+            Repo::new(&[])
+                .run(&format!("completions {shell}"))
+                .out
+                .contains("unsafe-fixes"),
+            "{shell}"
+        );
     }
 }

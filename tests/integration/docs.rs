@@ -8,7 +8,10 @@ use crate::support::{CATALOG, Repo, files_below, project};
 fn pages() -> Vec<(String, String)> {
     let mut pages = files_below(&project("docs"));
     pages.insert("README.md".into(), std::fs::read(project("README.md")).unwrap());
-    pages.into_iter().map(|(name, bytes)| (name, String::from_utf8(bytes).unwrap())).collect()
+    pages
+        .into_iter()
+        .map(|(name, bytes)| (name, String::from_utf8(bytes).unwrap()))
+        .collect()
 }
 
 #[test]
@@ -23,7 +26,9 @@ fn every_example_shows_its_rule() {
     let explainer = Explainer::new(&CATALOG);
     for rule in docs::all(&CATALOG) {
         assert!(
-            rule.example.as_ref().is_none_or(|example| explainer.try_example(&rule, example).0),
+            rule.example
+                .as_ref()
+                .is_none_or(|example| explainer.try_example(&rule, example).0),
             "the example of {} is not reported",
             rule.id
         );
@@ -38,7 +43,14 @@ fn every_rule_in_the_source_is_documented() {
     );
     let source: String = files_below(&project("src"))
         .into_values()
-        .map(|bytes| String::from_utf8(bytes).unwrap().split("#[cfg(test)]").next().unwrap().to_owned())
+        .map(|bytes| {
+            String::from_utf8(bytes)
+                .unwrap()
+                .split("#[cfg(test)]")
+                .next()
+                .unwrap()
+                .to_owned()
+        })
         .collect();
     let undocumented: Vec<&str> = id
         .captures_iter(&source)
@@ -69,7 +81,7 @@ fn the_commands_in_the_docs_print_what_the_docs_show() {
                 let run = repo.run(arguments);
                 let printed = run.out + &run.err;
                 assert!(
-                    kubelift::text::wildcard_match(
+                    kubelift::syntax::text::wildcard_match(
                         &shown.replace("...\n", "*").trim_end().replace("\n...", "*"),
                         printed.trim_end()
                     ),

@@ -8,15 +8,27 @@ use crate::support::{Repo, data, files_below, project, word};
 
 fn comments(text: &str) -> impl Iterator<Item = &str> {
     text.lines()
-        .filter_map(|line| line.trim_start().strip_prefix("# ").or_else(|| Some(line.rsplit_once(" # ")?.1)))
+        .filter_map(|line| {
+            line.trim_start()
+                .strip_prefix("# ")
+                .or_else(|| Some(line.rsplit_once(" # ")?.1))
+        })
         .map(str::trim)
 }
 
 fn check_fixture(area: &str, path: &Path) {
     let (repo, name) = (Repo::new(&[]), path.file_name().unwrap().to_str().unwrap());
-    let before = if path.is_dir() { files_below(path) } else { [(name.to_owned(), fs::read(path).unwrap())].into() };
+    let before = if path.is_dir() {
+        files_below(path)
+    } else {
+        [(name.to_owned(), fs::read(path).unwrap())].into()
+    };
     before.iter().for_each(|(name, bytes)| repo.write(name, bytes));
-    let text = |name: &str| before.get(name).map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+    let text = |name: &str| {
+        before
+            .get(name)
+            .map(|bytes| String::from_utf8_lossy(bytes).into_owned())
+    };
     let arguments = text("ARGS")
         .or_else(|| Some(text(name)?.lines().next()?.strip_prefix("# args:")?.to_owned()))
         .unwrap_or("--target 1.37".into());
@@ -24,11 +36,16 @@ fn check_fixture(area: &str, path: &Path) {
     let line = |finding: &serde_json::Value| {
         let [path, severity, rule, fix, message] =
             ["path", "severity", "rule", "fix", "message"].map(|key| word(finding, key));
-        format!("{path}:{}:{} {severity} {rule} ({fix})\n    {message}\n", finding["line"], finding["column"])
+        format!(
+            "{path}:{}:{} {severity} {rule} ({fix})\n    {message}\n",
+            finding["line"], finding["column"]
+        )
     };
     let diff = repo.run(&format!("diff {arguments} --format json"));
     assert_eq!(
-        serde_json::from_str::<serde_json::Value>(&diff.err).unwrap()["findings"].as_array().unwrap(),
+        serde_json::from_str::<serde_json::Value>(&diff.err).unwrap()["findings"]
+            .as_array()
+            .unwrap(),
         &findings,
         "{name}: diff and check disagree"
     );
@@ -37,13 +54,17 @@ fn check_fixture(area: &str, path: &Path) {
     let after = repo.files();
     for (file, old) in &before {
         let (old, new) = (String::from_utf8_lossy(old), String::from_utf8_lossy(&after[file]));
-        assert!(data(&old).is_none() || old.contains("{{") || data(&new).is_some(), "{name}: {file} no longer parses");
+        assert!(
+            data(&old).is_none() || old.contains("{{") || data(&new).is_some(),
+            "{name}: {file} no longer parses"
+        );
         comments(&old).for_each(|comment| assert!(new.contains(comment), "{name}: {file} lost `{comment}`"));
     }
     let left = repo.findings(&format!("fix {arguments}"));
     assert!(repo.files() == after, "{name}: a second run changed something");
     assert!(
-        left.iter().all(|finding| finding["fix"] == "none" || finding["held_back"].is_object()),
+        left.iter()
+            .all(|finding| finding["fix"] == "none" || finding["held_back"].is_object()),
         "{name}: a fix was promised and not made"
     );
     let snapshot = format!("{}\n{}", findings.iter().map(line).collect::<String>(), diff.out);
@@ -53,8 +74,10 @@ fn check_fixture(area: &str, path: &Path) {
 }
 
 fn check_area(area: &str) {
-    let fixtures: Vec<_> =
-        fs::read_dir(project("testdata").join(area)).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let fixtures: Vec<_> = fs::read_dir(project("testdata").join(area))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     assert!(!fixtures.is_empty());
     fixtures.iter().for_each(|path| check_fixture(area, path));
 }

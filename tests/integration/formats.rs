@@ -18,7 +18,11 @@ fn each_format_of_the_sample() {
         ("plan", "plan --from 1.20 --target 1.26"),
     ] {
         let run = repo.run(arguments);
-        let shown = if run.out.starts_with('{') { serde_json::to_string_pretty(&run.json()).unwrap() } else { run.out };
+        let shown = if run.out.starts_with('{') {
+            serde_json::to_string_pretty(&run.json()).unwrap()
+        } else {
+            run.out
+        };
         insta::with_settings!({snapshot_path => crate::support::project("snapshots/formats"), prepend_module_to_snapshot => false, omit_expression => true}, {
             insta::assert_snapshot!(name, shown);
         });
@@ -28,13 +32,30 @@ fn each_format_of_the_sample() {
 #[test]
 fn users_text_stays_text() {
     let repo = Repo::new(&[("a,b`.yaml", HOSTILE)]);
-    for arguments in ["check", "plan --from 1.24", "check --format github", "check --format markdown"] {
+    for arguments in [
+        "check",
+        "plan --from 1.24",
+        "check --format github",
+        "check --format markdown",
+    ] {
         let out = repo.run(arguments).out;
-        assert!(!out.contains('\x1b') && !out.contains("\n::error::"), "{arguments}: {out}");
+        assert!(
+            !out.contains('\x1b') && !out.contains("\n::error::"),
+            "{arguments}: {out}"
+        );
     }
-    assert!(repo.run("check --format github").out.starts_with("::error file=a%2Cb`.yaml,line=1,"));
+    assert!(
+        repo.run("check --format github")
+            .out
+            .starts_with("::error file=a%2Cb`.yaml,line=1,")
+    );
     let comment = repo.run("check --format markdown").out;
-    assert!(["<img", "@all", "|[", "b`"].iter().all(|markup| !comment.contains(markup)), "{comment}");
+    assert!(
+        ["<img", "@all", "|[", "b`"]
+            .iter()
+            .all(|markup| !comment.contains(markup)),
+        "{comment}"
+    );
 }
 
 #[test]
@@ -46,8 +67,12 @@ fn a_diff_cannot_close_its_own_fence() {
 #[test]
 fn thousands_of_findings_stay_readable_and_fit_in_a_comment() {
     let repo = Repo::new(&[]);
-    (0..30)
-        .for_each(|number| repo.write(&format!("{number}.yaml"), format!("{HOSTILE}---\n{OLD_ROLE}---\n").repeat(50)));
+    (0..30).for_each(|number| {
+        repo.write(
+            &format!("{number}.yaml"),
+            format!("{HOSTILE}---\n{OLD_ROLE}---\n").repeat(50),
+        )
+    });
     let comment = repo.run("diff --format markdown").out;
     assert!(
         comment.len() <= 65_536
@@ -63,7 +88,9 @@ fn thousands_of_findings_stay_readable_and_fit_in_a_comment() {
 fn colour_is_for_terminals_and_yields_to_no_color() {
     let repo = Repo::new(&[("a.yaml", OLD_ROLE)]);
     let is_coloured = |variables: &[(&str, &str)]| {
-        Run::of(repo.command("diff").envs(variables.iter().copied()), b"").out.contains('\x1b')
+        Run::of(repo.command("diff").envs(variables.iter().copied()), b"")
+            .out
+            .contains('\x1b')
     };
     assert_eq!(
         [
@@ -78,14 +105,27 @@ fn colour_is_for_terminals_and_yields_to_no_color() {
 #[test]
 fn a_clean_result_says_what_it_could_not_see() {
     let repo = Repo::new(&[
-        ("flux.yaml", "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nspec:\n  chart: {}\n"),
-        ("argo.yaml", "apiVersion: argoproj.io/v1alpha1\nkind: Application\nspec:\n  source: {repoURL: x}\n"),
-        ("k/kustomization.yaml", "resources: [\"https://example.com/base\"]\nhelmCharts: [{name: a}, {name: b}]\n"),
+        (
+            "flux.yaml",
+            "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nspec:\n  chart: {}\n",
+        ),
+        (
+            "argo.yaml",
+            "apiVersion: argoproj.io/v1alpha1\nkind: Application\nspec:\n  source: {repoURL: x}\n",
+        ),
+        (
+            "k/kustomization.yaml",
+            "resources: [\"https://example.com/base\"]\nhelmCharts: [{name: a}, {name: b}]\n",
+        ),
         ("c/Chart.yaml", "name: c\ndependencies: [{name: d}]\n"),
     ]);
     let run = repo.run("check");
     let counted = "1 Argo CD Application, 1 Flux HelmRelease, 1 chart dependency, 2 helmCharts entries, 1 remote base.";
-    assert!(run.code == 0 && run.out.contains(counted) && run.out.contains("| kubelift check -"), "{}", run.out);
+    assert!(
+        run.code == 0 && run.out.contains(counted) && run.out.contains("| kubelift check -"),
+        "{}",
+        run.out
+    );
 }
 
 #[test]
@@ -93,5 +133,9 @@ fn a_plan_needs_no_files_and_marks_the_gates_that_files_set() {
     let repo = Repo::new(&[]);
     assert!(repo.run("plan --from 1.34").out.contains("cgroup v1"));
     repo.write("kubelet.env", "KUBELET_ARGS=--feature-gates=SELinuxMount=false\n");
-    assert!(repo.run("plan --from 1.36").out.contains("SELinuxMount (set in these files)"));
+    assert!(
+        repo.run("plan --from 1.36")
+            .out
+            .contains("SELinuxMount (set in these files)")
+    );
 }

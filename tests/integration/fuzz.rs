@@ -2,8 +2,8 @@
 //! decoder. `KUBELIFT_FUZZ_CASES` sets how many; the default is quick enough for every run.
 
 use kubelift::engine::Syntax;
-use kubelift::gotmpl::Template;
 use kubelift::release::record::{Record, Store, Stored};
+use kubelift::syntax::gotmpl::Template;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
@@ -69,7 +69,10 @@ fn mutate(random: &mut TestRng, text: &str) -> String {
         match below(5) {
             0 => text.replace_range(start..end, ""),
             1 => text.insert_str(text.floor_char_boundary(below(text.len())), &text.clone()[start..end]),
-            2 => text.insert_str(kubelift::text::line_end(&text, start), PIECES[below(PIECES.len())]),
+            2 => text.insert_str(
+                kubelift::syntax::text::line_end(&text, start),
+                PIECES[below(PIECES.len())],
+            ),
             _ => text.insert_str(start, PIECES[below(PIECES.len())]),
         }
     }
@@ -82,13 +85,17 @@ fn random() -> TestRng {
 
 #[test]
 fn mutated_fixtures_never_panic_and_never_give_output_that_fails_to_parse() {
-    let files = files_below(&project("testdata")).into_values().filter_map(|bytes| String::from_utf8(bytes).ok());
+    let files = files_below(&project("testdata"))
+        .into_values()
+        .filter_map(|bytes| String::from_utf8(bytes).ok());
     let seeds: Vec<String> = files
         .flat_map(|text| {
             if text.contains("{{") {
                 vec![text]
             } else {
-                kubelift::yaml::documents(&text).map(|span| text[span].to_owned()).collect()
+                kubelift::syntax::yaml::documents(&text)
+                    .map(|span| text[span].to_owned())
+                    .collect()
             }
         })
         .collect();
@@ -116,7 +123,12 @@ fn mutated_records_decode_or_are_refused() {
     let json = r#"{"info":{"status":"deployed"},"config":{"n":9007199254740993},"manifest":"kind: A\n","hooks":[{"manifest":"kind: B\n"}]}"#;
     let (mut random, mut refused) = (random(), 0);
     for store in Store::ALL {
-        let stored = Stored { store, object: serde_json::json!({"data": {}}) }.holding(json).unwrap();
+        let stored = Stored {
+            store,
+            object: serde_json::json!({"data": {}}),
+        }
+        .holding(json)
+        .unwrap();
         assert_eq!(stored.decode().unwrap(), json);
         for _ in 0..cases() {
             let damaged = Stored {

@@ -12,7 +12,10 @@ fn a_file_comes_back_in_its_own_encoding_and_line_ends() {
     let places = clean.places("check");
     clean.run("fix --target 1.37");
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
-        format!("\u{FEFF}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+        format!("\u{FEFF}{}", text.replace('\n', "\r\n"))
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect::<Vec<u8>>()
     };
     let savers: [Saver; 5] = [
         &|text| text.replace('\n', "\r\n").into(),
@@ -35,10 +38,16 @@ fn what_cannot_be_analysed_is_told_with_its_line_and_cause() {
     let repo = Repo::new(&[
         ("good.yaml", OLD_ROLE),
         ("unrelated.yaml", "a: [\n"),
-        ("quoted.sh", "set -e\necho 'apiVersion: batch/v1beta1\nkind: CronJob' | kubectl apply -f -\n"),
+        (
+            "quoted.sh",
+            "set -e\necho 'apiVersion: batch/v1beta1\nkind: CronJob' | kubectl apply -f -\n",
+        ),
     ]);
     repo.write("broken.yaml", format!("{OLD_ROLE} rules: [\n"));
-    repo.write("deprecated.yaml", "apiVersion: resource.k8s.io/v1beta1\nkind: DeviceClass\nspec: a: b\n");
+    repo.write(
+        "deprecated.yaml",
+        "apiVersion: resource.k8s.io/v1beta1\nkind: DeviceClass\nspec: a: b\n",
+    );
     repo.write("latin1.yaml", [OLD_ROLE.as_bytes(), b"# caf\xe9\n"].concat());
     repo.write("binary.yaml", [OLD_ROLE.as_bytes(), b"\0\x01"].concat());
     repo.write("template.yaml", format!("{OLD_ROLE}{{{{ if .a }}}}\n"));
@@ -55,10 +64,18 @@ fn what_cannot_be_analysed_is_told_with_its_line_and_cause() {
     assert_eq!(findings.len(), expected.len(), "{findings:?}");
     for (finding, (path, line, severity, cause)) in findings.iter().zip(expected) {
         assert_eq!(
-            (word(finding, "rule"), word(finding, "path"), &finding["line"], word(finding, "severity")),
+            (
+                word(finding, "rule"),
+                word(finding, "path"),
+                &finding["line"],
+                word(finding, "severity")
+            ),
             ("file/not-analysed", path, &line.into(), severity)
         );
-        assert!(word(finding, "message").contains(cause) && repo.files()[path] == before[path], "{finding}");
+        assert!(
+            word(finding, "message").contains(cause) && repo.files()[path] == before[path],
+            "{finding}"
+        );
     }
     assert_eq!(repo.read("good.yaml"), NEW_ROLE);
 }
@@ -67,7 +84,11 @@ fn what_cannot_be_analysed_is_told_with_its_line_and_cause() {
 fn encrypted_files_and_other_template_languages_are_reported_and_left() {
     for (name, tail, why) in [
         ("a.yaml", "sops:\n  mac: ENC[AES256_GCM,data:AA==]\n", "SOPS"),
-        ("a.yaml.j2", "{% if all %}\nrules: {{ rules | to_json }}\n{% endif %}\n", "template language"),
+        (
+            "a.yaml.j2",
+            "{% if all %}\nrules: {{ rules | to_json }}\n{% endif %}\n",
+            "template language",
+        ),
         ("a.yaml", "rules: #@ data.values.rules\n", "template language"),
     ] {
         let text = format!("{OLD_ROLE}{tail}");
@@ -95,6 +116,7 @@ fn no_output_shows_a_kubeconfigs_credentials() {
         }
     }
     assert!(
-        repo.read("admin.conf").contains(r#""client.authentication.k8s.io/v1", "interactiveMode": "IfAvailable"}"#)
+        repo.read("admin.conf")
+            .contains(r#""client.authentication.k8s.io/v1", "interactiveMode": "IfAvailable"}"#)
     );
 }

@@ -9,30 +9,49 @@ use crate::support::{NEW_ROLE, OLD_ROLE, Repo, Run};
 
 fn capped(repo: &Repo, arguments: &str) -> Run {
     let script = format!("ulimit -d 1048576; ulimit -t 10; exec \"$0\" {arguments}");
-    Run::of(Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_kubelift")]).current_dir(repo.path("")), b"")
+    Run::of(
+        Command::new("sh")
+            .args(["-c", &script, env!("CARGO_BIN_EXE_kubelift")])
+            .current_dir(repo.path("")),
+        b"",
+    )
 }
 
 #[test]
 fn an_alias_bomb_is_not_expanded() {
-    let levels: String =
-        (1..30).map(|level| format!("  l{level}: &l{level} [{}]\n", format!("*l{}, ", level - 1).repeat(9))).collect();
+    let levels: String = (1..30)
+        .map(|level| format!("  l{level}: &l{level} [{}]\n", format!("*l{}, ", level - 1).repeat(9)))
+        .collect();
     let merges: String = (1..30)
-        .map(|level| format!("  m{level}: &m{level} {{<<: [{}]}}\n", format!("*m{}, ", level - 1).repeat(9)))
+        .map(|level| {
+            format!(
+                "  m{level}: &m{level} {{<<: [{}]}}\n",
+                format!("*m{}, ", level - 1).repeat(9)
+            )
+        })
         .collect();
     let text = format!("{OLD_ROLE}bomb:\n  l0: &l0 x\n{levels}  m0: &m0 {{a: b}}\n{merges}");
     let repo = Repo::new(&[("a.yaml", &text), ("kustomization.yaml", "resources: [a.yaml]\n")]);
     let run = capped(&repo, "fix --target 1.37");
-    assert!(run.code == 0 && repo.read("a.yaml") == text.replace(OLD_ROLE, NEW_ROLE), "{}{}", run.out, run.err);
+    assert!(
+        run.code == 0 && repo.read("a.yaml") == text.replace(OLD_ROLE, NEW_ROLE),
+        "{}{}",
+        run.out,
+        run.err
+    );
 }
 
 #[test]
 fn nesting_is_answered_up_to_its_limit_and_refused_past_it() {
     let shapes = [("[", "]"), ("{a: ", "}"), ("\n{{ if .a }}", "{{ end }}")];
-    for ((open, close), (depth, code)) in
-        shapes.into_iter().flat_map(|shape| [(shape, (190, 0)), (shape, (100_000, 1))])
+    for ((open, close), (depth, code)) in shapes
+        .into_iter()
+        .flat_map(|shape| [(shape, (190, 0)), (shape, (100_000, 1))])
     {
-        let repo =
-            Repo::new(&[("a.yaml", &format!("{OLD_ROLE}deep: {}{}\n", open.repeat(depth), close.repeat(depth)))]);
+        let repo = Repo::new(&[(
+            "a.yaml",
+            &format!("{OLD_ROLE}deep: {}{}\n", open.repeat(depth), close.repeat(depth)),
+        )]);
         let run = capped(&repo, "fix --target 1.37");
         assert!(
             run.code == code && (code == 0 || run.out.contains("limit of 200")),
@@ -55,7 +74,10 @@ fn one_huge_line_gets_its_answer_and_is_not_printed() {
     let run = capped(&repo, "check");
     assert!(run.code == 1 && run.out.len() < 100_000);
     assert_eq!(
-        (capped(&repo, "fix --target 1.37").code, repo.read("a.json") == list.replace("v1beta1", "v1")),
+        (
+            capped(&repo, "fix --target 1.37").code,
+            repo.read("a.json") == list.replace("v1beta1", "v1")
+        ),
         (0, true)
     );
 }
@@ -66,7 +88,10 @@ fn a_named_template_that_includes_itself_ends() {
     let repo = Repo::new(&[
         ("Chart.yaml", ""),
         ("templates/_a.tpl", helpers),
-        ("templates/a.yaml", &format!("{OLD_ROLE}  labels:\n    {{{{- include \"a\" . | nindent 4 }}}}\n")),
+        (
+            "templates/a.yaml",
+            &format!("{OLD_ROLE}  labels:\n    {{{{- include \"a\" . | nindent 4 }}}}\n"),
+        ),
     ]);
     assert_eq!(capped(&repo, "fix --target 1.37").code, 0);
     assert!(repo.read("templates/a.yaml").starts_with(NEW_ROLE));
@@ -75,7 +100,10 @@ fn a_named_template_that_includes_itself_ends() {
 #[test]
 fn what_is_larger_than_the_limit_is_refused_unread() {
     let repo = Repo::new(&[("role.yaml", OLD_ROLE)]);
-    std::fs::File::create(repo.path("sparse.yaml")).unwrap().set_len(8 << 30).unwrap();
+    std::fs::File::create(repo.path("sparse.yaml"))
+        .unwrap()
+        .set_len(8 << 30)
+        .unwrap();
     let mut header = tar::Header::new_gnu();
     header.set_path("bomb/Chart.yaml").unwrap();
     header.set_size(1 << 40);
@@ -84,16 +112,28 @@ fn what_is_larger_than_the_limit_is_refused_unread() {
     packer.write_all(header.as_bytes()).unwrap();
     repo.write("bomb.tgz", packer.finish().unwrap());
     let run = capped(&repo, "fix --target 1.37");
-    assert!(run.code == 2 && run.err.matches("limit of 256 MiB").count() == 2, "{}", run.err);
+    assert!(
+        run.code == 2 && run.err.matches("limit of 256 MiB").count() == 2,
+        "{}",
+        run.err
+    );
     assert_eq!(repo.read("role.yaml"), NEW_ROLE);
     assert!(capped(&repo, "check - < /dev/zero").err.contains("limit of 256 MiB"));
 }
 
 #[test]
 fn a_fifo_and_a_symlink_loop_do_not_hang_a_walk() {
-    let repo =
-        Repo::new(&[("role.yaml", OLD_ROLE), ("kustomization.yaml", "resources: [pipe.yaml, loop, role.yaml]\n")]);
-    assert!(Command::new("mkfifo").arg(repo.path("pipe.yaml")).status().unwrap().success());
+    let repo = Repo::new(&[
+        ("role.yaml", OLD_ROLE),
+        ("kustomization.yaml", "resources: [pipe.yaml, loop, role.yaml]\n"),
+    ]);
+    assert!(
+        Command::new("mkfifo")
+            .arg(repo.path("pipe.yaml"))
+            .status()
+            .unwrap()
+            .success()
+    );
     std::os::unix::fs::symlink(".", repo.path("loop")).unwrap();
     let run = capped(&repo, "fix --target 1.37");
     assert!(

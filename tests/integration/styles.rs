@@ -16,7 +16,13 @@ static NEWEST: LazyLock<Profile> = LazyLock::new(|| {
         .filter(|pass| pass.product != "kubernetes")
         .map(|pass| (pass.product.clone(), pass.release))
         .collect();
-    Profile::new(&CATALOG, kubelift::settings::Settings { addons, ..profile(37).settings })
+    Profile::new(
+        &CATALOG,
+        kubelift::settings::Settings {
+            addons,
+            ..profile(37).settings
+        },
+    )
 });
 
 /// The examples of the passes and the manifest fixtures, as data.
@@ -25,9 +31,15 @@ static OBJECTS: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let fixtures = crate::support::files_below(&crate::support::project("testdata/manifests"))
         .into_values()
         .map(|bytes| String::from_utf8(bytes).unwrap());
-    let objects = examples.chain(fixtures).filter_map(|text| data(&text)).flatten().filter(Value::is_object);
+    let objects = examples
+        .chain(fixtures)
+        .filter_map(|text| data(&text))
+        .flatten()
+        .filter(Value::is_object);
     // An object that the fix deletes has no data to compare.
-    objects.filter(|object| data(&analyse(&NEWEST, &block(object), Syntax::Yaml).1).unwrap()[0].is_object()).collect()
+    objects
+        .filter(|object| data(&analyse(&NEWEST, &block(object), Syntax::Yaml).1).unwrap()[0].is_object())
+        .collect()
 });
 
 fn block(object: &Value) -> String {
@@ -47,7 +59,13 @@ struct Writer {
 impl Writer {
     fn new(seed: u64, is_plain: bool) -> Self {
         let random = TestRng::from_seed(RngAlgorithm::ChaCha, &[seed.to_le_bytes(); 4].concat());
-        Self { random, is_plain, step: 2 + seed as usize % 3, comments: 0, anchored: Vec::new() }
+        Self {
+            random,
+            is_plain,
+            step: 2 + seed as usize % 3,
+            comments: 0,
+            anchored: Vec::new(),
+        }
     }
 
     fn one_in(&mut self, chances: u32) -> bool {
@@ -74,13 +92,20 @@ impl Writer {
     }
 
     fn entries<'v>(&mut self, value: &'v Value) -> Vec<(Option<&'v String>, &'v Value)> {
-        let mut entries: Vec<_> =
-            value.as_object().into_iter().flatten().map(|(key, value)| (Some(key), value)).collect();
+        let mut entries: Vec<_> = value
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(key, value)| (Some(key), value))
+            .collect();
         // The order of `extraArgs` becomes the order of a list, so it is data.
         if self.one_in(4) && !entries.iter().all(|(_, value)| value.is_string()) {
             entries.reverse();
         }
-        entries.into_iter().chain(value.as_array().into_iter().flatten().map(|item| (None, item))).collect()
+        entries
+            .into_iter()
+            .chain(value.as_array().into_iter().flatten().map(|item| (None, item)))
+            .collect()
     }
 
     fn flow(&mut self, value: &Value, indent: Option<usize>) -> String {
@@ -94,13 +119,22 @@ impl Writer {
         let has_trailing_comma = indent.is_some() && self.one_in(2);
         for (index, (key, item)) in entries.iter().enumerate() {
             let line = indent.map(|indent| format!("\n{}", " ".repeat(indent + self.step)));
-            text += &line.map_or(if index > 0 { " " } else { "" }.to_owned(), |line| self.comment(&line) + &line);
+            text += &line.map_or(if index > 0 { " " } else { "" }.to_owned(), |line| {
+                self.comment(&line) + &line
+            });
             text += &key.map(|key| self.string(key) + ": ").unwrap_or_default();
             text += &self.flow(item, indent.map(|indent| indent + self.step));
-            text += if index + 1 < entries.len() || has_trailing_comma { "," } else { "" };
+            text += if index + 1 < entries.len() || has_trailing_comma {
+                ","
+            } else {
+                ""
+            };
             text += &indent.map(|_| self.comment(" ")).unwrap_or_default();
         }
-        text + &indent.filter(|_| !entries.is_empty()).map(|indent| format!("\n{:indent$}", "")).unwrap_or_default()
+        text + &indent
+            .filter(|_| !entries.is_empty())
+            .map(|indent| format!("\n{:indent$}", ""))
+            .unwrap_or_default()
             + close
     }
 
@@ -120,7 +154,9 @@ impl Writer {
                 continue;
             }
             let is_anchored = is_filled && self.one_in(2) && item.to_string().len() < 200;
-            let anchor = is_anchored.then_some(self.anchored.len()).inspect(|_| self.anchored.push(Value::Null));
+            let anchor = is_anchored
+                .then_some(self.anchored.len())
+                .inspect(|_| self.anchored.push(Value::Null));
             text += &anchor.map(|number| format!(" &a{number}")).unwrap_or_default();
             text += &match key {
                 _ if !is_filled || self.one_in(6) => {
@@ -128,11 +164,17 @@ impl Writer {
                 }
                 None if !is_anchored => format!(" {}", self.lines(item, indent + 2).trim_start()),
                 _ => {
-                    let step = if item.is_array() && key.is_some() && self.one_in(2) { 0 } else { self.step };
+                    let step = if item.is_array() && key.is_some() && self.one_in(2) {
+                        0
+                    } else {
+                        self.step
+                    };
                     self.comment(" ") + &self.lines(item, indent + step)
                 }
             };
-            anchor.into_iter().for_each(|number| self.anchored[number] = item.clone());
+            anchor
+                .into_iter()
+                .for_each(|number| self.anchored[number] = item.clone());
         }
         text
     }
@@ -145,7 +187,11 @@ impl Writer {
             _ => self.lines(object, 0).trim_start().to_owned(),
         };
         let text = text + if self.one_in(4) { "" } else { "\n" };
-        if self.one_in(4) { text.replace('\n', "\r\n") } else { text }
+        if self.one_in(4) {
+            text.replace('\n', "\r\n")
+        } else {
+            text
+        }
     }
 }
 

@@ -8,10 +8,10 @@ use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 use kubelift::catalog::Catalog;
+use kubelift::catalog::Version;
 use kubelift::engine::{Analysis, Job, Profile, Syntax};
 use kubelift::rules::{Ruling, Scope};
 use kubelift::settings::Settings;
-use kubelift::version::Version;
 use serde_json::Value;
 
 pub const OLD_ROLE: &str = "apiVersion: rbac.authorization.k8s.io/v1beta1\nkind: Role\nmetadata:\n  name: reader\n";
@@ -24,12 +24,20 @@ pub fn project(path: &str) -> PathBuf {
 
 /// Every file below a folder, by its path from there.
 pub fn files_below(folder: &Path) -> BTreeMap<String, Vec<u8>> {
-    let entries = ignore::WalkBuilder::new(folder).standard_filters(false).build().map(Result::unwrap);
+    let entries = ignore::WalkBuilder::new(folder)
+        .standard_filters(false)
+        .build()
+        .map(Result::unwrap);
     let files = entries.filter(|entry| entry.file_type().unwrap().is_file());
     files
         .map(|file| {
             (
-                file.path().strip_prefix(folder).unwrap().to_str().unwrap().replace('\\', "/"),
+                file.path()
+                    .strip_prefix(folder)
+                    .unwrap()
+                    .to_str()
+                    .unwrap()
+                    .replace('\\', "/"),
                 fs::read(file.path()).unwrap(),
             )
         })
@@ -45,7 +53,12 @@ pub struct Run {
 
 impl Run {
     pub fn of(command: &mut Command, input: &[u8]) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         // A run that does not read its input may have ended already.
         let _ = child.stdin.take().unwrap().write_all(input);
         let output = child.wait_with_output().unwrap();
@@ -76,7 +89,9 @@ impl Repo {
     /// A copy of a folder of the project.
     pub fn of(folder: &str) -> Self {
         let repo = Self::new(&[]);
-        files_below(&project(folder)).iter().for_each(|(name, bytes)| repo.write(name, bytes));
+        files_below(&project(folder))
+            .iter()
+            .for_each(|(name, bytes)| repo.write(name, bytes));
         repo
     }
 
@@ -111,14 +126,24 @@ impl Repo {
     }
 
     pub fn findings(&self, arguments: &str) -> Vec<Value> {
-        self.run(&format!("{arguments} --format json")).json()["findings"].as_array().unwrap().clone()
+        self.run(&format!("{arguments} --format json")).json()["findings"]
+            .as_array()
+            .unwrap()
+            .clone()
     }
 
     /// Each finding as `path:line rule`.
     pub fn places(&self, arguments: &str) -> Vec<String> {
         self.findings(arguments)
             .iter()
-            .map(|finding| format!("{}:{} {}", word(finding, "path"), finding["line"], word(finding, "rule")))
+            .map(|finding| {
+                format!(
+                    "{}:{} {}",
+                    word(finding, "path"),
+                    finding["line"],
+                    word(finding, "rule")
+                )
+            })
             .collect()
     }
 }
@@ -133,20 +158,34 @@ pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| Catalog::load(&[]).unwr
 pub fn profile(minor: u16) -> Profile {
     Profile::new(
         &CATALOG,
-        Settings { deprecated: true, unsafe_fixes: true, ..Settings::new(Version::kubernetes(minor)) },
+        Settings {
+            deprecated: true,
+            unsafe_fixes: true,
+            ..Settings::new(Version::kubernetes(minor))
+        },
     )
 }
 
 pub fn analyse(profile: &Profile, text: &str, syntax: Syntax) -> (Analysis, String) {
-    let job = Job { catalog: &CATALOG, profile, wants_edits: true, depth: 0 };
+    let job = Job {
+        catalog: &CATALOG,
+        profile,
+        wants_edits: true,
+        depth: 0,
+    };
     let analysis = job.text(text, syntax, &|_| Scope::default(), &|_, _| Ruling::Allow);
-    let fixed = kubelift::text::apply(text, &analysis.edits).unwrap_or_else(|| panic!("edits overlap in:\n{text}"));
+    let fixed =
+        kubelift::syntax::text::apply(text, &analysis.edits).unwrap_or_else(|| panic!("edits overlap in:\n{text}"));
     (analysis, fixed)
 }
 
 /// The data of each document; `None` if one does not parse.
 pub fn data(text: &str) -> Option<Vec<Value>> {
-    kubelift::yaml::documents(text)
-        .map(|span| kubelift::yaml::Tree::parse(&text[span]).ok().and_then(|tree| tree.data(tree.root())))
+    kubelift::syntax::yaml::documents(text)
+        .map(|span| {
+            kubelift::syntax::yaml::Tree::parse(&text[span])
+                .ok()
+                .and_then(|tree| tree.data(tree.root()))
+        })
         .collect()
 }

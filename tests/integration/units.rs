@@ -29,15 +29,30 @@ fn one_named_file_gets_the_same_edits_as_the_whole_tree() {
 fn a_named_template_is_read_in_its_chart() {
     let repo = Repo::new(&[
         ("Chart.yaml", "name: chart\n"),
-        ("templates/_helpers.tpl", "{{- define \"job\" -}}batch/v1beta1{{- end }}\n"),
-        ("templates/a.yaml", "apiVersion: {{ include \"job\" . }}\nkind: CronJob\n"),
-        ("templates/b.yaml", "apiVersion: {{ include \"job\" . }}\nkind: CronJob\n"),
+        (
+            "templates/_helpers.tpl",
+            "{{- define \"job\" -}}batch/v1beta1{{- end }}\n",
+        ),
+        (
+            "templates/a.yaml",
+            "apiVersion: {{ include \"job\" . }}\nkind: CronJob\n",
+        ),
+        (
+            "templates/b.yaml",
+            "apiVersion: {{ include \"job\" . }}\nkind: CronJob\n",
+        ),
         ("templates/c.yaml", OLD_ROLE),
     ]);
-    assert_eq!(repo.places("check templates/c.yaml"), ["templates/c.yaml:1 api/rbac-v1beta1"]);
+    assert_eq!(
+        repo.places("check templates/c.yaml"),
+        ["templates/c.yaml:1 api/rbac-v1beta1"]
+    );
     assert_eq!(repo.run("fix --target 1.37 templates/a.yaml").code, 0);
     assert_eq!(
-        [repo.read("templates/_helpers.tpl").as_str(), &repo.read("templates/c.yaml")],
+        [
+            repo.read("templates/_helpers.tpl").as_str(),
+            &repo.read("templates/c.yaml")
+        ],
         ["{{- define \"job\" -}}batch/v1{{- end }}\n", OLD_ROLE]
     );
 }
@@ -74,19 +89,29 @@ fn a_base_must_work_for_the_oldest_target_of_its_overlays() {
             "kubelift.toml",
             format!("target = \"1.25\"\n[[overrides]]\npaths = [\"old\"]\ntarget = \"{old_target}\"\n"),
         );
-        assert_eq!((repo.run("fix").code, repo.read("base/job.yaml") != OLD_JOB), (i32::from(!moves), moves));
+        assert_eq!(
+            (repo.run("fix").code, repo.read("base/job.yaml") != OLD_JOB),
+            (i32::from(!moves), moves)
+        );
     }
 }
 
 #[test]
 fn a_base_stays_if_a_patch_of_it_is_excluded_or_silenced() {
-    for (name, addition) in
-        [("kubelift.toml", "exclude = [\"staging\"]\n"), ("staging/kustomization.yaml", "# kubelift: ignore-file\n")]
-    {
+    for (name, addition) in [
+        ("kubelift.toml", "exclude = [\"staging\"]\n"),
+        ("staging/kustomization.yaml", "# kubelift: ignore-file\n"),
+    ] {
         let repo = Repo::of(TREE);
-        repo.write(name, std::fs::read_to_string(repo.path(name)).unwrap_or_default() + addition);
+        repo.write(
+            name,
+            std::fs::read_to_string(repo.path(name)).unwrap_or_default() + addition,
+        );
         let before = repo.files();
-        assert!(repo.run("fix --target 1.37").code == 1 && repo.files() == before, "{name}");
+        assert!(
+            repo.run("fix --target 1.37").code == 1 && repo.files() == before,
+            "{name}"
+        );
     }
 }
 
@@ -111,7 +136,10 @@ fn a_packaged_chart_is_checked_and_lends_its_definitions_but_is_never_rewritten(
     ]);
     let repo = Repo::new(&[
         ("Chart.yaml", "name: top\ndependencies: [{name: lib}]\n"),
-        ("templates/job.yaml", "apiVersion: {{ include \"job\" . }}\nkind: CronJob\n"),
+        (
+            "templates/job.yaml",
+            "apiVersion: {{ include \"job\" . }}\nkind: CronJob\n",
+        ),
     ]);
     repo.write("charts/lib-1.0.0.tgz", &packaged);
     let before = repo.files();
@@ -121,11 +149,18 @@ fn a_packaged_chart_is_checked_and_lends_its_definitions_but_is_never_rewritten(
         ["charts/lib-1.0.0.tgz/lib/templates/role.yaml", "templates/job.yaml"]
     );
     assert!(
-        findings.iter().all(|finding| word(finding, "message").contains("post-renderer")) && repo.files() == before
+        findings
+            .iter()
+            .all(|finding| word(finding, "message").contains("post-renderer"))
+            && repo.files() == before
     );
     repo.write("charts/lib-1.0.0.tgz", &packaged[..packaged.len() / 2]);
     let run = repo.run("check");
-    assert!(run.code == 2 && run.err.contains("the archive is damaged"), "{}", run.err);
+    assert!(
+        run.code == 2 && run.err.contains("the archive is damaged"),
+        "{}",
+        run.err
+    );
 }
 
 /// A killed run has renamed some of a unit's files and not the rest. Whichever those are, as long as the files

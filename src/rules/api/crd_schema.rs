@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use serde_json::json;
 
 use super::rewrite::{Attempt, Rewrite, blocked};
-use crate::yaml::{Id, Place, Tree};
+use crate::syntax::yaml::{Id, Place, Tree};
 
 pub const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
 const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
@@ -19,7 +19,10 @@ struct Schema<'s, 'r, 't> {
 
 pub fn make_structural(rw: &mut Rewrite, root: Id) -> Attempt {
     rw.default(root, &["type"], &json!("object"), Place::Index(0))?;
-    let mut schema = Schema { rw, visited: HashSet::new() };
+    let mut schema = Schema {
+        rw,
+        visited: HashSet::new(),
+    };
     let metadata = schema.rw.tree.at(root, "properties.metadata");
     if let Some(metadata) = metadata {
         schema.metadata(metadata)?;
@@ -33,7 +36,9 @@ pub fn make_structural(rw: &mut Rewrite, root: Id) -> Attempt {
 }
 
 fn branches(tree: &Tree, node: Id) -> Vec<Id> {
-    let listed = ["allOf", "anyOf", "oneOf"].into_iter().flat_map(|junctor| tree.items_at(node, junctor));
+    let listed = ["allOf", "anyOf", "oneOf"]
+        .into_iter()
+        .flat_map(|junctor| tree.items_at(node, junctor));
     listed.chain(tree.get(node, "not")).collect()
 }
 
@@ -43,8 +48,11 @@ impl Schema<'_, '_, '_> {
         let tree = &mut *self.rw.tree;
         let mut restricts = tree.get(metadata, "required").is_some();
         let mut keep_only = |tree: &mut Tree, map: Id, allowed: &[&str]| {
-            for slot in
-                tree.entries(map).into_iter().filter(|slot| !allowed.contains(&tree.key(*slot))).collect::<Vec<_>>()
+            for slot in tree
+                .entries(map)
+                .into_iter()
+                .filter(|slot| !allowed.contains(&tree.key(*slot)))
+                .collect::<Vec<_>>()
             {
                 tree.walk(tree.value(slot), &mut |inner| {
                     restricts |= matches!(
@@ -64,10 +72,14 @@ impl Schema<'_, '_, '_> {
             }
         }
         if restricts {
-            self.rw.review("v1 allows no rule on `metadata` but for the name, so the others go.");
+            self.rw
+                .review("v1 allows no rule on `metadata` but for the name, so the others go.");
         }
         self.visited.insert(metadata);
-        for field in self.rw.select(metadata, &crate::catalog::FieldPath::of("properties.*").0)? {
+        for field in self
+            .rw
+            .select(metadata, &crate::catalog::FieldPath::of("properties.*").0)?
+        {
             self.rw.default(field, &["type"], &json!("string"), Place::Index(0))?;
         }
         self.rw.default(metadata, &["type"], &json!("object"), Place::Index(0))
@@ -96,20 +108,30 @@ impl Schema<'_, '_, '_> {
             }
         }
         // Values under `additionalProperties: true` are pruned below their first level.
-        if self.rw.tree.get(node, "additionalProperties").is_some_and(|any| self.rw.tree.bool(any) == Some(true)) {
+        if self
+            .rw
+            .tree
+            .get(node, "additionalProperties")
+            .is_some_and(|any| self.rw.tree.bool(any) == Some(true))
+        {
             self.rw.tree.take(node, "additionalProperties");
         }
         let tree = &*self.rw.tree;
-        let values = tree.get(node, "additionalProperties").filter(|values| tree.is_map(*values));
+        let values = tree
+            .get(node, "additionalProperties")
+            .filter(|values| tree.is_map(*values));
         let is_int_or_string = tree.get(node, INT_OR_STRING).is_some();
         match tree.str_at(node, "type").filter(|name| !name.is_empty()) {
-            Some("array") => self.rw.default(node, &["items"], &json!({PRESERVE: true}), Place::After("type"))?,
+            Some("array") => self
+                .rw
+                .default(node, &["items"], &json!({PRESERVE: true}), Place::After("type"))?,
             Some("object") if values.is_none() => {
                 self.rw.default(node, &[PRESERVE], &json!(true), Place::After("type"))?
             }
             // A node with no type took any value; giving it one would refuse objects that are stored today.
             None if !is_int_or_string => {
-                self.rw.default(node, &[PRESERVE], &json!(true), Place::Before("properties"))?
+                self.rw
+                    .default(node, &[PRESERVE], &json!(true), Place::Before("properties"))?
             }
             None | Some("object" | "boolean" | "integer" | "number" | "string") => {}
             Some(other) => {
@@ -122,14 +144,20 @@ impl Schema<'_, '_, '_> {
         if let Some(properties) = properties {
             self.rw.follow(properties)?;
         }
-        for slot in properties.map(|properties| self.rw.tree.entries(properties)).unwrap_or_default() {
+        for slot in properties
+            .map(|properties| self.rw.tree.entries(properties))
+            .unwrap_or_default()
+        {
             if self.rw.tree.is_null(self.rw.tree.value(slot)) {
                 let any = self.rw.tree.new_map(Vec::new());
                 self.rw.tree.set_value(slot, any);
             }
             self.node(self.rw.tree.value(slot))?;
         }
-        values.into_iter().chain(self.rw.tree.get(node, "items")).try_for_each(|inner| self.node(inner))
+        values
+            .into_iter()
+            .chain(self.rw.tree.get(node, "items"))
+            .try_for_each(|inner| self.node(inner))
     }
 
     /// "An integer or a string" has a keyword of its own, beside which only one spelling of the choice may stay.
@@ -157,7 +185,10 @@ impl Schema<'_, '_, '_> {
         for remark in ["description", "title"] {
             tree.take(branch, remark);
         }
-        if tree.str_at(branch, "type").is_some_and(|own| Some(own) == tree.str_at(outer, "type")) {
+        if tree
+            .str_at(branch, "type")
+            .is_some_and(|own| Some(own) == tree.str_at(outer, "type"))
+        {
             tree.take(branch, "type");
         }
         if let Some(keyword) = ["type", "default", "additionalProperties", "nullable"]
@@ -168,10 +199,19 @@ impl Schema<'_, '_, '_> {
                 "Its schema has `{keyword}` inside `allOf`, `anyOf`, `oneOf` or `not`, which v1 forbids; state it outside them."
             ));
         }
-        let mut pairs: Vec<(Id, Option<Id>)> =
-            branches(tree, branch).into_iter().map(|inner| (inner, Some(outer))).collect();
-        pairs.extend(tree.get(branch, "items").map(|items| (items, tree.ensure_map(outer, "items", Place::End))));
-        for slot in tree.get(branch, "properties").map(|properties| tree.entries(properties)).unwrap_or_default() {
+        let mut pairs: Vec<(Id, Option<Id>)> = branches(tree, branch)
+            .into_iter()
+            .map(|inner| (inner, Some(outer)))
+            .collect();
+        pairs.extend(
+            tree.get(branch, "items")
+                .map(|items| (items, tree.ensure_map(outer, "items", Place::End))),
+        );
+        for slot in tree
+            .get(branch, "properties")
+            .map(|properties| tree.entries(properties))
+            .unwrap_or_default()
+        {
             let name = tree.key(slot).to_owned();
             let declared = tree
                 .ensure_map(outer, "properties", Place::End)

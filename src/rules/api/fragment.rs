@@ -6,7 +6,7 @@
 use super::rewrite::{Attempt, Rewrite, Verdict, blocked};
 use super::{Route, rewrite_body};
 use crate::rules::{Context, Shape};
-use crate::yaml::{Id, Tree};
+use crate::syntax::yaml::{Id, Tree};
 
 pub struct Fragment<'f> {
     pub api: &'f str,
@@ -24,7 +24,11 @@ fn is_index(key: &str) -> bool {
 /// The slots that lead from `node` down to the one whose value is `wanted`.
 fn find(tree: &Tree, node: Id, wanted: &dyn Fn(Id) -> bool, depth: usize) -> Option<Vec<Id>> {
     tree.slots(node).iter().filter(|_| depth > 0).find_map(|&slot| {
-        let mut trail = if wanted(slot) { Vec::new() } else { find(tree, tree.value(slot), wanted, depth - 1)? };
+        let mut trail = if wanted(slot) {
+            Vec::new()
+        } else {
+            find(tree, tree.value(slot), wanted, depth - 1)?
+        };
         trail.insert(0, slot);
         Some(trail)
     })
@@ -42,8 +46,16 @@ impl Fragment<'_> {
         let value = tree.value(slot);
         let (mut object, mut parents, mut stand_in) = (value, Vec::new(), None);
         for key in self.path.iter().rev() {
-            let inner = if is_index(key) { tree.new_item(object) } else { tree.new_entry(key, object) };
-            object = if is_index(key) { tree.new_list(Vec::new()) } else { tree.new_map(Vec::new()) };
+            let inner = if is_index(key) {
+                tree.new_item(object)
+            } else {
+                tree.new_entry(key, object)
+            };
+            object = if is_index(key) {
+                tree.new_list(Vec::new())
+            } else {
+                tree.new_map(Vec::new())
+            };
             tree.set_new_slots(object, vec![inner]);
             stand_in = stand_in.or(Some(inner));
             parents.push(object);
@@ -51,15 +63,23 @@ impl Fragment<'_> {
         let mut rw = Rewrite::new(cx, tree, object, self.kind);
         rw.scope.shape = Shape::Whole;
         rw.forget_partial();
-        parents.into_iter().chain((!self.whole).then_some(value)).for_each(|map| rw.mark_partial(map));
+        parents
+            .into_iter()
+            .chain((!self.whole).then_some(value))
+            .for_each(|map| rw.mark_partial(map));
         let outcome = rewrite_body(cx, &mut rw, self.api, route).1;
         let verdict = rw.verdict;
-        let Some(stand_in) = stand_in else { return (verdict, outcome.map(|()| Some(Vec::new()))) };
+        let Some(stand_in) = stand_in else {
+            return (verdict, outcome.map(|()| Some(Vec::new())));
+        };
         if tree.value(stand_in) != value {
             tree.set_value(slot, tree.value(stand_in));
         }
         let trail = find(tree, object, &|other| other == stand_in, self.path.len() + 4);
-        (verdict, outcome.and_then(|()| trail.map(|trail| self.path_of(tree, &trail)).transpose()))
+        (
+            verdict,
+            outcome.and_then(|()| trail.map(|trail| self.path_of(tree, &trail)).transpose()),
+        )
     }
 
     fn path_of(&self, tree: &Tree, trail: &[Id]) -> Attempt<Vec<String>> {
@@ -69,7 +89,12 @@ impl Fragment<'_> {
             false => Some(tree.key(*slot).to_owned()),
         });
         keys.collect::<Option<_>>().map_or_else(
-            || blocked(format!("`{}` becomes part of a list, where its place is not known.", self.path.join("."))),
+            || {
+                blocked(format!(
+                    "`{}` becomes part of a list, where its place is not known.",
+                    self.path.join(".")
+                ))
+            },
             Ok,
         )
     }

@@ -29,9 +29,14 @@ pub fn half_done_triggers(function: Function) -> &'static [Trigger] {
         Function::Workload => &["!selector:", "items:", "objects:", "rollbackTo:", "templateGeneration:"],
         Function::Ingress => &["serviceName:", "servicePort:", "backend:>pathType:"],
         Function::HpaMetrics => &["targetAverageUtilization:", "targetAverageValue:", "metricName:"],
-        Function::Crd => {
-            &["!versions:", "!openAPIV3Schema:", "!scope:", "validation:", "JSONPath:", "webhookClientConfig:"]
-        }
+        Function::Crd => &[
+            "!versions:",
+            "!openAPIV3Schema:",
+            "!scope:",
+            "validation:",
+            "JSONPath:",
+            "webhookClientConfig:",
+        ],
         Function::Webhook => &["clientConfig:>sideEffects:", "clientConfig:>admissionReviewVersions:"],
         Function::EndpointSlice => &["topology:"],
         Function::DraRequests => &["deviceClassName:>exactly:"],
@@ -45,8 +50,14 @@ pub fn new_fields(function: Function) -> &'static [&'static str] {
     match function {
         Function::Ingress => &["spec.defaultBackend", "spec.rules[].http.paths[].backend.service"],
         Function::HpaMetrics => &["spec.metrics[].*.target.type", "spec.metrics[].*.metric"],
-        Function::Crd => &["spec.conversion.webhook", "spec.versions[].additionalPrinterColumns[].jsonPath"],
-        Function::DraRequests => &["spec.devices.requests[].exactly", "spec.spec.devices.requests[].exactly"],
+        Function::Crd => &[
+            "spec.conversion.webhook",
+            "spec.versions[].additionalPrinterColumns[].jsonPath",
+        ],
+        Function::DraRequests => &[
+            "spec.devices.requests[].exactly",
+            "spec.spec.devices.requests[].exactly",
+        ],
         Function::KubeadmV1beta4 => &["*.extraArgs[]", "nodeRegistration.kubeletExtraArgs[]", "timeouts"],
         _ => &[],
     }

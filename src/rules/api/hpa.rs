@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::rewrite::{Attempt, Rewrite};
-use crate::yaml::{Id, Place};
+use crate::syntax::yaml::{Id, Place};
 
 /// An old target field, its new name, and the type that it implies.
 type Target = (&'static str, &'static str, &'static str);
@@ -41,7 +41,11 @@ fn convert(rw: &mut Rewrite, source: Id, name: &str, targets: &[Target]) -> Atte
     if name == "object" && rw.tree.at(source, "target.kind").is_some() {
         rw.relocate(source, &["target"], &["describedObject"])?;
     }
-    for (old, new) in [("metricName", "name"), ("selector", "selector"), ("metricSelector", "selector")] {
+    for (old, new) in [
+        ("metricName", "name"),
+        ("selector", "selector"),
+        ("metricSelector", "selector"),
+    ] {
         rw.relocate(source, &[old], &["metric", new])?;
     }
     let implied = targets.iter().find(|(old, ..)| rw.tree.get(source, old).is_some());

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::rewrite::{Attempt, Rewrite};
-use crate::yaml::{self, Id, Place, Style, Type};
+use crate::syntax::yaml::{self, Id, Place, Style, Type};
 
 pub fn rewrite(rw: &mut Rewrite) -> Attempt {
     rw.relocate(rw.object, &["spec", "backend"], &["spec", "defaultBackend"])?;
@@ -17,7 +17,11 @@ pub fn rewrite(rw: &mut Rewrite) -> Attempt {
             path,
             &["pathType"],
             &json!("ImplementationSpecific"),
-            if keeps_dash { Place::End } else { Place::Before("backend") },
+            if keeps_dash {
+                Place::End
+            } else {
+                Place::Before("backend")
+            },
         )?;
         if let Some(own) = rw.field(path, "backend")? {
             backend(rw, own)?;
@@ -33,8 +37,14 @@ fn backend(rw: &mut Rewrite, backend: Id) -> Attempt {
     {
         return Ok(());
     }
-    let port_key = rw.tree.slot(backend, "servicePort").map_or_else(|| "number".to_owned(), |port| port_key(rw, port));
-    let mut moves = [("serviceName", vec!["service", "name"]), ("servicePort", vec!["service", "port", &port_key])];
+    let port_key = rw
+        .tree
+        .slot(backend, "servicePort")
+        .map_or_else(|| "number".to_owned(), |port| port_key(rw, port));
+    let mut moves = [
+        ("serviceName", vec!["service", "name"]),
+        ("servicePort", vec!["service", "port", &port_key]),
+    ];
     // Keeping their order keeps each on its own line.
     moves.sort_by_key(|(key, _)| rw.tree.index_of(backend, key));
     moves.iter().try_for_each(|(key, to)| rw.relocate(backend, &[key], to))
@@ -61,12 +71,24 @@ fn port_key(rw: &mut Rewrite, slot: Id) -> String {
         }
         return if is_number { "number" } else { "name" }.to_owned();
     }
-    let is_variable = rw.template.map_or_else(|| text.clone(), |template| template.source(&text)).starts_with('$');
-    if !is_variable && text.chars().any(|c| c.is_ascii_alphabetic() && yaml::placeholder_number(c).is_none()) {
+    let is_variable = rw
+        .template
+        .map_or_else(|| text.clone(), |template| template.source(&text))
+        .starts_with('$');
+    if !is_variable
+        && text
+            .chars()
+            .any(|c| c.is_ascii_alphabetic() && yaml::placeholder_number(c).is_none())
+    {
         return "name".to_owned();
     }
-    rw.template.filter(|_| !is_variable).and_then(|template| template.port_key(&text)).unwrap_or_else(|| {
-        rw.review(format!("The port `{text}` is taken for a number; if it stands for a name, the key must be `name`."));
-        "number".to_owned()
-    })
+    rw.template
+        .filter(|_| !is_variable)
+        .and_then(|template| template.port_key(&text))
+        .unwrap_or_else(|| {
+            rw.review(format!(
+                "The port `{text}` is taken for a number; if it stands for a name, the key must be `name`."
+            ));
+            "number".to_owned()
+        })
 }

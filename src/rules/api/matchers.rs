@@ -8,7 +8,7 @@ use super::{Route, Trouble};
 use crate::catalog::{FieldPath, KUBERNETES, group_of, version_of};
 use crate::finding::{Finding, Fix};
 use crate::rules::{Context, Object, Trigger, select};
-use crate::yaml::{Id, Place, Tree};
+use crate::syntax::yaml::{Id, Place, Tree};
 
 const RULE: &str = "api/stale-match";
 pub const TRIGGERS: &[Trigger] = &[
@@ -43,14 +43,28 @@ fn plural(kind: &str) -> String {
 impl Matcher {
     fn read(tree: &Tree, node: Id) -> Self {
         let strings = |key: &str| -> Vec<String> {
-            tree.strings_at(node, key).into_iter().chain(tree.str_at(node, key)).map(str::to_owned).collect()
+            tree.strings_at(node, key)
+                .into_iter()
+                .chain(tree.str_at(node, key))
+                .map(str::to_owned)
+                .collect()
         };
-        let groups_key = if tree.get(node, "group").is_some() { "group" } else { "apiGroups" };
+        let groups_key = if tree.get(node, "group").is_some() {
+            "group"
+        } else {
+            "apiGroups"
+        };
         let mut names = [strings("resources"), strings("kinds")].concat();
         if names.is_empty() && groups_key == "group" {
             names.push("*".to_owned());
         }
-        Self { node, groups_key, groups: strings(groups_key), versions: strings("apiVersions"), names }
+        Self {
+            node,
+            groups_key,
+            groups: strings(groups_key),
+            versions: strings("apiVersions"),
+            names,
+        }
     }
 
     fn matches(&self, api: &str, kind: &str) -> bool {
@@ -78,8 +92,10 @@ pub fn check(cx: &mut Context, tree: &mut Tree, object: &Object) {
         ("argoproj.io", _) => return ignored_differences(cx, tree, object),
         _ => return,
     };
-    let matchers: Vec<Matcher> =
-        select(tree, object.node, &FieldPath::of(path).0).into_iter().map(|node| Matcher::read(tree, node)).collect();
+    let matchers: Vec<Matcher> = select(tree, object.node, &FieldPath::of(path).0)
+        .into_iter()
+        .map(|node| Matcher::read(tree, node))
+        .collect();
     // Only a rule that names a version, or a group that kinds have left, can have gone stale.
     let may_be_stale = |matcher: &&Matcher| {
         !matcher.versions.is_empty() || matcher.groups.iter().any(|group| cx.catalog.is_abandoned_group(group))
@@ -115,15 +131,29 @@ fn distinct<'a>(words: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
 }
 
 fn widen(cx: &mut Context, tree: &mut Tree, object: &Object, matcher: &Matcher, verb: &str, lost: &[(&str, Route)]) {
-    let shown = |api| if matcher.versions.is_empty() { group_of(api) } else { api };
+    let shown = |api| {
+        if matcher.versions.is_empty() {
+            group_of(api)
+        } else {
+            api
+        }
+    };
     let kinds = distinct(lost.iter().map(|(kind, _)| *kind)).join(", ");
     let old = distinct(lost.iter().map(|(_, route)| shown(&route.from.entry.api))).join(", ");
     let new = distinct(lost.iter().map(|(_, route)| shown(&route.to_api))).join(", ");
-    let message =
-        format!("{} {verb} {kinds} only in {old}, where the target no longer serves it; add {new}.", object.label());
-    let span = tree.get(matcher.node, matcher.groups_key).map_or(0..0, |groups| tree.span(groups));
+    let message = format!(
+        "{} {verb} {kinds} only in {old}, where the target no longer serves it; add {new}.",
+        object.label()
+    );
+    let span = tree
+        .get(matcher.node, matcher.groups_key)
+        .map_or(0..0, |groups| tree.span(groups));
     let is_kubernetes = lost.iter().all(|(_, route)| route.from.pass.product == KUBERNETES);
-    let since = lost.iter().filter_map(|(_, route)| route.from.removed()).max().filter(|_| is_kubernetes);
+    let since = lost
+        .iter()
+        .filter_map(|(_, route)| route.from.removed())
+        .max()
+        .filter(|_| is_kubernetes);
     let finding = Finding::warning(RULE, span, message).since(since).with_fix(Fix::Safe);
     if !cx.offer(finding.demoted(Fix::Unsafe, &format!("That widens what it {verb}."))) {
         return;
@@ -140,9 +170,17 @@ fn widen(cx: &mut Context, tree: &mut Tree, object: &Object, matcher: &Matcher, 
         return;
     }
     let versions = distinct(lost.iter().map(|(_, route)| version_of(&route.to_api)));
-    for (key, own, new) in [("apiGroups", &matcher.groups, groups), ("apiVersions", &matcher.versions, versions)] {
-        let Some(list) = tree.get(matcher.node, key) else { continue };
-        for word in new.into_iter().filter(|word| !own.iter().any(|own| own == word || own == "*")) {
+    for (key, own, new) in [
+        ("apiGroups", &matcher.groups, groups),
+        ("apiVersions", &matcher.versions, versions),
+    ] {
+        let Some(list) = tree.get(matcher.node, key) else {
+            continue;
+        };
+        for word in new
+            .into_iter()
+            .filter(|word| !own.iter().any(|own| own == word || own == "*"))
+        {
             append_like_neighbour(tree, list, word);
         }
     }
@@ -167,21 +205,33 @@ fn kyverno(cx: &mut Context, tree: &mut Tree, object: &Object) {
         .flat_map(|list| tree.items(list).into_iter().map(move |item| (list, item)))
         .collect::<Vec<_>>()
     {
-        let Some((api, kind)) = tree.str(item).and_then(|text| text.rsplit_once('/')) else { continue };
+        let Some((api, kind)) = tree.str(item).and_then(|text| text.rsplit_once('/')) else {
+            continue;
+        };
         let Some(route) =
             Route::find(cx.catalog, cx.settings, api, kind).filter(|route| route.is_error() && !route.hops.is_empty())
         else {
             continue;
         };
         let new = format!("{}/{}", route.to_api, route.to_kind);
-        if tree.items(list).iter().any(|other| tree.str(*other).is_some_and(|other| other == new || other == kind)) {
+        if tree
+            .items(list)
+            .iter()
+            .any(|other| tree.str(*other).is_some_and(|other| other == new || other == kind))
+        {
             continue;
         }
         let finding = route
-            .finding(RULE, tree.span(item), &format!("{} matches {kind} only as", object.label()))
+            .finding(
+                RULE,
+                tree.span(item),
+                &format!("{} matches {kind} only as", object.label()),
+            )
             .with_fix(Fix::Safe);
-        if cx.offer(finding.demoted(Fix::Unsafe, "That widens what it matches, and its patterns may name old fields."))
-        {
+        if cx.offer(finding.demoted(
+            Fix::Unsafe,
+            "That widens what it matches, and its patterns may name old fields.",
+        )) {
             tree.set_text(item, &new);
         }
     }
@@ -194,16 +244,30 @@ fn ignored_differences(cx: &mut Context, tree: &mut Tree, object: &Object) {
     ]
     .concat()
     {
-        let (Some(group), Some(kind)) = (tree.str_at(entry, "group"), tree.str_at(entry, "kind")) else { continue };
-        let routes = Route::all_for(cx.catalog, cx.settings, |api, own| own == kind && group_of(api) == group);
-        let Some((kind, route)) = routes.into_iter().find(|(_, route)| route.is_error() && !route.hops.is_empty())
+        let (Some(group), Some(kind)) = (tree.str_at(entry, "group"), tree.str_at(entry, "kind")) else {
+            continue;
+        };
+        let routes = Route::all_for(cx.catalog, cx.settings, |api, own| {
+            own == kind && group_of(api) == group
+        });
+        let Some((kind, route)) = routes
+            .into_iter()
+            .find(|(_, route)| route.is_error() && !route.hops.is_empty())
         else {
             continue;
         };
         let mark = tree.mark();
         let pointers = tree.items_at(entry, "jsonPointers");
         let moved = pointers.into_iter().try_for_each(|pointer| {
-            patches::follow(cx, tree, pointer, Pointer::Json, &route.from.entry.api, kind, Some(&route))
+            patches::follow(
+                cx,
+                tree,
+                pointer,
+                Pointer::Json,
+                &route.from.entry.api,
+                kind,
+                Some(&route),
+            )
         });
         if route.changes_group() {
             tree.set(entry, "group", &json!(group_of(&route.to_api)), Place::End);
@@ -212,8 +276,10 @@ fn ignored_differences(cx: &mut Context, tree: &mut Tree, object: &Object) {
             continue;
         }
         let subject = format!("{} ignores differences in {kind} as written for", object.label());
-        let mut finding =
-            super::Verdict::default().judge(&moved, route.finding(super::references::RULE, tree.span(entry), &subject));
+        let mut finding = super::Verdict::default().judge(
+            &moved,
+            route.finding(super::references::RULE, tree.span(entry), &subject),
+        );
         if tree.get(entry, "jqPathExpressions").is_some() && !route.keeps_fields() {
             finding = finding.demoted(Fix::Unsafe, "Its `jqPathExpressions` may name fields that moved.");
         }

@@ -24,7 +24,7 @@ use super::{Context, FollowedHole, Object, Shape};
 use crate::catalog::{Action, Catalog, KUBERNETES, OLDEST};
 use crate::finding::{Finding, Fix};
 use crate::settings::Settings;
-use crate::yaml::{Id, Place, Tree};
+use crate::syntax::yaml::{Id, Place, Tree};
 
 pub const HALF_MIGRATED: &str = "api/half-migrated";
 const GROUP_CHANGE: &str = "While the server has both API groups, Helm deletes the live object when a release changes \
@@ -36,7 +36,11 @@ const RECORD_GROUP_CHANGE: &str = "While the server has both API groups, Helm de
 pub fn triggers(catalog: &Catalog, settings: &Settings) -> Vec<String> {
     let mut triggers = Vec::new();
     for api in catalog.apis() {
-        let troubled = api.entry.kinds.iter().any(|kind| route::trouble(settings, api, kind).is_some());
+        let troubled = api
+            .entry
+            .kinds
+            .iter()
+            .any(|kind| route::trouble(settings, api, kind).is_some());
         if troubled {
             // The scheduler's legacy policy is plain `v1`, so only its fields tell it.
             triggers.extend(if api.entry.api.contains('/') {
@@ -46,13 +50,18 @@ pub fn triggers(catalog: &Catalog, settings: &Settings) -> Vec<String> {
             });
         }
         let mut signs: Vec<String> = Vec::new();
-        for step in
-            api.entry.rewrite.iter().filter(|step| step.shows_half_done() && settings.target_for(api.pass).is_some())
+        for step in api
+            .entry
+            .rewrite
+            .iter()
+            .filter(|step| step.shows_half_done() && settings.target_for(api.pass).is_some())
         {
             match &step.action {
-                Action::Call(function) => {
-                    signs.extend(functions::half_done_triggers(*function).iter().map(|sign| (*sign).to_owned()))
-                }
+                Action::Call(function) => signs.extend(
+                    functions::half_done_triggers(*function)
+                        .iter()
+                        .map(|sign| (*sign).to_owned()),
+                ),
                 Action::Move { path, .. } | Action::Remove(path) | Action::MapToList { path, .. } => {
                     signs.extend(path.last_key().map(|key| format!("{key}:")))
                 }
@@ -65,11 +74,15 @@ pub fn triggers(catalog: &Catalog, settings: &Settings) -> Vec<String> {
             }
         }
     }
-    for pass in
-        catalog.passes().iter().filter(|pass| settings.target_for(pass).is_some_and(|target| pass.release > target))
+    for pass in catalog
+        .passes()
+        .iter()
+        .filter(|pass| settings.target_for(pass).is_some_and(|target| pass.release > target))
     {
         triggers.extend(
-            pass.introduced.iter().flat_map(|(api, kinds)| kinds.iter().map(move |kind| format!("{api} kind={kind}"))),
+            pass.introduced
+                .iter()
+                .flat_map(|(api, kinds)| kinds.iter().map(move |kind| format!("{api} kind={kind}"))),
         );
     }
     triggers
@@ -83,7 +96,10 @@ pub fn rewrite_body<'r>(
     route: Option<&Route<'r>>,
 ) -> (bool, Attempt) {
     let (earlier, outcome) = route::finish(cx.catalog, rw, api);
-    (earlier.is_some(), outcome.and_then(|()| route.map_or(Ok(()), |route| route.rewrite(rw))))
+    (
+        earlier.is_some(),
+        outcome.and_then(|()| route.map_or(Ok(()), |route| route.rewrite(rw))),
+    )
 }
 
 /// The object's own body or, for a typed list such as `DeploymentList`, its items'.
@@ -99,7 +115,9 @@ pub fn migrate(cx: &mut Context, tree: &mut Tree, object: &Object) {
     bodies.retain(|body| tree.str_at(*body, "apiVersion").is_none_or(|own| own == object.api));
     if object.api == "v1"
         && kind == "Policy"
-        && ["predicates", "priorities"].iter().all(|key| tree.get(object.node, key).is_none())
+        && ["predicates", "priorities"]
+            .iter()
+            .all(|key| tree.get(object.node, key).is_none())
     {
         return;
     }
@@ -110,15 +128,20 @@ pub fn migrate(cx: &mut Context, tree: &mut Tree, object: &Object) {
         // With no target for an add-on, nothing says which fields its version has.
         (None, Some((_, None))) => return,
         (None, Some((pass, Some(target)))) if pass.release > target && cx.settings.server.is_none() => {
-            let message =
-                format!("{} uses {}, which is only served from {}.", object.label(), object.api, pass.release);
+            let message = format!(
+                "{} uses {}, which is only served from {}.",
+                object.label(),
+                object.api,
+                pass.release
+            );
             cx.offer(Finding::error("api/not-yet-served", object.version_span(tree), message));
             return;
         }
         _ => {}
     }
-    let has_new_fields =
-        route.as_ref().is_some_and(|route| !route.is_error() && route.has_new_fields(tree, object.node));
+    let has_new_fields = route
+        .as_ref()
+        .is_some_and(|route| !route.is_error() && route.has_new_fields(tree, object.node));
     let mark = tree.mark();
     let (mut verdict, mut outcome, mut half_done) = (Verdict::default(), Ok(()), false);
     for &body in &bodies {
@@ -154,12 +177,24 @@ pub fn migrate(cx: &mut Context, tree: &mut Tree, object: &Object) {
         }
         let doubt = (finding.fix != Fix::Safe)
             .then_some("The version is moved anyway; a rollback to this revision may be refused.");
-        finding =
-            finding.noting(doubt).with_fix(if route.is_some() || outcome.is_ok() { Fix::Safe } else { Fix::None });
+        finding = finding.noting(doubt).with_fix(if route.is_some() || outcome.is_ok() {
+            Fix::Safe
+        } else {
+            Fix::None
+        });
     }
-    if route.as_ref().is_some_and(|route| cx.scope.from_helm && both_groups_are_served(cx, route, kind)) {
-        finding = finding
-            .demoted(Fix::Unsafe, if cx.scope.shape == Shape::Record { RECORD_GROUP_CHANGE } else { GROUP_CHANGE });
+    if route
+        .as_ref()
+        .is_some_and(|route| cx.scope.from_helm && both_groups_are_served(cx, route, kind))
+    {
+        finding = finding.demoted(
+            Fix::Unsafe,
+            if cx.scope.shape == Shape::Record {
+                RECORD_GROUP_CHANGE
+            } else {
+                GROUP_CHANGE
+            },
+        );
     }
     let identity = (finding.rule.clone(), finding.span.start);
     if !cx.offer(finding) {
@@ -188,7 +223,12 @@ fn both_groups_are_served(cx: &Context, route: &Route, kind: &str) -> bool {
     let by_catalog = || {
         route.from.pass.product == KUBERNETES && cx.catalog.serves(old, kind, cx.settings.from.unwrap_or(cx.target()))
     };
-    route.changes_group() && cx.settings.server.as_ref().map_or_else(by_catalog, |server| server.serves(old, kind))
+    route.changes_group()
+        && cx
+            .settings
+            .server
+            .as_ref()
+            .map_or_else(by_catalog, |server| server.serves(old, kind))
 }
 
 fn note_holes(
@@ -201,10 +241,22 @@ fn note_holes(
 ) {
     let depth = tree.keys_above(object.node).len();
     for &(hole, node) in &verdict.holes {
-        let path = tree.keys_above(node).into_iter().skip(depth).map(str::to_owned).collect();
+        let path = tree
+            .keys_above(node)
+            .into_iter()
+            .skip(depth)
+            .map(str::to_owned)
+            .collect();
         let (api, kind) = (object.api.clone(), object.kind.clone());
-        let followed =
-            FollowedHole { hole, path, whole: !tree.is_map(node), api, kind, finishing, finding: finding.clone() };
+        let followed = FollowedHole {
+            hole,
+            path,
+            whole: !tree.is_map(node),
+            api,
+            kind,
+            finishing,
+            finding: finding.clone(),
+        };
         if !cx.followed.contains(&followed) {
             cx.followed.push(followed);
         }

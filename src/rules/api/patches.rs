@@ -7,8 +7,8 @@ use super::{Fragment, Route, rewrite_body, set_version};
 use crate::catalog::{FieldPath, group_of, version_of};
 use crate::finding::{Finding, Fix};
 use crate::rules::{Context, Object, Shape, Trigger, select};
-use crate::text;
-use crate::yaml::{self, Id, Place, Tree};
+use crate::syntax::text;
+use crate::syntax::yaml::{self, Id, Place, Tree};
 
 pub const RULE: &str = "api/patch";
 pub const TRIGGERS: &[Trigger] = &["patches: target:", "patchesJson6902:", "patchesStrategicMerge:"];
@@ -43,11 +43,17 @@ fn dotted(text: &str) -> Vec<(&str, &str)> {
 }
 
 fn pointer_keys(pointer: &str) -> Vec<String> {
-    pointer.split('/').skip(1).map(|key| key.replace("~1", "/").replace("~0", "~")).collect()
+    pointer
+        .split('/')
+        .skip(1)
+        .map(|key| key.replace("~1", "/").replace("~0", "~"))
+        .collect()
 }
 
 fn pointer_text(keys: &[String]) -> String {
-    keys.iter().map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1"))).collect()
+    keys.iter()
+        .map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1")))
+        .collect()
 }
 
 /// Rewrites a string that holds the path of a field whose value is not at hand.
@@ -60,9 +66,16 @@ pub fn follow<'c>(
     kind: &str,
     route: Option<&Route<'c>>,
 ) -> Attempt {
-    let Some(text) = tree.str(string).map(str::to_owned) else { return Ok(()) };
+    let Some(text) = tree.str(string).map(str::to_owned) else {
+        return Ok(());
+    };
     let moved = |path: &[String]| {
-        let fragment = Fragment { api, kind, path, whole: false };
+        let fragment = Fragment {
+            api,
+            kind,
+            path,
+            whole: false,
+        };
         let as_number = fragment.moved(cx, route, &json!(1))?;
         match as_number {
             Some(_) if as_number != fragment.moved(cx, route, &json!("name"))? => {
@@ -79,8 +92,10 @@ pub fn follow<'c>(
             let is_item = |piece: &str| {
                 piece == "*" || piece.starts_with('[') && piece[1..].contains(|c: char| c == '=' || c.is_ascii_digit())
             };
-            let keys: Vec<String> =
-                pieces.iter().map(|(_, piece)| if is_item(piece) { "" } else { piece }.to_owned()).collect();
+            let keys: Vec<String> = pieces
+                .iter()
+                .map(|(_, piece)| if is_item(piece) { "" } else { piece }.to_owned())
+                .collect();
             let mut items = pieces.iter().filter(|(_, piece)| is_item(piece));
             let new = moved(&keys)?;
             if new == keys {
@@ -96,9 +111,13 @@ pub fn follow<'c>(
         }
         Pointer::FieldSpec => {
             const LISTS: [&str; 6] = ["rules", "paths", "metrics", "webhooks", "versions", "endpoints"];
-            let spelled =
-                text.split('/').flat_map(|key| [Some(key), LISTS.contains(&key.trim_end_matches("[]")).then_some("")]);
-            let keys: Vec<String> = spelled.flatten().map(|key| key.trim_end_matches("[]").to_owned()).collect();
+            let spelled = text
+                .split('/')
+                .flat_map(|key| [Some(key), LISTS.contains(&key.trim_end_matches("[]")).then_some("")]);
+            let keys: Vec<String> = spelled
+                .flatten()
+                .map(|key| key.trim_end_matches("[]").to_owned())
+                .collect();
             let mut new = moved(&keys)?;
             if new == keys {
                 return Ok(());
@@ -127,8 +146,19 @@ impl<'p, 'c> Patch<'p, 'c> {
     /// For an object out of sight. With no version named, the patch may well be written for the new one: only
     /// its fields can tell.
     pub fn unseen(cx: &'p Context<'c>, route: &'p Route<'c>, kind: &'p str, names_version: bool) -> Self {
-        let (api, route) = if names_version { (&route.from.entry.api, Some(route)) } else { (&route.to_api, None) };
-        Self { cx, api, kind, route, base: None, verdict: Verdict::default() }
+        let (api, route) = if names_version {
+            (&route.from.entry.api, Some(route))
+        } else {
+            (&route.to_api, None)
+        };
+        Self {
+            cx,
+            api,
+            kind,
+            route,
+            base: None,
+            verdict: Verdict::default(),
+        }
     }
 
     /// Converts a merge patch, a JSON patch, or a string that holds either.
@@ -139,7 +169,10 @@ impl<'p, 'c> Patch<'p, 'c> {
             return Ok(());
         }
         if tree.is_list(node) {
-            return tree.items(node).into_iter().try_for_each(|operation| self.operation(tree, operation));
+            return tree
+                .items(node)
+                .into_iter()
+                .try_for_each(|operation| self.operation(tree, operation));
         }
         let mut rw = Rewrite::patching(self.cx, tree, node, self.kind);
         rw.verdict = std::mem::take(&mut self.verdict);
@@ -156,7 +189,9 @@ impl<'p, 'c> Patch<'p, 'c> {
     }
 
     fn operation(&mut self, tree: &mut Tree, operation: Id) -> Attempt {
-        let Some(pointer) = tree.get(operation, "path") else { return Ok(()) };
+        let Some(pointer) = tree.get(operation, "path") else {
+            return Ok(());
+        };
         if let Some(from) = tree.get(operation, "from") {
             follow(self.cx, tree, from, Pointer::Json, self.api, self.kind, self.route)?;
         }
@@ -175,16 +210,24 @@ impl<'p, 'c> Patch<'p, 'c> {
             .filter(|_| text == "/apiVersion")
             .and_then(|api| Route::find(self.cx.catalog, self.cx.settings, api, self.kind));
         if let Some(route) = named.filter(|route| route.is_error() && !route.hops.is_empty()) {
-            self.verdict
-                .reviews
-                .push(format!("A patch sets `apiVersion` to {}, whose defaults may differ.", route.from.entry.api));
+            self.verdict.reviews.push(format!(
+                "A patch sets `apiVersion` to {}, whose defaults may differ.",
+                route.from.entry.api
+            ));
             tree.set_text(tree.value(value), &route.to_api);
         }
         let keys = pointer_keys(&text);
-        let fragment = Fragment { api: self.api, kind: self.kind, path: &keys, whole: true };
+        let fragment = Fragment {
+            api: self.api,
+            kind: self.kind,
+            path: &keys,
+            whole: true,
+        };
         let (verdict, moved) = fragment.rewrite(self.cx, tree, value, self.route);
         self.verdict.reviews.extend(verdict.reviews);
-        let Some(mut moved) = moved? else { return blocked(format!("`{text}` names a field that is gone.")) };
+        let Some(mut moved) = moved? else {
+            return blocked(format!("`{text}` names a field that is gone."));
+        };
         // A port by name and a port by number are two fields now, and only one may be set.
         let same_type =
             |old: &Value| old.is_number() == tree.data(tree.value(value)).is_some_and(|new| new.is_number());
@@ -212,7 +255,9 @@ pub fn edit_documents(source: &str, mut change: impl FnMut(&mut Tree) -> Attempt
         if !tree.slots(tree.root()).is_empty() {
             change(&mut tree)?;
         }
-        let Some(own) = tree.verified_edits() else { return blocked("The patch's layout cannot be edited safely.") };
+        let Some(own) = tree.verified_edits() else {
+            return blocked("The patch's layout cannot be edited safely.");
+        };
         edits.extend(own.into_iter().map(|edit| edit.shifted(span.start)));
     }
     text::apply(source, &edits).map_or_else(|| blocked("The patch's layout cannot be edited safely."), Ok)
@@ -239,12 +284,15 @@ pub fn carried_lists(tree: &Tree, object: &Object) -> Vec<Id> {
         ("kustomize.toolkit.fluxcd.io", _) => &["spec"],
         ("helm.toolkit.fluxcd.io", _) => &["spec.postRenderers[].kustomize"],
         ("argoproj.io", "Application") => &["spec.source.kustomize", "spec.sources[].kustomize"],
-        ("argoproj.io", "ApplicationSet") => {
-            &["spec.template.spec.source.kustomize", "spec.template.spec.sources[].kustomize"]
-        }
+        ("argoproj.io", "ApplicationSet") => &[
+            "spec.template.spec.source.kustomize",
+            "spec.template.spec.sources[].kustomize",
+        ],
         _ => &[],
     };
-    let holders = holders.iter().flat_map(|path| select(tree, object.node, &FieldPath::of(path).0));
+    let holders = holders
+        .iter()
+        .flat_map(|path| select(tree, object.node, &FieldPath::of(path).0));
     holders
         .flat_map(|holder| ["patches", "patchesStrategicMerge", "patchesJson6902"].map(|key| tree.get(holder, key)))
         .flatten()
@@ -263,7 +311,9 @@ pub fn unseen_route<'c>(cx: &Context<'c>, group: Option<&str>, version: Option<&
         .map(|(_, route)| route)
         .filter(|route| !route.hops.is_empty());
     // Where no version is named, the newest old one changes least, and only a removed one says anything.
-    routes.filter(|route| version.is_some() || route.is_error()).min_by_key(|route| route.hops.len())
+    routes
+        .filter(|route| version.is_some() || route.is_error())
+        .min_by_key(|route| route.hops.len())
 }
 
 /// Converts a patch that is aimed at an object out of sight. Returns the finding, if there is anything to change.
@@ -278,7 +328,9 @@ fn convert_unseen(cx: &Context, tree: &mut Tree, entry: Id) -> Option<Finding> {
     let route = unseen_route(cx, aim["group"].as_str().or(api.map(group_of)), version, kind)?;
     let (mark, mut patch) = (tree.mark(), Patch::unseen(cx, &route, kind, version.is_some()));
     let outcome = patch.convert(tree, body);
-    target.into_iter().for_each(|target| retarget(tree, target, &route, kind));
+    target
+        .into_iter()
+        .for_each(|target| retarget(tree, target, &route, kind));
     let finding = route.finding(RULE, tree.span(entry), &format!("A patch for {kind} is written for"));
     (version.is_some() || tree.mark() != mark)
         .then(|| patch.verdict.judge(&outcome, finding).demoted(Fix::Unsafe, UNPROVED))
@@ -295,7 +347,11 @@ pub fn check_unresolved(cx: &mut Context, tree: &mut Tree, object: &Object) {
         }
         _ => {}
     }
-    for entry in carried_lists(tree, object).into_iter().flat_map(|list| tree.items(list)).collect::<Vec<_>>() {
+    for entry in carried_lists(tree, object)
+        .into_iter()
+        .flat_map(|list| tree.items(list))
+        .collect::<Vec<_>>()
+    {
         let mark = tree.mark();
         if !convert_unseen(cx, tree, entry).is_some_and(|finding| cx.offer(finding)) {
             tree.roll_back(mark);

@@ -4,35 +4,51 @@ use super::{Route, Trouble};
 use crate::catalog::KUBERNETES;
 use crate::finding::Fix;
 use crate::rules::{Context, Object, Shape};
-use crate::yaml::{Id, Tree};
+use crate::syntax::yaml::{Id, Tree};
 
 pub fn report(cx: &mut Context, tree: &mut Tree, object: &Object, route: &Route) {
     let entry = route.from.entry;
     let chain = || {
         std::iter::once(route.from).chain(
-            cx.catalog.successors(&entry.api, &object.kind).filter_map(|(_, (api, kind))| cx.catalog.api(api, kind)),
+            cx.catalog
+                .successors(&entry.api, &object.kind)
+                .filter_map(|(_, (api, kind))| cx.catalog.api(api, kind)),
         )
     };
-    let mut finding = route.finding(&entry.rule, object.version_span(tree), &format!("{} uses", object.label()));
+    let mut finding = route.finding(
+        &entry.rule,
+        object.version_span(tree),
+        &format!("{} uses", object.label()),
+    );
     // In a record there is no object left to replace, only its trace.
     let is_record = cx.settings.server.is_some();
     for hop in chain().filter(|_| !is_record) {
-        finding = finding.noting(hop.entry.note.as_deref()).noting(hop.entry.manual.as_deref());
+        finding = finding
+            .noting(hop.entry.note.as_deref())
+            .noting(hop.entry.manual.as_deref());
     }
     if object.kind == "PodSecurityPolicy" {
-        finding = finding.noting(tree.get(object.node, "spec").map(|spec| pod_security_advice(tree, spec)).as_deref());
+        finding = finding.noting(
+            tree.get(object.node, "spec")
+                .map(|spec| pod_security_advice(tree, spec))
+                .as_deref(),
+        );
     }
     let is_gone_for_good = chain().last().is_some_and(|last| last.entry.to.is_none());
     let holder = tree.parent(object.node);
     let is_document = holder == tree.top();
-    let can_go = if is_document { !tree.is_flow(object.node) } else { tree.is_list(tree.parent(holder)) };
+    let can_go = if is_document {
+        !tree.is_flow(object.node)
+    } else {
+        tree.is_list(tree.parent(holder))
+    };
     if let Some(server) = cx.settings.server.as_ref() {
         let is_built_in = route.from.pass.product == KUBERNETES;
         finding = match server.serves(&object.api, &object.kind) {
             true => finding.noting(Some("It can be repaired after the upgrade.")),
-            false if is_built_in => {
-                finding.with_fix(Fix::Safe).noting(Some("It leaves the record; whatever it enforced is gone."))
-            }
+            false if is_built_in => finding
+                .with_fix(Fix::Safe)
+                .noting(Some("It leaves the record; whatever it enforced is gone.")),
             false => finding,
         };
     } else if is_gone_for_good
@@ -51,8 +67,10 @@ pub fn report(cx: &mut Context, tree: &mut Tree, object: &Object, route: &Route)
         return;
     }
     if is_document {
-        cx.epitaph =
-            Some(format!("{} was here: the cluster no longer has that kind.", object.label().replace('`', "")));
+        cx.epitaph = Some(format!(
+            "{} was here: the cluster no longer has that kind.",
+            object.label().replace('`', "")
+        ));
     } else {
         tree.remove_slot(tree.parent(holder), holder);
     }
@@ -75,20 +93,43 @@ fn pod_security_advice(tree: &Tree, spec: Id) -> String {
         "SETUID",
         "SYS_CHROOT",
     ];
-    const RESTRICTED_VOLUMES: [&str; 8] =
-        ["configMap", "csi", "downwardAPI", "emptyDir", "ephemeral", "persistentVolumeClaim", "projected", "secret"];
+    const RESTRICTED_VOLUMES: [&str; 8] = [
+        "configMap",
+        "csi",
+        "downwardAPI",
+        "emptyDir",
+        "ephemeral",
+        "persistentVolumeClaim",
+        "projected",
+        "secret",
+    ];
     let is = |key: &str, value: bool| tree.get(spec, key).and_then(|flag| tree.bool(flag)) == Some(value);
     let (volumes, capabilities) = (
         tree.strings_at(spec, "volumes"),
-        [tree.strings_at(spec, "allowedCapabilities"), tree.strings_at(spec, "defaultAddCapabilities")].concat(),
+        [
+            tree.strings_at(spec, "allowedCapabilities"),
+            tree.strings_at(spec, "defaultAddCapabilities"),
+        ]
+        .concat(),
     );
-    let privileged = ["privileged", "hostNetwork", "hostPID", "hostIPC"].iter().any(|key| is(key, true))
-        || ["hostPorts", "allowedUnsafeSysctls"].iter().any(|key| !tree.items_at(spec, key).is_empty())
+    let privileged = ["privileged", "hostNetwork", "hostPID", "hostIPC"]
+        .iter()
+        .any(|key| is(key, true))
+        || ["hostPorts", "allowedUnsafeSysctls"]
+            .iter()
+            .any(|key| !tree.items_at(spec, key).is_empty())
         || volumes.iter().any(|volume| matches!(*volume, "*" | "hostPath"))
-        || capabilities.iter().any(|capability| !BASELINE_CAPABILITIES.contains(capability));
+        || capabilities
+            .iter()
+            .any(|capability| !BASELINE_CAPABILITIES.contains(capability));
     let restricted = is("allowPrivilegeEscalation", false)
-        && tree.str_at(spec, "runAsUser.rule").is_some_and(|rule| rule != "RunAsAny")
-        && tree.strings_at(spec, "requiredDropCapabilities").iter().any(|dropped| dropped.eq_ignore_ascii_case("all"))
+        && tree
+            .str_at(spec, "runAsUser.rule")
+            .is_some_and(|rule| rule != "RunAsAny")
+        && tree
+            .strings_at(spec, "requiredDropCapabilities")
+            .iter()
+            .any(|dropped| dropped.eq_ignore_ascii_case("all"))
         && volumes.iter().all(|volume| RESTRICTED_VOLUMES.contains(volume))
         && capabilities.iter().all(|capability| *capability == "NET_BIND_SERVICE");
     let level = if privileged {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::catalog::{FieldPath, Segment};
 use crate::finding::{Finding, Fix};
 use crate::rules::{Context, Scope, Shape, Template};
-use crate::yaml::{Id, Lookup, Place, Tree};
+use crate::syntax::yaml::{Id, Lookup, Place, Tree};
 
 /// Why an object cannot be rewritten, as a sentence for the finding.
 #[derive(Debug)]
@@ -35,8 +35,13 @@ impl Verdict {
         if let Err(Blocked(why)) = outcome {
             return finding.with_fix(Fix::None).noting(Some(why));
         }
-        let noted = self.notes.iter().fold(finding.with_fix(Fix::Safe), |finding, note| finding.noting(Some(note)));
-        self.reviews.iter().fold(noted, |finding, why| finding.demoted(Fix::Unsafe, why))
+        let noted = self
+            .notes
+            .iter()
+            .fold(finding.with_fix(Fix::Safe), |finding, note| finding.noting(Some(note)));
+        self.reviews
+            .iter()
+            .fold(noted, |finding, why| finding.demoted(Fix::Unsafe, why))
     }
 }
 
@@ -87,7 +92,11 @@ impl<'r, 't> Rewrite<'r, 't> {
         if self.partial.insert(node) {
             for slot in self.tree.entries(node) {
                 let value = self.tree.value(slot);
-                let merged = if self.tree.key(slot) == "webhooks" { self.tree.items(value) } else { vec![value] };
+                let merged = if self.tree.key(slot) == "webhooks" {
+                    self.tree.items(value)
+                } else {
+                    vec![value]
+                };
                 merged.into_iter().for_each(|inner| self.mark_patched(inner));
             }
         }
@@ -118,8 +127,15 @@ impl<'r, 't> Rewrite<'r, 't> {
     }
 
     fn unseen<T>(&self, node: Id) -> Attempt<T> {
-        let key = self.tree.keys_above(node).into_iter().rfind(|key| !key.is_empty()).unwrap_or("the object");
-        blocked(format!("Part of `{key}` is only known once it is rendered, so it must be changed by hand."))
+        let key = self
+            .tree
+            .keys_above(node)
+            .into_iter()
+            .rfind(|key| !key.is_empty())
+            .unwrap_or("the object");
+        blocked(format!(
+            "Part of `{key}` is only known once it is rendered, so it must be changed by hand."
+        ))
     }
 
     /// Notes the holes of a node whose contents matter. Fails on one that does not lead to values.
@@ -128,7 +144,11 @@ impl<'r, 't> Rewrite<'r, 't> {
             return self.unseen(node);
         }
         for hole in self.tree.holes_in(node).collect::<Vec<_>>() {
-            if self.template.and_then(|template| template.values_set(hole, "")).is_none() {
+            if self
+                .template
+                .and_then(|template| template.values_set(hole, ""))
+                .is_none()
+            {
                 return self.unseen(node);
             }
             self.verdict.holes.push((hole, node));
@@ -193,13 +213,17 @@ impl<'r, 't> Rewrite<'r, 't> {
         if !self.tree.is_map(map) || self.tree.holes_in(map).any(set_by_values) {
             return Ok(false);
         }
-        self.review(format!("Values or variables can add `{key}` here too, which would then be written twice."));
+        self.review(format!(
+            "Values or variables can add `{key}` here too, which would then be written twice."
+        ));
         Ok(true)
     }
 
     /// Writes `value` under the last of `keys` if nothing is there, making the maps on the way.
     pub fn default(&mut self, map: Id, keys: &[&str], value: &Value, place: Place) -> Attempt {
-        let Some((key, rest)) = keys.split_first() else { return Ok(()) };
+        let Some((key, rest)) = keys.split_first() else {
+            return Ok(());
+        };
         if let Some(inner) = self.tree.get(map, key) {
             // To a Go program an empty string is a field that was not set.
             if rest.is_empty() && value.is_string() && self.tree.str(inner) == Some("") && !self.tree.is_open(inner) {
@@ -208,7 +232,10 @@ impl<'r, 't> Rewrite<'r, 't> {
             return self.default(inner, rest, value, place);
         }
         if self.lacks(map, key)? {
-            let nested = rest.iter().rev().fold(value.clone(), |value, key| Value::from_iter([(*key, value)]));
+            let nested = rest
+                .iter()
+                .rev()
+                .fold(value.clone(), |value, key| Value::from_iter([(*key, value)]));
             self.tree.set(map, key, &nested, place);
         }
         Ok(())
@@ -225,13 +252,22 @@ impl<'r, 't> Rewrite<'r, 't> {
         }
         let mut owners = vec![map];
         for parent in &from[..from.len() - 1] {
-            let Some(inner) = self.field(owners[owners.len() - 1], parent)? else { return Ok(()) };
+            let Some(inner) = self.field(owners[owners.len() - 1], parent)? else {
+                return Ok(());
+            };
             owners.push(inner);
         }
         let owner = owners[owners.len() - 1];
-        let Some(slot) = self.tree.slot(owner, key) else { return self.field(owner, key).map(drop) };
+        let Some(slot) = self.tree.slot(owner, key) else {
+            return self.field(owner, key).map(drop);
+        };
         let nests_in_itself = to.starts_with(from);
-        if nests_in_itself && self.tree.get(self.tree.value(slot), to[from.len().min(to.len() - 1)]).is_some() {
+        if nests_in_itself
+            && self
+                .tree
+                .get(self.tree.value(slot), to[from.len().min(to.len() - 1)])
+                .is_some()
+        {
             return Ok(());
         }
         let mut place = self.tree.index_of(map, from[0]).map_or(Place::End, Place::Index);
@@ -243,7 +279,9 @@ impl<'r, 't> Rewrite<'r, 't> {
         }
         let mut destination = map;
         for parent in new_parents {
-            let Some(inner) = self.tree.ensure_map(destination, parent, place) else { return clash(from, to) };
+            let Some(inner) = self.tree.ensure_map(destination, parent, place) else {
+                return clash(from, to);
+            };
             if self.is_partial(destination) {
                 self.partial.insert(inner);
             }
@@ -263,7 +301,11 @@ impl<'r, 't> Rewrite<'r, 't> {
     pub fn map_to_list(&mut self, slot: Id, key_name: &str, value_name: &str) -> Attempt {
         let map = self.tree.value(slot);
         if !self.tree.is_map(map) {
-            return if self.tree.is_list(map) { Ok(()) } else { self.follow(map) };
+            return if self.tree.is_list(map) {
+                Ok(())
+            } else {
+                self.follow(map)
+            };
         }
         self.follow(map)?;
         let mut items = Vec::new();

@@ -2,13 +2,13 @@
 
 use super::rewrite::{Attempt, Rewrite, blocked};
 use super::{functions, steps};
+use crate::catalog::Version;
 use crate::catalog::{Action, Api, Catalog, FieldPath, KUBERNETES, OLDEST, Pass, Standing, group_of};
 use crate::finding::Finding;
 use crate::rules::select;
 use crate::settings::Settings;
-use crate::text::Span;
-use crate::version::Version;
-use crate::yaml::{Id, Tree};
+use crate::syntax::text::Span;
+use crate::syntax::yaml::{Id, Tree};
 
 /// What is wrong with a version, as far as the target is concerned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,11 @@ pub struct Route<'c> {
 }
 
 fn product_name(pass: &Pass) -> &str {
-    if pass.product == KUBERNETES { "Kubernetes" } else { &pass.product }
+    if pass.product == KUBERNETES {
+        "Kubernetes"
+    } else {
+        &pass.product
+    }
 }
 
 pub(super) fn trouble(settings: &Settings, from: Api, kind: &str) -> Option<Trouble> {
@@ -66,14 +70,24 @@ impl<'c> Route<'c> {
             // A record that cannot be read today is repaired for today, even if the target will want more.
             last = last.or_else(|| last_served(&|api, kind| server.serves(api, kind)));
         }
-        hops.truncate(last.filter(|_| !matches!(trouble, Trouble::NoTarget(_))).map_or(0, |last| last + 1));
+        hops.truncate(
+            last.filter(|_| !matches!(trouble, Trouble::NoTarget(_)))
+                .map_or(0, |last| last + 1),
+        );
         let (to_api, to_kind) = hops.last().map_or((api, kind), |(_, next)| *next);
         let arrival = catalog
             .introduction(to_api, Some(to_kind))
             .filter(|pass| pass.product == KUBERNETES && pass.release > OLDEST);
         let (to_api, to_kind) = (to_api.to_owned(), to_kind.to_owned());
         let hops = hops.into_iter().map(|(entry, _)| entry).collect();
-        Some(Self { from, trouble, hops, to_api, to_kind, holds_from: arrival.map(|pass| pass.release) })
+        Some(Self {
+            from,
+            trouble,
+            hops,
+            to_api,
+            to_kind,
+            holds_from: arrival.map(|pass| pass.release),
+        })
     }
 
     /// The way to one given later version, whatever the target serves.
@@ -82,7 +96,14 @@ impl<'c> Route<'c> {
         let last = hops.iter().position(|(_, (api, _))| *api == to_api)?;
         let (from, to_kind) = (hops[0].0, hops[last].1.1.to_owned());
         let hops = hops[..=last].iter().map(|(entry, _)| *entry).collect();
-        Some(Self { from, trouble: Trouble::Superseded, hops, to_api: to_api.to_owned(), to_kind, holds_from: None })
+        Some(Self {
+            from,
+            trouble: Trouble::Superseded,
+            hops,
+            to_api: to_api.to_owned(),
+            to_kind,
+            holds_from: None,
+        })
     }
 
     /// The routes of every version of a kind that the target has something against, for selectors that name
@@ -92,9 +113,12 @@ impl<'c> Route<'c> {
         settings: &Settings,
         wanted: impl Fn(&str, &str) -> bool,
     ) -> Vec<(&'c str, Self)> {
-        let pairs = catalog
-            .apis()
-            .flat_map(|api| api.entry.kinds.iter().map(move |kind| (api.entry.api.as_str(), kind.as_str())));
+        let pairs = catalog.apis().flat_map(|api| {
+            api.entry
+                .kinds
+                .iter()
+                .map(move |kind| (api.entry.api.as_str(), kind.as_str()))
+        });
         pairs
             .filter(|(api, kind)| wanted(api, kind))
             .filter_map(|(api, kind)| Some((kind, Self::find(catalog, settings, api, kind)?)))
@@ -111,13 +135,19 @@ impl<'c> Route<'c> {
 
     /// Whether the fields stay as they are all the way.
     pub fn keeps_fields(&self) -> bool {
-        self.hops.iter().all(|hop| hop.entry.rewrite.is_empty() && hop.entry.manual.is_none())
+        self.hops
+            .iter()
+            .all(|hop| hop.entry.rewrite.is_empty() && hop.entry.manual.is_none())
     }
 
     /// The finding for `subject`, a phrase that ends just before the version: "Ingress `web` uses".
     pub fn finding(&self, rule: &str, span: Span, subject: &str) -> Finding {
         let (api, product) = (&self.from.entry.api, product_name(self.from.pass));
-        let will_remove = self.from.removed().map(|release| format!(" and removes in {release}")).unwrap_or_default();
+        let will_remove = self
+            .from
+            .removed()
+            .map(|release| format!(" and removes in {release}"))
+            .unwrap_or_default();
         let what = match self.trouble {
             Trouble::Removed(release) if product == "Kubernetes" && release <= OLDEST => {
                 format!("which {product} {OLDEST} no longer serves")
@@ -166,12 +196,15 @@ impl<'c> Route<'c> {
 
     /// Whether the object has fields that only a later version has.
     pub fn has_new_fields(&self, tree: &Tree, object: Id) -> bool {
-        self.hops.iter().flat_map(|hop| &hop.entry.rewrite).any(|step| match &step.action {
-            Action::Call(function) => functions::new_fields(*function)
-                .iter()
-                .any(|path| !select(tree, object, &FieldPath::of(path).0).is_empty()),
-            _ => false,
-        })
+        self.hops
+            .iter()
+            .flat_map(|hop| &hop.entry.rewrite)
+            .any(|step| match &step.action {
+                Action::Call(function) => functions::new_fields(*function)
+                    .iter()
+                    .any(|path| !select(tree, object, &FieldPath::of(path).0).is_empty()),
+                _ => false,
+            })
     }
 }
 

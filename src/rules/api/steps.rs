@@ -3,8 +3,8 @@
 use super::functions;
 use super::rewrite::{Attempt, Rewrite, blocked};
 use crate::catalog::{Action, FieldPath, Segment, Step};
-use crate::text::wildcard_match;
-use crate::yaml::{Id, Place, Tree};
+use crate::syntax::text::wildcard_match;
+use crate::syntax::yaml::{Id, Place, Tree};
 
 impl Step {
     /// Whether an object on the new version that this step would change must be half migrated.
@@ -20,18 +20,25 @@ impl Step {
 
 /// Whether a node is one of `values`; with none given, whether it says anything at all.
 pub fn has_value(tree: &Tree, node: Id, values: &[String]) -> bool {
-    let text = tree.bool(node).map(|flag| if flag { "true" } else { "false" }).or(tree.str(node));
+    let text = tree
+        .bool(node)
+        .map(|flag| if flag { "true" } else { "false" })
+        .or(tree.str(node));
     values.is_empty() && !tree.is_null(node)
         || text.is_some_and(|text| values.iter().any(|value| wildcard_match(value, text)))
 }
 
 /// The slots that a path ends in.
 fn slots(rw: &mut Rewrite, path: &FieldPath) -> Attempt<Vec<(Id, Id)>> {
-    let Some((last, parents)) = path.0.split_last() else { return Ok(Vec::new()) };
+    let Some((last, parents)) = path.0.split_last() else {
+        return Ok(Vec::new());
+    };
     let mut found = Vec::new();
     for parent in rw.select(rw.object, parents)? {
         let slots = match last {
-            Segment::Key(key) => rw.field(parent, key).map(|_| rw.tree.slot(parent, key).into_iter().collect())?,
+            Segment::Key(key) => rw
+                .field(parent, key)
+                .map(|_| rw.tree.slot(parent, key).into_iter().collect())?,
             Segment::Items if rw.tree.is_map(parent) => Vec::new(),
             Segment::Items => rw.follow(parent).map(|()| rw.tree.slots(parent).to_vec())?,
             Segment::Values => rw.follow(parent).map(|()| rw.tree.entries(parent))?,
@@ -55,10 +62,18 @@ pub fn run(rw: &mut Rewrite, step: &Step) -> Attempt {
             }
         }
         Action::Default { required: false, .. } if rw.finishing => {}
-        Action::Default { path, value, before, required } => {
+        Action::Default {
+            path,
+            value,
+            before,
+            required,
+        } => {
             let (shared, keys) = path.split();
-            let (parents, keys) =
-                if *required { (&path.0[..path.0.len() - 1], &keys[keys.len() - 1..]) } else { (shared, &keys[..]) };
+            let (parents, keys) = if *required {
+                (&path.0[..path.0.len() - 1], &keys[keys.len() - 1..])
+            } else {
+                (shared, &keys[..])
+            };
             for map in rw.select(rw.object, parents)? {
                 rw.default(map, keys, value, before.as_deref().map_or(Place::End, Place::Before))?;
             }
@@ -73,7 +88,7 @@ pub fn run(rw: &mut Rewrite, step: &Step) -> Attempt {
                 }
                 match rw.tree.str(old).and_then(|old| values.get(old)) {
                     Some(serde_json::Value::String(new))
-                        if rw.tree.scalar_type(old) == Some(crate::yaml::Type::String) =>
+                        if rw.tree.scalar_type(old) == Some(crate::syntax::yaml::Type::String) =>
                     {
                         rw.tree.set_text(old, new)
                     }
@@ -99,7 +114,12 @@ pub fn run(rw: &mut Rewrite, step: &Step) -> Attempt {
                 }
             }
         }
-        Action::Guard { path, values, why, refuse } => {
+        Action::Guard {
+            path,
+            values,
+            why,
+            refuse,
+        } => {
             let found = slots(rw, path)?.into_iter().map(|(_, slot)| rw.tree.value(slot));
             let applies =
                 |node: Id| has_value(rw.tree, node, values) || rw.tree.is_dynamic(node) || rw.tree.is_open(node);

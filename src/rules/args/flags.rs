@@ -2,16 +2,18 @@
 
 use super::gates::{self, Gate};
 use super::{Argument, Change, sparing_actions};
+use crate::catalog::Version;
 use crate::catalog::{Catalog, Component, Flag, GateSet, ListEntry, OLDEST, Pass};
 use crate::finding::{Finding, Fix};
 use crate::rules::Context;
-use crate::text::wildcard_match;
-use crate::version::Version;
-use crate::yaml::is_dynamic;
+use crate::syntax::text::wildcard_match;
+use crate::syntax::yaml::is_dynamic;
 
 /// The flag's removal from a component, and the release that made it.
 pub fn removal<'c>(catalog: &'c Catalog, component: Component, name: &str) -> Option<(Version, &'c Flag)> {
-    let mut flags = catalog.kubernetes().flat_map(|pass| pass.flags.iter().map(move |flag| (pass.release, flag)));
+    let mut flags = catalog
+        .kubernetes()
+        .flat_map(|pass| pass.flags.iter().map(move |flag| (pass.release, flag)));
     flags.find(|(_, flag)| flag.components.contains(&component) && flag.names.iter().any(|own| own == name))
 }
 
@@ -25,7 +27,9 @@ pub fn review(cx: &mut Context, component: Component, arguments: &mut [Argument]
                 "enable-admission-plugins" | "admission-control" | "disable-admission-plugins",
                 _,
             ) => {
-                list(cx, argument, "flag/admission-plugin", "admission plugin", |pass| &pass.admission_plugins);
+                list(cx, argument, "flag/admission-plugin", "admission plugin", |pass| {
+                    &pass.admission_plugins
+                });
             }
             (Component::ControllerManager, "controllers", _) => {
                 list(cx, argument, "flag/controller", "controller", |pass| &pass.controllers)
@@ -59,27 +63,49 @@ fn removed(cx: &mut Context, component: Component, argument: &mut Argument, othe
         component.name(),
         argument.name
     );
-    let finding = Finding::error("flag/removed", argument.span.clone(), message).since(release).with_fix(Fix::Safe);
-    let value = argument.value.as_deref().unwrap_or(if flag.boolean { "true" } else { "" });
-    let is_harmless =
-        flag.harmless.iter().any(|harmless| harmless == "*" || !is_dynamic(value) && wildcard_match(harmless, value));
+    let finding = Finding::error("flag/removed", argument.span.clone(), message)
+        .since(release)
+        .with_fix(Fix::Safe);
+    let value = argument
+        .value
+        .as_deref()
+        .unwrap_or(if flag.boolean { "true" } else { "" });
+    let is_harmless = flag
+        .harmless
+        .iter()
+        .any(|harmless| harmless == "*" || !is_dynamic(value) && wildcard_match(harmless, value));
     let note = flag.note.as_deref().unwrap_or("Deleting it drops what it asked for.");
     let (finding, change) = match &flag.rename {
         Some(new) if others.contains(new) => (
-            finding.demoted(Fix::Unsafe, &format!("`--{new}` replaces it and is set too; keep that one.")),
+            finding.demoted(
+                Fix::Unsafe,
+                &format!("`--{new}` replaces it and is set too; keep that one."),
+            ),
             Change::Remove,
         ),
         Some(new) => (
-            finding.noting(Some(&format!("Use `--{new}`."))).holds_from(dated(flag.rename_from)),
+            finding
+                .noting(Some(&format!("Use `--{new}`.")))
+                .holds_from(dated(flag.rename_from)),
             Change::Rename(new.clone()),
         ),
-        None if is_harmless => {
-            (finding.noting(Some("Deleting it changes nothing.")).holds_from(dated(flag.harmless_from)), Change::Remove)
-        }
+        None if is_harmless => (
+            finding
+                .noting(Some("Deleting it changes nothing."))
+                .holds_from(dated(flag.harmless_from)),
+            Change::Remove,
+        ),
         None if flag.manual => (finding.demoted(Fix::None, note), Change::Keep),
-        None => (finding.demoted(Fix::Unsafe, note).holds_from(dated(flag.harmless_from)), Change::Remove),
+        None => (
+            finding.demoted(Fix::Unsafe, note).holds_from(dated(flag.harmless_from)),
+            Change::Remove,
+        ),
     };
-    let finding = if change == Change::Remove { sparing_actions(finding, value) } else { finding };
+    let finding = if change == Change::Remove {
+        sparing_actions(finding, value)
+    } else {
+        finding
+    };
     if cx.offer(finding) {
         argument.change = change;
     }
@@ -105,12 +131,21 @@ fn cloud_provider(cx: &mut Context, component: Component, argument: &Argument) {
 
 /// A flag that means what a configuration field does, and so shares its entry in the passes.
 fn same_as_field(cx: &mut Context, argument: &mut Argument, rule: &str, new_value: Option<&str>) {
-    let fields = cx.catalog.kubernetes().flat_map(|pass| pass.fields.iter().map(move |field| (pass.release, field)));
-    let Some((release, field)) = fields.rev().find(|(release, field)| field.rule == rule && *release <= cx.target())
+    let fields = cx
+        .catalog
+        .kubernetes()
+        .flat_map(|pass| pass.fields.iter().map(move |field| (pass.release, field)));
+    let Some((release, field)) = fields
+        .rev()
+        .find(|(release, field)| field.rule == rule && *release <= cx.target())
     else {
         return;
     };
-    let subject = format!("`--{}={}`", argument.name, argument.value.as_deref().unwrap_or_default());
+    let subject = format!(
+        "`--{}={}`",
+        argument.name,
+        argument.value.as_deref().unwrap_or_default()
+    );
     let mut finding = field.finding(release, argument.span.clone(), &subject);
     if let Some(why) = field.unsafe_because.as_deref().filter(|_| new_value.is_some()) {
         finding = finding.with_fix(Fix::Safe).demoted(Fix::Unsafe, why);
@@ -136,15 +171,18 @@ fn list(cx: &mut Context, argument: &mut Argument, rule: &str, noun: &str, remov
                 "The {noun} `{name}` was removed in {release}, and naming it in `--{}` stops the start.",
                 argument.name
             );
-            let finding = Finding::error(rule, span.clone(), message).since(release).with_fix(Fix::Safe);
+            let finding = Finding::error(rule, span.clone(), message)
+                .since(release)
+                .with_fix(Fix::Safe);
             let finding = sparing_actions(finding, entry);
             // Without `--controllers`, every controller runs.
             let widens =
                 noun == "controller" && kept.is_empty() && entries.last().is_some_and(|(last, _)| last == entry);
             cx.offer(match gone.harmless_from {
-                _ if widens => {
-                    finding.demoted(Fix::None, "It is the last entry, and without the flag every controller would run.")
-                }
+                _ if widens => finding.demoted(
+                    Fix::None,
+                    "It is the last entry, and without the flag every controller would run.",
+                ),
                 Some(harmless_from) => finding.holds_from(harmless_from),
                 // Plugins that could be removed were off unless someone enabled them.
                 None if is_off => finding,
@@ -179,11 +217,14 @@ pub fn feature_gates(cx: &mut Context, set: GateSet, arguments: &mut [Argument])
     gates::review(cx, set, &mut gates);
     let mut gates = gates.into_iter();
     for (entries, argument) in &mut flags {
-        let written = entries.iter().zip(gates.by_ref()).filter_map(|((entry, _), gate)| match gate.change {
-            Change::Remove => None,
-            Change::Rename(new) => Some(entry.replacen(&gate.name, &new, 1)),
-            _ => Some(entry.clone()),
-        });
+        let written = entries
+            .iter()
+            .zip(gates.by_ref())
+            .filter_map(|((entry, _), gate)| match gate.change {
+                Change::Remove => None,
+                Change::Rename(new) => Some(entry.replacen(&gate.name, &new, 1)),
+                _ => Some(entry.clone()),
+            });
         let written: Vec<String> = written.collect();
         if argument.value.is_some() {
             argument.set_entries(&written);

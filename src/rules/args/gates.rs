@@ -1,12 +1,12 @@
 //! Feature gates that the target has removed, has locked, does not have yet, or needs.
 
 use super::{Change, sparing_actions};
+use crate::catalog::Version;
 use crate::catalog::{GateSet, GateState, OLDEST, Stage};
 use crate::finding::{Finding, Fix};
 use crate::rules::{Context, Shape};
-use crate::text::Span;
-use crate::version::Version;
-use crate::yaml::{Id, Tree};
+use crate::syntax::text::Span;
+use crate::syntax::yaml::{Id, Tree};
 
 pub struct Gate {
     pub name: String,
@@ -27,21 +27,36 @@ impl Gate {
             "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(false),
             _ => None,
         };
-        Self { name: name.to_owned(), value, written, span, change: Change::Keep }
+        Self {
+            name: name.to_owned(),
+            value,
+            written,
+            span,
+            change: Change::Keep,
+        }
     }
 }
 
 /// Reviews the map of gates under `featureGates`, but for those named in `except`. An emptied map goes.
 pub fn check_map(cx: &mut Context, tree: &mut Tree, holder: Id, set: GateSet, except: &[&str]) {
-    let Some(map) = tree.get(holder, "featureGates") else { return };
-    let slots: Vec<Id> = tree.entries(map).into_iter().filter(|slot| !except.contains(&tree.key(*slot))).collect();
+    let Some(map) = tree.get(holder, "featureGates") else {
+        return;
+    };
+    let slots: Vec<Id> = tree
+        .entries(map)
+        .into_iter()
+        .filter(|slot| !except.contains(&tree.key(*slot)))
+        .collect();
     let read = |slot: &Id| {
         let gate = Gate::new(
             tree.key(*slot),
             tree.str(tree.value(*slot)).unwrap_or_default(),
             tree.span(tree.key_node(*slot)),
         );
-        Gate { value: tree.bool(tree.value(*slot)).or(gate.value), ..gate }
+        Gate {
+            value: tree.bool(tree.value(*slot)).or(gate.value),
+            ..gate
+        }
     };
     let mut gates: Vec<Gate> = slots.iter().map(read).collect();
     review(cx, set, &mut gates);
@@ -71,7 +86,9 @@ pub fn review(cx: &mut Context, set: GateSet, gates: &mut [Gate]) {
     for index in 0..gates.len() {
         let gate = &gates[index];
         let (history, name, span) = (cx.catalog.gate(set, &gate.name), gate.name.clone(), gate.span.clone());
-        let Some(introduced) = history.introduced() else { continue };
+        let Some(introduced) = history.introduced() else {
+            continue;
+        };
         cx.notes.gates.insert(name.clone());
         let (Some((release, state)), Some((default, same_since))) = (history.on(target), history.default_on(target))
         else {
@@ -113,7 +130,11 @@ pub fn review(cx: &mut Context, set: GateSet, gates: &mut [Gate]) {
                 Change::Remove,
             ),
         };
-        let finding = if change == Change::Remove { sparing_actions(finding, &gate.written) } else { finding };
+        let finding = if change == Change::Remove {
+            sparing_actions(finding, &gate.written)
+        } else {
+            finding
+        };
         if cx.offer(finding) {
             gates[index].change = change;
         }
@@ -124,23 +145,33 @@ fn deletion(finding: Finding, states_default: bool, does: &str, state: &GateStat
     if states_default {
         return finding.noting(Some("Deleting it changes nothing."));
     }
-    finding.demoted(Fix::Unsafe, &format!("Without it, the feature is {does}.")).noting(state.note.as_deref())
+    finding
+        .demoted(Fix::Unsafe, &format!("Without it, the feature is {does}."))
+        .noting(state.note.as_deref())
 }
 
 fn merged(finding: Finding, gates: &[Gate], gate: &Gate, successor: &str, release: Version) -> (Finding, Change) {
     let now = format!("It is now part of `{successor}`");
     match (gate.value, setting(gates, successor)) {
-        (Some(true), None) => {
-            (finding.noting(Some(&format!("{now}."))).holds_from(release), Change::Rename(successor.to_owned()))
-        }
-        (Some(true), Some(Some(true))) => {
-            (finding.noting(Some(&format!("{now}, which is on."))).holds_from(release), Change::Remove)
-        }
-        (Some(false), Some(Some(true))) => {
-            (finding.noting(Some(&format!("{now}, and can no longer be switched off alone."))), Change::Remove)
-        }
+        (Some(true), None) => (
+            finding.noting(Some(&format!("{now}."))).holds_from(release),
+            Change::Rename(successor.to_owned()),
+        ),
+        (Some(true), Some(Some(true))) => (
+            finding
+                .noting(Some(&format!("{now}, which is on.")))
+                .holds_from(release),
+            Change::Remove,
+        ),
+        (Some(false), Some(Some(true))) => (
+            finding.noting(Some(&format!("{now}, and can no longer be switched off alone."))),
+            Change::Remove,
+        ),
         (Some(false), _) => (finding.noting(Some("Deleting it changes nothing.")), Change::Remove),
-        _ => (finding.demoted(Fix::None, &format!("{now}; decide whether that one is on.")), Change::Keep),
+        _ => (
+            finding.demoted(Fix::None, &format!("{now}; decide whether that one is on.")),
+            Change::Keep,
+        ),
     }
 }
 
@@ -149,7 +180,9 @@ fn dependencies(cx: &mut Context, gates: &[Gate], index: usize) {
     let (catalog, target, gate) = (cx.catalog, cx.target(), &gates[index]);
     let history = |name: &str| catalog.gate(GateSet::Components, name);
     let is_on = |name: &str| {
-        let (_, state) = history(name).on(target).filter(|(_, state)| state.stage != Stage::Removed)?;
+        let (_, state) = history(name)
+            .on(target)
+            .filter(|(_, state)| state.stage != Stage::Removed)?;
         let by_stage = match state.stage {
             Stage::Alpha => setting(gates, "AllAlpha"),
             Stage::Beta => setting(gates, "AllBeta"),
@@ -160,7 +193,10 @@ fn dependencies(cx: &mut Context, gates: &[Gate], index: usize) {
     let clashes: Vec<(Version, &str)> = match gate.value {
         Some(false) => {
             let since = |user: &str| {
-                history(user).needs(target).find(|(_, needed)| *needed == gate.name).map(|(since, _)| since)
+                history(user)
+                    .needs(target)
+                    .find(|(_, needed)| *needed == gate.name)
+                    .map(|(since, _)| since)
             };
             catalog
                 .gates_needing(&gate.name)
@@ -176,8 +212,14 @@ fn dependencies(cx: &mut Context, gates: &[Gate], index: usize) {
             .collect(),
         _ => Vec::new(),
     };
-    let Some(since) = clashes.iter().map(|(since, _)| *since).min() else { return };
-    let others = clashes.iter().map(|(_, name)| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+    let Some(since) = clashes.iter().map(|(since, _)| *since).min() else {
+        return;
+    };
+    let others = clashes
+        .iter()
+        .map(|(_, name)| format!("`{name}`"))
+        .collect::<Vec<_>>()
+        .join(", ");
     let message = match gate.value {
         Some(false) => format!(
             "The feature gate `{}` is off but needed by {others}, which stops the start; switch it on, or those off.",

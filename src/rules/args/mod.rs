@@ -6,7 +6,6 @@
 mod flags;
 pub mod gates;
 pub mod script;
-mod shell;
 mod words;
 pub mod yaml;
 
@@ -15,7 +14,7 @@ pub use flags::review;
 use super::Trigger;
 use crate::catalog::Component;
 use crate::finding::{Finding, Fix};
-use crate::text::Span;
+use crate::syntax::text::Span;
 
 pub const TRIGGERS: &[Trigger] = &[
     "kube-apiserver",
@@ -56,7 +55,13 @@ pub struct Argument {
 impl Argument {
     pub fn new(name: &str, value: Option<&str>, span: Span) -> Self {
         let name = name.trim_start_matches('-').replace('_', "-");
-        Self { name, value: value.map(str::to_owned), span, value_start: None, change: Change::Keep }
+        Self {
+            name,
+            value: value.map(str::to_owned),
+            span,
+            value_start: None,
+            change: Change::Keep,
+        }
     }
 
     /// The entries of a comma-separated value, each with its place.
@@ -67,8 +72,10 @@ impl Argument {
             offset += entry.len() + 1;
             (
                 entry.to_owned(),
-                self.value_start
-                    .map_or_else(|| self.span.clone(), |base| base + start..base + start + entry.trim().len()),
+                self.value_start.map_or_else(
+                    || self.span.clone(),
+                    |base| base + start..base + start + entry.trim().len(),
+                ),
             )
         });
         entries.collect()
@@ -89,10 +96,13 @@ impl Argument {
 
 /// Takes the fix from a finding if deleting `text` would break the template that it stands in.
 fn sparing_actions(finding: Finding, text: &str) -> Finding {
-    if crate::action::is_self_contained(text) {
+    if crate::syntax::action::is_self_contained(text) {
         return finding;
     }
-    finding.demoted(Fix::None, "Its value holds a template's own logic, so it must be deleted by hand.")
+    finding.demoted(
+        Fix::None,
+        "Its value holds a template's own logic, so it must be deleted by hand.",
+    )
 }
 
 fn base_name(path: &str) -> &str {
@@ -102,7 +112,9 @@ fn base_name(path: &str) -> &str {
 /// The component that an image's entry point runs.
 fn component_of_image(image: &str) -> Option<Component> {
     let name = base_name(image).split([':', '@']).next()?;
-    let plain = ["-amd64", "-arm64", "-arm", "-ppc64le", "-s390x"].iter().find_map(|arch| name.strip_suffix(arch));
+    let plain = ["-amd64", "-arm64", "-arm", "-ppc64le", "-s390x"]
+        .iter()
+        .find_map(|arch| name.strip_suffix(arch));
     Component::named(plain.unwrap_or(name))
 }
 
@@ -143,7 +155,10 @@ fn component_of_command(words: &[&str]) -> Option<(Component, usize)> {
         "kubelet-wrapper" => Some((Component::Kubelet, at + 1)),
         "hyperkube" => {
             let name = words.get(at + 1)?;
-            Some((Component::named(name).or(Component::named(&format!("kube-{name}")))?, at + 2))
+            Some((
+                Component::named(name).or(Component::named(&format!("kube-{name}")))?,
+                at + 2,
+            ))
         }
         name => Some((Component::named(name)?, at + 1)),
     }

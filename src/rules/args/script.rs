@@ -1,13 +1,13 @@
 //! Components' arguments in shell scripts, systemd units and environment files.
 
-pub use super::shell::HereDocument;
 use super::words::{self, Word, unquoted};
-use super::{base_name, component_of_command, shell};
+use super::{base_name, component_of_command};
 use crate::catalog::Component;
+use crate::catalog::Version;
 use crate::finding::{Finding, Fix};
 use crate::rules::Context;
-use crate::text::{self, Edit, Span};
-use crate::version::Version;
+use crate::syntax::shell::{self, HereDocument};
+use crate::syntax::text::{self, Edit, Span};
 
 /// The component whose arguments a variable holds, by the names that kubeadm and the distributions use.
 fn component_of_variable(name: &str) -> Option<Component> {
@@ -20,12 +20,18 @@ fn component_of_variable(name: &str) -> Option<Component> {
         ("KUBE_SCHEDULER_", Component::Scheduler),
         ("KUBE_PROXY_", Component::Proxy),
     ];
-    let (rest, component) =
-        prefixes.into_iter().find_map(|(prefix, component)| Some((name.strip_prefix(prefix)?, component)))?;
+    let (rest, component) = prefixes
+        .into_iter()
+        .find_map(|(prefix, component)| Some((name.strip_prefix(prefix)?, component)))?;
     let is_its_own = match component {
         // The kubelet's come in many groups, but KUBELET_IMAGE_ARGS and its like go to whatever runs its image.
-        Component::Kubelet => !["IMAGE_ARGS", "RUN_ARGS", "DOCKER", "RKT"].iter().any(|part| rest.contains(part)),
-        _ => !rest.trim_start_matches("EXTRA_").trim_start_matches("TEST_").contains('_'),
+        Component::Kubelet => !["IMAGE_ARGS", "RUN_ARGS", "DOCKER", "RKT"]
+            .iter()
+            .any(|part| rest.contains(part)),
+        _ => !rest
+            .trim_start_matches("EXTRA_")
+            .trim_start_matches("TEST_")
+            .contains('_'),
     };
     is_its_own.then_some(component)
 }
@@ -37,7 +43,11 @@ pub fn component_of_k3s_key(key: &str) -> Option<Component> {
 
 /// Reviews every command of a script. Returns its edits, and its here-documents for the caller to read.
 pub fn check(cx: &mut Context, source: &str, script: Span) -> (Vec<Edit>, Vec<HereDocument>) {
-    let mut checker = Checker { cx, source, edits: Vec::new() };
+    let mut checker = Checker {
+        cx,
+        source,
+        edits: Vec::new(),
+    };
     let here_documents = checker.script(script, 0);
     (checker.edits, here_documents)
 }
@@ -52,13 +62,20 @@ impl Checker<'_, '_> {
     fn commands(&self, span: &Span) -> (Vec<Vec<Span>>, Vec<HereDocument>) {
         let script = shell::split(&self.source[span.clone()]);
         let moved = |inner: &Span| text::shift(inner, span.start);
-        let commands = script.commands.iter().map(|command| command.words.iter().map(moved).collect()).collect();
+        let commands = script
+            .commands
+            .iter()
+            .map(|command| command.words.iter().map(moved).collect())
+            .collect();
         (
             commands,
             script
                 .here_documents
                 .iter()
-                .map(|here| HereDocument { opening: moved(&here.opening), body: moved(&here.body) })
+                .map(|here| HereDocument {
+                    opening: moved(&here.opening),
+                    body: moved(&here.body),
+                })
                 .collect(),
         )
     }
@@ -89,16 +106,24 @@ impl Checker<'_, '_> {
         if let Some((component, first)) = component_of_command(&texts) {
             return self.arguments(Some(component), &words, first);
         }
-        if let Some(init) = texts.windows(2).position(|pair| base_name(pair[0]) == "kubeadm" && pair[1] == "init") {
+        if let Some(init) = texts
+            .windows(2)
+            .position(|pair| base_name(pair[0]) == "kubeadm" && pair[1] == "init")
+        {
             let has_key_gate = texts.iter().any(|word| word.contains("PublicKeysECDSA"));
-            let limit = has_key_gate
-                .then_some((Fix::None, "PublicKeysECDSA becomes `encryptionAlgorithm` in a configuration file."));
+            let limit = has_key_gate.then_some((
+                Fix::None,
+                "PublicKeysECDSA becomes `encryptionAlgorithm` in a configuration file.",
+            ));
             let outer = self.cx.scope.limit;
             self.cx.scope.limit = outer.max(limit);
             self.arguments(None, &words, init);
             self.cx.scope.limit = outer;
         }
-        if let Some(run) = texts.windows(2).position(|pair| base_name(pair[0]) == "kubectl" && pair[1] == "run") {
+        if let Some(run) = texts
+            .windows(2)
+            .position(|pair| base_name(pair[0]) == "kubectl" && pair[1] == "run")
+        {
             self.kubectl_run(&words[run..], &texts[run..]);
         }
         for (index, word) in words.iter().enumerate() {
@@ -120,7 +145,11 @@ impl Checker<'_, '_> {
                     return self.arguments(Some(component), &rest, 0);
                 }
                 self.argument_string(component, &value);
-            } else if let Some(value) = value.clone().or(separate.clone()).filter(|_| name == "--kubelet-extra-args") {
+            } else if let Some(value) = value
+                .clone()
+                .or(separate.clone())
+                .filter(|_| name == "--kubelet-extra-args")
+            {
                 self.argument_string(Component::Kubelet, &value);
             } else if let Some(component) = name.strip_prefix("--").and_then(component_of_k3s_key) {
                 self.k3s_argument(component, &words, index, value.is_none(), value.or(separate));
@@ -140,7 +169,11 @@ impl Checker<'_, '_> {
     fn changes(&mut self, component: Option<Component>, words: &[Span], bare: bool) -> Vec<(usize, Option<String>)> {
         let words: Vec<Word> = words
             .iter()
-            .map(|word| Word { text: &self.source[word.clone()], span: word.clone(), is_verbatim: true })
+            .map(|word| Word {
+                text: &self.source[word.clone()],
+                span: word.clone(),
+                is_verbatim: true,
+            })
             .collect();
         words::check(self.cx, component, &words, bare)
     }
@@ -168,8 +201,11 @@ impl Checker<'_, '_> {
             Some((_, Some(new))) => self.edits.push(Edit::new(value, new)),
             Some((_, None)) => {
                 // Each takes the blanks before it, so that two in a row do not claim the same ones.
-                let start = index.checked_sub(1).map_or(words[index].start, |previous| words[previous].end);
-                self.edits.push(Edit::new(start..words[index + usize::from(is_separate)].end, ""));
+                let start = index
+                    .checked_sub(1)
+                    .map_or(words[index].start, |previous| words[previous].end);
+                self.edits
+                    .push(Edit::new(start..words[index + usize::from(is_separate)].end, ""));
             }
             None => {}
         }

@@ -3,7 +3,7 @@
 use super::{Argument, Change, flags, review};
 use crate::catalog::{Component, GateSet};
 use crate::rules::Context;
-use crate::text::Span;
+use crate::syntax::text::Span;
 
 /// A word as it is written, quotes included, and where it starts.
 pub struct Word<'w> {
@@ -14,7 +14,9 @@ pub struct Word<'w> {
 }
 
 pub fn unquoted(text: &str) -> &str {
-    text.trim_matches(['"', '\'']).trim_start_matches("\\\"").trim_end_matches('\\')
+    text.trim_matches(['"', '\''])
+        .trim_start_matches("\\\"")
+        .trim_end_matches('\\')
 }
 
 /// Flags that take a value and whose value is reviewed; of the removed ones, the passes say.
@@ -44,7 +46,9 @@ pub fn check(
         if !bare && !text.starts_with("--") {
             continue;
         }
-        let (name, value) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(unquoted(value))));
+        let (name, value) = text
+            .split_once('=')
+            .map_or((text, None), |(name, value)| (name, Some(unquoted(value))));
         let mut argument = Argument::new(name, value, word.span.clone());
         let takes_value = WITH_VALUE.contains(&argument.name.as_str())
             || component
@@ -56,9 +60,16 @@ pub fn check(
         argument.value = argument.value.or(next.map(|next| unquoted(next.text).to_owned()));
         let holder = next.unwrap_or(word);
         let offset = argument.value.as_ref().and_then(|value| holder.text.rfind(value));
-        argument.value_start = offset.filter(|_| holder.is_verbatim).map(|offset| holder.span.start + offset);
+        argument.value_start = offset
+            .filter(|_| holder.is_verbatim)
+            .map(|offset| holder.span.start + offset);
         arguments.push(argument);
-        places.push((index, index + usize::from(next.is_some()), name.trim_start_matches('-'), offset));
+        places.push((
+            index,
+            index + usize::from(next.is_some()),
+            name.trim_start_matches('-'),
+            offset,
+        ));
     }
     match component {
         Some(component) => review(cx, component, &mut arguments),
@@ -71,7 +82,10 @@ pub fn check(
             (Change::Rename(new), _) => changes.push((first, Some(words[first].text.replacen(written_name, &new, 1)))),
             (Change::Value(new), Some((offset, old))) => {
                 let text = words[last].text;
-                changes.push((last, Some(format!("{}{new}{}", &text[..offset], &text[offset + old.len()..]))));
+                changes.push((
+                    last,
+                    Some(format!("{}{new}{}", &text[..offset], &text[offset + old.len()..])),
+                ));
             }
             _ => {}
         }

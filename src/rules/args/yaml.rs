@@ -4,7 +4,7 @@ use super::words::{self, Word};
 use super::{Argument, Change, component_of_command, component_of_image, review};
 use crate::catalog::Component;
 use crate::rules::Context;
-use crate::yaml::{Id, Tree, Type};
+use crate::syntax::yaml::{Id, Tree, Type};
 
 /// Takes `key` out of the map under `holder`'s `name`, and that map too if it is left empty.
 pub fn remove_entry(tree: &mut Tree, holder: Id, name: &str, key: &str) {
@@ -49,7 +49,11 @@ fn check_words(
         match (new, tree.get(holder, key).filter(|list| tree.is_list(*list))) {
             (Some(new), _) => tree.set_text(scalar, &new),
             (None, Some(list)) => {
-                let slot = tree.slots(list).iter().copied().find(|slot| tree.value(*slot) == scalar);
+                let slot = tree
+                    .slots(list)
+                    .iter()
+                    .copied()
+                    .find(|slot| tree.value(*slot) == scalar);
                 slot.into_iter().for_each(|slot| tree.remove_slot(list, slot));
                 drop_if_empty(tree, holder, key);
             }
@@ -69,13 +73,20 @@ pub fn container_arguments(tree: &Tree, container: Id) -> Option<(Component, Vec
     }
     let listed = |key: &'static str| tree.items_at(container, key).into_iter().map(move |item| (key, item));
     let mut scalars: Vec<(&str, Id)> = listed("command").chain(listed("args")).collect();
-    let texts: Vec<&str> = scalars.iter().map(|(_, scalar)| tree.str(*scalar).unwrap_or_default()).collect();
+    let texts: Vec<&str> = scalars
+        .iter()
+        .map(|(_, scalar)| tree.str(*scalar).unwrap_or_default())
+        .collect();
     let by_image = || {
         Some((component_of_image(tree.str_at(container, "image")?)?, 0))
             .filter(|_| tree.get(container, "command").is_none())
     };
     let starts_with_flag = texts.first().is_none_or(|first| first.starts_with('-'));
-    let (component, first) = if starts_with_flag { by_image()? } else { component_of_command(&texts)? };
+    let (component, first) = if starts_with_flag {
+        by_image()?
+    } else {
+        component_of_command(&texts)?
+    };
     Some((component, scalars.split_off(first)))
 }
 
@@ -88,7 +99,11 @@ pub fn check_container(cx: &mut Context, tree: &mut Tree, container: Id) {
 /// Reviews a list of `flag=value` strings, or one such string.
 pub fn check_bare_list(cx: &mut Context, tree: &mut Tree, component: Component, holder: Id, key: &str) {
     let Some(value) = tree.get(holder, key) else { return };
-    let scalars = if tree.is_list(value) { tree.items(value) } else { vec![value] };
+    let scalars = if tree.is_list(value) {
+        tree.items(value)
+    } else {
+        vec![value]
+    };
     check_words(
         cx,
         tree,
@@ -100,10 +115,16 @@ pub fn check_bare_list(cx: &mut Context, tree: &mut Tree, component: Component, 
 }
 
 fn argument(tree: &Tree, name: &str, name_node: Id, value: Option<Id>) -> Argument {
-    let joined = value
-        .filter(|value| tree.is_list(*value))
-        .map(|list| tree.items(list).into_iter().filter_map(|item| tree.str(item)).collect::<Vec<_>>().join(","));
-    let text = joined.as_deref().or(value.map(|value| tree.str(value).unwrap_or_default()));
+    let joined = value.filter(|value| tree.is_list(*value)).map(|list| {
+        tree.items(list)
+            .into_iter()
+            .filter_map(|item| tree.str(item))
+            .collect::<Vec<_>>()
+            .join(",")
+    });
+    let text = joined
+        .as_deref()
+        .or(value.map(|value| tree.str(value).unwrap_or_default()));
     Argument {
         value_start: value.and_then(|value| verbatim_start(tree, value)),
         ..Argument::new(name, text, tree.span(name_node))
@@ -114,24 +135,39 @@ fn set_argument_value(tree: &mut Tree, value: Id, new: &str) {
     if !tree.is_list(value) {
         return tree.set_text(value, new);
     }
-    let is_kept = |slot: &Id| tree.str(tree.value(*slot)).is_some_and(|item| new.split(',').any(|kept| kept == item));
+    let is_kept = |slot: &Id| {
+        tree.str(tree.value(*slot))
+            .is_some_and(|item| new.split(',').any(|kept| kept == item))
+    };
     let kept = tree.slots(value).iter().copied().filter(is_kept).collect();
     tree.set_slots(value, kept);
 }
 
 /// Reviews the `extraArgs` under `holder`'s `key`: a map, or a list of `{name, value}`.
 pub fn check_extra_args(cx: &mut Context, tree: &mut Tree, component: Component, holder: Id, key: &str) {
-    let Some(collection) = tree.get(holder, key) else { return };
+    let Some(collection) = tree.get(holder, key) else {
+        return;
+    };
     let is_list = tree.is_list(collection);
     let parts = |slot: Id| match is_list {
-        true => Some((slot, tree.get(tree.value(slot), "name")?, tree.get(tree.value(slot), "value"))),
+        true => Some((
+            slot,
+            tree.get(tree.value(slot), "name")?,
+            tree.get(tree.value(slot), "value"),
+        )),
         false => Some((slot, tree.key_node(slot), Some(tree.value(slot)))),
     };
-    let slots = if is_list { tree.slots(collection).to_vec() } else { tree.entries(collection) };
+    let slots = if is_list {
+        tree.slots(collection).to_vec()
+    } else {
+        tree.entries(collection)
+    };
     let places: Vec<_> = slots.into_iter().filter_map(parts).collect();
     // A name that the move to a list has just made has no place of its own; its value has.
     let shown = |name: Id, value: Option<Id>| {
-        value.filter(|_| tree.span(name).is_empty()).map_or(name, |value| tree.key_node(tree.parent(value)))
+        value
+            .filter(|_| tree.span(name).is_empty())
+            .map_or(name, |value| tree.key_node(tree.parent(value)))
     };
     let mut arguments: Vec<Argument> = places
         .iter()
@@ -167,7 +203,9 @@ pub fn check_fields(
     let is_set = |slot: &Id| {
         tree.key(*slot) != "featureGates"
             && (tree.is_list(tree.value(*slot))
-                || tree.scalar_type(tree.value(*slot)).is_some_and(|kind| kind != Type::Null))
+                || tree
+                    .scalar_type(tree.value(*slot))
+                    .is_some_and(|kind| kind != Type::Null))
     };
     for slot in tree.entries(map).into_iter().filter(is_set).collect::<Vec<_>>() {
         let (key, value) = (tree.key(slot).to_owned(), tree.value(slot));

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::catalog::Version;
 use crate::catalog::{GateSet, version_of};
 use crate::finding::Finding;
 use crate::rules::api::Route;
@@ -9,21 +10,28 @@ use crate::rules::api::patches::Patch;
 use crate::rules::api::rewrite::Verdict;
 use crate::rules::args::gates;
 use crate::rules::{Context, Object};
-use crate::version::Version;
-use crate::yaml::{Id, Place, Tree};
+use crate::syntax::yaml::{Id, Place, Tree};
 
 /// The first Kubernetes minor for which kind writes each kubeadm version.
-const KUBEADM_VERSIONS: [(u16, &str); 3] =
-    [(36, "kubeadm.k8s.io/v1beta4"), (23, "kubeadm.k8s.io/v1beta3"), (15, "kubeadm.k8s.io/v1beta2")];
+const KUBEADM_VERSIONS: [(u16, &str); 3] = [
+    (36, "kubeadm.k8s.io/v1beta4"),
+    (23, "kubeadm.k8s.io/v1beta3"),
+    (15, "kubeadm.k8s.io/v1beta2"),
+];
 
 pub fn check(cx: &mut Context, tree: &mut Tree, cluster: Id) {
     gates::check_map(cx, tree, cluster, GateSet::Components, &[]);
     let holders = [vec![cluster], tree.items_at(cluster, "nodes")].concat();
-    for entry in
-        holders.into_iter().flat_map(|holder| tree.items_at(holder, "kubeadmConfigPatchesJSON6902")).collect::<Vec<_>>()
+    for entry in holders
+        .into_iter()
+        .flat_map(|holder| tree.items_at(holder, "kubeadmConfigPatchesJSON6902"))
+        .collect::<Vec<_>>()
     {
         let field = |key| tree.str_at(entry, key).unwrap_or_default();
-        let (api, kind) = (format!("{}/{}", field("group"), field("version")), field("kind").to_owned());
+        let (api, kind) = (
+            format!("{}/{}", field("group"), field("version")),
+            field("kind").to_owned(),
+        );
         if let Some((version, patch)) = tree.get(entry, "version").zip(tree.get(entry, "patch"))
             && let Some(new) = convert(cx, tree, &api, &kind, version, patch)
         {
@@ -44,10 +52,19 @@ fn convert(cx: &mut Context, tree: &mut Tree, api: &str, kind: &str, version: Id
     let (minor, wanted) = KUBEADM_VERSIONS.into_iter().find(|(minor, _)| cx.reaches(*minor))?;
     let route = Route::between(cx.catalog, api, kind, wanted)?;
     let (mark, release) = (tree.mark(), Version::kubernetes(minor));
-    let mut patch = Patch { cx, api, kind, route: Some(&route), base: None, verdict: Verdict::default() };
+    let mut patch = Patch {
+        cx,
+        api,
+        kind,
+        route: Some(&route),
+        base: None,
+        verdict: Verdict::default(),
+    };
     let outcome = patch.convert(tree, body);
     let message = format!("From {release}, kind writes {wanted} and skips this patch for {api} without a word.");
-    let finding = Finding::error("kubeadm/kind-patch", tree.span(version), message).since(release).holds_from(release);
+    let finding = Finding::error("kubeadm/kind-patch", tree.span(version), message)
+        .since(release)
+        .holds_from(release);
     let finding = patch.verdict.judge(&outcome, finding);
     let applied = cx.offer(finding);
     if !applied {

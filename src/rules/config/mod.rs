@@ -9,7 +9,7 @@ use super::args::{gates, script, yaml as args};
 use super::{Context, Object, REPLACES_MACHINES, Trigger, field, pod_specs, select};
 use crate::catalog::{Component, FieldPath, GateSet};
 use crate::finding::{Finding, Fix};
-use crate::yaml::{Id, Place, Tree};
+use crate::syntax::yaml::{Id, Place, Tree};
 
 pub const TRIGGERS: &[Trigger] = &[
     "featureGates:",
@@ -53,7 +53,12 @@ pub fn check(cx: &mut Context, tree: &mut Tree, object: &Object) {
         _ => {}
     }
     for pod in pod_specs(tree, object) {
-        for container in [tree.items_at(pod, "spec.initContainers"), tree.items_at(pod, "spec.containers")].concat() {
+        for container in [
+            tree.items_at(pod, "spec.initContainers"),
+            tree.items_at(pod, "spec.containers"),
+        ]
+        .concat()
+        {
             args::check_container(cx, tree, container);
         }
     }
@@ -61,7 +66,12 @@ pub fn check(cx: &mut Context, tree: &mut Tree, object: &Object) {
 
 /// Documents with no `kind`: k3s, RKE2 and Talos.
 pub fn check_untyped(cx: &mut Context, tree: &mut Tree, root: Id) {
-    for key in tree.entries(root).into_iter().map(|slot| tree.key(slot).to_owned()).collect::<Vec<_>>() {
+    for key in tree
+        .entries(root)
+        .into_iter()
+        .map(|slot| tree.key(slot).to_owned())
+        .collect::<Vec<_>>()
+    {
         if let Some(component) = script::component_of_k3s_key(&key) {
             args::check_bare_list(cx, tree, component, root, &key);
         }
@@ -77,8 +87,10 @@ pub fn check_untyped(cx: &mut Context, tree: &mut Tree, root: Id) {
         ("cluster.proxy", Component::Proxy),
         ("machine.kubelet", Component::Kubelet),
     ];
-    for (section, component) in
-        sections.into_iter().filter_map(|(path, component)| Some((tree.at(root, path)?, component))).collect::<Vec<_>>()
+    for (section, component) in sections
+        .into_iter()
+        .filter_map(|(path, component)| Some((tree.at(root, path)?, component)))
+        .collect::<Vec<_>>()
     {
         let (mark, slot) = (tree.mark(), tree.parent(section));
         talos_section(cx, tree, section, component);
@@ -106,9 +118,10 @@ fn talos_document(cx: &mut Context, tree: &mut Tree, node: Id, kind: &str) {
 fn talos_section(cx: &mut Context, tree: &mut Tree, section: Id, component: Component) {
     args::check_extra_args(cx, tree, component, section, "extraArgs");
     let (body, kind) = match component {
-        Component::Kubelet => {
-            (tree.get(section, "extraConfig").or(tree.get(section, "config")), "KubeletConfiguration")
-        }
+        Component::Kubelet => (
+            tree.get(section, "extraConfig").or(tree.get(section, "config")),
+            "KubeletConfiguration",
+        ),
         Component::Proxy => (tree.get(section, "config").or(Some(section)), "KubeProxyConfiguration"),
         _ => return,
     };
@@ -121,12 +134,23 @@ fn talos_section(cx: &mut Context, tree: &mut Tree, section: Id, component: Comp
 
 /// Cluster API turns these into whichever kubeadm version a machine needs, so their shape is left alone.
 fn cluster_api(cx: &mut Context, tree: &mut Tree, node: Id) {
-    let places = ["spec", "spec.template.spec", "spec.kubeadmConfigSpec", "spec.template.spec.kubeadmConfigSpec"];
-    for spec in places.into_iter().filter_map(|path| tree.at(node, path)).collect::<Vec<_>>() {
+    let places = [
+        "spec",
+        "spec.template.spec",
+        "spec.kubeadmConfigSpec",
+        "spec.template.spec.kubeadmConfigSpec",
+    ];
+    for spec in places
+        .into_iter()
+        .filter_map(|path| tree.at(node, path))
+        .collect::<Vec<_>>()
+    {
         if let Some(cluster) = tree.get(spec, "clusterConfiguration") {
             kubeadm::check_cluster(cx, tree, cluster, false);
         }
-        for machine in [tree.get(spec, "initConfiguration"), tree.get(spec, "joinConfiguration")].into_iter().flatten()
+        for machine in [tree.get(spec, "initConfiguration"), tree.get(spec, "joinConfiguration")]
+            .into_iter()
+            .flatten()
         {
             kubeadm::check_node(cx, tree, machine);
         }
@@ -151,13 +175,23 @@ fn kops_flag(field: &str) -> String {
 }
 
 fn kops(cx: &mut Context, tree: &mut Tree, node: Id) {
-    let sections = ["kubeAPIServer", "kubeControllerManager", "kubeScheduler", "kubeProxy", "kubelet"]
-        .into_iter()
-        .zip(Component::ALL);
-    for (name, component) in
-        sections.chain([("masterKubelet", Component::Kubelet), ("controlPlaneKubelet", Component::Kubelet)])
-    {
-        let Some((spec, section)) = tree.get(node, "spec").and_then(|spec| Some((spec, tree.get(spec, name)?))) else {
+    let sections = [
+        "kubeAPIServer",
+        "kubeControllerManager",
+        "kubeScheduler",
+        "kubeProxy",
+        "kubelet",
+    ]
+    .into_iter()
+    .zip(Component::ALL);
+    for (name, component) in sections.chain([
+        ("masterKubelet", Component::Kubelet),
+        ("controlPlaneKubelet", Component::Kubelet),
+    ]) {
+        let Some((spec, section)) = tree
+            .get(node, "spec")
+            .and_then(|spec| Some((spec, tree.get(spec, name)?)))
+        else {
             continue;
         };
         let mark = tree.mark();
@@ -172,19 +206,38 @@ fn kops(cx: &mut Context, tree: &mut Tree, node: Id) {
 /// A kubeconfig names the version in which its credential plugin answers.
 fn kubeconfig(cx: &mut Context, tree: &mut Tree, node: Id) {
     for exec in select(tree, node, &FieldPath::of("users[].user.exec").0) {
-        let Some((version, api)) = tree.get(exec, "apiVersion").and_then(|version| Some((version, tree.str(version)?)))
+        let Some((version, api)) = tree
+            .get(exec, "apiVersion")
+            .and_then(|version| Some((version, tree.str(version)?)))
         else {
             continue;
         };
-        let Some(route) = Route::find(cx.catalog, cx.settings, api, "ExecCredential") else { continue };
-        let finding = route.finding(&route.from.entry.rule, tree.span(version), "A credential plugin is called with");
+        let Some(route) = Route::find(cx.catalog, cx.settings, api, "ExecCredential") else {
+            continue;
+        };
+        let finding = route.finding(
+            &route.from.entry.rule,
+            tree.span(version),
+            "A credential plugin is called with",
+        );
         let doubt = "The plugin must answer in the version that the kubeconfig names, and the client's version decides, not the cluster's.";
-        let finding =
-            if route.hops.is_empty() { finding } else { finding.with_fix(Fix::Safe).demoted(Fix::Unsafe, doubt) };
-        if cx.offer(Finding { confidential: true, ..finding }) {
+        let finding = if route.hops.is_empty() {
+            finding
+        } else {
+            finding.with_fix(Fix::Safe).demoted(Fix::Unsafe, doubt)
+        };
+        if cx.offer(Finding {
+            confidential: true,
+            ..finding
+        }) {
             tree.set_text(version, &route.to_api);
             if route.to_api.ends_with("/v1") && tree.get(exec, "interactiveMode").is_none() {
-                tree.set(exec, "interactiveMode", &"IfAvailable".into(), Place::After("apiVersion"));
+                tree.set(
+                    exec,
+                    "interactiveMode",
+                    &"IfAvailable".into(),
+                    Place::After("apiVersion"),
+                );
             }
         }
     }

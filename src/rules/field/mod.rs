@@ -7,12 +7,12 @@ mod pods;
 use super::api::rewrite::Rewrite;
 use super::api::steps;
 use super::{Context, Object, RESTARTS_PODS, Trigger, pod_specs, select};
+use crate::catalog::Version;
 use crate::catalog::{Catalog, Effect, Field};
 use crate::finding::{Finding, Fix};
 use crate::settings::Settings;
-use crate::text::Span;
-use crate::version::Version;
-use crate::yaml::{Id, Tree};
+use crate::syntax::text::Span;
+use crate::syntax::yaml::{Id, Tree};
 
 pub const TRIGGERS: &[Trigger] = &[
     "beta.kubernetes.io/os",
@@ -57,7 +57,11 @@ pub fn triggers(catalog: &Catalog, settings: &Settings) -> Vec<String> {
     let mut triggers = Vec::new();
     for (_, field) in in_force(catalog, settings.target) {
         let key = field.path.last_key().unwrap_or_default();
-        let words: Vec<&str> = field.values.iter().map(|value| value.trim_matches(['*', '/'])).collect();
+        let words: Vec<&str> = field
+            .values
+            .iter()
+            .map(|value| value.trim_matches(['*', '/']))
+            .collect();
         match &field.kinds[..] {
             _ if !words.is_empty() && words.iter().all(|word| word.len() > 5 && !word.contains('*')) => {
                 triggers.extend(words.into_iter().map(str::to_owned))
@@ -91,20 +95,31 @@ impl Field {
 /// Checks the passes' entries for `kind` on the map at `node`.
 pub fn check_data(cx: &mut Context, tree: &mut Tree, node: Id, kind: &str, subject: &str) {
     let (catalog, target) = (cx.catalog, cx.target());
-    let entries =
-        catalog.kubernetes().flat_map(|pass| &pass.fields).filter(|field| field.kinds.iter().any(|own| own == kind));
+    let entries = catalog
+        .kubernetes()
+        .flat_map(|pass| &pass.fields)
+        .filter(|field| field.kinds.iter().any(|own| own == kind));
     for field in entries {
-        let found: Vec<Id> =
-            select(tree, node, &field.path.0).into_iter().filter(|found| field.applies_to(tree, *found)).collect();
-        let Some((release, _)) =
-            found.first().and_then(|_| in_force(catalog, target).find(|(_, own)| std::ptr::eq(*own, field)))
+        let found: Vec<Id> = select(tree, node, &field.path.0)
+            .into_iter()
+            .filter(|found| field.applies_to(tree, *found))
+            .collect();
+        let Some((release, _)) = found
+            .first()
+            .and_then(|_| in_force(catalog, target).find(|(_, own)| std::ptr::eq(*own, field)))
         else {
             continue;
         };
         for found in found {
-            let shown = if field.values.is_empty() { tree.key_node(tree.parent(found)) } else { found };
-            let mut finding =
-                Finding { confidential: kind == "Config", ..field.finding(release, tree.span(shown), subject) };
+            let shown = if field.values.is_empty() {
+                tree.key_node(tree.parent(found))
+            } else {
+                found
+            };
+            let mut finding = Finding {
+                confidential: kind == "Config",
+                ..field.finding(release, tree.span(shown), subject)
+            };
             let mark = tree.mark();
             if !field.rewrite.is_empty() && field.rewrite_from.is_none_or(|first| first <= target) {
                 let mut rw = Rewrite::new(cx, tree, node, kind);
@@ -134,8 +149,14 @@ pub fn check(cx: &mut Context, tree: &mut Tree, object: &Object) {
     for pod in pod_specs(tree, object) {
         let is_static = object.kind == "Pod" && pods::is_static(cx, tree, pod);
         let limit = match object.kind.as_str() {
-            "Job" => (Fix::None, "A Job's pod template is immutable: change it when the Job is next created."),
-            "Pod" if !is_static => (Fix::None, "A Pod's spec is immutable: change it when the Pod is next created."),
+            "Job" => (
+                Fix::None,
+                "A Job's pod template is immutable: change it when the Job is next created.",
+            ),
+            "Pod" if !is_static => (
+                Fix::None,
+                "A Pod's spec is immutable: change it when the Pod is next created.",
+            ),
             _ => RESTARTS_PODS,
         };
         cx.limited(Some(limit), |cx| {

@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
+use crate::catalog::Version;
 use crate::finding::{Finding, Fix};
 use crate::rules::Context;
-use crate::version::Version;
-use crate::yaml::{Id, Place, Tree};
+use crate::syntax::yaml::{Id, Place, Tree};
 
 const MASTER: &str = "node-role.kubernetes.io/master";
 const CONTROL_PLANE: &str = "node-role.kubernetes.io/control-plane";
@@ -13,9 +13,21 @@ const CONTROL_PLANE: &str = "node-role.kubernetes.io/control-plane";
 const LABELS: [(&str, &str, u16); 6] = [
     ("beta.kubernetes.io/os", "kubernetes.io/os", 14),
     ("beta.kubernetes.io/arch", "kubernetes.io/arch", 14),
-    ("beta.kubernetes.io/instance-type", "node.kubernetes.io/instance-type", 17),
-    ("failure-domain.beta.kubernetes.io/zone", "topology.kubernetes.io/zone", 17),
-    ("failure-domain.beta.kubernetes.io/region", "topology.kubernetes.io/region", 17),
+    (
+        "beta.kubernetes.io/instance-type",
+        "node.kubernetes.io/instance-type",
+        17,
+    ),
+    (
+        "failure-domain.beta.kubernetes.io/zone",
+        "topology.kubernetes.io/zone",
+        17,
+    ),
+    (
+        "failure-domain.beta.kubernetes.io/region",
+        "topology.kubernetes.io/region",
+        17,
+    ),
     (MASTER, CONTROL_PLANE, 20),
 ];
 
@@ -28,7 +40,10 @@ pub fn check(cx: &mut Context, tree: &mut Tree, pod: Id, subject: &str) {
         .into_iter()
         .map(|slot| tree.key_node(slot))
         .collect();
-    for section in ["affinity", "topologySpreadConstraints"].into_iter().filter_map(|key| tree.get(spec, key)) {
+    for section in ["affinity", "topologySpreadConstraints"]
+        .into_iter()
+        .filter_map(|key| tree.get(spec, key))
+    {
         names.extend(label_names(tree, section));
     }
     check_labels(cx, tree, &names, subject);
@@ -47,9 +62,14 @@ pub fn label_names(tree: &Tree, section: Id) -> Vec<Id> {
 }
 
 pub fn check_labels(cx: &mut Context, tree: &mut Tree, names: &[Id], subject: &str) {
-    let written: Vec<String> = names.iter().map(|name| tree.str(*name).unwrap_or_default().to_owned()).collect();
+    let written: Vec<String> = names
+        .iter()
+        .map(|name| tree.str(*name).unwrap_or_default().to_owned())
+        .collect();
     for (&name, text) in names.iter().zip(&written) {
-        let Some((old, new, minor)) = LABELS.into_iter().find(|(old, _, minor)| old == text && cx.reaches(*minor))
+        let Some((old, new, minor)) = LABELS
+            .into_iter()
+            .find(|(old, _, minor)| old == text && cx.reaches(*minor))
         else {
             continue;
         };
@@ -65,7 +85,11 @@ pub fn check_labels(cx: &mut Context, tree: &mut Tree, names: &[Id], subject: &s
                 Finding::warning("field/master-role", span, message).since(Version::kubernetes(24))
             }
             _ => {
-                let rule = if old == MASTER { "field/master-role" } else { "field/node-label" };
+                let rule = if old == MASTER {
+                    "field/master-role"
+                } else {
+                    "field/node-label"
+                };
                 Finding::deprecation(
                     rule,
                     span,
@@ -82,7 +106,10 @@ pub fn check_labels(cx: &mut Context, tree: &mut Tree, names: &[Id], subject: &s
 
 /// From 1.24, kubeadm's control-plane nodes carry a taint that a toleration of the old one does not cover.
 fn tolerations(cx: &mut Context, tree: &mut Tree, spec: Id, subject: &str) {
-    let Some(list) = tree.get(spec, "tolerations").filter(|list| cx.reaches(24) && !tree.is_open(*list)) else {
+    let Some(list) = tree
+        .get(spec, "tolerations")
+        .filter(|list| cx.reaches(24) && !tree.is_open(*list))
+    else {
         return;
     };
     let items = tree.items(list);
@@ -101,8 +128,11 @@ fn tolerations(cx: &mut Context, tree: &mut Tree, spec: Id, subject: &str) {
         "{subject} tolerates `{MASTER}`, but from 1.24 kubeadm taints those nodes `{CONTROL_PLANE}`; tolerate that too."
     );
     let span = tree.span(tree.get(items[index], "key").unwrap_or(list));
-    if cx.offer(Finding::warning("field/master-role", span, message).since(Version::kubernetes(24)).with_fix(Fix::Safe))
-        && let Some(copy) = tree.copy(tree.slots(list)[index])
+    if cx.offer(
+        Finding::warning("field/master-role", span, message)
+            .since(Version::kubernetes(24))
+            .with_fix(Fix::Safe),
+    ) && let Some(copy) = tree.copy(tree.slots(list)[index])
     {
         tree.set(tree.value(copy), "key", &json!(CONTROL_PLANE), Place::End);
         tree.insert(list, copy, Place::Index(index + 1));

@@ -6,23 +6,24 @@ use serde_json::json;
 
 use super::nodes;
 use crate::catalog::FieldPath;
+use crate::catalog::Version;
 use crate::finding::{Finding, Fix};
 use crate::rules::{Context, Object, Shape, select};
-use crate::version::Version;
-use crate::yaml::{Id, Lookup, Place, Tree};
+use crate::syntax::yaml::{Id, Lookup, Place, Tree};
 
 pub fn check(cx: &mut Context, tree: &mut Tree, object: &Object) {
     let (node, subject) = (object.node, &object.label());
     match object.kind.as_str() {
         "StatefulSet" => service_name(cx, tree, node, subject),
         "KubeProxyConfiguration" => proxy_mode(cx, tree, node),
-        "ClusterConfiguration" => {
-            cx.limited(Some((Fix::Unsafe, "Nodes must be able to pull from the new registry.")), |cx| {
+        "ClusterConfiguration" => cx.limited(
+            Some((Fix::Unsafe, "Nodes must be able to pull from the new registry.")),
+            |cx| {
                 tree.get(node, "imageRepository")
                     .into_iter()
                     .for_each(|repository| check_registry(cx, tree, repository, subject));
-            })
-        }
+            },
+        ),
         "ValidatingWebhookConfiguration" | "MutatingWebhookConfiguration" => review_webhooks(cx, tree, node, subject),
         "Role" | "ClusterRole" => claim_status(cx, tree, node, subject),
         "StorageClass" | "PersistentVolume" => {
@@ -30,20 +31,30 @@ pub fn check(cx: &mut Context, tree: &mut Tree, object: &Object) {
                 .get(node, "allowedTopologies")
                 .or(tree.at(node, "spec.nodeAffinity"))
                 .map(|section| nodes::label_names(tree, section));
-            cx.limited(Some((Fix::Unsafe, "The storage driver must know the new label.")), |cx| {
-                nodes::check_labels(cx, tree, &names.unwrap_or_default(), subject)
-            });
+            cx.limited(
+                Some((Fix::Unsafe, "The storage driver must know the new label.")),
+                |cx| nodes::check_labels(cx, tree, &names.unwrap_or_default(), subject),
+            );
         }
         "Service" => check_addresses(
             cx,
             tree,
             node,
-            &["spec.clusterIP", "spec.clusterIPs[]", "spec.externalIPs[]", "spec.loadBalancerSourceRanges[]"],
+            &[
+                "spec.clusterIP",
+                "spec.clusterIPs[]",
+                "spec.externalIPs[]",
+                "spec.loadBalancerSourceRanges[]",
+            ],
             subject,
         ),
-        "NetworkPolicy" => {
-            check_addresses(cx, tree, node, &["spec.*[].*[].ipBlock.cidr", "spec.*[].*[].ipBlock.except[]"], subject)
-        }
+        "NetworkPolicy" => check_addresses(
+            cx,
+            tree,
+            node,
+            &["spec.*[].*[].ipBlock.cidr", "spec.*[].*[].ipBlock.except[]"],
+            subject,
+        ),
         "Endpoints" => check_addresses(cx, tree, node, &["subsets[].addresses[].ip"], subject),
         "EndpointSlice" => check_addresses(cx, tree, node, &["endpoints[].addresses[]"], subject),
         _ => {}
@@ -51,14 +62,18 @@ pub fn check(cx: &mut Context, tree: &mut Tree, object: &Object) {
 }
 
 fn service_name(cx: &mut Context, tree: &Tree, node: Id, subject: &str) {
-    let Some((field, name)) = tree.at(node, "spec.serviceName").and_then(|field| Some((field, tree.str(field)?)))
+    let Some((field, name)) = tree
+        .at(node, "spec.serviceName")
+        .and_then(|field| Some((field, tree.str(field)?)))
     else {
         return;
     };
     let is_label = name.len() <= 63
         && !name.starts_with('-')
         && !name.ends_with('-')
-        && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+        && name
+            .bytes()
+            .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
     if !is_label && !tree.is_dynamic(field) && cx.reaches(33) {
         let message = format!(
             "{subject} has the `serviceName` `{name}`, which is not a DNS label, so from 1.33 it cannot be created. The field is immutable: create the StatefulSet anew with a valid name."
@@ -133,12 +148,22 @@ fn review_webhooks(cx: &mut Context, tree: &Tree, node: Id, subject: &str) {
 fn claim_status(cx: &mut Context, tree: &Tree, node: Id, subject: &str) {
     let rules = tree.items_at(node, "rules");
     let is_finer = |name: &&str| matches!(*name, "resourceclaims/driver" | "resourceclaims/binding" | "*");
-    if !cx.reaches(36) || rules.iter().any(|rule| tree.strings_at(*rule, "resources").iter().any(is_finer)) {
+    if !cx.reaches(36)
+        || rules
+            .iter()
+            .any(|rule| tree.strings_at(*rule, "resources").iter().any(is_finer))
+    {
         return;
     }
-    let writes =
-        |rule: &Id| tree.strings_at(*rule, "verbs").iter().any(|verb| matches!(*verb, "update" | "patch" | "*"));
-    let resources = rules.into_iter().filter(writes).flat_map(|rule| tree.items_at(rule, "resources"));
+    let writes = |rule: &Id| {
+        tree.strings_at(*rule, "verbs")
+            .iter()
+            .any(|verb| matches!(*verb, "update" | "patch" | "*"))
+    };
+    let resources = rules
+        .into_iter()
+        .filter(writes)
+        .flat_map(|rule| tree.items_at(rule, "resources"));
     for resource in resources.filter(|resource| tree.str(*resource) == Some("resourceclaims/status")) {
         let message = format!(
             "{subject} may write the status of ResourceClaims; from 1.36 a driver also needs `resourceclaims/driver`, and a controller that allocates `resourceclaims/binding`."
@@ -151,8 +176,10 @@ fn claim_status(cx: &mut Context, tree: &Tree, node: Id, subject: &str) {
 
 /// What makes an address or a range ambiguous.
 fn ambiguity(text: &str) -> Option<&'static str> {
-    let (address, prefix) =
-        text.trim().split_once('/').map_or((text, None), |(address, prefix)| (address, prefix.parse::<u32>().ok()));
+    let (address, prefix) = text
+        .trim()
+        .split_once('/')
+        .map_or((text, None), |(address, prefix)| (address, prefix.parse::<u32>().ok()));
     let octets: Vec<&str> = address.split('.').collect();
     if octets.len() == 4
         && octets.iter().all(|octet| octet.parse::<u8>().is_ok())

@@ -3,21 +3,28 @@
 use serde_json::{Value, json};
 
 use super::objects::{check_addresses, check_registry};
+use crate::catalog::Version;
 use crate::catalog::{Component, FieldPath};
 use crate::finding::{Finding, Fix};
 use crate::rules::args::yaml::{container_arguments, remove_entry};
 use crate::rules::{Context, Object, Shape, select};
-use crate::version::Version;
-use crate::yaml::{Id, Place, Tree};
+use crate::syntax::yaml::{Id, Place, Tree};
 
 fn containers(tree: &Tree, pod: Id) -> Vec<Id> {
-    [tree.items_at(pod, "spec.initContainers"), tree.items_at(pod, "spec.containers")].concat()
+    [
+        tree.items_at(pod, "spec.initContainers"),
+        tree.items_at(pod, "spec.containers"),
+    ]
+    .concat()
 }
 
 /// A bare Pod is static if its folder says so, or if it runs the control plane on the host's network.
 pub fn is_static(cx: &Context, tree: &Tree, pod: Id) -> bool {
-    let runs_component =
-        || containers(tree, pod).into_iter().any(|container| container_arguments(tree, container).is_some());
+    let runs_component = || {
+        containers(tree, pod)
+            .into_iter()
+            .any(|container| container_arguments(tree, container).is_some())
+    };
     let on_host = tree.at(pod, "spec.hostNetwork").and_then(|flag| tree.bool(flag)) == Some(true);
     cx.scope.static_pods || tree.keys_above(pod).starts_with(&["machine", "pods"]) || on_host && runs_component()
 }
@@ -31,10 +38,18 @@ pub fn check(cx: &mut Context, tree: &mut Tree, object: &Object, pod: Id, is_sta
     critical_pod(cx, tree, pod, subject);
     shared_volumes(cx, tree, object, pod);
     for container in containers(tree, pod) {
-        tree.get(container, "image").into_iter().for_each(|image| check_registry(cx, tree, image, subject));
+        tree.get(container, "image")
+            .into_iter()
+            .for_each(|image| check_registry(cx, tree, image, subject));
         proxy_mode(cx, tree, container, subject);
     }
-    check_addresses(cx, tree, pod, &["spec.hostAliases[].ip", "spec.dnsConfig.nameservers[]"], subject);
+    check_addresses(
+        cx,
+        tree,
+        pod,
+        &["spec.hostAliases[].ip", "spec.dnsConfig.nameservers[]"],
+        subject,
+    );
     for image in select(tree, pod, &FieldPath::of("spec.volumes[].image").0) {
         if cx.reaches(37)
             && object.kind != "Pod"
@@ -73,9 +88,14 @@ fn api_references(cx: &mut Context, tree: &Tree, pod: Id, subject: &str) {
         "podCertificate",
         "secretName",
     ];
-    let Some(spec) = tree.get(pod, "spec").filter(|_| cx.reaches(34)) else { return };
-    let way_out =
-        if cx.reaches(37) { "" } else { " The gate PreventStaticPodAPIReferences=false allows it until 1.36." };
+    let Some(spec) = tree.get(pod, "spec").filter(|_| cx.reaches(34)) else {
+        return;
+    };
+    let way_out = if cx.reaches(37) {
+        ""
+    } else {
+        " The gate PreventStaticPodAPIReferences=false allows it until 1.36."
+    };
     tree.walk(spec, &mut |slot| {
         let value = tree.value(slot);
         let refers = KEYS.contains(&tree.key(slot)) && !tree.is_empty(value) && tree.str(value) != Some("");
@@ -114,8 +134,11 @@ fn profile_annotations(cx: &mut Context, tree: &mut Tree, pod: Id, subject: &str
             }
             _ => continue,
         };
-        let named =
-            |name| containers(tree, pod).into_iter().find(|container| tree.str_at(*container, "name") == Some(name));
+        let named = |name| {
+            containers(tree, pod)
+                .into_iter()
+                .find(|container| tree.str_at(*container, "name") == Some(name))
+        };
         let owner = container.map_or(tree.get(pod, "spec"), named);
         let context = owner.and_then(|owner| tree.get(owner, "securityContext"));
         let has_field = context.is_some_and(|context| tree.get(context, field).is_some());
@@ -140,23 +163,35 @@ fn profile_annotations(cx: &mut Context, tree: &mut Tree, pod: Id, subject: &str
         let value = tree.str(tree.value(slot)).and_then(profile);
         let is_in_sight = context.is_none_or(|context| tree.is_map(context) && !tree.is_open(context));
         let can_move = has_field || owner.is_some() && value.is_some() && is_in_sight;
-        if cx.offer(finding.with_fix(if can_move { Fix::Safe } else { Fix::None }).holds_from(since)) {
+        if cx.offer(
+            finding
+                .with_fix(if can_move { Fix::Safe } else { Fix::None })
+                .holds_from(since),
+        ) {
             remove_entry(tree, metadata, "annotations", &key);
             let context = owner
                 .filter(|_| !has_field)
                 .and_then(|owner| tree.ensure_map(owner, "securityContext", Place::Before("containers")));
-            context.into_iter().zip(value).for_each(|(context, value)| tree.set(context, field, &value, Place::End));
+            context
+                .into_iter()
+                .zip(value)
+                .for_each(|(context, value)| tree.set(context, field, &value, Place::End));
         }
     }
 }
 
 fn critical_pod(cx: &mut Context, tree: &mut Tree, pod: Id, subject: &str) {
     const KEY: &str = "scheduler.alpha.kubernetes.io/critical-pod";
-    let (Some(metadata), Some(spec)) = (tree.get(pod, "metadata"), tree.get(pod, "spec")) else { return };
-    let Some(slot) = tree.get(metadata, "annotations").and_then(|annotations| tree.slot(annotations, KEY)) else {
+    let (Some(metadata), Some(spec)) = (tree.get(pod, "metadata"), tree.get(pod, "spec")) else {
         return;
     };
-    if tree.lookup(spec, "priorityClassName") != crate::yaml::Lookup::Absent || cx.scope.shape != Shape::Whole {
+    let Some(slot) = tree
+        .get(metadata, "annotations")
+        .and_then(|annotations| tree.slot(annotations, KEY))
+    else {
+        return;
+    };
+    if tree.lookup(spec, "priorityClassName") != crate::syntax::yaml::Lookup::Absent || cx.scope.shape != Shape::Whole {
         return;
     }
     let message = format!(
@@ -168,7 +203,12 @@ fn critical_pod(cx: &mut Context, tree: &mut Tree, pod: Id, subject: &str) {
             .with_fix(Fix::Safe),
     ) {
         remove_entry(tree, metadata, "annotations", KEY);
-        tree.set(spec, "priorityClassName", &json!("system-cluster-critical"), Place::Before("containers"));
+        tree.set(
+            spec,
+            "priorityClassName",
+            &json!("system-cluster-critical"),
+            Place::Before("containers"),
+        );
     }
 }
 
@@ -185,8 +225,9 @@ fn shared_volumes(cx: &mut Context, tree: &Tree, object: &Object, pod: Id) {
         else {
             continue;
         };
-        let label =
-            ["user", "role", "type", "level"].map(|part| tree.str_at(options, part).unwrap_or_default()).join(":");
+        let label = ["user", "role", "type", "level"]
+            .map(|part| tree.str_at(options, part).unwrap_or_default())
+            .join(":");
         let mounts = |volume: &Id| {
             tree.items_at(container, "volumeMounts")
                 .into_iter()
@@ -205,7 +246,10 @@ fn shared_volumes(cx: &mut Context, tree: &Tree, object: &Object, pod: Id) {
             );
             let finding = Finding::warning("field/selinux-shared-volume", tree.span(tree.parent(options)), message)
                 .since(Version::kubernetes(37));
-            cx.offer(Finding { only_if_disputed: Some((format!("{namespace}/{claim}"), label.clone())), ..finding });
+            cx.offer(Finding {
+                only_if_disputed: Some((format!("{namespace}/{claim}"), label.clone())),
+                ..finding
+            });
         }
     }
 }
@@ -217,12 +261,20 @@ fn proxy_mode(cx: &mut Context, tree: &Tree, container: Id, subject: &str) {
         return;
     };
     let may_set_mode = |text: &str| {
-        ["--config", "--proxy-mode", "--proxy_mode"].iter().any(|flag| text.starts_with(flag))
-            || !text.starts_with('-') && crate::yaml::is_dynamic(text)
+        ["--config", "--proxy-mode", "--proxy_mode"]
+            .iter()
+            .any(|flag| text.starts_with(flag))
+            || !text.starts_with('-') && crate::syntax::yaml::is_dynamic(text)
     };
-    let is_open =
-        ["command", "args"].into_iter().filter_map(|key| tree.get(container, key)).any(|list| tree.is_open(list));
-    if !is_open && !arguments.iter().any(|(_, word)| tree.str(*word).is_some_and(may_set_mode)) {
+    let is_open = ["command", "args"]
+        .into_iter()
+        .filter_map(|key| tree.get(container, key))
+        .any(|list| tree.is_open(list));
+    if !is_open
+        && !arguments
+            .iter()
+            .any(|(_, word)| tree.str(*word).is_some_and(may_set_mode))
+    {
         let message = format!(
             "{subject} runs kube-proxy with no mode, which is deprecated since 1.37; on Linux, pass today's default, `--proxy-mode=iptables`."
         );

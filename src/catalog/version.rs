@@ -19,7 +19,10 @@ impl Version {
     }
 
     pub fn previous(self) -> Self {
-        Self { minor: self.minor.saturating_sub(1), ..self }
+        Self {
+            minor: self.minor.saturating_sub(1),
+            ..self
+        }
     }
 
     /// Every minor from this one to `last`.
@@ -32,8 +35,18 @@ impl FromStr for Version {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let core = text.trim().trim_start_matches(['v', 'V']).split(['-', '+']).next().unwrap_or_default();
-        match core.split('.').map(str::parse).collect::<Result<Vec<u16>, _>>().as_deref() {
+        let core = text
+            .trim()
+            .trim_start_matches(['v', 'V'])
+            .split(['-', '+'])
+            .next()
+            .unwrap_or_default();
+        match core
+            .split('.')
+            .map(str::parse)
+            .collect::<Result<Vec<u16>, _>>()
+            .as_deref()
+        {
             Ok(&[major, minor] | &[major, minor, _]) => Ok(Self { major, minor }),
             _ => Err(format!("`{text}` is not a version; write one like 1.34 or v1.34.3")),
         }

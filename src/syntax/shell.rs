@@ -1,6 +1,6 @@
 //! Splits a shell script, a systemd unit or an environment file into commands and words.
 
-use crate::text::{self, Edit, Span};
+use crate::syntax::text::{self, Edit, Span};
 
 #[derive(Debug, Default)]
 pub struct Command {
@@ -26,7 +26,11 @@ fn template_action_end(source: &str, at: usize) -> Option<usize> {
         return None;
     }
     // Looking no further than the line keeps a stray mark from swallowing the script.
-    Some(crate::action::at(&source[..text::line_end(source, at)], at)?.span.end)
+    Some(
+        crate::syntax::action::at(&source[..text::line_end(source, at)], at)?
+            .span
+            .end,
+    )
 }
 
 /// The end of the word that starts at `at`.
@@ -70,7 +74,12 @@ pub fn split(source: &str) -> Script {
         let rest = &source[at..];
         match byte {
             // In a here-document that the shell expands, a continuation is written with two backslashes.
-            b'\\' if rest[1..].strip_prefix('\\').unwrap_or(&rest[1..]).starts_with(['\n', '\r']) => {
+            b'\\'
+                if rest[1..]
+                    .strip_prefix('\\')
+                    .unwrap_or(&rest[1..])
+                    .starts_with(['\n', '\r']) =>
+            {
                 at = text::next_line(source, at)
             }
             b' ' | b'\t' | b'\r' => at += 1,
@@ -87,9 +96,12 @@ pub fn split(source: &str) -> Script {
             b'\n' if in_array => at += 1,
             b'\n' | b';' | b'&' | b'|' | b'(' | b')' => {
                 (at, in_array) = (at + 1, false);
-                script.commands.extend(Some(std::mem::take(&mut command)).filter(|command| !command.words.is_empty()));
-                for (delimiter, opened) in
-                    std::mem::take(&mut pending).into_iter().filter(|(delimiter, _)| !delimiter.is_empty())
+                script
+                    .commands
+                    .extend(Some(std::mem::take(&mut command)).filter(|command| !command.words.is_empty()));
+                for (delimiter, opened) in std::mem::take(&mut pending)
+                    .into_iter()
+                    .filter(|(delimiter, _)| !delimiter.is_empty())
                 {
                     if byte != b'\n' {
                         pending.push((delimiter, opened));
@@ -110,19 +122,25 @@ pub fn split(source: &str) -> Script {
             }
         }
     }
-    script.commands.extend(Some(command).filter(|command| !command.words.is_empty()));
+    script
+        .commands
+        .extend(Some(command).filter(|command| !command.words.is_empty()));
     script
 }
 
 /// The edits that give words new text or delete them, with the blanks and line continuations that they needed.
 pub fn edits(source: &str, words: &[Span], changes: Vec<(usize, Option<String>)>) -> Vec<Edit> {
     let goes = |index: usize| changes.iter().any(|(changed, new)| *changed == index && new.is_none());
-    let mut edits: Vec<Edit> =
-        changes.iter().filter_map(|(index, new)| Some(Edit::new(words[*index].clone(), new.clone()?))).collect();
+    let mut edits: Vec<Edit> = changes
+        .iter()
+        .filter_map(|(index, new)| Some(Edit::new(words[*index].clone(), new.clone()?)))
+        .collect();
     let indices: Vec<usize> = (0..words.len()).collect();
     for run in indices.chunk_by(|a, b| goes(*a) == goes(*b)).filter(|run| goes(run[0])) {
         let (first, last) = (run[0], run[run.len() - 1]);
-        let before = first.checked_sub(1).map(|previous| words[previous].end..words[first].start);
+        let before = first
+            .checked_sub(1)
+            .map(|previous| words[previous].end..words[first].start);
         let after = words.get(last + 1).map(|next| words[last].end..next.start);
         let is_plain = |gap: &Span| source[gap.clone()].chars().all(|c| c.is_whitespace() || c == '\\');
         let breaks_line = |gap: &Span| source[gap.clone()].contains('\n');
@@ -159,7 +177,14 @@ mod tests {
     #[test]
     fn quotes_substitutions_and_continuations_keep_words_and_commands_whole() {
         let script = "a --x=\"1 $(b \"c d\")\" \\\n  --y # z\nd && e 'f; g'";
-        assert_eq!(words(script), [vec!["a", "--x=\"1 $(b \"c d\")\"", "--y"], vec!["d"], vec!["e", "'f; g'"]]);
+        assert_eq!(
+            words(script),
+            [
+                vec!["a", "--x=\"1 $(b \"c d\")\"", "--y"],
+                vec!["d"],
+                vec!["e", "'f; g'"]
+            ]
+        );
     }
 
     #[test]

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::super::tree::{Id, Kind};
 use super::Printer;
 use super::flow::Frame;
-use crate::text::{self, Span};
+use crate::syntax::text::{self, Span};
 
 impl Printer<'_, '_> {
     /// Writes the slots of `collection` at `column`. `owner` is where the slot that holds it began.
@@ -19,8 +19,9 @@ impl Printer<'_, '_> {
         let mut passed = 0;
         for (index, &slot) in slots.iter().enumerate() {
             let leader = self.leader(slot);
-            let position =
-                leader.and_then(|leader| old.binary_search(&leader).ok()).filter(|position| *position >= passed);
+            let position = leader
+                .and_then(|leader| old.binary_search(&leader).ok())
+                .filter(|position| *position >= passed);
             // A new slot may wrap one from further down, past slots that have yet to be written.
             let position =
                 position.filter(|position| !old[passed..*position].iter().any(|skipped| staying.contains(skipped)));
@@ -80,7 +81,8 @@ impl Printer<'_, '_> {
     }
 
     fn gap_span(&self, slot: Id) -> Span {
-        self.gap_start(slot).map_or(0..0, |from| from..self.tree.lead_start(from, slot))
+        self.gap_start(slot)
+            .map_or(0..0, |from| from..self.tree.lead_start(from, slot))
     }
 
     /// A slot's lead, body and last line.
@@ -150,7 +152,11 @@ impl Printer<'_, '_> {
         if self.is_clean(slot) {
             return self.shifted(span.start..end, shift);
         }
-        let key_end = if is_item { span.start } else { tree.span(tree.key_node(slot)).end };
+        let key_end = if is_item {
+            span.start
+        } else {
+            tree.span(tree.key_node(slot)).end
+        };
         if !is_item {
             self.key(slot, false);
         }
@@ -167,15 +173,25 @@ impl Printer<'_, '_> {
             self.block(value, inner.saturating_add_signed(shift), Some(span.start));
             self.habits.step = step;
         } else if !self.was_block(old) && !self.is_block(value) && !old_span.is_empty() {
-            let start = if value == old { old_span.start } else { tree.node(old).outer as usize };
+            let start = if value == old {
+                old_span.start
+            } else {
+                tree.node(old).outer as usize
+            };
             self.shifted(key_end..start, shift);
             self.moving(value != old, |printer| printer.inline(value, &frame, shift));
             self.old(old_span.end..end);
         } else {
-            let indicator_end = self.text[key_end..header_end].find([':', '-']).map_or(key_end, |at| key_end + at + 1);
+            let indicator_end = self.text[key_end..header_end]
+                .find([':', '-'])
+                .map_or(key_end, |at| key_end + at + 1);
             self.old(key_end..indicator_end);
             // The comment on the key's line stays on it.
-            let rest = if old_span.end <= header_end { old_span.end.max(indicator_end) } else { indicator_end };
+            let rest = if old_span.end <= header_end {
+                old_span.end.max(indicator_end)
+            } else {
+                indicator_end
+            };
             let remark =
                 Some(rest..header_end).filter(|remark| self.text[remark.clone()].trim_start().starts_with('#'));
             let outer = self.beside.replace(span.start);

@@ -1,6 +1,6 @@
 //! The actions of any template language, as far as an edit must respect them: Go, Jinja, ERB and Terraform.
 
-use crate::text::Span;
+use crate::syntax::text::Span;
 
 /// How the actions of one sort are written.
 struct Marks {
@@ -10,15 +10,45 @@ struct Marks {
 }
 
 const MARKS: [Marks; 7] = [
-    Marks { open: "{{", close: "}}", prints: true },
-    Marks { open: "{%", close: "%}", prints: false },
-    Marks { open: "{#", close: "#}", prints: false },
-    Marks { open: "<%=", close: "%>", prints: true },
-    Marks { open: "<%", close: "%>", prints: false },
-    Marks { open: "%{", close: "}", prints: false },
-    Marks { open: "${", close: "}", prints: true },
+    Marks {
+        open: "{{",
+        close: "}}",
+        prints: true,
+    },
+    Marks {
+        open: "{%",
+        close: "%}",
+        prints: false,
+    },
+    Marks {
+        open: "{#",
+        close: "#}",
+        prints: false,
+    },
+    Marks {
+        open: "<%=",
+        close: "%>",
+        prints: true,
+    },
+    Marks {
+        open: "<%",
+        close: "%>",
+        prints: false,
+    },
+    Marks {
+        open: "%{",
+        close: "}",
+        prints: false,
+    },
+    Marks {
+        open: "${",
+        close: "}",
+        prints: true,
+    },
 ];
-const GO_STATEMENTS: [&str; 9] = ["if", "else", "end", "range", "with", "define", "block", "break", "continue"];
+const GO_STATEMENTS: [&str; 9] = [
+    "if", "else", "end", "range", "with", "define", "block", "break", "continue",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Action {
@@ -36,7 +66,10 @@ pub fn at(text: &str, start: usize) -> Option<Action> {
     let marks = marks_at(text.get(start..)?)?;
     let inside_start = start + marks.open.len();
     let inside = &text[inside_start..inside_start + text[inside_start..].find(marks.close)?];
-    let is_statement = inside.split_whitespace().next().is_some_and(|word| GO_STATEMENTS.contains(&word));
+    let is_statement = inside
+        .split_whitespace()
+        .next()
+        .is_some_and(|word| GO_STATEMENTS.contains(&word));
     let is_declaration = marks.open == "{{" && inside.trim_start().starts_with('$') && inside.contains("= ");
     let trims = inside.starts_with(['-', '~']) || inside.ends_with(['-', '~']);
     Some(Action {
@@ -71,10 +104,23 @@ mod tests {
 
     #[test]
     fn only_whole_actions_that_print_can_go() {
-        for text in ["--a=1", "--a={{ ip }}", "--a=${ip}:<%= port %>", "--a={{ .Values.ending }}"] {
+        for text in [
+            "--a=1",
+            "--a={{ ip }}",
+            "--a=${ip}:<%= port %>",
+            "--a={{ .Values.ending }}",
+        ] {
             assert!(is_self_contained(text), "{text}");
         }
-        for text in ["--a={{", "ip }}", "${ip}%{ endif }", "{% if a %}1", "1{{ end }}", "{{- .a }}", "{{ $a := 1 }}"] {
+        for text in [
+            "--a={{",
+            "ip }}",
+            "${ip}%{ endif }",
+            "{% if a %}1",
+            "1{{ end }}",
+            "{{- .a }}",
+            "{{ $a := 1 }}",
+        ] {
             assert!(!is_self_contained(text), "{text}");
         }
     }

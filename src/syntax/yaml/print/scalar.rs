@@ -6,7 +6,7 @@ use super::super::scalar::{self, Style};
 use super::super::tree::{Id, Kind};
 use super::Printer;
 use super::flow::Frame;
-use crate::text::{self, Span};
+use crate::syntax::text::{self, Span};
 
 impl Printer<'_, '_> {
     pub(super) fn key(&mut self, slot: Id, in_flow: bool) {
@@ -26,14 +26,19 @@ impl Printer<'_, '_> {
 
     /// `usual` is the quoting for a string that has none of its own.
     pub(super) fn scalar(&mut self, id: Id, frame: &Frame, shift: isize, usual: Style) {
-        let Kind::Scalar { text: value, style } = self.tree.kind(id) else { return };
+        let Kind::Scalar { text: value, style } = self.tree.kind(id) else {
+            return;
+        };
         let span = self.tree.span(id);
         let is_block = matches!(style, Style::Literal | Style::Folded);
         let came_from_flow = || self.tree.is_flow(self.tree.parent(self.tree.parent(id)));
         let fits = !frame.in_flow
             || came_from_flow()
             || !is_block && (*style != Style::Plain || !value.contains([',', '[', ']', '{', '}']));
-        if let Kind::Scalar { text: old, style: old_style } = self.was(id)
+        if let Kind::Scalar {
+            text: old,
+            style: old_style,
+        } = self.was(id)
             && self.tree.is_parsed(id)
             && !span.is_empty()
             && fits
@@ -78,8 +83,10 @@ impl Printer<'_, '_> {
     }
 
     fn literal(&mut self, span: Span, old: &str, new: &str, shift: isize) {
-        let (old, new): (Vec<&str>, Vec<&str>) =
-            (old.trim_end_matches('\n').split('\n').collect(), new.trim_end_matches('\n').split('\n').collect());
+        let (old, new): (Vec<&str>, Vec<&str>) = (
+            old.trim_end_matches('\n').split('\n').collect(),
+            new.trim_end_matches('\n').split('\n').collect(),
+        );
         // Line `n` of the value lies between `ends[n]` and `ends[n + 1]`, with the line end before it.
         let mut ends = vec![text::line_end(self.text, span.start)];
         for _ in &old {
@@ -87,8 +94,9 @@ impl Printer<'_, '_> {
             ends.push(text::line_end(self.text, text::next_line(self.text, last)).clamp(last, span.end.max(last)));
         }
         let filled = old.iter().position(|line| !line.trim().is_empty()).unwrap_or(0);
-        let indent =
-            text::column(self.text, ends[filled + 1]).saturating_sub(old[filled].len()).saturating_add_signed(shift);
+        let indent = text::column(self.text, ends[filled + 1])
+            .saturating_sub(old[filled].len())
+            .saturating_add_signed(shift);
         self.old(span.start..ends[0]);
         for operation in capture_diff_slices(Algorithm::Myers, &old, &new) {
             let (tag, before, after) = operation.as_tag_tuple();
@@ -105,7 +113,10 @@ impl Printer<'_, '_> {
                 let (prefix, suffix) = text::common_ends(old[index], line);
                 let end = ends[index + 1];
                 self.shifted(
-                    ends[index]..self.text.floor_char_boundary(end.saturating_sub(old[index].len()) + prefix),
+                    ends[index]
+                        ..self
+                            .text
+                            .floor_char_boundary(end.saturating_sub(old[index].len()) + prefix),
                     shift,
                 );
                 self.new_text(&line[prefix..line.len() - suffix]);
@@ -152,7 +163,10 @@ fn split_words(text: &str) -> Vec<&str> {
     let mut rest = text;
     std::iter::from_fn(|| {
         let blank = rest.chars().next()?.is_ascii_whitespace();
-        let (word, tail) = rest.split_at(rest.find(|c: char| c.is_ascii_whitespace() != blank).unwrap_or(rest.len()));
+        let (word, tail) = rest.split_at(
+            rest.find(|c: char| c.is_ascii_whitespace() != blank)
+                .unwrap_or(rest.len()),
+        );
         rest = tail;
         Some(word)
     })

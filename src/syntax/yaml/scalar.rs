@@ -1,6 +1,6 @@
 //! Scalars: their types as Kubernetes reads them (YAML 1.1), their quoting, and where their characters stand.
 
-use crate::text::{self, Span};
+use crate::syntax::text::{self, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -37,10 +37,15 @@ pub(super) fn integer(text: &str) -> Option<i64> {
     let digits = text.replace('_', "");
     let unsigned = digits.strip_prefix(['-', '+']).unwrap_or(&digits);
     let prefixes = [("0x", 16), ("0b", 2), ("0o", 8), ("0", 8)];
-    let prefixed =
-        prefixes.iter().find_map(|(prefix, radix)| i64::from_str_radix(unsigned.strip_prefix(prefix)?, *radix).ok());
+    let prefixed = prefixes
+        .iter()
+        .find_map(|(prefix, radix)| i64::from_str_radix(unsigned.strip_prefix(prefix)?, *radix).ok());
     let magnitude = prefixed.or_else(|| unsigned.parse().ok())?;
-    if digits.starts_with('-') { magnitude.checked_neg() } else { Some(magnitude) }
+    if digits.starts_with('-') {
+        magnitude.checked_neg()
+    } else {
+        Some(magnitude)
+    }
 }
 
 pub(super) fn plain_type(text: &str) -> Type {

@@ -6,7 +6,7 @@ use granit_parser::{ErrorKind, Event, Options, Parser, ScalarKind, StructureStyl
 
 use super::scalar::Style;
 use super::tree::{Id, Kind, Node, Tree};
-use crate::text::{self, Span};
+use crate::syntax::text::{self, Span};
 
 pub const MAX_DEPTH: usize = 200;
 
@@ -18,7 +18,10 @@ pub struct ParseError {
 
 impl ParseError {
     fn too_deep(offset: usize) -> Self {
-        Self { offset, message: format!("it nests deeper than the limit of {MAX_DEPTH} levels") }
+        Self {
+            offset,
+            message: format!("it nests deeper than the limit of {MAX_DEPTH} levels"),
+        }
     }
 }
 
@@ -37,7 +40,9 @@ pub fn documents(text: &str) -> impl Iterator<Item = Span> {
         Some(b'.') if is_marker(newline + 1, b"...") => Some(text::next_line(text, newline + 1)),
         _ => None,
     });
-    let spans = cuts.chain([text.len()]).scan(0, |start, end| Some(std::mem::replace(start, end)..end));
+    let spans = cuts
+        .chain([text.len()])
+        .scan(0, |start, end| Some(std::mem::replace(start, end)..end));
     spans.filter(|span| !span.is_empty())
 }
 
@@ -48,7 +53,9 @@ pub fn plain_value<'t>(document: &'t str, key: &str) -> Option<&'t str> {
     let mut values = starts
         .filter_map(|at| document[at + key.len()..text::line_end(document, at)].strip_prefix(':'))
         .map(|value| value.trim().trim_matches(['"', '\'']));
-    values.next().filter(|value| !value.is_empty() && !value.contains([' ', '#', '*']) && values.next().is_none())
+    values
+        .next()
+        .filter(|value| !value.is_empty() && !value.contains([' ', '#', '*']) && values.next().is_none())
 }
 
 /// A collection whose end has not been read yet.
@@ -106,7 +113,10 @@ impl<'t> Tree<'t> {
                 let offset = text.floor_char_boundary(error.marker().byte_offset().unwrap_or(0));
                 match error.kind() {
                     ErrorKind::RecursionLimitExceeded => ParseError::too_deep(offset),
-                    kind => ParseError { offset, message: format!("it is not valid YAML: {kind}") },
+                    kind => ParseError {
+                        offset,
+                        message: format!("it is not valid YAML: {kind}"),
+                    },
                 }
             })?;
             builder.event(event, span)?;
@@ -127,11 +137,19 @@ impl<'t> Builder<'t> {
         let mut span = place.byte_range().unwrap_or(self.cursor..self.cursor);
         let tag = place.tag_span().and_then(|tag| tag.byte_range());
         match event {
-            Event::Scalar { value, style, tag: name, .. } => {
+            Event::Scalar {
+                value,
+                style,
+                tag: name,
+                ..
+            } => {
                 if let Some(header) = style.block_syntax().and_then(|syntax| syntax.header_byte_range(&place)) {
                     // The parser's span starts at the content and takes in the blank lines after it.
-                    let content =
-                        if value.trim().is_empty() { header.end } else { source[..span.end].trim_end().len() };
+                    let content = if value.trim().is_empty() {
+                        header.end
+                    } else {
+                        source[..span.end].trim_end().len()
+                    };
                     span = header.start..text::line_end(source, content.max(header.end));
                 }
                 let dash = self.begin();
@@ -155,10 +173,15 @@ impl<'t> Builder<'t> {
                 self.finish(id);
             }
             Event::Alias { anchor_id, .. } => {
-                let target =
-                    self.anchors.get(&anchor_id).filter(|target| self.open.iter().all(|open| open.id != **target));
+                let target = self
+                    .anchors
+                    .get(&anchor_id)
+                    .filter(|target| self.open.iter().all(|open| open.id != **target));
                 let message = "an alias stands inside its own anchor".to_owned();
-                let target = *target.ok_or(ParseError { offset: span.start, message })?;
+                let target = *target.ok_or(ParseError {
+                    offset: span.start,
+                    message,
+                })?;
                 self.begin();
                 let id = self.add(Kind::Alias(target), span, None);
                 self.tree.aliases.push(id);
@@ -176,7 +199,9 @@ impl<'t> Builder<'t> {
     /// An anchor's event follows its node's, which is the last node made that is not a slot.
     fn anchor(&mut self, number: usize, span: Span) {
         let is_slot = |node: &Node| matches!(node.kind, Kind::Slot { .. });
-        let Some(index) = self.tree.nodes.iter().rposition(|node| !is_slot(node)) else { return };
+        let Some(index) = self.tree.nodes.iter().rposition(|node| !is_slot(node)) else {
+            return;
+        };
         self.anchors.insert(number, Id(index as u32));
         self.tree.reuses_anchor_names |= !self.anchor_names.insert(&self.tree.text[span.clone()]);
         self.cursor = self.cursor.max(span.end);
@@ -192,20 +217,31 @@ impl<'t> Builder<'t> {
     fn add(&mut self, kind: Kind<'t>, span: Span, tag: Option<Span>) -> Id {
         let id = Id(self.tree.nodes.len() as u32);
         let outer = tag.map_or(span.start, |tag| tag.start.min(span.start)) as u32;
-        self.tree.nodes.push(Node { kind, outer, start: span.start as u32, end: span.end as u32, parent: id });
+        self.tree.nodes.push(Node {
+            kind,
+            outer,
+            start: span.start as u32,
+            end: span.end as u32,
+            parent: id,
+        });
         id
     }
 
     /// Finds the dash that starts an item of a block list; the parser does not report it.
     fn begin(&mut self) -> Option<usize> {
-        let open = self.open.last_mut().filter(|open| self.tree.is_list(open.id) && !self.tree.is_flow(open.id))?;
+        let open = self
+            .open
+            .last_mut()
+            .filter(|open| self.tree.is_list(open.id) && !self.tree.is_flow(open.id))?;
         let source = self.tree.text;
         let mut at = self.cursor;
         while let Some(byte) = source.as_bytes().get(at) {
             at = match byte {
                 b'-' if source.as_bytes().get(at + 1).is_none_or(u8::is_ascii_whitespace) => break,
                 b'#' => text::next_line(source, at),
-                b'-' | b'&' | b'!' => source[at..].find(char::is_whitespace).map_or(source.len(), |end| at + end),
+                b'-' | b'&' | b'!' => source[at..]
+                    .find(char::is_whitespace)
+                    .map_or(source.len(), |end| at + end),
                 _ => at + 1,
             };
         }
@@ -217,7 +253,11 @@ impl<'t> Builder<'t> {
     fn past_colon(&self) -> usize {
         let rest = &self.tree.text[self.cursor..];
         let blanks = text::indentation(rest).len();
-        if rest[blanks..].starts_with(':') { self.cursor + blanks + 1 } else { self.cursor }
+        if rest[blanks..].starts_with(':') {
+            self.cursor + blanks + 1
+        } else {
+            self.cursor
+        }
     }
 
     fn open(&mut self, list: bool, style: StructureStyle, span: Span, tag: Option<Span>) -> Result<(), ParseError> {
@@ -229,8 +269,21 @@ impl<'t> Builder<'t> {
         if flow {
             self.cursor = span.end;
         }
-        let id = self.add(Kind::Collection { slots: Vec::new(), list, flow }, span, tag);
-        self.open.push(Open { id, slots: Vec::new(), key: None, dash: None });
+        let id = self.add(
+            Kind::Collection {
+                slots: Vec::new(),
+                list,
+                flow,
+            },
+            span,
+            tag,
+        );
+        self.open.push(Open {
+            id,
+            slots: Vec::new(),
+            key: None,
+            dash: None,
+        });
         Ok(())
     }
 
@@ -263,7 +316,10 @@ impl<'t> Builder<'t> {
             return;
         }
         let (key, collection) = (open.key.take(), open.id);
-        let start = open.dash.take().unwrap_or(self.tree.node(key.unwrap_or(id)).outer as usize);
+        let start = open
+            .dash
+            .take()
+            .unwrap_or(self.tree.node(key.unwrap_or(id)).outer as usize);
         let slot = Id(self.tree.nodes.len() as u32);
         open.slots.push(slot);
         let end = self.cursor.max(start);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::scalar::{self, Style, Type};
-use crate::text::Span;
+use crate::syntax::text::Span;
 
 /// A node, or a slot: one entry of a map or item of a list. Comments belong to slots and move with them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -107,7 +107,10 @@ impl<'t> Tree<'t> {
     /// A scalar's type as Kubernetes reads it; `None` for a collection.
     pub fn scalar_type(&self, id: Id) -> Option<Type> {
         match self.kind(id) {
-            Kind::Scalar { text, style: Style::Plain } => Some(scalar::plain_type(text)),
+            Kind::Scalar {
+                text,
+                style: Style::Plain,
+            } => Some(scalar::plain_type(text)),
             Kind::Scalar { .. } => Some(Type::String),
             _ => None,
         }
@@ -145,7 +148,10 @@ impl<'t> Tree<'t> {
 
     pub fn bool(&self, id: Id) -> Option<bool> {
         match self.kind(id) {
-            Kind::Scalar { text, style: Style::Plain } => scalar::boolean(text),
+            Kind::Scalar {
+                text,
+                style: Style::Plain,
+            } => scalar::boolean(text),
             _ => None,
         }
     }
@@ -194,7 +200,11 @@ impl<'t> Tree<'t> {
     }
 
     pub fn items(&self, list: Id) -> Vec<Id> {
-        if self.is_list(list) { self.slots(list).iter().map(|slot| self.value(*slot)).collect() } else { Vec::new() }
+        if self.is_list(list) {
+            self.slots(list).iter().map(|slot| self.value(*slot)).collect()
+        } else {
+            Vec::new()
+        }
     }
 
     /// The slots of a map that count: merged ones included, overridden ones left out.
@@ -213,7 +223,12 @@ impl<'t> Tree<'t> {
     /// Every slot that a map has or inherits, with the map that it is written in, strongest first.
     pub(super) fn by_precedence(&self, map: Id) -> Vec<(Id, Id)> {
         let (mut found, mut merged) = (Vec::new(), HashSet::new());
-        let slots_of = |map: Id| self.slots(map).iter().filter(move |_| self.is_map(map)).map(move |slot| (map, *slot));
+        let slots_of = |map: Id| {
+            self.slots(map)
+                .iter()
+                .filter(move |_| self.is_map(map))
+                .map(move |slot| (map, *slot))
+        };
         let mut pending: Vec<(Id, Id)> = slots_of(map).collect();
         while let Some((owner, slot)) = pending.pop() {
             if !self.is_merge(slot) {
@@ -221,7 +236,11 @@ impl<'t> Tree<'t> {
                 continue;
             }
             let value = self.value(slot);
-            let sources = if self.is_list(value) { self.items(value) } else { vec![value] };
+            let sources = if self.is_list(value) {
+                self.items(value)
+            } else {
+                vec![value]
+            };
             let fresh: Vec<Id> = sources.into_iter().filter(|source| merged.insert(*source)).collect();
             pending.extend(fresh.into_iter().rev().flat_map(slots_of));
         }
@@ -234,14 +253,25 @@ impl<'t> Tree<'t> {
 
     pub fn slot(&self, map: Id, key: &str) -> Option<Id> {
         if self.has_merges {
-            return self.by_precedence(map).into_iter().map(|(_, slot)| slot).find(|slot| self.key(*slot) == key);
+            return self
+                .by_precedence(map)
+                .into_iter()
+                .map(|(_, slot)| slot)
+                .find(|slot| self.key(*slot) == key);
         }
-        self.slots(map).iter().rev().copied().find(|slot| self.key(*slot) == key).filter(|_| self.is_map(map))
+        self.slots(map)
+            .iter()
+            .rev()
+            .copied()
+            .find(|slot| self.key(*slot) == key)
+            .filter(|_| self.is_map(map))
     }
 
     /// The value under `key`. A null counts as absent, as it does for the server, unless a template fills it.
     pub fn get(&self, map: Id, key: &str) -> Option<Id> {
-        self.slot(map, key).map(|slot| self.value(slot)).filter(|value| !self.is_null(*value) || self.is_open(*value))
+        self.slot(map, key)
+            .map(|slot| self.value(slot))
+            .filter(|value| !self.is_null(*value) || self.is_open(*value))
     }
 
     /// The value at a dotted path of keys.
@@ -260,7 +290,10 @@ impl<'t> Tree<'t> {
 
     /// The scalars of the list at a dotted path.
     pub fn strings_at(&self, from: Id, path: &str) -> Vec<&str> {
-        self.items_at(from, path).into_iter().filter_map(|item| self.str(item)).collect()
+        self.items_at(from, path)
+            .into_iter()
+            .filter_map(|item| self.str(item))
+            .collect()
     }
 
     pub fn lookup(&self, map: Id, key: &str) -> Lookup {
@@ -283,7 +316,10 @@ impl<'t> Tree<'t> {
     }
 
     pub fn holes_in(&self, id: Id) -> impl Iterator<Item = usize> {
-        self.holes.iter().filter(move |(node, _)| *node == id).map(|(_, hole)| *hole)
+        self.holes
+            .iter()
+            .filter(move |(node, _)| *node == id)
+            .map(|(_, hole)| *hole)
     }
 
     /// The offset in the text of each byte of a scalar's value, and of its end.

@@ -13,11 +13,17 @@ pub struct Edit {
 
 impl Edit {
     pub fn new(span: Span, text: impl Into<String>) -> Self {
-        Self { span, text: text.into() }
+        Self {
+            span,
+            text: text.into(),
+        }
     }
 
     pub fn shifted(self, by: usize) -> Self {
-        Self { span: shift(&self.span, by), text: self.text }
+        Self {
+            span: shift(&self.span, by),
+            text: self.text,
+        }
     }
 }
 
@@ -62,11 +68,16 @@ pub fn differences(old: &str, new: &str) -> Vec<Edit> {
 
 /// Where an offset lies once the edits are applied.
 pub fn offset_after(edits: &[Edit], offset: usize) -> usize {
-    let start = edits.iter().find(|edit| edit.span.contains(&offset)).map_or(offset, |edit| edit.span.start);
+    let start = edits
+        .iter()
+        .find(|edit| edit.span.contains(&offset))
+        .map_or(offset, |edit| edit.span.start);
     edits
         .iter()
         .filter(|edit| edit.span.end <= start)
-        .fold(start, |offset, edit| (offset + edit.text.len()).saturating_sub(edit.span.len()))
+        .fold(start, |offset, edit| {
+            (offset + edit.text.len()).saturating_sub(edit.span.len())
+        })
 }
 
 pub fn line_start(text: &str, offset: usize) -> usize {
@@ -76,7 +87,11 @@ pub fn line_start(text: &str, offset: usize) -> usize {
 /// The end of the line that holds `offset`, before its `\n` or `\r\n`.
 pub fn line_end(text: &str, offset: usize) -> usize {
     let end = memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at);
-    if end > offset && text.as_bytes()[end - 1] == b'\r' { end - 1 } else { end }
+    if end > offset && text.as_bytes()[end - 1] == b'\r' {
+        end - 1
+    } else {
+        end
+    }
 }
 
 /// The start of the line after the one that holds `offset`.
@@ -114,14 +129,23 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 pub fn common_ends(a: &str, b: &str) -> (usize, usize) {
     let shared = |(x, y): (char, char)| (x == y).then(|| x.len_utf8());
     let prefix: usize = a.chars().zip(b.chars()).map_while(shared).sum();
-    let suffix = a[prefix..].chars().rev().zip(b[prefix..].chars().rev()).map_while(shared).sum();
+    let suffix = a[prefix..]
+        .chars()
+        .rev()
+        .zip(b[prefix..].chars().rev())
+        .map_while(shared)
+        .sum();
     (prefix, suffix)
 }
 
 /// Matches `text` against a pattern in which `*` stands for anything.
 pub fn wildcard_match(pattern: &str, text: &str) -> bool {
-    let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
-    let Some(mut text) = text.strip_prefix(head) else { return false };
+    let Some((head, rest)) = pattern.split_once('*') else {
+        return pattern == text;
+    };
+    let Some(mut text) = text.strip_prefix(head) else {
+        return false;
+    };
     let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
     for part in middle.split('*') {
         let Some(at) = text.find(part) else { return false };
@@ -132,8 +156,13 @@ pub fn wildcard_match(pattern: &str, text: &str) -> bool {
 
 /// The candidate that `word` is most likely a slip for.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let scored = candidates.into_iter().map(|name| (strsim::normalized_damerau_levenshtein(word, name), name));
-    scored.filter(|(score, _)| *score >= 0.4).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+    let scored = candidates
+        .into_iter()
+        .map(|name| (strsim::normalized_damerau_levenshtein(word, name), name));
+    scored
+        .filter(|(score, _)| *score >= 0.4)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
 }
 
 /// "1 file", "2 files".
@@ -158,7 +187,12 @@ pub struct Locator<'t> {
 
 impl<'t> Locator<'t> {
     pub fn new(text: &'t str) -> Self {
-        Self { text, offset: 0, line: 1, column: 1 }
+        Self {
+            text,
+            offset: 0,
+            line: 1,
+            column: 1,
+        }
     }
 
     pub fn locate(&mut self, offset: usize) -> (usize, usize) {

@@ -3,7 +3,7 @@
 use super::HOLE;
 use super::scalar::Style;
 use super::tree::{Id, Kind, Tree};
-use crate::text::{self, Span};
+use crate::syntax::text::{self, Span};
 
 /// How the document is written, for new text to follow.
 #[derive(Clone, Copy, Debug)]
@@ -42,12 +42,19 @@ impl Tree<'_> {
         if !self.text.contains('#') {
             return comments;
         }
-        let scalars = self.parsed_ids().filter(|id| matches!(self.kind(*id), Kind::Scalar { .. })).map(|id| {
-            let span = self.span(id);
-            // A block scalar's header line may end in a comment.
-            let is_block = !span.is_empty() && self.text[span.start..].starts_with(['|', '>']);
-            if is_block { text::line_end(self.text, span.start)..span.end } else { span }
-        });
+        let scalars = self
+            .parsed_ids()
+            .filter(|id| matches!(self.kind(*id), Kind::Scalar { .. }))
+            .map(|id| {
+                let span = self.span(id);
+                // A block scalar's header line may end in a comment.
+                let is_block = !span.is_empty() && self.text[span.start..].starts_with(['|', '>']);
+                if is_block {
+                    text::line_end(self.text, span.start)..span.end
+                } else {
+                    span
+                }
+            });
         let mut at = 0;
         for scalar in scalars.chain(std::iter::once(self.text.len()..self.text.len())) {
             while let Some(hash) = self.text.get(at..scalar.start).and_then(|gap| gap.find('#')) {
@@ -81,8 +88,12 @@ impl Tree<'_> {
     pub(super) fn habits(&self) -> Habits {
         let (mut step, mut dash_indent, mut dash_width, mut keys) = (None, None, None, None);
         for slot in self.parsed_ids() {
-            let Kind::Slot { key, value } = *self.kind(slot) else { continue };
-            keys = keys.or(key.and_then(|key| self.style(key)).filter(|_| self.parent(slot) == self.root()));
+            let Kind::Slot { key, value } = *self.kind(slot) else {
+                continue;
+            };
+            keys = keys.or(key
+                .and_then(|key| self.style(key))
+                .filter(|_| self.parent(slot) == self.root()));
             let is_block = matches!(self.kind(value), Kind::Collection { flow: false, .. });
             let wanted = match key {
                 _ if !is_block || !self.is_parsed(value) || slot == self.top => continue,
@@ -94,9 +105,17 @@ impl Tree<'_> {
         }
         let quoted = |style: &Style| matches!(style, Style::Single | Style::Double);
         let keys = keys.filter(quoted).or_else(|| {
-            self.text.trim_start().starts_with('[').then(|| self.first_key_style()).flatten().filter(quoted)
+            self.text
+                .trim_start()
+                .starts_with('[')
+                .then(|| self.first_key_style())
+                .flatten()
+                .filter(quoted)
         });
-        let kind = self.get(self.root(), "kind").and_then(|kind| self.style(kind)).filter(quoted);
+        let kind = self
+            .get(self.root(), "kind")
+            .and_then(|kind| self.style(kind))
+            .filter(quoted);
         Habits {
             newline: text::newline(self.text),
             step: step.unwrap_or(2),
@@ -119,7 +138,9 @@ impl Tree<'_> {
     pub(super) fn attach_holes(&mut self) {
         for (at, _) in self.text.match_indices(HOLE) {
             let label = &self.text[at + HOLE.len_utf8()..text::line_end(self.text, at)];
-            let Ok(number) = label.trim_end().trim_end_matches('?').parse() else { continue };
+            let Ok(number) = label.trim_end().trim_end_matches('?').parse() else {
+                continue;
+            };
             let column = (!label.contains('?')).then(|| text::column(self.text, at).saturating_sub(1));
             let owners = self.hole_owners(at, column);
             self.holes.extend(owners.into_iter().map(|owner| (owner, number)));
@@ -149,7 +170,9 @@ impl Tree<'_> {
             }
             candidates.push(value);
         }
-        let Some(&innermost) = candidates.last() else { return candidates };
+        let Some(&innermost) = candidates.last() else {
+            return candidates;
+        };
         let slot = self.parent(innermost);
         match column {
             Some(column) if self.is_list(innermost) && slot != self.top && column == self.column(slot) => {

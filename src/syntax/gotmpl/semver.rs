@@ -10,8 +10,9 @@ struct Parts {
 
 fn parts(text: &str) -> Option<Parts> {
     let text = text.trim().trim_start_matches('v').split('+').next()?;
-    let (core, prerelease) =
-        text.split_once('-').map_or((text, None), |(core, prerelease)| (core, Some(prerelease.to_owned())));
+    let (core, prerelease) = text
+        .split_once('-')
+        .map_or((text, None), |(core, prerelease)| (core, Some(prerelease.to_owned())));
     let given = core.split('.').take_while(|part| !matches!(*part, "x" | "X" | "*"));
     let numbers: Vec<u64> = given.map(|part| part.parse().ok()).collect::<Option<_>>()?;
     (numbers.len() <= 3).then_some(Parts { numbers, prerelease })
@@ -29,7 +30,11 @@ impl Parts {
     fn compare(&self, other: &Self) -> Ordering {
         // A prerelease comes before its release.
         let key = |parts: &Self| {
-            ([0, 1, 2].map(|index| parts.number(index)), parts.prerelease.is_none(), parts.prerelease.clone())
+            (
+                [0, 1, 2].map(|index| parts.number(index)),
+                parts.prerelease.is_none(),
+                parts.prerelease.clone(),
+            )
         };
         key(self).cmp(&key(other))
     }
@@ -37,7 +42,11 @@ impl Parts {
 
 fn holds(operator: &str, bound: &Parts, version: &Parts) -> Option<bool> {
     let (given, order) = (bound.numbers.len(), version.compare(bound));
-    let is_within = if given < 3 { version.shares(bound, given) } else { order.is_eq() };
+    let is_within = if given < 3 {
+        version.shares(bound, given)
+    } else {
+        order.is_eq()
+    };
     Some(match operator {
         "" | "=" => is_within && order.is_ge(),
         "!=" => !is_within,
@@ -48,15 +57,23 @@ fn holds(operator: &str, bound: &Parts, version: &Parts) -> Option<bool> {
         "~" | "~>" => order.is_ge() && version.shares(bound, given.min(2)),
         "^" => {
             order.is_ge()
-                && version
-                    .shares(bound, bound.numbers.iter().position(|number| *number > 0).map_or(given, |first| first + 1))
+                && version.shares(
+                    bound,
+                    bound
+                        .numbers
+                        .iter()
+                        .position(|number| *number > 0)
+                        .map_or(given, |first| first + 1),
+                )
         }
         _ => return None,
     })
 }
 
 fn all_hold(range: &str, version: &Parts) -> Option<bool> {
-    let range = range.split_once(" - ").map_or_else(|| range.to_owned(), |(low, high)| format!(">={low} <={high}"));
+    let range = range
+        .split_once(" - ")
+        .map_or_else(|| range.to_owned(), |(low, high)| format!(">={low} <={high}"));
     let (mut rest, mut result, mut takes_prereleases) = (range.trim_start_matches([' ', ',']), true, false);
     while !rest.is_empty() {
         let (operator, tail) = rest.split_at(rest.find(|c| !"<>=!~^".contains(c))?);
@@ -73,7 +90,9 @@ fn all_hold(range: &str, version: &Parts) -> Option<bool> {
 /// Whether `version` meets `constraint`; `None` if either cannot be read.
 pub fn satisfies(constraint: &str, version: &str) -> Option<bool> {
     let version = parts(version)?;
-    constraint.split("||").try_fold(false, |any, range| Some(any | all_hold(range, &version)?))
+    constraint
+        .split("||")
+        .try_fold(false, |any, range| Some(any | all_hold(range, &version)?))
 }
 
 #[cfg(test)]
@@ -81,7 +100,7 @@ mod tests {
     /// The server tests put the same table to Helm's own `semverCompare`.
     #[test]
     fn agrees_with_helm() {
-        for row in include_str!("../../testdata/semver.tsv").lines() {
+        for row in include_str!("../../../testdata/semver.tsv").lines() {
             let [constraint, version, expected] = row.split('\t').collect::<Vec<_>>()[..] else {
                 panic!("bad row: {row}")
             };

@@ -70,7 +70,9 @@ impl<'s> Reader<'s> {
         while self.rest().starts_with('$') {
             names.push(self.word());
             let rest = self.rest();
-            let Some(sign) = [":=", "=", ","].into_iter().find(|sign| rest.starts_with(sign)) else { break };
+            let Some(sign) = [":=", "=", ","].into_iter().find(|sign| rest.starts_with(sign)) else {
+                break;
+            };
             self.at += sign.len();
             if sign != "," {
                 return (names, sign == ":=");
@@ -110,7 +112,11 @@ impl<'s> Reader<'s> {
 
     pub fn operand(&mut self, depth: usize) -> Option<Expr<'s>> {
         let with_fields = |base: Expr<'s>, fields: &'s str| {
-            if fields.len() > 1 { Expr::Fields(Box::new(base), fields) } else { base }
+            if fields.len() > 1 {
+                Expr::Fields(Box::new(base), fields)
+            } else {
+                base
+            }
         };
         match self.rest().bytes().next().filter(|_| depth <= MAX_NESTING)? {
             quote @ (b'"' | b'`' | b'\'') => {
@@ -130,7 +136,11 @@ impl<'s> Reader<'s> {
                 self.declaration();
                 let inner = self.pipeline(depth).filter(|_| self.rest().starts_with(')'))?;
                 self.at += 1;
-                let fields = if self.source[self.at..].starts_with('.') { self.word() } else { "" };
+                let fields = if self.source[self.at..].starts_with('.') {
+                    self.word()
+                } else {
+                    ""
+                };
                 Some(with_fields(inner, fields))
             }
             first => {

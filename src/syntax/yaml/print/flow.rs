@@ -3,7 +3,7 @@
 use super::super::scalar::Style;
 use super::super::tree::{Id, Kind};
 use super::Printer;
-use crate::text::{self, Span};
+use crate::syntax::text::{self, Span};
 
 /// Where a value is being written, and how the flow collection around it is laid out.
 #[derive(Clone, Debug)]
@@ -72,36 +72,60 @@ impl Printer<'_, '_> {
     /// What follows a slot and its comma up to the end of a comment on the same line.
     fn remark(&self, slot: Id) -> Span {
         let end = self.tree.span(slot).end;
-        let start =
-            self.comma(slot).filter(|comma| !self.text[end..*comma].contains('#')).map_or(end, |comma| comma + 1);
+        let start = self
+            .comma(slot)
+            .filter(|comma| !self.text[end..*comma].contains('#'))
+            .map_or(end, |comma| comma + 1);
         let is_comment = self.text[start..].trim_start_matches([' ', '\t']).starts_with('#');
-        start..if is_comment { text::line_end(self.text, start) } else { start }
+        start..if is_comment {
+            text::line_end(self.text, start)
+        } else {
+            start
+        }
     }
 
     /// The blanks and comments before an old slot.
     fn flow_lead(&self, slot: Id) -> Span {
         let collection = self.tree.parent(slot);
         let siblings = self.old_slots(collection);
-        let previous =
-            siblings.binary_search(&slot).ok().and_then(|index| index.checked_sub(1)).map(|index| siblings[index]);
-        let after = |previous: Id| self.remark(previous).end.max(self.comma(previous).map_or(0, |comma| comma + 1));
+        let previous = siblings
+            .binary_search(&slot)
+            .ok()
+            .and_then(|index| index.checked_sub(1))
+            .map(|index| siblings[index]);
+        let after = |previous: Id| {
+            self.remark(previous)
+                .end
+                .max(self.comma(previous).map_or(0, |comma| comma + 1))
+        };
         let end = self.tree.span(slot).start;
         previous.map_or(self.tree.span(collection).start + 1, after).min(end)..end
     }
 
     fn learn(&self, id: Id, outer: &Frame) -> Frame {
-        let mut frame = Frame { in_flow: true, ..outer.clone() };
+        let mut frame = Frame {
+            in_flow: true,
+            ..outer.clone()
+        };
         let old = self.old_slots(id);
-        let Some((&first, &last)) = old.first().zip(old.last()) else { return frame };
+        let Some((&first, &last)) = old.first().zip(old.last()) else {
+            return frame;
+        };
         let lead = &self.text[self.flow_lead(first)];
         if self.tree.is_map(id) || lead.contains('\n') {
             frame.trailing_comma = self.comma(last).is_some();
             frame.step.clear();
         }
         if lead.contains('\n') {
-            let (inner, own) =
-                (line_indent(self.text, self.tree.span(first).start), line_indent(self.text, self.tree.span(id).start));
-            frame.step = inner.strip_prefix(own).filter(|step| !step.is_empty()).unwrap_or("  ").to_owned();
+            let (inner, own) = (
+                line_indent(self.text, self.tree.span(first).start),
+                line_indent(self.text, self.tree.span(id).start),
+            );
+            frame.step = inner
+                .strip_prefix(own)
+                .filter(|step| !step.is_empty())
+                .unwrap_or("  ")
+                .to_owned();
         } else {
             frame.padding = lead.to_owned();
         }
@@ -109,7 +133,10 @@ impl Printer<'_, '_> {
             let colon = self.text.get(
                 self.tree.span(self.tree.key_node(first)).end..self.tree.node(self.old_value(first)).outer as usize,
             );
-            frame.colon = colon.filter(|colon| matches!(*colon, ":" | " : ")).unwrap_or(": ").to_owned();
+            frame.colon = colon
+                .filter(|colon| matches!(*colon, ":" | " : "))
+                .unwrap_or(": ")
+                .to_owned();
             frame.spacing = if frame.colon == ":" { "" } else { " " }.to_owned();
         }
         frame
@@ -132,7 +159,9 @@ impl Printer<'_, '_> {
             }
             return self.shifted(at..span.end, shift);
         }
-        let (Some(&first), Some(&last)) = (old.first(), old.last()) else { return self.new_flow(id, outer) };
+        let (Some(&first), Some(&last)) = (old.first(), old.last()) else {
+            return self.new_flow(id, outer);
+        };
         let multi_line = self.text[self.flow_lead(first)].contains('\n');
         if multi_line {
             frame.indent = self.moved_indent(self.tree.span(first).start, shift);
@@ -144,7 +173,11 @@ impl Printer<'_, '_> {
             self.moving(true, |printer| printer.old(comment));
             in_comment = true;
         }
-        let closing = self.remark(last).end.max(self.comma(last).map_or(0, |comma| comma + 1)).min(span.end)..span.end;
+        let closing = self
+            .remark(last)
+            .end
+            .max(self.comma(last).map_or(0, |comma| comma + 1))
+            .min(span.end)..span.end;
         if in_comment && !self.text[closing.clone()].contains('\n') {
             self.new_text(format!("{}{}", self.habits.newline, frame.indent));
         }
@@ -162,14 +195,23 @@ impl Printer<'_, '_> {
         // KYAML, the one style with trailing commas, writes a list of maps as `[{`, `}, {` and `}]`.
         let cuddled = is_list && holds_maps && outer.trailing_comma;
         let multi_line = !outer.step.is_empty() && !cuddled && !slots.is_empty();
-        let mut frame = Frame { in_flow: true, ..outer.clone() };
+        let mut frame = Frame {
+            in_flow: true,
+            ..outer.clone()
+        };
         if multi_line {
             frame.indent.push_str(&outer.step);
         }
-        let padding = if is_list || slots.is_empty() { "" } else { &outer.padding };
+        let padding = if is_list || slots.is_empty() {
+            ""
+        } else {
+            &outer.padding
+        };
         self.new_text(if is_list { "[" } else { "{" });
         let mut in_comment = false;
-        self.moving(true, |printer| in_comment = printer.flow_slots(id, &frame, multi_line, 0));
+        self.moving(true, |printer| {
+            in_comment = printer.flow_slots(id, &frame, multi_line, 0)
+        });
         if multi_line || in_comment {
             self.new_text(format!("{}{}", self.habits.newline, outer.indent));
         } else {

@@ -13,7 +13,7 @@ use std::collections::{HashMap, HashSet};
 use super::HOLE;
 use super::layout::Habits;
 use super::tree::{Id, Kind, Tree};
-use crate::text::{self, Edit, Span};
+use crate::syntax::text::{self, Edit, Span};
 
 /// An edit, with an offset whose template conditions the new text must share.
 #[derive(Clone, Debug)]
@@ -128,7 +128,10 @@ impl<'p, 't> Printer<'p, 't> {
 
     fn old(&mut self, span: Span) {
         if span.start < span.end {
-            self.pieces.push(Piece::Old { span, moved: self.moved });
+            self.pieces.push(Piece::Old {
+                span,
+                moved: self.moved,
+            });
         }
     }
 
@@ -153,7 +156,10 @@ impl<'p, 't> Printer<'p, 't> {
     }
 
     fn new_text(&mut self, text: impl Into<String>) {
-        self.pieces.push(Piece::New { text: text.into(), beside: self.beside });
+        self.pieces.push(Piece::New {
+            text: text.into(),
+            beside: self.beside,
+        });
     }
 
     fn new_line(&mut self, column: usize) {
@@ -172,7 +178,11 @@ impl<'p, 't> Printer<'p, 't> {
 
     fn orphans_in(&self, span: Span) -> Vec<Span> {
         let first = self.orphans.partition_point(|comment| comment.start < span.start);
-        self.orphans[first..].iter().take_while(|comment| comment.start < span.end).cloned().collect()
+        self.orphans[first..]
+            .iter()
+            .take_while(|comment| comment.start < span.end)
+            .cloned()
+            .collect()
     }
 
     fn uncovered(&self, mut comments: Vec<Span>) -> Vec<Span> {
@@ -199,12 +209,17 @@ impl<'p, 't> Printer<'p, 't> {
         }
         let mut edits = Vec::new();
         let (mut cursor, mut pending, mut pending_beside) = (0, String::new(), None);
-        let end = Piece::Old { span: self.text.len()..self.text.len(), moved: false };
+        let end = Piece::Old {
+            span: self.text.len()..self.text.len(),
+            moved: false,
+        };
         for (piece, limit) in self.pieces.into_iter().chain([end]).zip(limits) {
             match piece {
                 Piece::Old { span, moved } if span.start >= cursor && (!moved || span.end <= limit) => {
-                    let (edit, beside) =
-                        (Edit::new(cursor..span.start, std::mem::take(&mut pending)), pending_beside.take());
+                    let (edit, beside) = (
+                        Edit::new(cursor..span.start, std::mem::take(&mut pending)),
+                        pending_beside.take(),
+                    );
                     if self.text[edit.span.clone()] != edit.text {
                         edits.push(PlacedEdit { edit, beside });
                     }

@@ -22,11 +22,16 @@ pub const HOLE: char = '\u{10FF00}';
 
 /// The character that stands, in a view, for the inline action of this number.
 pub fn placeholder(number: usize) -> Option<char> {
-    u32::try_from(number).ok().filter(|number| *number < 0xFFFE).and_then(|number| char::from_u32(0xF0000 + number))
+    u32::try_from(number)
+        .ok()
+        .filter(|number| *number < 0xFFFE)
+        .and_then(|number| char::from_u32(0xF0000 + number))
 }
 
 pub fn placeholder_number(character: char) -> Option<usize> {
-    (character as usize).checked_sub(0xF0000).filter(|number| *number < 0xFFFE)
+    (character as usize)
+        .checked_sub(0xF0000)
+        .filter(|number| *number < 0xFFFE)
 }
 
 /// Whether part of `text` is only known once a template is rendered or a variable is substituted.

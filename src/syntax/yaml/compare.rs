@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::scalar::{self, Type};
 use super::tree::{Id, Kind, Tree};
 use super::{HOLE, MAX_DEPTH};
-use crate::text::{self, Edit};
+use crate::syntax::text::{self, Edit};
 
 /// How many nodes reading through aliases may add. It keeps an alias bomb from being expanded.
 const ALIAS_BUDGET: usize = 200_000;
@@ -33,7 +33,10 @@ impl Tree<'_> {
                 Value::Array(self.slots(id).iter().map(|slot| child(*slot)).collect::<Option<_>>()?)
             }
             None => {
-                let entries = self.entries(id).into_iter().map(|slot| Some((self.key(slot).to_owned(), child(slot)?)));
+                let entries = self
+                    .entries(id)
+                    .into_iter()
+                    .map(|slot| Some((self.key(slot).to_owned(), child(slot)?)));
                 Value::Object(entries.collect::<Option<_>>()?)
             }
         })
@@ -46,8 +49,10 @@ impl Tree<'_> {
             *kept.entry(written.text[comment].trim_end()).or_default() += 1;
         }
         let comments = self.comments().into_iter().map(|comment| self.text[comment].trim_end());
-        let mut is_kept =
-            |comment| kept.get_mut(comment).is_some_and(|count| std::mem::replace(count, count.saturating_sub(1)) > 0);
+        let mut is_kept = |comment| {
+            kept.get_mut(comment)
+                .is_some_and(|count| std::mem::replace(count, count.saturating_sub(1)) > 0)
+        };
         comments.filter(|comment| !comment.contains(HOLE)).all(&mut is_kept)
             && self.same(self.top, written, written.top)
     }
@@ -63,14 +68,25 @@ impl Tree<'_> {
             (Kind::Scalar { text: a, .. }, Kind::Scalar { text: b, .. }) => {
                 self.scalar_type(id) == other.scalar_type(other_id) && (a == b || self.is_null(id))
             }
-            (Kind::Collection { slots: a, list, .. }, Kind::Collection { slots: b, list: other_list, .. }) => {
+            (
+                Kind::Collection { slots: a, list, .. },
+                Kind::Collection {
+                    slots: b,
+                    list: other_list,
+                    ..
+                },
+            ) => {
                 let all_same = |a: &[Id], b: &[Id]| a.iter().zip(b).all(|(a, b)| self.same(*a, other, *b));
                 // Keys may come in another order, unless a merge makes the order matter.
                 let is_reordered =
                     !list && !self.has_merges && a.iter().zip(b).any(|(a, b)| self.key(*a) != other.key(*b));
                 list == other_list
                     && a.len() == b.len()
-                    && if is_reordered { all_same(&self.by_key(a), &other.by_key(b)) } else { all_same(a, b) }
+                    && if is_reordered {
+                        all_same(&self.by_key(a), &other.by_key(b))
+                    } else {
+                        all_same(a, b)
+                    }
             }
             (Kind::Slot { value: a, .. }, Kind::Slot { value: b, .. }) => {
                 self.key(id) == other.key(other_id) && self.same(*a, other, *b)

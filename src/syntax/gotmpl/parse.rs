@@ -1,7 +1,7 @@
 //! Template text to a tree of text, actions and blocks, each with its exact place.
 
 use super::expr::{Expr, Reader, string_end};
-use crate::text::Span;
+use crate::syntax::text::Span;
 
 const MAX_NESTING: usize = 200;
 
@@ -71,14 +71,26 @@ struct Parser<'s> {
 type Stop<'s> = Option<(Span, Reader<'s>, bool)>;
 
 fn error<T>(offset: usize, message: &str) -> Result<T, SyntaxError> {
-    Err(SyntaxError { offset, message: format!("it is not a valid Go template: {message}") })
+    Err(SyntaxError {
+        offset,
+        message: format!("it is not a valid Go template: {message}"),
+    })
 }
 
 impl<'s> Template<'s> {
     pub fn parse(source: &'s str) -> Result<Self, SyntaxError> {
-        let mut parser = Parser { source, at: 0, trim_next: false, arms: 0, defines: Vec::new() };
+        let mut parser = Parser {
+            source,
+            at: 0,
+            trim_next: false,
+            arms: 0,
+            defines: Vec::new(),
+        };
         match parser.nodes(0)? {
-            (body, None) => Ok(Self { body, defines: parser.defines }),
+            (body, None) => Ok(Self {
+                body,
+                defines: parser.defines,
+            }),
             (_, Some((span, ..))) => error(span.start, "this action closes no block"),
         }
     }
@@ -90,8 +102,11 @@ impl<'s> Parser<'s> {
         const BLANKS: [char; 4] = [' ', '\t', '\r', '\n'];
         let (source, bytes) = (self.source, self.source.as_bytes());
         let open = source[self.at..].find("{{").map(|open| self.at + open);
-        let trims_left =
-            open.is_some_and(|open| source[open + 2..].strip_prefix('-').is_some_and(|rest| rest.starts_with(BLANKS)));
+        let trims_left = open.is_some_and(|open| {
+            source[open + 2..]
+                .strip_prefix('-')
+                .is_some_and(|rest| rest.starts_with(BLANKS))
+        });
         let mut text = self.at..open.unwrap_or(source.len());
         if std::mem::take(&mut self.trim_next) {
             text.start = text.end - source[text.clone()].trim_start_matches(BLANKS).len();
@@ -104,7 +119,9 @@ impl<'s> Parser<'s> {
         let start = open + if trims_left { 4 } else { 2 };
         let mut at = start;
         if source[start..].starts_with("/*") {
-            let Some(end) = source[start..].find("*/") else { return error(open, "this comment is never closed") };
+            let Some(end) = source[start..].find("*/") else {
+                return error(open, "this comment is never closed");
+            };
             at += end;
         }
         while !bytes[at..].starts_with(b"}}") {
@@ -116,18 +133,26 @@ impl<'s> Parser<'s> {
                 _ => at + 1,
             };
         }
-        self.trim_next = source[start..at].strip_suffix('-').is_some_and(|inside| inside.ends_with(BLANKS));
+        self.trim_next = source[start..at]
+            .strip_suffix('-')
+            .is_some_and(|inside| inside.ends_with(BLANKS));
         self.at = at + 2;
         Ok(Some((open..self.at, start..at - usize::from(self.trim_next))))
     }
 
     fn nodes(&mut self, depth: usize) -> Result<(Vec<Node<'s>>, Stop<'s>), SyntaxError> {
         if depth > MAX_NESTING {
-            return error(self.at, &format!("it nests deeper than the limit of {MAX_NESTING} levels"));
+            return error(
+                self.at,
+                &format!("it nests deeper than the limit of {MAX_NESTING} levels"),
+            );
         }
         let mut nodes = Vec::new();
         while let Some((span, inside)) = self.action(&mut nodes)? {
-            let mut reader = Reader { source: &self.source[..inside.end], at: inside.start };
+            let mut reader = Reader {
+                source: &self.source[..inside.end],
+                at: inside.start,
+            };
             let is_end = reader.keyword("end");
             if is_end || reader.keyword("else") {
                 return Ok((nodes, Some((span, reader, is_end))));
@@ -177,7 +202,13 @@ impl<'s> Parser<'s> {
                 return error(start, "this block has no `end`");
             };
             let is_else = next.is_none();
-            arms.push(Arm { number, after: self.arms + 1, head, test: next, body });
+            arms.push(Arm {
+                number,
+                after: self.arms + 1,
+                head,
+                test: next,
+                body,
+            });
             if is_end {
                 if !is_else {
                     self.arms += 1;
@@ -201,12 +232,16 @@ type Test<'s> = (ArmKind, Vec<&'s str>, Expr<'s>);
 
 fn test<'s>(reader: &mut Reader<'s>, span: &Span) -> Result<Option<Test<'s>>, SyntaxError> {
     let kinds = [("if", ArmKind::If), ("with", ArmKind::With), ("range", ArmKind::Range)];
-    let Some((_, kind)) = kinds.into_iter().find(|(word, _)| reader.keyword(word)) else { return Ok(None) };
+    let Some((_, kind)) = kinds.into_iter().find(|(word, _)| reader.keyword(word)) else {
+        return Ok(None);
+    };
     Ok(Some((kind, reader.declaration().0, expression(reader, span)?)))
 }
 
 fn expression<'s>(reader: &mut Reader<'s>, span: &Span) -> Result<Expr<'s>, SyntaxError> {
-    reader.whole().map_or_else(|| error(span.start, "this action cannot be read"), Ok)
+    reader
+        .whole()
+        .map_or_else(|| error(span.start, "this action cannot be read"), Ok)
 }
 
 #[cfg(test)]
@@ -220,16 +255,26 @@ mod tests {
             .unwrap()
             .body
             .iter()
-            .filter_map(|node| if let Node::Text(span) = node { Some(&source[span.clone()]) } else { None })
+            .filter_map(|node| {
+                if let Node::Text(span) = node {
+                    Some(&source[span.clone()])
+                } else {
+                    None
+                }
+            })
             .collect();
         assert_eq!(texts, ["a", "b ", ""]);
     }
 
     #[test]
     fn errors_point_at_what_was_left_open() {
-        for (source, offset) in
-            [("x {{ if .a }} y", 2), ("{{ .a ", 0), ("a {{ end }}", 2), ("{{ \"a }}\n", 3), ("{{ (a }}", 0)]
-        {
+        for (source, offset) in [
+            ("x {{ if .a }} y", 2),
+            ("{{ .a ", 0),
+            ("a {{ end }}", 2),
+            ("{{ \"a }}\n", 3),
+            ("{{ (a }}", 0),
+        ] {
             assert_eq!(Template::parse(source).unwrap_err().offset, offset, "{source}");
         }
     }

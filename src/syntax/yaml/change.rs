@@ -52,29 +52,46 @@ impl<'t> Tree<'t> {
             Kind::Slot { value, .. } if !self.is_parsed(*value) => vec![*value],
             _ => Vec::new(),
         };
-        children.into_iter().for_each(|child| self.nodes[child.0 as usize].parent = id);
+        children
+            .into_iter()
+            .for_each(|child| self.nodes[child.0 as usize].parent = id);
     }
 
     pub(super) fn add(&mut self, kind: Kind<'t>) -> Id {
         let id = Id(self.nodes.len() as u32);
-        self.nodes.push(Node { kind, outer: 0, start: 0, end: 0, parent: id });
+        self.nodes.push(Node {
+            kind,
+            outer: 0,
+            start: 0,
+            end: 0,
+            parent: id,
+        });
         self.adopt(id);
         id
     }
 
     /// A string, quoted like its neighbours, or because it must be.
     pub fn new_string(&mut self, text: &str) -> Id {
-        self.add(Kind::Scalar { text: Cow::Owned(text.to_owned()), style: Style::Auto })
+        self.add(Kind::Scalar {
+            text: Cow::Owned(text.to_owned()),
+            style: Style::Auto,
+        })
     }
 
     /// Lines of text, written as a literal block.
     pub fn new_literal(&mut self, text: &str) -> Id {
-        self.add(Kind::Scalar { text: Cow::Owned(text.to_owned()), style: Style::Literal })
+        self.add(Kind::Scalar {
+            text: Cow::Owned(text.to_owned()),
+            style: Style::Literal,
+        })
     }
 
     /// A number, a boolean or null, written as given.
     pub fn new_plain(&mut self, text: &str) -> Id {
-        self.add(Kind::Scalar { text: Cow::Owned(text.to_owned()), style: Style::Plain })
+        self.add(Kind::Scalar {
+            text: Cow::Owned(text.to_owned()),
+            style: Style::Plain,
+        })
     }
 
     pub fn new_entry(&mut self, key: &str, value: Id) -> Id {
@@ -87,12 +104,20 @@ impl<'t> Tree<'t> {
     }
 
     pub fn new_map(&mut self, slots: Vec<Id>) -> Id {
-        self.add(Kind::Collection { slots, list: false, flow: false })
+        self.add(Kind::Collection {
+            slots,
+            list: false,
+            flow: false,
+        })
     }
 
     pub fn new_list(&mut self, values: Vec<Id>) -> Id {
         let slots = values.into_iter().map(|value| self.new_item(value)).collect();
-        self.add(Kind::Collection { slots, list: true, flow: false })
+        self.add(Kind::Collection {
+            slots,
+            list: true,
+            flow: false,
+        })
     }
 
     /// An entry whose value is a map of `slots`.
@@ -109,7 +134,10 @@ impl<'t> Tree<'t> {
                 self.new_list(values)
             }
             Value::Object(entries) => {
-                let slots = entries.iter().map(|(key, value)| self.build_entry(key, value)).collect();
+                let slots = entries
+                    .iter()
+                    .map(|(key, value)| self.build_entry(key, value))
+                    .collect();
                 self.new_map(slots)
             }
             other => self.new_plain(&other.to_string()),
@@ -133,7 +161,11 @@ impl<'t> Tree<'t> {
             Kind::Collection { slots, list, flow } => {
                 let slots = if list { slots } else { self.entries(id) };
                 let copies = slots.into_iter().map(|slot| self.copy_within(slot, budget, depth + 1));
-                Kind::Collection { slots: copies.collect::<Option<_>>()?, list, flow }
+                Kind::Collection {
+                    slots: copies.collect::<Option<_>>()?,
+                    list,
+                    flow,
+                }
             }
             Kind::Slot { key, value } => Kind::Slot {
                 key: match key {
@@ -161,7 +193,13 @@ impl<'t> Tree<'t> {
             style => style.unwrap_or(Style::Auto),
         };
         if self.str(id) != Some(text) {
-            self.replace(id, Kind::Scalar { text: Cow::Owned(text.to_owned()), style });
+            self.replace(
+                id,
+                Kind::Scalar {
+                    text: Cow::Owned(text.to_owned()),
+                    style,
+                },
+            );
         }
     }
 
@@ -240,7 +278,12 @@ impl<'t> Tree<'t> {
     }
 
     pub fn remove_slot(&mut self, collection: Id, slot: Id) {
-        let slots = self.slots(collection).iter().copied().filter(|other| *other != slot).collect();
+        let slots = self
+            .slots(collection)
+            .iter()
+            .copied()
+            .filter(|other| *other != slot)
+            .collect();
         self.set_slots(collection, slots);
     }
 
@@ -269,14 +312,20 @@ impl<'t> Tree<'t> {
     /// Whether every alias that is still in the document has its anchor there too.
     pub fn keeps_its_anchors(&self) -> bool {
         let present = self.present();
-        self.aliases.iter().all(|alias| !present.contains(alias) || present.contains(&self.resolve(*alias)))
+        self.aliases
+            .iter()
+            .all(|alias| !present.contains(alias) || present.contains(&self.resolve(*alias)))
     }
 
     /// The aliases whose anchor holds a change, or is no longer in the document.
     pub fn disturbed_aliases(&self) -> Vec<Id> {
         let (dirty, present) = (self.dirty(), self.present());
         let disturbed = |target: Id| dirty[target.0 as usize] || !present.contains(&target);
-        self.aliases.iter().copied().filter(|alias| disturbed(self.resolve(*alias))).collect()
+        self.aliases
+            .iter()
+            .copied()
+            .filter(|alias| disturbed(self.resolve(*alias)))
+            .collect()
     }
 
     pub fn aliases(&self) -> Vec<Id> {
@@ -285,22 +334,32 @@ impl<'t> Tree<'t> {
 
     /// The aliases that `<<` merges.
     pub fn merged_aliases(&self) -> Vec<Id> {
-        self.aliases.iter().copied().filter(|alias| self.is_merge(self.parent(*alias))).collect()
+        self.aliases
+            .iter()
+            .copied()
+            .filter(|alias| self.is_merge(self.parent(*alias)))
+            .collect()
     }
 
     /// Replaces these aliases with copies of what they stand for. False if that would be huge.
     pub fn inline(&mut self, aliases: &[Id]) -> bool {
         let mut budget = INLINE_BUDGET;
         for alias in aliases {
-            let Some(copy) = self.copy_within(*alias, &mut budget, 0) else { return false };
+            let Some(copy) = self.copy_within(*alias, &mut budget, 0) else {
+                return false;
+            };
             let slot = self.parent(*alias);
             if self.is_merge(slot) && self.is_map(copy) {
                 // The entries that count take the place of the `<<`.
                 let (map, merged) = (self.parent(slot), self.slots(copy).to_vec());
                 let own = self.slots(map).to_vec();
-                let Some(at) = own.iter().position(|other| *other == slot) else { continue };
+                let Some(at) = own.iter().position(|other| *other == slot) else {
+                    continue;
+                };
                 let lacks = |slots: &[Id], entry: &Id| slots.iter().all(|other| self.key(*other) != self.key(*entry));
-                let before = own[..at].iter().filter(|entry| self.is_merge(**entry) || lacks(&merged, entry));
+                let before = own[..at]
+                    .iter()
+                    .filter(|entry| self.is_merge(**entry) || lacks(&merged, entry));
                 let slots = before
                     .chain(merged.iter().filter(|entry| lacks(&own[at + 1..], entry)))
                     .chain(&own[at + 1..])

@@ -1,0 +1,7 @@
+//! Text, YAML, templates and shell: parsing them, and printing small edits. Nothing here knows of Kubernetes.
+
+pub mod action;
+pub mod gotmpl;
+pub mod shell;
+pub mod text;
+pub mod yaml;
