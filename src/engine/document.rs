@@ -3,6 +3,7 @@
 use super::{Analysis, Job};
 use crate::finding::Fix;
 use crate::rules::{self, Context, Referee, Ruling, Scope, Template};
+use crate::syntax::stand_in;
 use crate::syntax::text::{self, Edit};
 use crate::syntax::yaml::Tree;
 
@@ -50,7 +51,7 @@ impl<'j> Job<'j> {
                     Ruling::Allow
                 })
             };
-            Tree::parse(source).map_or_else(|_| Ok(Analysis::default()), |tree| self.attempt(tree, scope, &referee))
+            stand_in::parse(source).map_or_else(|_| Ok(Analysis::default()), |tree| self.attempt(tree, scope, &referee))
         };
         let fails_alone = |(own, start): &&(String, usize)| {
             suspects.len() > MAX_SUSPECTS || retry(&|rule, at| (rule, at) != (own, *start)).is_err()
@@ -71,7 +72,7 @@ impl<'j> Job<'j> {
             Some(comment) => Some(vec![epitaph(&tree, comment)]),
             None if !is_sound => None,
             None if !tree.is_changed() || !self.wants_edits && !tree.has_aliases() => Some(Vec::new()),
-            None => tree.verified_edits(),
+            None => tree.verified_edits_with(stand_in::parse),
         };
         let analysis = Analysis {
             findings: cx.findings,

@@ -20,6 +20,7 @@ use crate::rules::args::script;
 use crate::rules::config::kubeadm;
 use crate::rules::{self, Context, Notes, Referee, Ruling, Scope};
 use crate::settings::Settings;
+use crate::syntax::stand_in;
 use crate::syntax::text::{self, Edit};
 use crate::syntax::yaml::{self, Tree};
 use crate::view::foreign;
@@ -173,7 +174,7 @@ impl Job<'_> {
         let mut file = rules::KubeadmFile::default();
         if memchr::memmem::find(source.as_bytes(), kubeadm::TIMEOUT.as_bytes()).is_some() {
             yaml::documents(source)
-                .filter_map(|span| Tree::parse(&source[span]).ok())
+                .filter_map(|span| stand_in::parse(&source[span]).ok())
                 .for_each(|tree| file.read(&tree));
         }
         let run = |referee: Referee| {
@@ -189,7 +190,7 @@ impl Job<'_> {
                     from_helm: scope.from_helm || text.trim_start_matches(['-', '\r', '\n']).starts_with("# Source: "),
                     ..scope
                 };
-                let part = match Tree::parse(text) {
+                let part = match stand_in::parse(text) {
                     Ok(tree) if !tree.has_bare_braces() => self.document(tree, &scope, &referee),
                     _ if ["{{", "{%", "<%", "%{", "${"].iter().any(|mark| source.contains(mark))
                         && scope.shape != rules::Shape::Record =>

@@ -10,8 +10,9 @@ use super::prefilter::Counts;
 use super::{Analysis, Job};
 use crate::finding::{Finding, Fix, NOT_ANALYSED};
 use crate::rules::{FollowedHole, Referee, Ruling, Scope, Template};
+use crate::syntax::stand_in::{self, HOLE};
 use crate::syntax::text::{self, Edit, Span};
-use crate::syntax::yaml::{self, HOLE, Tree};
+use crate::syntax::yaml::{self, Tree};
 use crate::view::{Actions, Library, Projector, Root, SourceEdit, Values, View, ViewTemplate, foreign};
 
 const ARMS_DISAGREE: &str = "The template's branches need different edits, so it must be changed by hand.";
@@ -291,7 +292,7 @@ impl<'s> Set<'_, 's> {
                         applied: Vec::new(),
                         edited: None,
                     };
-                    match self.is_worth_parsing(subject, text).then(|| Tree::parse(text)) {
+                    match self.is_worth_parsing(subject, text).then(|| stand_in::parse(text)) {
                         Some(Ok(tree)) => self.document(&mut round, &mut document, tree, view, bars),
                         Some(Err(error)) => unread.push((view, document.span.clone(), error)),
                         None => {}
@@ -568,14 +569,14 @@ impl<'s> Set<'_, 's> {
                 let is_as_meant = match &document.tree {
                     _ if document.edited.as_deref() == Some(text) => true,
                     Some(tree) if tree.is_changed() => {
-                        Tree::parse(text).is_ok_and(|written| tree.is_written_as(&written))
+                        stand_in::parse(text).is_ok_and(|written| tree.is_written_as(&written))
                     }
                     _ => {
                         let before = &old.rendered.text[document.span.clone()];
                         // What does not parse was dealt with when it was first read.
                         text.trim() == before.trim()
-                            || Tree::parse(before).map_or(true, |before| {
-                                Tree::parse(text).is_ok_and(|after| before.is_written_as(&after))
+                            || stand_in::parse(before).map_or(true, |before| {
+                                stand_in::parse(text).is_ok_and(|after| before.is_written_as(&after))
                             })
                     }
                 };

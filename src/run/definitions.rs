@@ -10,6 +10,7 @@ use crate::engine::{Job, Suppressions};
 use crate::files::{Content, Source};
 use crate::finding::{Finding, Severity};
 use crate::rules;
+use crate::syntax::stand_in;
 use crate::syntax::yaml::{self, Tree};
 
 const DEFINITION: &str = "apiextensions.k8s.io/";
@@ -183,7 +184,7 @@ impl Definitions {
                     ),
                 );
                 let finding = match versions.get(&object.api) {
-                    None if !yaml::is_dynamic(&object.api) => Finding::error(
+                    None if !stand_in::is_dynamic(&object.api) => Finding::error(
                         "api/crd-unserved",
                         span,
                         format!("{subject} does not serve; it serves {current}."),

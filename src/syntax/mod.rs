@@ -3,5 +3,6 @@
 pub mod action;
 pub mod gotmpl;
 pub mod shell;
+pub mod stand_in;
 pub mod text;
 pub mod yaml;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 
 use super::{Hole, Library, Rendered, Segment, Values};
 use crate::rules::Template;
+use crate::syntax::stand_in;
 use crate::syntax::text::{self, Edit};
-use crate::syntax::yaml;
 
 /// Starts an action that stands for a conditional until the edited template has been verified.
 const PENDING: &str = "{{ kubeliftPending ";
@@ -52,7 +52,7 @@ impl Actions {
         } else {
             self.number(action)
         };
-        yaml::placeholder(number).unwrap_or(char::REPLACEMENT_CHARACTER)
+        stand_in::placeholder(number).unwrap_or(char::REPLACEMENT_CHARACTER)
     }
 
     pub(super) fn hole(&self, action: &str, hole: Hole) -> usize {
@@ -71,7 +71,7 @@ impl Actions {
         let texts = self.texts.borrow();
         let mut source = String::with_capacity(text.len());
         for character in text.chars() {
-            match yaml::placeholder_number(character).and_then(|number| texts.get(number)) {
+            match stand_in::placeholder_number(character).and_then(|number| texts.get(number)) {
                 Some(action) => source.push_str(action),
                 None => source.push(character),
             }

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::project::Render;
 use super::{Origin, Rendered};
 use crate::syntax::gotmpl::Expr;
-use crate::syntax::yaml::{self, Type};
+use crate::syntax::stand_in;
+use crate::syntax::yaml::Type;
 
 #[derive(Clone, Debug)]
 pub(super) enum Data {
@@ -76,7 +77,7 @@ impl Data {
     pub fn known(&self) -> Option<String> {
         self.printed()
             .map(|text| text.text.clone())
-            .filter(|text| !text.contains(|c| yaml::placeholder_number(c).is_some() || c == yaml::HOLE))
+            .filter(|text| !text.contains(|c| stand_in::placeholder_number(c).is_some() || c == stand_in::HOLE))
     }
 
     pub fn truth(&self) -> Option<bool> {

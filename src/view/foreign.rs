@@ -1,8 +1,8 @@
 //! One view of a file in a template language that kubelift does not evaluate: Jinja, ERB, Terraform, envsubst.
 
 use super::{Actions, Origin, Rendered, View};
+use crate::syntax::stand_in::HOLE;
 use crate::syntax::text;
-use crate::syntax::yaml::HOLE;
 
 /// Opening and closing marks, and whether what they enclose prints anything.
 const MARKS: [(&str, &str, bool); 7] = [

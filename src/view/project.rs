@@ -9,8 +9,8 @@ use crate::catalog::Catalog;
 use crate::catalog::Version;
 use crate::settings::Settings;
 use crate::syntax::gotmpl::{Arm, ArmKind, Block, Expr, Node};
+use crate::syntax::stand_in::{HOLE, placeholder_number};
 use crate::syntax::text::Span;
-use crate::syntax::yaml::{HOLE, placeholder_number};
 
 const MAX_VIEWS: usize = 256;
 /// Named templates may include each other without end.

@@ -1,8 +1,9 @@
 //! Turns an edit of a view into edits of the files that it was read from.
 
 use super::{Actions, Library, Origin, Segment, View};
+use crate::syntax::stand_in::HOLE;
 use crate::syntax::text::{self, Edit, Span};
-use crate::syntax::yaml::{HOLE, PlacedEdit};
+use crate::syntax::yaml::PlacedEdit;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SourceEdit {

@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::rewrite::{Attempt, Rewrite};
-use crate::syntax::yaml::{self, Id, Place, Style, Type};
+use crate::syntax::stand_in::{self, Sight};
+use crate::syntax::yaml::{Id, Place, Style, Type};
 
 pub fn rewrite(rw: &mut Rewrite) -> Attempt {
     rw.relocate(rw.object, &["spec", "backend"], &["spec", "defaultBackend"])?;
@@ -78,7 +79,7 @@ fn port_key(rw: &mut Rewrite, slot: Id) -> String {
     if !is_variable
         && text
             .chars()
-            .any(|c| c.is_ascii_alphabetic() && yaml::placeholder_number(c).is_none())
+            .any(|c| c.is_ascii_alphabetic() && stand_in::placeholder_number(c).is_none())
     {
         return "name".to_owned();
     }

@@ -7,6 +7,7 @@ use super::{Fragment, Route, rewrite_body, set_version};
 use crate::catalog::{FieldPath, group_of, version_of};
 use crate::finding::{Finding, Fix};
 use crate::rules::{Context, Object, Shape, Trigger, select};
+use crate::syntax::stand_in;
 use crate::syntax::text;
 use crate::syntax::yaml::{self, Id, Place, Tree};
 
@@ -250,12 +251,12 @@ impl<'p, 'c> Patch<'p, 'c> {
 pub fn edit_documents(source: &str, mut change: impl FnMut(&mut Tree) -> Attempt) -> Attempt<String> {
     let mut edits = Vec::new();
     for span in yaml::documents(source) {
-        let mut tree = Tree::parse(&source[span.clone()])
+        let mut tree = stand_in::parse(&source[span.clone()])
             .or_else(|error| blocked(format!("The patch cannot be read: {}.", error.message)))?;
         if !tree.slots(tree.root()).is_empty() {
             change(&mut tree)?;
         }
-        let Some(own) = tree.verified_edits() else {
+        let Some(own) = tree.verified_edits_with(stand_in::parse) else {
             return blocked("The patch's layout cannot be edited safely.");
         };
         edits.extend(own.into_iter().map(|edit| edit.shifted(span.start)));
@@ -320,7 +321,7 @@ pub fn unseen_route<'c>(cx: &Context<'c>, group: Option<&str>, version: Option<&
 fn convert_unseen(cx: &Context, tree: &mut Tree, entry: Id) -> Option<Finding> {
     let (body, target) = (tree.get(entry, "patch").unwrap_or(entry), tree.get(entry, "target"));
     let aim = match (target, tree.str(body)) {
-        (None, Some(text)) => Tree::parse(text).ok().and_then(|inner| inner.data(inner.root()))?,
+        (None, Some(text)) => stand_in::parse(text).ok().and_then(|inner| inner.data(inner.root()))?,
         _ => tree.data(target.unwrap_or(body))?,
     };
     let (kind, api) = (aim["kind"].as_str()?, aim["apiVersion"].as_str());

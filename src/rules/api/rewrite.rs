@@ -7,7 +7,8 @@ use serde_json::Value;
 use crate::catalog::{FieldPath, Segment};
 use crate::finding::{Finding, Fix};
 use crate::rules::{Context, Scope, Shape, Template};
-use crate::syntax::yaml::{Id, Lookup, Place, Tree};
+use crate::syntax::stand_in::{Lookup, Sight};
+use crate::syntax::yaml::{Id, Place, Tree};
 
 /// Why an object cannot be rewritten, as a sentence for the finding.
 #[derive(Debug)]

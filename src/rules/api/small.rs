@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde_json::json;
 
 use super::rewrite::{Attempt, Rewrite, blocked};
+use crate::syntax::stand_in::{self, Sight};
 use crate::syntax::yaml::{Id, Place};
 
 pub fn webhook(rw: &mut Rewrite) -> Attempt {
@@ -31,7 +32,7 @@ pub fn webhook(rw: &mut Rewrite) -> Attempt {
         let claim = match rw.tree.str_at(webhook, "sideEffects").map(str::to_owned).as_deref() {
             Some("Some") => "NoneOnDryRun",
             Some("Unknown") => "None",
-            Some(text) if crate::syntax::yaml::is_dynamic(text) && !rw.finishing => {
+            Some(text) if stand_in::is_dynamic(text) && !rw.finishing => {
                 rw.review("v1 takes only `None` or `NoneOnDryRun` for `sideEffects`; make sure that it renders as one of them.");
                 continue;
             }

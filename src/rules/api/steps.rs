@@ -3,6 +3,7 @@
 use super::functions;
 use super::rewrite::{Attempt, Rewrite, blocked};
 use crate::catalog::{Action, FieldPath, Segment, Step};
+use crate::syntax::stand_in::Sight;
 use crate::syntax::text::wildcard_match;
 use crate::syntax::yaml::{Id, Place, Tree};
 

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::rewrite::{Attempt, Rewrite, blocked};
 use crate::rules::Shape;
+use crate::syntax::stand_in::{self, Sight};
 use crate::syntax::yaml::{Id, Place, Tree};
 
 pub fn rewrite(rw: &mut Rewrite) -> Attempt {
@@ -82,11 +83,7 @@ fn selector(rw: &mut Rewrite, spec: Id) -> Attempt {
         rw.kind.to_lowercase(),
         rw.tree.str_at(rw.object, "metadata.name").unwrap_or("NAME").to_owned(),
     );
-    let name = if crate::syntax::yaml::is_dynamic(&name) {
-        "NAME"
-    } else {
-        &name
-    };
+    let name = if stand_in::is_dynamic(&name) { "NAME" } else { &name };
     if !is_whole {
         rw.review(format!(
             "The new selector leaves out pod labels that change with the version or the values, so it differs from the \

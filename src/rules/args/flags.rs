@@ -6,8 +6,8 @@ use crate::catalog::Version;
 use crate::catalog::{Catalog, Component, Flag, GateSet, ListEntry, OLDEST, Pass};
 use crate::finding::{Finding, Fix};
 use crate::rules::Context;
+use crate::syntax::stand_in::is_dynamic;
 use crate::syntax::text::wildcard_match;
-use crate::syntax::yaml::is_dynamic;
 
 /// The flag's removal from a component, and the release that made it.
 pub fn removal<'c>(catalog: &'c Catalog, component: Component, name: &str) -> Option<(Version, &'c Flag)> {

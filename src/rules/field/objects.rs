@@ -9,7 +9,8 @@ use crate::catalog::FieldPath;
 use crate::catalog::Version;
 use crate::finding::{Finding, Fix};
 use crate::rules::{Context, Object, Shape, select};
-use crate::syntax::yaml::{Id, Lookup, Place, Tree};
+use crate::syntax::stand_in::{Lookup, Sight};
+use crate::syntax::yaml::{Id, Place, Tree};
 
 pub fn check(cx: &mut Context, tree: &mut Tree, object: &Object) {
     let (node, subject) = (object.node, &object.label());

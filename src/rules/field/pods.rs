@@ -8,6 +8,7 @@ use crate::catalog::{Component, FieldPath};
 use crate::finding::{Finding, Fix};
 use crate::rules::args::yaml::{container_arguments, remove_entry};
 use crate::rules::{Context, Object, Shape, select};
+use crate::syntax::stand_in::{self, Lookup, Sight};
 use crate::syntax::yaml::{Id, Place, Tree};
 
 fn containers(tree: &Tree, pod: Id) -> Vec<Id> {
@@ -191,7 +192,7 @@ fn critical_pod(cx: &mut Context, tree: &mut Tree, pod: Id, subject: &str) {
     else {
         return;
     };
-    if tree.lookup(spec, "priorityClassName") != crate::syntax::yaml::Lookup::Absent || cx.scope.shape != Shape::Whole {
+    if tree.lookup(spec, "priorityClassName") != Lookup::Absent || cx.scope.shape != Shape::Whole {
         return;
     }
     let message = format!(
@@ -264,7 +265,7 @@ fn proxy_mode(cx: &mut Context, tree: &Tree, container: Id, subject: &str) {
         ["--config", "--proxy-mode", "--proxy_mode"]
             .iter()
             .any(|flag| text.starts_with(flag))
-            || !text.starts_with('-') && crate::syntax::yaml::is_dynamic(text)
+            || !text.starts_with('-') && stand_in::is_dynamic(text)
     };
     let is_open = ["command", "args"]
         .into_iter()

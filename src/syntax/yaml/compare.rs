@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::scalar::{self, Type};
 use super::tree::{Id, Kind, Tree};
-use super::{HOLE, MAX_DEPTH};
+use super::{MAX_DEPTH, ParseError};
 use crate::syntax::text::{self, Edit};
 
 /// How many nodes reading through aliases may add. It keeps an alias bomb from being expanded.
@@ -48,13 +48,16 @@ impl Tree<'_> {
         for comment in written.comments() {
             *kept.entry(written.text[comment].trim_end()).or_default() += 1;
         }
-        let comments = self.comments().into_iter().map(|comment| self.text[comment].trim_end());
+        let mut comments = self
+            .comments()
+            .into_iter()
+            .filter(|comment| !self.has_hole(comment))
+            .map(|comment| self.text[comment].trim_end());
         let mut is_kept = |comment| {
             kept.get_mut(comment)
                 .is_some_and(|count| std::mem::replace(count, count.saturating_sub(1)) > 0)
         };
-        comments.filter(|comment| !comment.contains(HOLE)).all(&mut is_kept)
-            && self.same(self.top, written, written.top)
+        comments.all(&mut is_kept) && self.same(self.top, written, written.top)
     }
 
     fn by_key(&self, slots: &[Id]) -> Vec<Id> {
@@ -102,8 +105,13 @@ impl Tree<'_> {
 
     /// The edits that write the changes, once the edited text has been parsed and found to say the same.
     pub fn verified_edits(&self) -> Option<Vec<Edit>> {
+        self.verified_edits_with(|text| Tree::parse(text))
+    }
+
+    /// As [`Tree::verified_edits`], for a tree with holes. `parse` must attach those of the edited text.
+    pub fn verified_edits_with(&self, parse: fn(&str) -> Result<Tree<'_>, ParseError>) -> Option<Vec<Edit>> {
         let edits = self.edits().into_iter().map(|placed| placed.edit).collect::<Vec<_>>();
         let edited = text::apply(self.text, &edits)?;
-        self.is_written_as(&Tree::parse(&edited).ok()?).then_some(edits)
+        self.is_written_as(&parse(&edited).ok()?).then_some(edits)
     }
 }

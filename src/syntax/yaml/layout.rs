@@ -1,8 +1,7 @@
 //! What the text between the nodes holds: comments, blank lines, holes, and the document's habits of style.
 
-use super::HOLE;
 use super::scalar::Style;
-use super::tree::{Id, Kind, Tree};
+use super::tree::{Hole, Id, Kind, Tree};
 use crate::syntax::text::{self, Span};
 
 /// How the document is written, for new text to follow.
@@ -77,7 +76,7 @@ impl Tree<'_> {
             let above = text::line_start(self.text, start - 1);
             let line = &self.text[above..start];
             let indent = text::indentation(line).len();
-            if above <= from || indent > column || !line[indent..].starts_with('#') || line.contains(HOLE) {
+            if above <= from || indent > column || !line[indent..].starts_with('#') || self.has_hole(&(above..start)) {
                 return text::line_end(self.text, above).max(from);
             }
             start = above;
@@ -133,18 +132,20 @@ impl Tree<'_> {
         })
     }
 
-    /// Finds the node that each hole adds to. A hole is written `#`, [`HOLE`], its number, and `?` if its
-    /// column is a guess; it then opens every node that it could belong to.
-    pub(super) fn attach_holes(&mut self) {
-        for (at, _) in self.text.match_indices(HOLE) {
-            let label = &self.text[at + HOLE.len_utf8()..text::line_end(self.text, at)];
-            let Ok(number) = label.trim_end().trim_end_matches('?').parse() else {
-                continue;
-            };
-            let column = (!label.contains('?')).then(|| text::column(self.text, at).saturating_sub(1));
-            let owners = self.hole_owners(at, column);
-            self.holes.extend(owners.into_iter().map(|owner| (owner, number)));
+    /// Finds the node that each hole adds to. One without a column opens every node that it could belong to.
+    pub fn attach_holes(&mut self, holes: &[Hole]) {
+        for hole in holes {
+            self.hole_offsets.push(hole.offset);
+            for owner in self.hole_owners(hole.offset + 1, hole.column) {
+                self.holes.push((owner, hole.number));
+            }
         }
+        self.hole_offsets.sort_unstable();
+    }
+
+    pub(super) fn has_hole(&self, span: &Span) -> bool {
+        let next = self.hole_offsets.partition_point(|offset| *offset < span.start);
+        self.hole_offsets.get(next).is_some_and(|offset| *offset < span.end)
     }
 
     fn hole_owners(&self, at: usize, column: Option<usize>) -> Vec<Id> {

@@ -95,6 +95,7 @@ impl<'t> Tree<'t> {
             top: Id(0),
             journal: Vec::new(),
             holes: Vec::new(),
+            hole_offsets: Vec::new(),
             aliases: Vec::new(),
             has_merges: false,
             reuses_anchor_names: false,
@@ -126,7 +127,6 @@ impl<'t> Tree<'t> {
         tree.top = tree.new_item(root);
         tree.nodes[root.0 as usize].parent = tree.top;
         tree.parsed = tree.nodes.len();
-        tree.attach_holes();
         Ok(tree)
     }
 }

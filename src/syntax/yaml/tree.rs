@@ -29,12 +29,14 @@ pub(super) struct Node<'t> {
     pub parent: Id,
 }
 
-/// What is known of a key in a map that a template may add to.
+/// A comment that stands for lines that the text does not show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lookup {
-    Present(Id),
-    Absent,
-    Unknown,
+pub struct Hole {
+    /// Where its `#` stands.
+    pub offset: usize,
+    /// The column of those lines; `None` if it is not known.
+    pub column: Option<usize>,
+    pub number: usize,
 }
 
 /// One YAML or JSON document.
@@ -50,6 +52,8 @@ pub struct Tree<'t> {
     pub(super) journal: Vec<(Id, Kind<'t>)>,
     /// Nodes that a template adds to, with the number of the hole.
     pub(super) holes: Vec<(Id, usize)>,
+    /// Where each hole stands, in order.
+    pub(super) hole_offsets: Vec<usize>,
     pub(super) aliases: Vec<Id>,
     pub(super) has_merges: bool,
     pub(super) reuses_anchor_names: bool,
@@ -294,20 +298,6 @@ impl<'t> Tree<'t> {
             .into_iter()
             .filter_map(|item| self.str(item))
             .collect()
-    }
-
-    pub fn lookup(&self, map: Id, key: &str) -> Lookup {
-        let dynamic_key = || self.slots(map).iter().any(|slot| super::is_dynamic(self.key(*slot)));
-        match self.get(map, key) {
-            Some(value) => Lookup::Present(value),
-            None if self.is_open(map) || self.is_dynamic(map) || dynamic_key() => Lookup::Unknown,
-            None => Lookup::Absent,
-        }
-    }
-
-    /// Whether the node is a scalar that is only known after rendering or substitution.
-    pub fn is_dynamic(&self, id: Id) -> bool {
-        self.str(id).is_some_and(super::is_dynamic)
     }
 
     /// Whether a template adds lines to this node.

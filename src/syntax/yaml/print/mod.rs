@@ -10,7 +10,6 @@ mod scalar;
 
 use std::collections::{HashMap, HashSet};
 
-use super::HOLE;
 use super::layout::Habits;
 use super::tree::{Id, Kind, Tree};
 use crate::syntax::text::{self, Edit, Span};
@@ -193,7 +192,7 @@ impl<'p, 't> Printer<'p, 't> {
             while let Some(span) = kept.next_if(|span| span.start <= comment.start) {
                 reach = reach.max(span.end);
             }
-            reach <= comment.start && !self.text[comment.clone()].contains(HOLE)
+            reach <= comment.start && !self.tree.has_hole(comment)
         });
         comments
     }
