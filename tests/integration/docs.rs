@@ -1,9 +1,9 @@
 //! The documentation says what the program does.
 
-use kubelift::report::rules::Explainer;
-use kubelift::rules::docs;
+use regex::Regex;
 
-use crate::support::{CATALOG, Repo, files_below, project};
+use crate::passes::every_fix;
+use crate::support::{Repo, files_below, project, word};
 
 fn pages() -> Vec<(String, String)> {
     let mut pages = files_below(&project("docs"));
@@ -23,41 +23,63 @@ fn the_rule_reference_is_current() {
 
 #[test]
 fn every_example_shows_its_rule() {
-    let explainer = Explainer::new(&CATALOG);
-    for rule in docs::all(&CATALOG) {
-        assert!(
-            rule.example
-                .as_ref()
-                .is_none_or(|example| explainer.try_example(&rule, example).0),
-            "the example of {} is not reported",
-            rule.id
-        );
+    let repo = Repo::new(&[]);
+    let reference = repo.run("rules --format markdown").out;
+    let example = Regex::new(r"(?s)\n(?:Before|Example):\n\n```(\w+)\n(.*?\n)```").unwrap();
+    let mut rules = Vec::new();
+    for section in reference.split("\n## ").skip(1) {
+        if let Some(found) = example.captures(section) {
+            let rule = section.lines().next().unwrap();
+            let [language, text] = found.extract().1;
+            repo.write(&format!("{rule}/example.{language}"), text);
+            rules.push(rule);
+        }
     }
+    assert!(rules.len() >= 100, "only {} examples were found", rules.len());
+
+    let findings = repo.findings(&format!("check {}", every_fix(37)));
+    rules.retain(|rule| {
+        let folder = format!("{rule}/");
+        !findings
+            .iter()
+            .any(|finding| finding["rule"] == *rule && word(finding, "path").starts_with(&folder))
+    });
+    assert!(rules.is_empty(), "these do not report their examples: {rules:?}");
 }
 
 #[test]
 fn every_rule_in_the_source_is_documented() {
-    let (rules, id) = (
-        docs::all(&CATALOG),
-        regex::Regex::new(r#""((?:api|kubeadm|gate|flag|field|metric|file)/[a-z][a-z0-9-]{3,})""#).unwrap(),
-    );
-    let source: String = files_below(&project("src"))
-        .into_values()
-        .map(|bytes| {
-            String::from_utf8(bytes)
-                .unwrap()
-                .split("#[cfg(test)]")
-                .next()
-                .unwrap()
-                .to_owned()
-        })
+    let listing = Repo::new(&[]).run("rules --format json").json();
+    let documented: Vec<&str> = listing
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|rule| word(rule, "id"))
         .collect();
-    let undocumented: Vec<&str> = id
-        .captures_iter(&source)
-        .map(|found| found.extract::<1>().1[0])
-        .filter(|id| *id != "api/widget" && !rules.iter().any(|rule| rule.id == *id))
-        .collect();
-    assert!(undocumented.is_empty(), "{undocumented:?}");
+    let id = Regex::new(r#""((?:api|kubeadm|gate|flag|field|metric|file)/[a-z][a-z0-9-]{3,})""#).unwrap();
+    let mut mentions = 0;
+    for (name, bytes) in files_below(&project("src")) {
+        let source = String::from_utf8_lossy(&bytes);
+        for found in id.captures_iter(source.split("#[cfg(test)]").next().unwrap()) {
+            let rule = &found[1];
+            assert!(
+                rule == "api/widget" || documented.contains(&rule),
+                "{name} names {rule}, which has no entry"
+            );
+            mentions += 1;
+        }
+    }
+    assert!(mentions >= 10, "only {mentions} rule ids were found");
+}
+
+/// Whether `printed` is `shown`, in which `...` at the end of a line stands for any text.
+fn is_shown_as(printed: &str, shown: &str) -> bool {
+    let shown = shown.replace("...\n", "\0");
+    let shown = shown.trim_end().replace("\n...", "\0");
+    let pieces: Vec<String> = shown.split('\0').map(regex::escape).collect();
+    Regex::new(&format!("(?s)^{}$", pieces.join(".*")))
+        .unwrap()
+        .is_match(printed.trim_end())
 }
 
 /// A `console` block is run in a copy of `testdata`. A line of `...` stands for any lines. Blocks that need a
@@ -73,20 +95,12 @@ fn the_commands_in_the_docs_print_what_the_docs_show() {
             .filter(|block| !block.contains("$ helm") && !block.contains("kubelift release"))
         {
             let repo = Repo::new(&[]);
-            files_below(&project("testdata"))
-                .iter()
-                .for_each(|(name, bytes)| repo.write(&format!("testdata/{name}"), bytes));
+            repo.write_below("testdata", &files_below(&project("testdata")));
             for example in format!("\n{block}\n").split("\n$ kubelift ").skip(1) {
                 let (arguments, shown) = example.split_once('\n').unwrap_or((example, ""));
                 let run = repo.run(arguments);
                 let printed = run.out + &run.err;
-                assert!(
-                    kubelift::syntax::text::wildcard_match(
-                        &shown.replace("...\n", "*").trim_end().replace("\n...", "*"),
-                        printed.trim_end()
-                    ),
-                    "{page}: kubelift {arguments}\n{printed}"
-                );
+                assert!(is_shown_as(&printed, shown), "{page}: kubelift {arguments}\n{printed}");
                 commands += 1;
             }
         }

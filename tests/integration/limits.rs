@@ -5,13 +5,14 @@
 use std::io::Write;
 use std::process::Command;
 
-use crate::support::{NEW_ROLE, OLD_ROLE, Repo, Run};
+use crate::support::{NEW_ROLE, OLD_ROLE, Repo, Run, program};
 
 fn capped(repo: &Repo, arguments: &str) -> Run {
     let script = format!("ulimit -d 1048576; ulimit -t 10; exec \"$0\" {arguments}");
     Run::of(
         Command::new("sh")
-            .args(["-c", &script, env!("CARGO_BIN_EXE_kubelift")])
+            .args(["-c", &script])
+            .arg(program())
             .current_dir(repo.path("")),
         b"",
     )

@@ -5,12 +5,13 @@
 mod command_line;
 mod configuration;
 mod docs;
-mod fixtures;
 mod formats;
-mod fuzz;
 mod input;
 mod limits;
+mod passes;
 mod safety;
+mod style_writer;
 mod styles;
+#[path = "../support/mod.rs"]
 mod support;
 mod units;

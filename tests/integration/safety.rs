@@ -4,9 +4,10 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 
-use crate::support::{NEW_ROLE, OLD_ROLE, Repo, Run, word};
+use crate::support::{Files, NEW_ROLE, OLD_ROLE, Repo, Run, files_below, program, project, word};
 
 #[test]
 fn a_file_keeps_its_mode_and_a_read_only_one_is_left() {
@@ -91,7 +92,8 @@ fn a_full_disk_leaves_every_file_of_the_unit_as_it_was() {
     let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" fix --target 1.37";
     let run = Run::of(
         Command::new("sh")
-            .args(["-c", script, env!("CARGO_BIN_EXE_kubelift")])
+            .args(["-c", script])
+            .arg(program())
             .current_dir(repo.path("")),
         b"",
     );
@@ -103,34 +105,89 @@ fn a_full_disk_leaves_every_file_of_the_unit_as_it_was() {
     assert_eq!(repo.run("fix --target 1.37").code, 0);
 }
 
-#[test]
-fn a_run_killed_while_it_writes_leaves_whole_files_and_the_next_finishes() {
-    let sample = crate::support::files_below(&crate::support::project("testdata/kustomize/ingress-patches"));
-    let copies = || {
-        let repo = Repo::new(&[]);
-        (0..40).for_each(|copy| {
-            sample
-                .iter()
-                .for_each(|(name, bytes)| repo.write(&format!("{copy}/{name}"), bytes))
-        });
-        repo
-    };
-    let (before, whole) = (copies().files(), copies());
-    whole.run("fix --target 1.37");
-    let after = whole.files();
-    for watched in [
-        "0/production/backend.json",
-        "20/staging/kustomization.yaml",
-        "39/base/ingress.yaml",
-    ] {
-        let repo = copies();
-        let mut child = repo.command("fix --target 1.37").stdout(Stdio::null()).spawn().unwrap();
-        while child.try_wait().unwrap().is_none() && fs::read(repo.path(watched)).unwrap() == before[watched] {}
-        child.kill().unwrap();
-        child.wait().unwrap();
-        let own = || repo.files().into_iter().filter(|(name, _)| !name.ends_with(".tmp"));
-        assert!(own().all(|(name, bytes)| bytes == before[&name] || bytes == after[&name]));
-        repo.run("fix --target 1.37");
-        assert!(own().eq(after.clone()), "killed at {watched}");
+/// Many kustomize trees side by side, each of which needs several files changed.
+fn many_trees(count: usize) -> Repo {
+    let tree = files_below(&project("testdata/kustomize/ingress-patches"));
+    let repo = Repo::new(&[]);
+    for copy in 0..count {
+        repo.write_below(&copy.to_string(), &tree);
     }
+    repo
+}
+
+fn without_staged_files(mut files: Files) -> Files {
+    files.retain(|name, _| !name.ends_with(".tmp"));
+    files
+}
+
+/// What a `fix` that nothing interrupts makes of some files.
+fn fixed(files: &Files) -> Files {
+    let repo = Repo::new(&[]);
+    repo.write_below(".", files);
+    assert_eq!(repo.run("fix --target 1.37").code, 0);
+    repo.files()
+}
+
+fn assert_whole_and_resumable(repo: &Repo, before: &Files, after: &Files) {
+    let found = without_staged_files(repo.files());
+    assert!(found.keys().eq(before.keys()), "a file came or went");
+    for (name, bytes) in &found {
+        assert!(*bytes == before[name] || *bytes == after[name], "{name} is torn");
+    }
+    assert_eq!(repo.run("fix --target 1.37").code, 0);
+    assert!(
+        without_staged_files(repo.files()) == *after,
+        "the next run did not finish the work"
+    );
+}
+
+#[test]
+fn a_run_killed_between_two_files_leaves_whole_files_and_the_next_finishes() {
+    // The kill races the run. When it comes too late, the next attempt has more to write.
+    for count in [40, 80, 160, 320, 640, 1280, 2560] {
+        let before = many_trees(count).files();
+        let after = fixed(&before);
+        let mut kills_midway = 0;
+        for watched in [
+            "0/production/backend.json",
+            "20/staging/kustomization.yaml",
+            "39/base/ingress.yaml",
+        ] {
+            assert_ne!(before[watched], after[watched]);
+            let repo = many_trees(count);
+            let mut child = repo.command("fix --target 1.37").stdout(Stdio::null()).spawn().unwrap();
+            while child.try_wait().unwrap().is_none() && fs::read(repo.path(watched)).unwrap() == before[watched] {
+                std::thread::yield_now();
+            }
+            child.kill().unwrap();
+            let was_killed = child.wait().unwrap().signal().is_some();
+            let found = without_staged_files(repo.files());
+            if was_killed && found != before && found != after {
+                kills_midway += 1;
+            }
+            assert_whole_and_resumable(&repo, &before, &after);
+        }
+        if kills_midway > 0 {
+            return;
+        }
+    }
+    panic!("no kill landed while files were being written");
+}
+
+#[test]
+fn a_run_killed_inside_a_file_leaves_whole_files_and_the_next_finishes() {
+    let repo = many_trees(5);
+    let large = "2/base/ingress.yaml";
+    repo.write(large, repo.read(large) + &"# padding\n".repeat(2000));
+    let before = repo.files();
+    // The system kills a process at the write that passes its limit on the size of files.
+    let status = Command::new("sh")
+        .args(["-c", "ulimit -c 0; ulimit -f 8; exec \"$0\" fix --target 1.37"])
+        .arg(program())
+        .current_dir(repo.path(""))
+        .output()
+        .unwrap()
+        .status;
+    assert!(status.signal().is_some(), "{status}");
+    assert_whole_and_resumable(&repo, &before, &fixed(&before));
 }

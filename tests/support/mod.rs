@@ -1,17 +1,15 @@
-//! A scratch repository to run kubelift in, and the engine without the program around it.
+//! A scratch repository to run kubelift in. Every test goes through the built program; none imports the library.
+
+#![allow(dead_code, reason = "each test binary uses a part of this module")]
+
+pub mod yaml;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
 
-use kubelift::catalog::Catalog;
-use kubelift::catalog::Version;
-use kubelift::engine::{Analysis, Job, Profile, Syntax};
-use kubelift::rules::{Ruling, Scope};
-use kubelift::settings::Settings;
 use serde_json::Value;
 
 pub const OLD_ROLE: &str = "apiVersion: rbac.authorization.k8s.io/v1beta1\nkind: Role\nmetadata:\n  name: reader\n";
@@ -22,26 +20,27 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// Every file below a folder, by its path from there.
-pub fn files_below(folder: &Path) -> BTreeMap<String, Vec<u8>> {
-    let entries = ignore::WalkBuilder::new(folder)
-        .standard_filters(false)
-        .build()
-        .map(Result::unwrap);
-    let files = entries.filter(|entry| entry.file_type().unwrap().is_file());
+/// The program under test: the one that `KUBELIFT` names, or else the one that Cargo built.
+pub fn program() -> PathBuf {
+    match std::env::var_os("KUBELIFT") {
+        Some(path) => std::path::absolute(path).unwrap(),
+        None => env!("CARGO_BIN_EXE_kubelift").into(),
+    }
+}
+
+/// The contents of files, by their paths from a folder.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+pub fn files_below(folder: &Path) -> Files {
+    let mut files = Files::new();
+    for entry in ignore::WalkBuilder::new(folder).standard_filters(false).build() {
+        let entry = entry.unwrap();
+        if entry.file_type().unwrap().is_file() {
+            let name = entry.path().strip_prefix(folder).unwrap().to_str().unwrap();
+            files.insert(name.replace('\\', "/"), fs::read(entry.path()).unwrap());
+        }
+    }
     files
-        .map(|file| {
-            (
-                file.path()
-                    .strip_prefix(folder)
-                    .unwrap()
-                    .to_str()
-                    .unwrap()
-                    .replace('\\', "/"),
-                fs::read(file.path()).unwrap(),
-            )
-        })
-        .collect()
 }
 
 pub struct Run {
@@ -82,21 +81,21 @@ impl Repo {
     pub fn new(files: &[(&str, &str)]) -> Self {
         let repo = Self(tempfile::tempdir().unwrap());
         fs::create_dir(repo.path(".git")).unwrap();
-        files.iter().for_each(|(name, text)| repo.write(name, text));
+        for (name, text) in files {
+            repo.write(name, text);
+        }
         repo
     }
 
     /// A copy of a folder of the project.
     pub fn of(folder: &str) -> Self {
         let repo = Self::new(&[]);
-        files_below(&project(folder))
-            .iter()
-            .for_each(|(name, bytes)| repo.write(name, bytes));
+        repo.write_below(".", &files_below(&project(folder)));
         repo
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.0.path().join(name.trim_start_matches("./"))
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
@@ -104,16 +103,27 @@ impl Repo {
         fs::write(self.path(name), bytes).unwrap();
     }
 
+    pub fn write_below(&self, folder: &str, files: &Files) {
+        for (name, bytes) in files {
+            self.write(&format!("{folder}/{name}"), bytes);
+        }
+    }
+
+    /// Leaves the folder on disk, for a person to look at.
+    pub fn keep(self) -> PathBuf {
+        self.0.keep()
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
+    pub fn files(&self) -> Files {
         files_below(self.0.path())
     }
 
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_kubelift"));
+        let mut command = Command::new(program());
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         for name in ["KUBELIFT_TARGET", "NO_COLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);
@@ -150,42 +160,4 @@ impl Repo {
 
 pub fn word<'v>(finding: &'v Value, key: &str) -> &'v str {
     finding[key].as_str().unwrap()
-}
-
-pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| Catalog::load(&[]).unwrap());
-
-/// Every fix allowed, for Kubernetes 1.`minor`.
-pub fn profile(minor: u16) -> Profile {
-    Profile::new(
-        &CATALOG,
-        Settings {
-            deprecated: true,
-            unsafe_fixes: true,
-            ..Settings::new(Version::kubernetes(minor))
-        },
-    )
-}
-
-pub fn analyse(profile: &Profile, text: &str, syntax: Syntax) -> (Analysis, String) {
-    let job = Job {
-        catalog: &CATALOG,
-        profile,
-        wants_edits: true,
-        depth: 0,
-    };
-    let analysis = job.text(text, syntax, &|_| Scope::default(), &|_, _| Ruling::Allow);
-    let fixed =
-        kubelift::syntax::text::apply(text, &analysis.edits).unwrap_or_else(|| panic!("edits overlap in:\n{text}"));
-    (analysis, fixed)
-}
-
-/// The data of each document; `None` if one does not parse.
-pub fn data(text: &str) -> Option<Vec<Value>> {
-    kubelift::syntax::yaml::documents(text)
-        .map(|span| {
-            kubelift::syntax::yaml::Tree::parse(&text[span])
-                .ok()
-                .and_then(|tree| tree.data(tree.root()))
-        })
-        .collect()
 }
