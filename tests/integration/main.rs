@@ -9,6 +9,7 @@ mod formats;
 mod input;
 mod limits;
 mod passes;
+mod released;
 mod safety;
 mod style_writer;
 mod styles;
