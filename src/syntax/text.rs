@@ -52,14 +52,20 @@ pub fn apply(text: &str, edits: &[Edit]) -> Option<String> {
 
 /// The edits that turn `old` into `new`, one for each run of changed lines.
 pub fn differences(old: &str, new: &str) -> Vec<Edit> {
-    let (before, after): (Vec<&str>, Vec<&str>) =
-        (old.split_inclusive('\n').collect(), new.split_inclusive('\n').collect());
-    let (mut edits, mut offset) = (Vec::new(), 0);
-    for operation in similar::capture_diff_slices(similar::Algorithm::Myers, &before, &after) {
+    let old_lines: Vec<&str> = old.split_inclusive('\n').collect();
+    let new_lines: Vec<&str> = new.split_inclusive('\n').collect();
+    differences_of(&old_lines, &new_lines)
+}
+
+/// As [`differences`], for texts that are already cut into parts.
+pub(super) fn differences_of(old: &[&str], new: &[&str]) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    let mut offset = 0;
+    for operation in similar::capture_diff_slices(similar::Algorithm::Myers, old, new) {
         let (tag, gone, added) = operation.as_tag_tuple();
-        let length: usize = before[gone].iter().map(|line| line.len()).sum();
+        let length: usize = old[gone].iter().map(|part| part.len()).sum();
         if tag != similar::DiffTag::Equal {
-            edits.push(Edit::new(offset..offset + length, after[added].concat()));
+            edits.push(Edit::new(offset..offset + length, new[added].concat()));
         }
         offset += length;
     }

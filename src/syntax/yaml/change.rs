@@ -1,19 +1,19 @@
 //! Operations on the tree. Each is journalled, so that a rule can try a change and take it back.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
 use super::scalar::Style;
-use super::tree::{Id, Kind, Node, Tree};
+use super::tree::{Change, Id, Kind, MAX_DEPTH, Node, Tree};
 
 /// How many nodes inlining aliases may make. Far above any real manifest, far below an alias bomb.
 const INLINE_BUDGET: usize = 200_000;
 
 /// A point to roll back to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mark(usize);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Mark(pub(super) usize);
 
 /// Where a new slot goes. A sibling that the map does not have means the end.
 #[derive(Clone, Copy, Debug)]
@@ -30,8 +30,8 @@ impl<'t> Tree<'t> {
     }
 
     pub fn roll_back(&mut self, mark: Mark) {
-        for (id, kind) in self.journal.drain(mark.0..).rev() {
-            self.nodes[id.0 as usize].kind = kind;
+        for change in self.journal.drain(mark.0..).rev() {
+            self.nodes[change.node.index()].kind = change.before;
         }
     }
 
@@ -41,7 +41,7 @@ impl<'t> Tree<'t> {
 
     fn replace(&mut self, id: Id, kind: Kind<'t>) {
         let old = std::mem::replace(&mut self.nodes[id.0 as usize].kind, kind);
-        self.journal.push((id, old));
+        self.journal.push(Change { node: id, before: old });
         self.adopt(id);
     }
 
@@ -155,7 +155,7 @@ impl<'t> Tree<'t> {
     }
 
     fn copy_within(&mut self, id: Id, budget: &mut usize, depth: usize) -> Option<Id> {
-        *budget = budget.checked_sub(1).filter(|_| depth <= 2 * super::MAX_DEPTH)?;
+        *budget = budget.checked_sub(1).filter(|_| depth <= 2 * MAX_DEPTH)?;
         let id = self.resolve(id);
         let kind = match self.kind(id).clone() {
             Kind::Collection { slots, list, flow } => {
@@ -373,14 +373,28 @@ impl<'t> Tree<'t> {
         true
     }
 
+    /// What each changed node was before its first change.
+    pub(super) fn originals(&self) -> HashMap<Id, &Kind<'t>> {
+        let newest_first = self.journal.iter().rev();
+        newest_first.map(|change| (change.node, &change.before)).collect()
+    }
+
     /// For each parsed node, whether it or something that it held has changed.
     pub(super) fn dirty(&self) -> Vec<bool> {
         let mut dirty = vec![false; self.parsed];
-        for mut id in self.journal.iter().map(|(id, _)| *id).filter(|id| self.is_parsed(*id)) {
-            while !std::mem::replace(&mut dirty[id.0 as usize], true) {
-                id = self.parent(id);
+        for change in &self.journal {
+            if self.is_parsed(change.node) {
+                self.mark_dirty(change.node, &mut dirty);
             }
         }
         dirty
+    }
+
+    /// Marks a parsed node and those that held it.
+    pub(super) fn mark_dirty(&self, mut id: Id, dirty: &mut [bool]) {
+        while !dirty[id.index()] {
+            dirty[id.index()] = true;
+            id = self.parent(id);
+        }
     }
 }

@@ -1,28 +1,9 @@
 //! What the text between the nodes holds: comments, blank lines, holes, and the document's habits of style.
 
-use super::scalar::Style;
 use super::tree::{Hole, Id, Kind, Tree};
 use crate::syntax::text::{self, Span};
 
-/// How the document is written, for new text to follow.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Habits {
-    pub newline: &'static str,
-    /// How far a nested map is indented.
-    pub step: usize,
-    /// How far a dash is indented from its key.
-    pub dash_indent: usize,
-    /// How far an item's content is from its dash.
-    pub dash_width: usize,
-    pub keys: Style,
-    pub strings: Style,
-}
-
 impl Tree<'_> {
-    fn parsed_ids(&self) -> impl Iterator<Item = Id> + use<> {
-        (0..self.parsed as u32).map(Id)
-    }
-
     pub(super) fn column(&self, id: Id) -> usize {
         text::column(self.text, self.span(id).start)
     }
@@ -82,54 +63,6 @@ impl Tree<'_> {
             start = above;
         }
         from
-    }
-
-    pub(super) fn habits(&self) -> Habits {
-        let (mut step, mut dash_indent, mut dash_width, mut keys) = (None, None, None, None);
-        for slot in self.parsed_ids() {
-            let Kind::Slot { key, value } = *self.kind(slot) else {
-                continue;
-            };
-            keys = keys.or(key
-                .and_then(|key| self.style(key))
-                .filter(|_| self.parent(slot) == self.root()));
-            let is_block = matches!(self.kind(value), Kind::Collection { flow: false, .. });
-            let wanted = match key {
-                _ if !is_block || !self.is_parsed(value) || slot == self.top => continue,
-                Some(_) if self.is_list(value) => &mut dash_indent,
-                Some(_) => &mut step,
-                None => &mut dash_width,
-            };
-            *wanted = wanted.or_else(|| self.column(value).checked_sub(self.column(slot)));
-        }
-        let quoted = |style: &Style| matches!(style, Style::Single | Style::Double);
-        let keys = keys.filter(quoted).or_else(|| {
-            self.text
-                .trim_start()
-                .starts_with('[')
-                .then(|| self.first_key_style())
-                .flatten()
-                .filter(quoted)
-        });
-        let kind = self
-            .get(self.root(), "kind")
-            .and_then(|kind| self.style(kind))
-            .filter(quoted);
-        Habits {
-            newline: text::newline(self.text),
-            step: step.unwrap_or(2),
-            dash_indent: dash_indent.unwrap_or(0),
-            dash_width: dash_width.unwrap_or(2).max(2),
-            keys: keys.unwrap_or(Style::Auto),
-            strings: kind.or(keys).unwrap_or(Style::Auto),
-        }
-    }
-
-    fn first_key_style(&self) -> Option<Style> {
-        self.parsed_ids().find_map(|id| match self.kind(id) {
-            Kind::Slot { key: Some(key), .. } => self.style(*key),
-            _ => None,
-        })
     }
 
     /// Finds the node that each hole adds to. One without a column opens every node that it could belong to.

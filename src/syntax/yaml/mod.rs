@@ -4,15 +4,18 @@
 //! was, so text that did not change is never printed again.
 
 mod change;
-mod compare;
+mod data;
+mod footprint;
 mod layout;
+mod meaning;
 mod parse;
 mod print;
 mod scalar;
 mod tree;
 
 pub use change::{Mark, Place};
-pub use parse::{MAX_DEPTH, ParseError, documents, plain_value};
-pub use print::PlacedEdit;
+pub use meaning::Meaning;
+pub use parse::{ParseError, documents, plain_value};
+pub use print::{PlacedEdit, Surround};
 pub use scalar::{Style, Type};
-pub use tree::{Hole, Id, Tree};
+pub use tree::{Hole, Id, MAX_DEPTH, Tree};

@@ -1,14 +1,12 @@
 //! Text to tree. The only file that knows the parser.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use granit_parser::{ErrorKind, Event, Options, Parser, ScalarKind, StructureStyle};
 
 use super::scalar::Style;
-use super::tree::{Id, Kind, Node, Tree};
+use super::tree::{Id, Kind, MAX_DEPTH, Node, Tree};
 use crate::syntax::text::{self, Span};
-
-pub const MAX_DEPTH: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseError {
@@ -71,7 +69,6 @@ struct Builder<'t> {
     tree: Tree<'t>,
     open: Vec<Open>,
     anchors: HashMap<usize, Id>,
-    anchor_names: HashSet<&'t str>,
     /// The end of the last token.
     cursor: usize,
     root: Option<Id>,
@@ -98,13 +95,13 @@ impl<'t> Tree<'t> {
             hole_offsets: Vec::new(),
             aliases: Vec::new(),
             has_merges: false,
-            reuses_anchor_names: false,
+            has_anchors_or_tags: false,
+            depth: 0,
         };
         let mut builder = Builder {
             tree,
             open: Vec::new(),
             anchors: HashMap::new(),
-            anchor_names: HashSet::new(),
             cursor: 0,
             root: None,
         };
@@ -136,6 +133,7 @@ impl<'t> Builder<'t> {
         let source = self.tree.text;
         let mut span = place.byte_range().unwrap_or(self.cursor..self.cursor);
         let tag = place.tag_span().and_then(|tag| tag.byte_range());
+        self.tree.has_anchors_or_tags |= tag.is_some();
         match event {
             Event::Scalar {
                 value,
@@ -203,7 +201,7 @@ impl<'t> Builder<'t> {
             return;
         };
         self.anchors.insert(number, Id(index as u32));
-        self.tree.reuses_anchor_names |= !self.anchor_names.insert(&self.tree.text[span.clone()]);
+        self.tree.has_anchors_or_tags = true;
         self.cursor = self.cursor.max(span.end);
         for node in &mut self.tree.nodes[index..] {
             node.end = node.end.max(span.end as u32);
@@ -284,6 +282,7 @@ impl<'t> Builder<'t> {
             key: None,
             dash: None,
         });
+        self.tree.depth = self.tree.depth.max(self.open.len());
         Ok(())
     }
 

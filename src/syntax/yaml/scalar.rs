@@ -13,6 +13,16 @@ pub enum Style {
     Auto,
 }
 
+impl Style {
+    pub(super) fn is_quoted(self) -> bool {
+        matches!(self, Self::Single | Self::Double)
+    }
+
+    pub(super) fn is_block(self) -> bool {
+        matches!(self, Self::Literal | Self::Folded)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
     Null,
@@ -74,9 +84,14 @@ pub(super) fn stays_plain(text: &str) -> bool {
     !indicator && !breaks && plain_type(text) == Type::String
 }
 
+/// Whether `text` needs quotes in a flow collection, whatever it needs in a block.
+pub(super) fn breaks_flow(text: &str) -> bool {
+    text.contains([',', '[', ']', '{', '}'])
+}
+
 /// The scalar on one line, in `style` if that can carry it.
 pub(super) fn render(text: &str, style: Style, in_flow: bool) -> String {
-    let breaks_flow = in_flow && text.contains([',', '[', ']', '{', '}']);
+    let breaks_flow = in_flow && breaks_flow(text);
     match style {
         Style::Plain if text.is_empty() => "null".to_owned(),
         Style::Plain if !breaks_flow && !text.contains('\n') => text.to_owned(),

@@ -6,9 +6,18 @@ use std::collections::HashSet;
 use super::scalar::{self, Style, Type};
 use crate::syntax::text::Span;
 
+/// How deep a document may nest.
+pub const MAX_DEPTH: usize = 200;
+
 /// A node, or a slot: one entry of a map or item of a list. Comments belong to slots and move with them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Id(pub(super) u32);
+
+impl Id {
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(super) enum Kind<'t> {
@@ -39,6 +48,13 @@ pub struct Hole {
     pub number: usize,
 }
 
+/// One entry of the journal.
+#[derive(Clone, Debug)]
+pub(super) struct Change<'t> {
+    pub node: Id,
+    pub before: Kind<'t>,
+}
+
 /// One YAML or JSON document.
 #[derive(Clone, Debug)]
 pub struct Tree<'t> {
@@ -48,15 +64,17 @@ pub struct Tree<'t> {
     pub(super) parsed: usize,
     /// The slot that holds the document's value.
     pub(super) top: Id,
-    /// What each changed node was before, oldest first.
-    pub(super) journal: Vec<(Id, Kind<'t>)>,
+    /// Oldest first.
+    pub(super) journal: Vec<Change<'t>>,
     /// Nodes that a template adds to, with the number of the hole.
     pub(super) holes: Vec<(Id, usize)>,
     /// Where each hole stands, in order.
     pub(super) hole_offsets: Vec<usize>,
     pub(super) aliases: Vec<Id>,
     pub(super) has_merges: bool,
-    pub(super) reuses_anchor_names: bool,
+    pub(super) has_anchors_or_tags: bool,
+    /// How deep the parsed collections nest.
+    pub(super) depth: usize,
 }
 
 impl<'t> Tree<'t> {
@@ -94,6 +112,20 @@ impl<'t> Tree<'t> {
     pub fn span(&self, id: Id) -> Span {
         let node = self.node(id);
         node.start as usize..node.end as usize
+    }
+
+    /// Where the node's anchor or tag begins, else the node itself.
+    pub(super) fn outer_start(&self, id: Id) -> usize {
+        self.node(id).outer as usize
+    }
+
+    pub(super) fn parsed_ids(&self) -> impl Iterator<Item = Id> + use<> {
+        (0..self.parsed as u32).map(Id)
+    }
+
+    /// Whether a slot belongs to a list.
+    pub(super) fn is_item(&self, slot: Id) -> bool {
+        self.key_node(slot) == slot
     }
 
     pub fn is_map(&self, id: Id) -> bool {

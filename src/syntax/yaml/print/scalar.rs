@@ -2,25 +2,31 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::super::scalar::{self, Style};
-use super::super::tree::{Id, Kind};
-use super::Printer;
-use super::flow::Frame;
-use crate::syntax::text::{self, Span};
+use super::frame::Frame;
+use super::printer::Printer;
+use crate::syntax::text::{self, Edit, Span};
+use crate::syntax::yaml::scalar::{self, Style};
+use crate::syntax::yaml::tree::{Id, Kind};
+
+/// A parsed scalar that has a new value and keeps its style.
+struct Rewrite<'r> {
+    span: Span,
+    old: &'r str,
+    new: &'r str,
+    style: Style,
+    shift: isize,
+}
 
 impl Printer<'_, '_> {
-    pub(super) fn key(&mut self, slot: Id, in_flow: bool) {
+    pub(super) fn key(&mut self, slot: Id, frame: &Frame) {
         let key = self.tree.key_node(slot);
+        let span = self.tree.span(key);
         if self.tree.is_parsed(key) {
-            self.old(self.tree.node(key).outer as usize..self.tree.span(key).start);
+            self.out.old(self.tree.outer_start(key)..span.start);
         }
         match self.tree.kind(key) {
-            Kind::Scalar { .. } => {
-                let mut frame = Frame::block(0);
-                frame.in_flow = in_flow;
-                self.scalar(key, &frame, 0, self.habits.keys);
-            }
-            _ => self.old(self.tree.span(key)),
+            Kind::Scalar { .. } => self.scalar(key, frame, 0, self.habits.keys),
+            _ => self.out.old(span),
         }
     }
 
@@ -29,36 +35,16 @@ impl Printer<'_, '_> {
         let Kind::Scalar { text: value, style } = self.tree.kind(id) else {
             return;
         };
-        let span = self.tree.span(id);
-        let is_block = matches!(style, Style::Literal | Style::Folded);
-        let came_from_flow = || self.tree.is_flow(self.tree.parent(self.tree.parent(id)));
-        let fits = !frame.in_flow
-            || came_from_flow()
-            || !is_block && (*style != Style::Plain || !value.contains([',', '[', ']', '{', '}']));
-        if let Kind::Scalar {
-            text: old,
-            style: old_style,
-        } = self.was(id)
-            && self.tree.is_parsed(id)
-            && !span.is_empty()
-            && fits
-            && old_style == style
-        {
-            if old == value {
-                return self.shifted(span, shift);
+        if self.try_in_place(id, value, *style, frame, shift) {
+            return;
+        }
+        let fits_literal = value.starts_with(|c: char| !c.is_whitespace()) && !value.ends_with("\n\n");
+        if style.is_block() && !frame.in_flow && fits_literal {
+            self.out.new_text(if value.ends_with('\n') { "|" } else { "|-" });
+            for line in value.lines() {
+                self.literal_line(frame.indent.len() + self.habits.step, line);
             }
-            let same_ending =
-                old.ends_with('\n') == value.ends_with('\n') && !old.trim().is_empty() && !value.trim().is_empty();
-            if *style == Style::Literal && same_ending {
-                return self.literal(span, old, value, shift);
-            }
-            if *style != Style::Literal
-                && *style != Style::Auto
-                && same_ending
-                && self.words(span, old, value, *style, shift)
-            {
-                return;
-            }
+            return;
         }
         let style = match style {
             Style::Auto => usual,
@@ -66,109 +52,145 @@ impl Printer<'_, '_> {
             Style::Plain if self.habits.keys == Style::Double && scalar::stays_plain(value) => Style::Double,
             style => *style,
         };
-        let as_literal =
-            is_block && !frame.in_flow && value.starts_with(|c: char| !c.is_whitespace()) && !value.ends_with("\n\n");
-        if !as_literal {
-            return self.new_text(scalar::render(value, style, frame.in_flow));
+        self.out.new_text(scalar::render(value, style, frame.in_flow));
+    }
+
+    /// Writes a scalar by editing its old text. False, with nothing written, if that cannot be done.
+    fn try_in_place(&mut self, id: Id, new: &str, style: Style, frame: &Frame, shift: isize) -> bool {
+        let tree = self.tree;
+        let span = tree.span(id);
+        let Kind::Scalar {
+            text: old,
+            style: old_style,
+        } = self.was(id)
+        else {
+            return false;
+        };
+        if !tree.is_parsed(id) || span.is_empty() || *old_style != style {
+            return false;
         }
-        self.new_text(if value.ends_with('\n') { "|" } else { "|-" });
-        for line in value.lines() {
-            self.literal_line(frame.indent.len() + self.habits.step, line);
+        let enters_flow = frame.in_flow && !tree.is_flow(tree.parent(tree.parent(id)));
+        if enters_flow && (style.is_block() || (style == Style::Plain && scalar::breaks_flow(new))) {
+            return false;
+        }
+        if old == new {
+            self.out.shifted(span, shift);
+            return true;
+        }
+        if old.ends_with('\n') != new.ends_with('\n') || old.trim().is_empty() || new.trim().is_empty() {
+            return false;
+        }
+        let rewrite = Rewrite {
+            span,
+            old,
+            new,
+            style,
+            shift,
+        };
+        match style {
+            Style::Auto => false,
+            Style::Literal => {
+                self.by_lines(&rewrite);
+                true
+            }
+            _ => self.try_by_words(&rewrite),
         }
     }
 
     fn literal_line(&mut self, indent: usize, line: &str) {
         let indent = if line.is_empty() { 0 } else { indent };
-        self.new_text(format!("{}{:indent$}{line}", self.habits.newline, ""));
+        self.out
+            .new_text(format!("{}{:indent$}{line}", self.habits.newline, ""));
     }
 
-    fn literal(&mut self, span: Span, old: &str, new: &str, shift: isize) {
-        let (old, new): (Vec<&str>, Vec<&str>) = (
-            old.trim_end_matches('\n').split('\n').collect(),
-            new.trim_end_matches('\n').split('\n').collect(),
-        );
+    /// Edits a literal block.
+    fn by_lines(&mut self, rewrite: &Rewrite) {
+        let Rewrite { ref span, shift, .. } = *rewrite;
+        let old: Vec<&str> = rewrite.old.trim_end_matches('\n').split('\n').collect();
+        let new: Vec<&str> = rewrite.new.trim_end_matches('\n').split('\n').collect();
+
         // Line `n` of the value lies between `ends[n]` and `ends[n + 1]`, with the line end before it.
-        let mut ends = vec![text::line_end(self.text, span.start)];
+        let mut end = text::line_end(self.text, span.start);
+        let mut ends = vec![end];
         for _ in &old {
-            let last = ends[ends.len() - 1];
-            ends.push(text::line_end(self.text, text::next_line(self.text, last)).clamp(last, span.end.max(last)));
+            let next_end = text::line_end(self.text, text::next_line(self.text, end));
+            end = next_end.min(span.end).max(end);
+            ends.push(end);
         }
-        let filled = old.iter().position(|line| !line.trim().is_empty()).unwrap_or(0);
-        let indent = text::column(self.text, ends[filled + 1])
-            .saturating_sub(old[filled].len())
-            .saturating_add_signed(shift);
-        self.old(span.start..ends[0]);
+        let first_filled = old.iter().position(|line| !line.trim().is_empty()).unwrap_or(0);
+        let old_indent = text::column(self.text, ends[first_filled + 1]).saturating_sub(old[first_filled].len());
+        let indent = old_indent.saturating_add_signed(shift);
+
+        self.out.old(span.start..ends[0]);
         for operation in capture_diff_slices(Algorithm::Myers, &old, &new) {
             let (tag, before, after) = operation.as_tag_tuple();
             if tag == DiffTag::Equal {
-                self.shifted(ends[before.start]..ends[before.end], shift);
+                self.out.shifted(ends[before.start]..ends[before.end], shift);
                 continue;
             }
-            for (offset, line) in new[after.clone()].iter().enumerate() {
-                let index = before.start + offset;
-                if before.len() != after.len() || line.is_empty() || old[index].trim().is_empty() {
+            let is_line_for_line = before.len() == after.len();
+            for (index, line) in (before.start..).zip(&new[after]) {
+                if is_line_for_line && !line.is_empty() && !old[index].trim().is_empty() {
+                    self.changed_line(ends[index]..ends[index + 1], old[index], line, shift);
+                } else {
                     self.literal_line(indent, line);
-                    continue;
                 }
-                let (prefix, suffix) = text::common_ends(old[index], line);
-                let end = ends[index + 1];
-                self.shifted(
-                    ends[index]
-                        ..self
-                            .text
-                            .floor_char_boundary(end.saturating_sub(old[index].len()) + prefix),
-                    shift,
-                );
-                self.new_text(&line[prefix..line.len() - suffix]);
-                self.old(self.text.floor_char_boundary(end.saturating_sub(suffix))..end);
             }
         }
     }
 
-    /// Edits a plain, quoted or folded scalar word by word. False if its style cannot hold the new words.
-    fn words(&mut self, span: Span, old: &str, new: &str, style: Style, shift: isize) -> bool {
-        let (old_words, new_words) = (split_words(old), split_words(new));
-        let mut changes = Vec::new();
-        let mut offset = 0;
-        for operation in capture_diff_slices(Algorithm::Myers, &old_words, &new_words) {
-            let (tag, before, after) = operation.as_tag_tuple();
-            let length: usize = old_words[before].iter().map(|word| word.len()).sum();
-            if tag != DiffTag::Equal {
-                changes.push((offset..offset + length, new_words[after].concat()));
-            }
-            offset += length;
+    /// Writes the line at `span`, which ends in `old`, with only the part that differs from `new` replaced.
+    fn changed_line(&mut self, span: Span, old: &str, new: &str, shift: isize) {
+        let (prefix, suffix) = text::common_ends(old, new);
+        let prefix_end = self
+            .text
+            .floor_char_boundary(span.end.saturating_sub(old.len()) + prefix);
+        let suffix_start = self.text.floor_char_boundary(span.end.saturating_sub(suffix));
+        self.out.shifted(span.start..prefix_end, shift);
+        self.out.new_text(&new[prefix..new.len() - suffix]);
+        self.out.old(suffix_start..span.end);
+    }
+
+    /// Edits a plain, quoted or folded scalar. False if its style cannot hold the new words.
+    fn try_by_words(&mut self, rewrite: &Rewrite) -> bool {
+        let Rewrite {
+            ref span,
+            old,
+            new,
+            style,
+            shift,
+        } = *rewrite;
+        if style == Style::Plain && scalar::breaks_flow(new) && !scalar::breaks_flow(old) {
+            return false;
         }
-        let breaks =
-            |(gone, added): &(Span, String)| added.contains(char::is_control) || old[gone.clone()].contains('\n');
-        let plain_breaks = style == Style::Plain
-            && new.contains([',', '[', ']', '{', '}'])
-            && !old.contains([',', '[', ']', '{', '}']);
-        if style != Style::Double && changes.iter().any(breaks) || plain_breaks {
+        let changes = text::differences_of(&split_words(old), &split_words(new));
+        let needs_escapes =
+            |change: &Edit| change.text.contains(char::is_control) || old[change.span.clone()].contains('\n');
+        if style != Style::Double && changes.iter().any(needs_escapes) {
             return false;
         }
         let offsets = scalar::offsets(self.text, span.clone(), old, style);
         let mut at = span.start;
-        for (gone, added) in changes {
-            self.shifted(at..offsets[gone.start] as usize, shift);
-            self.new_text(scalar::escape(&added, style));
-            at = offsets[gone.end] as usize;
+        for change in changes {
+            self.out.shifted(at..offsets[change.span.start] as usize, shift);
+            self.out.new_text(scalar::escape(&change.text, style));
+            at = offsets[change.span.end] as usize;
         }
-        self.shifted(at..span.end, shift);
+        self.out.shifted(at..span.end, shift);
         true
     }
 }
 
 /// Runs of blanks and runs of everything else.
 fn split_words(text: &str) -> Vec<&str> {
+    let mut words = Vec::new();
     let mut rest = text;
-    std::iter::from_fn(|| {
-        let blank = rest.chars().next()?.is_ascii_whitespace();
-        let (word, tail) = rest.split_at(
-            rest.find(|c: char| c.is_ascii_whitespace() != blank)
-                .unwrap_or(rest.len()),
-        );
+    while let Some(first) = rest.chars().next() {
+        let is_blank = first.is_ascii_whitespace();
+        let end = rest.find(|c: char| c.is_ascii_whitespace() != is_blank);
+        let (word, tail) = rest.split_at(end.unwrap_or(rest.len()));
+        words.push(word);
         rest = tail;
-        Some(word)
-    })
-    .collect()
+    }
+    words
 }

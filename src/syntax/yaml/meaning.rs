@@ -1,0 +1,238 @@
+//! What a tree says, in a few bytes: for proving that edited text says what was meant.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hasher};
+
+use super::parse::ParseError;
+use super::scalar::Type;
+use super::tree::{Id, Kind, Tree};
+use crate::syntax::text::{self, Edit};
+
+/// A digest of a tree with its changes, and of the comments in its text. It outlives the tree, not the process.
+#[derive(Clone, Debug)]
+pub struct Meaning {
+    data: u64,
+    /// Sorted.
+    comments: Vec<u64>,
+}
+
+impl Meaning {
+    /// Whether `written` says the same, and has every comment.
+    ///
+    /// Scalar types and holes count. Quoting does not, nor does the order of keys, unless a merge or a duplicate
+    /// gives it a meaning. An alias counts as what it stands for.
+    pub fn is_written_as(&self, written: &Tree) -> bool {
+        if Digester::digest(written) != self.data {
+            return false;
+        }
+        if self.comments.is_empty() {
+            return true;
+        }
+        // Both are sorted, so each search goes on where the last one ended.
+        let mut kept = comment_digests(written).into_iter();
+        self.comments.iter().all(|comment| kept.any(|other| other == *comment))
+    }
+}
+
+impl Tree<'_> {
+    pub fn meaning(&self) -> Meaning {
+        Meaning {
+            data: Digester::digest(self),
+            comments: comment_digests(self),
+        }
+    }
+
+    /// Short for [`Meaning::is_written_as`], where both trees are at hand.
+    pub fn is_written_as(&self, written: &Tree) -> bool {
+        self.meaning().is_written_as(written)
+    }
+
+    /// The edits that write the changes, once the edited text has been parsed and found to say the same.
+    pub fn verified_edits(&self) -> Option<Vec<Edit>> {
+        self.verified_edits_with(|text| Tree::parse(text))
+    }
+
+    /// As [`Tree::verified_edits`], for a tree with holes. `parse` must attach those of the edited text.
+    pub fn verified_edits_with(&self, parse: fn(&str) -> Result<Tree<'_>, ParseError>) -> Option<Vec<Edit>> {
+        let edits: Vec<Edit> = self.edits().into_iter().map(|placed| placed.edit).collect();
+        let edited = text::apply(self.text, &edits)?;
+        let written = parse(&edited).ok()?;
+        self.meaning().is_written_as(&written).then_some(edits)
+    }
+}
+
+fn comment_digests(tree: &Tree) -> Vec<u64> {
+    let mut digests = Vec::new();
+    for comment in tree.comments() {
+        if !tree.has_hole(&comment) {
+            let mut hasher = DefaultHasher::new();
+            hasher.write(tree.text[comment].trim_end().as_bytes());
+            digests.push(hasher.finish());
+        }
+    }
+    digests.sort_unstable();
+    digests
+}
+
+/// The first byte of each node's digest, so that nodes of different sorts never agree.
+#[derive(Clone, Copy)]
+enum Sort {
+    Null,
+    Bool,
+    Number,
+    String,
+    List,
+    Map,
+    MapWithMerge,
+}
+
+struct EntryDigest {
+    key: u64,
+    value: u64,
+}
+
+struct Digester<'d, 't> {
+    tree: &'d Tree<'t>,
+    /// What each anchor came to, so that an alias bomb is never expanded.
+    anchors: HashMap<Id, u64>,
+    /// The entries of the maps that are being read, innermost last.
+    entries: Vec<EntryDigest>,
+}
+
+impl<'d, 't> Digester<'d, 't> {
+    fn digest(tree: &'d Tree<'t>) -> u64 {
+        let mut digester = Self {
+            tree,
+            anchors: HashMap::new(),
+            entries: Vec::new(),
+        };
+        // In the order of the text, an anchor holds only aliases that are done, so a chain of them needs no stack.
+        for &alias in &tree.aliases {
+            digester.node(alias);
+        }
+        digester.node(tree.written_value(tree.top))
+    }
+
+    fn node(&mut self, id: Id) -> u64 {
+        let tree = self.tree;
+        let mut hasher = DefaultHasher::new();
+        match tree.kind(id) {
+            Kind::Alias(anchor) => return self.anchor(*anchor),
+            Kind::Slot { value, .. } => return self.node(*value),
+            Kind::Scalar { text, .. } => {
+                let sort = match tree.scalar_type(id) {
+                    Some(Type::Bool) => Sort::Bool,
+                    Some(Type::Number) => Sort::Number,
+                    Some(Type::String) => Sort::String,
+                    Some(Type::Null) | None => Sort::Null,
+                };
+                hasher.write_u8(sort as u8);
+                if !matches!(sort, Sort::Null) {
+                    hasher.write(text.as_bytes());
+                }
+            }
+            Kind::Collection { slots, list: true, .. } => {
+                hasher.write_u8(Sort::List as u8);
+                for &slot in slots {
+                    hasher.write_u64(self.node(slot));
+                }
+            }
+            Kind::Collection { slots, .. } => self.map(slots, &mut hasher),
+        }
+        let mut digest = hasher.finish();
+        for hole in tree.holes_in(id) {
+            hasher.write_u64(digest);
+            hasher.write_usize(hole);
+            digest = hasher.finish();
+        }
+        digest
+    }
+
+    fn anchor(&mut self, anchor: Id) -> u64 {
+        if let Some(digest) = self.anchors.get(&anchor) {
+            return *digest;
+        }
+        // A change may have moved an alias into its own anchor. This ends the circle.
+        self.anchors.insert(anchor, 0);
+        let digest = self.node(anchor);
+        self.anchors.insert(anchor, digest);
+        digest
+    }
+
+    fn map(&mut self, slots: &[Id], hasher: &mut DefaultHasher) {
+        let first = self.entries.len();
+        for &slot in slots {
+            let key = self.node(self.tree.key_node(slot));
+            let value = self.node(slot);
+            self.entries.push(EntryDigest { key, value });
+        }
+        if slots.iter().any(|slot| self.tree.is_merge(*slot)) {
+            hasher.write_u8(Sort::MapWithMerge as u8);
+        } else {
+            hasher.write_u8(Sort::Map as u8);
+            // The sort is stable, so duplicates keep their order.
+            self.entries[first..].sort_by_key(|entry| entry.key);
+        }
+        for entry in self.entries.drain(first..) {
+            hasher.write_u64(entry.key);
+            hasher.write_u64(entry.value);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::yaml::Hole;
+
+    fn agree(source: &str, written: &str) -> bool {
+        let meaning = Tree::parse(source).unwrap().meaning();
+        meaning.is_written_as(&Tree::parse(written).unwrap())
+    }
+
+    #[test]
+    fn layout_does_not_count() {
+        assert!(agree("a: x\nb: [1, ~]\n", "b:\n- 1\n-\n'a': \"x\" # new\n"));
+        assert!(agree("a: &x {k: 1}\nb: *x\n", "a: {k: 1}\nb: {k: 1}\n"));
+    }
+
+    #[test]
+    fn types_comments_and_an_order_that_decides_count() {
+        for (source, written) in [
+            ("a: 1", "a: '1'"),
+            ("a: []", "a: {}"),
+            ("[1, 2]", "[2, 1]"),
+            ("a: 1\nb: 2", "a: 2\nb: 1"),
+            ("a: 1\na: 2", "a: 2\na: 1"),
+            ("a: 1\n<<: {a: 2}", "<<: {a: 2}\na: 1"),
+            ("<<: {a: 2}", "'<<': {a: 2}"),
+            ("# c\na: 1 # c", "a: 1 # c"),
+        ] {
+            assert!(!agree(source, written), "{source}");
+        }
+    }
+
+    #[test]
+    fn changes_and_holes_count() {
+        let source = "a: 1\n#\n";
+        let mut tree = Tree::parse(source).unwrap();
+        tree.rename(tree.slots(tree.root())[0], "b");
+        assert!(tree.meaning().is_written_as(&Tree::parse("b: 1\n#\n").unwrap()));
+        assert!(!tree.meaning().is_written_as(&Tree::parse(source).unwrap()));
+        tree.attach_holes(&[Hole {
+            offset: 5,
+            column: Some(0),
+            number: 0,
+        }]);
+        assert!(!tree.meaning().is_written_as(&Tree::parse("b: 1\n#\n").unwrap()));
+    }
+
+    #[test]
+    fn a_long_chain_of_aliases_is_not_expanded() {
+        let mut source = "a0: &a0 x\n".to_owned();
+        for level in 1..5000 {
+            source += &format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1);
+        }
+        assert!(agree(&source, &source));
+    }
+}
