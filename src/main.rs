@@ -1,18 +1,29 @@
 use std::io::{self, BufWriter, IsTerminal};
 use std::process::ExitCode;
 
+use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 use clap::Parser;
-use kubelift::cli::{self, Cli, Console, Output};
+use kubelift::cli::{self, Cli, Colour, Console, Output, Status};
 
 /// Parsing makes many small allocations on every thread, which this allocator serves much faster than the system's.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Room for the deepest nesting that the limits allow, in a template in a string in a document.
-const STACK: usize = 8 << 20;
+const STACK_SIZE: usize = 8 << 20;
+const BUFFER_SIZE: usize = 1 << 16;
 
-fn run() -> ExitCode {
+fn main() -> ExitCode {
+    let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(run);
+    let status = match thread {
+        Ok(thread) => thread.join().unwrap_or(Status::Failed),
+        Err(_) => Status::Failed,
+    };
+    ExitCode::from(status as u8)
+}
+
+fn run() -> Status {
     let cli = Cli::parse();
     // A panic while analysing is caught and reported with the file that caused it.
     if std::env::var_os("RUST_BACKTRACE").is_none() {
@@ -20,31 +31,23 @@ fn run() -> ExitCode {
     }
     // If this fails, the default pool serves, with smaller stacks.
     let _ = rayon::ThreadPoolBuilder::new()
-        .stack_size(STACK)
+        .stack_size(STACK_SIZE)
         .use_current_thread()
         .build_global();
-    let coloured = [AutoStream::choice(&io::stdout()), AutoStream::choice(&io::stderr())]
-        .map(|choice| choice != ColorChoice::Never);
-    // Files' bytes pass through untouched; only asking for colour has Windows switch its terminal to it.
-    let choice = |coloured| {
-        if coloured {
-            ColorChoice::Always
-        } else {
-            ColorChoice::AlwaysAnsi
-        }
-    };
-    let mut out = BufWriter::with_capacity(1 << 16, AutoStream::new(io::stdout(), choice(coloured[0])));
-    let mut err = BufWriter::with_capacity(1 << 16, AutoStream::new(io::stderr(), choice(coloured[1])));
+    let out_colour = colour_of(&io::stdout());
+    let err_colour = colour_of(&io::stderr());
+    let mut out = BufWriter::with_capacity(BUFFER_SIZE, passing_through(io::stdout(), out_colour));
+    let mut err = BufWriter::with_capacity(BUFFER_SIZE, passing_through(io::stderr(), err_colour));
     let mut terminal = io::stderr();
     let mut console = Console {
         input: &mut io::stdin(),
         out: Output {
             writer: &mut out,
-            coloured: coloured[0],
+            colour: out_colour,
         },
         err: Output {
             writer: &mut err,
-            coloured: coloured[1],
+            colour: err_colour,
         },
         terminal: if terminal.is_terminal() {
             Some(&mut terminal)
@@ -52,13 +55,20 @@ fn run() -> ExitCode {
             None
         },
     };
-    ExitCode::from(cli::run(cli, &mut console) as u8)
+    cli::run(cli, &mut console)
 }
 
-fn main() -> ExitCode {
-    let thread = std::thread::Builder::new().stack_size(STACK).spawn(run);
-    thread
-        .ok()
-        .and_then(|thread| thread.join().ok())
-        .unwrap_or(ExitCode::from(cli::Status::Failed as u8))
+fn colour_of(stream: &impl RawStream) -> Colour {
+    match AutoStream::choice(stream) {
+        ColorChoice::Never => Colour::Off,
+        _ => Colour::On,
+    }
+}
+
+/// Files' bytes pass through untouched; only asking for colour has Windows switch its terminal to it.
+fn passing_through<S: RawStream>(stream: S, colour: Colour) -> AutoStream<S> {
+    match colour {
+        Colour::On => AutoStream::new(stream, ColorChoice::Always),
+        Colour::Off => AutoStream::new(stream, ColorChoice::AlwaysAnsi),
+    }
 }

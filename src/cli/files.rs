@@ -1,207 +1,229 @@
-//! `check`, `diff`, `fix` and `plan`.
+//! `check`, `diff`, `fix` and `plan`, in three steps: resolve, execute, emit.
 
 use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 use super::args::{Files, Format};
-use super::config::{self, Configuration, Layer};
-use super::{Console, Failure, Output, Status, progress};
-use crate::catalog::Catalog;
-use crate::files::{self, Scan, Workspace};
-use crate::report::{self, plan::Plan};
-use crate::run::{self, Mode, Report};
-use crate::settings::Settings;
+use super::config::{self, Configuration, Options};
+use super::console::{Console, Output};
+use super::progress;
+use super::status::{CommandError, Status};
+use crate::app::discover::{self, Scan};
+use crate::app::plan::UpgradePlan;
+use crate::app::profile::Profile;
+use crate::app::project::Project;
+use crate::app::results::{Mode, Report};
+use crate::app::workspace::Workspace;
+use crate::catalog::{Catalog, Version};
+use crate::rules::docs;
+use crate::{app, report, store};
 
 const NEEDS_TARGET: &str = "`fix` needs a target, since a guess could write an API that your cluster lacks.\n\
     Pass `--target 1.34`, or put `target = \"1.34\"` in kubelift.toml. `kubectl version` shows what the cluster runs.";
+const NEEDS_FROM: &str =
+    "`plan` needs the version that runs today: pass `--from 1.30`, or put `from = \"1.30\"` in kubelift.toml";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Task {
-    Report { mode: Mode, statistics: bool },
+pub enum FileCommand {
+    Check,
+    /// `check --statistics`.
+    Statistics,
+    Diff,
+    Fix,
     Plan,
 }
 
-impl Task {
-    /// The work that it takes: some formats show the fixes even of a check.
-    fn mode(self, format: Format) -> Mode {
+impl FileCommand {
+    /// The mode that the output speaks of.
+    fn mode(self) -> Mode {
         match self {
-            Self::Report { mode: Mode::Check, .. } if matches!(format, Format::Sarif | Format::Markdown) => Mode::Diff,
-            Self::Report { mode, .. } => mode,
-            Self::Plan => Mode::Check,
+            Self::Check | Self::Statistics | Self::Plan => Mode::Check,
+            Self::Diff => Mode::Diff,
+            Self::Fix => Mode::Fix,
+        }
+    }
+
+    /// The work that it takes: some formats show the fixes even of a check.
+    fn work(self, format: Format) -> Mode {
+        match (self, format) {
+            (Self::Check | Self::Statistics, Format::Sarif | Format::Markdown) => Mode::Diff,
+            _ => self.mode(),
         }
     }
 }
 
 pub fn run(
+    command: FileCommand,
     arguments: &Files,
-    task: Task,
-    mut migrations: BTreeSet<PathBuf>,
+    migrations: BTreeSet<PathBuf>,
     console: &mut Console,
-) -> Result<Status, Failure> {
+) -> Result<Status, CommandError> {
+    let format = arguments.common.format;
+    let (setup, scan) = resolve(arguments, migrations, console)?;
+    if command == FileCommand::Fix && !setup.has_chosen_target(&scan) {
+        return Err(NEEDS_TARGET.into());
+    }
+    let plan_from = match command {
+        FileCommand::Plan => Some(setup.oldest_from(&scan).ok_or(NEEDS_FROM)?),
+        _ => None,
+    };
+
+    let report = execute(&setup, scan, command.work(format), console)?;
+
+    let written = match plan_from {
+        Some(from) => {
+            let plan = app::plan::plan(&setup.configuration.catalog, &report, from);
+            emit_plan(&plan, arguments, console)?
+        }
+        None => emit(&setup, &report, command, format, console),
+    };
+    let told = emit_problems(&report, console);
+    let status = if report.problems.is_empty() {
+        Status::of_findings(report.worst_severity(), &arguments.common)
+    } else {
+        Status::Failed
+    };
+    // The process is about to end, and freeing these one piece at a time would only delay that.
+    std::mem::forget(report);
+    std::mem::forget(setup);
+    status.once_written(written.and(told))
+}
+
+/// What the arguments and the configuration come to.
+struct Setup {
+    configuration: Configuration,
+    workspace: Workspace,
+    /// Speaks for a stream, and for a run that finds no file.
+    default_profile: Arc<Profile>,
+    is_stream: bool,
+}
+
+impl Setup {
+    fn has_chosen_target(&self, scan: &Scan) -> bool {
+        if scan.sources.is_empty() {
+            return self.default_profile.settings.target_is_chosen;
+        }
+        scan.wanted_settings().all(|settings| settings.target_is_chosen)
+    }
+
+    fn oldest_from(&self, scan: &Scan) -> Option<Version> {
+        let all = scan.wanted_settings().chain([&self.default_profile.settings]);
+        all.filter_map(|settings| settings.from).min()
+    }
+}
+
+fn project<'p>(workspace: &'p Workspace, configuration: &'p Configuration, progress: &'p AtomicUsize) -> Project<'p> {
+    Project {
+        workspace,
+        catalog: &configuration.catalog,
+        profiles: configuration,
+        progress,
+    }
+}
+
+/// The files are found here too, since any folder can hold more configuration.
+fn resolve(arguments: &Files, migrations: BTreeSet<PathBuf>, console: &mut Console) -> Result<(Setup, Scan), String> {
     let is_stream = arguments.paths.iter().any(|path| path == Path::new("-"));
     if is_stream && arguments.paths.len() > 1 {
-        return Err("`-` cannot be combined with other paths".to_owned().into());
+        return Err("`-` cannot be combined with other paths".to_owned());
     }
-    let paths = if arguments.paths.is_empty() || is_stream {
-        vec![".".into()]
+    let workspace = if is_stream || arguments.paths.is_empty() {
+        Workspace::new(&[".".into()])
     } else {
-        arguments.paths.clone()
+        Workspace::new(&arguments.paths)
     };
-    let (mode, counter) = (task.mode(arguments.common.format), AtomicUsize::new(0));
-    // A configuration file met on the way can name migration files, and the run then starts over with them.
-    loop {
-        let catalog = config::load_catalog(&migrations)?;
-        let configuration = Configuration::new(&catalog, Layer::of_flags(arguments));
-        let (workspace, problems) = Workspace::new(&catalog, &configuration, &counter, &paths);
-        workspace.roots.iter().for_each(|root| configuration.visit(root));
-        if configuration.verdict(&mut migrations)? {
-            continue;
-        }
-        let mut scan = progress::showing(console.terminal.as_deref_mut(), "Files read", &counter, || {
-            if is_stream { Scan::default() } else { workspace.scan() }
-        });
-        let first_root = workspace.roots.first().unwrap_or(&workspace.directory);
-        let usual = workspace
-            .source(if first_root.is_dir() {
-                first_root.join("-")
+    let explore = |configuration: &Configuration| {
+        progress::showing(console, "Files read", |counter| {
+            let project = project(&workspace, configuration, counter);
+            let scan = if is_stream {
+                Scan::default()
             } else {
-                first_root.clone()
-            })
-            .profile;
-        if configuration.verdict(&mut migrations)? {
-            continue;
+                discover::scan(project)
+            };
+            (scan, project.default_profile())
+        })
+    };
+    let flags = Options::of_flags(arguments);
+    let (configuration, (scan, default_profile)) = config::load(migrations, &flags, &workspace.roots, explore)?;
+    let setup = Setup {
+        configuration,
+        workspace,
+        default_profile,
+        is_stream,
+    };
+    Ok((setup, scan))
+}
+
+fn execute(setup: &Setup, scan: Scan, mode: Mode, console: &mut Console) -> Result<Report, String> {
+    if setup.is_stream {
+        let mut bytes = Vec::new();
+        store::read_limited(&mut *console.input, &mut bytes)
+            .map_err(|error| format!("cannot read standard input: {error}"))?;
+        let unwatched = AtomicUsize::new(0);
+        let project = project(&setup.workspace, &setup.configuration, &unwatched);
+        return Ok(app::files::run_on_stream(project, bytes, mode));
+    }
+    Ok(progress::showing(console, "Files analysed", |counter| {
+        app::files::run(project(&setup.workspace, &setup.configuration, counter), scan, mode)
+    }))
+}
+
+fn emit(setup: &Setup, report: &Report, command: FileCommand, format: Format, console: &mut Console) -> io::Result<()> {
+    let catalog = &setup.configuration.catalog;
+    let mode = command.mode();
+    // A patch or a stream takes standard output, and the findings step aside. A comment holds its own diff.
+    match command {
+        FileCommand::Statistics if format == Format::Json => report::json::write_statistics(console.out.writer, report),
+        FileCommand::Statistics => report::text::write_statistics(console.out.writer, report, mode),
+        FileCommand::Diff if format != Format::Markdown => {
+            report::diff::write(console.out.writer, report, console.out.colour)?;
+            console.out.writer.flush()?;
+            emit_findings(catalog, report, mode, format, &mut console.err)
         }
-        let wanted: Vec<&Settings> = scan
-            .sources
-            .iter()
-            .filter(|source| source.is_wanted)
-            .map(|source| &source.profile.settings)
-            .collect();
-        if mode == Mode::Fix
-            && !(if wanted.is_empty() {
-                usual.settings.target_is_chosen || !is_stream && !scan.sources.is_empty()
-            } else {
-                wanted.iter().all(|settings| settings.target_is_chosen)
-            })
-        {
-            return Err(NEEDS_TARGET.to_owned().into());
-        }
-        let from = wanted
-            .iter()
-            .copied()
-            .chain([&usual.settings])
-            .filter_map(|settings| settings.from)
-            .min();
-        if task == Task::Plan && from.is_none() {
-            return Err("`plan` needs the version that runs today: pass `--from 1.30`, or put `from = \"1.30\"` in kubelift.toml".to_owned().into());
-        }
-        scan.problems.extend(problems);
-        counter.store(0, Ordering::Relaxed);
-        let mut report = if is_stream {
-            let mut bytes = Vec::new();
-            files::read_limited(&mut *console.input, &mut bytes)
-                .map_err(|error| format!("cannot read standard input: {error}"))?;
-            run::stream(&workspace, bytes, mode)
-        } else {
-            progress::showing(console.terminal.as_deref_mut(), "Files analysed", &counter, || {
-                run::files(&workspace, scan, mode)
-            })
-        };
-        if report.targets.is_empty() {
-            report.targets.insert(usual.settings.target);
-        }
-        let status = arguments.common.status(
-            report.findings().map(|finding| finding.severity).max(),
-            !report.problems.is_empty(),
-        );
-        let written = match (task, from) {
-            (Task::Report { mode, statistics }, _) => write(
-                console,
-                &catalog,
-                &report,
-                arguments.common.format,
-                mode,
-                statistics,
-                is_stream,
-            ),
-            (Task::Plan, from) => {
-                let target = report.targets.last().copied().unwrap_or(usual.settings.target);
-                let plan = Plan::new(
-                    &catalog,
-                    &report,
-                    from.unwrap_or(target),
-                    target,
-                    &arguments.paths.iter().map(|path| shell_word(path)).collect::<String>(),
-                );
-                match arguments.common.format {
-                    Format::Text | Format::Markdown => {
-                        plan.write(console.out.writer, arguments.common.format == Format::Markdown)
-                    }
-                    Format::Json => plan.write_json(console.out.writer),
-                    Format::Sarif | Format::Github => {
-                        return Err("`plan` prints text, json or markdown".to_owned().into());
-                    }
-                }
+        FileCommand::Fix if setup.is_stream => {
+            for file in &report.files {
+                console.out.writer.write_all(&file.bytes())?;
             }
-        };
-        let told = report.problems.iter().try_for_each(|problem| console.complain(problem));
-        // The process is about to end, and freeing these one piece at a time would only delay that.
-        drop(configuration);
-        std::mem::forget((report, catalog));
-        return written
-            .and(told)
-            .map(|()| status)
-            .map_err(|error| Failure::Output(error, status));
+            emit_findings(catalog, report, mode, format, &mut console.err)
+        }
+        _ => emit_findings(catalog, report, mode, format, &mut console.out),
     }
 }
 
-/// A path as the next word of a command.
-fn shell_word(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    if text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
-        format!(" {text}")
-    } else {
-        format!(" '{}'", text.replace('\'', "'\\''"))
-    }
-}
-
-fn write(
-    console: &mut Console,
+fn emit_findings(
     catalog: &Catalog,
     report: &Report,
-    format: Format,
     mode: Mode,
-    statistics: bool,
-    is_stream: bool,
+    format: Format,
+    output: &mut Output,
 ) -> io::Result<()> {
-    // A comment holds its own diff. Otherwise a patch or a stream takes standard output, and the findings step aside.
-    let findings: &mut Output = match mode {
-        Mode::Diff if format != Format::Markdown => {
-            report::diff::write(console.out.writer, report, console.out.coloured)?;
-            console.out.writer.flush()?;
-            &mut console.err
-        }
-        Mode::Fix if is_stream => {
-            report
-                .files
-                .iter()
-                .try_for_each(|file| console.out.writer.write_all(&file.bytes()))?;
-            &mut console.err
-        }
-        _ => &mut console.out,
-    };
-    let out = &mut *findings.writer;
+    let out = &mut *output.writer;
     match format {
-        Format::Json if statistics => report::json::write_statistics(out, report),
-        _ if statistics => {
-            report::text::statistics(out, report).and_then(|()| report::text::write_summary(out, report, mode))
-        }
-        Format::Text => report::text::write(out, report, mode, findings.coloured),
+        Format::Text => report::text::write(out, report, mode, output.colour),
         Format::Json => report::json::write(out, report),
-        Format::Sarif => report::sarif::write(out, catalog, report, mode),
+        Format::Sarif => report::sarif::write(out, &docs::all(catalog), report, mode),
         Format::Github => report::github::write(out, report, mode),
         Format::Markdown => report::markdown::write(out, report, mode),
     }
+}
+
+/// Fails outright for a format that has no plan; otherwise returns how the writing went.
+fn emit_plan(plan: &UpgradePlan, arguments: &Files, console: &mut Console) -> Result<io::Result<()>, CommandError> {
+    let write = match arguments.common.format {
+        Format::Text => report::plan::write_text,
+        Format::Markdown => report::plan::write_markdown,
+        Format::Json => report::plan::write_json,
+        Format::Sarif | Format::Github => return Err("`plan` prints text, json or markdown".into()),
+    };
+    Ok(write(console.out.writer, plan, &arguments.paths))
+}
+
+fn emit_problems(report: &Report, console: &mut Console) -> io::Result<()> {
+    for problem in &report.problems {
+        console.complain(problem)?;
+    }
+    Ok(())
 }

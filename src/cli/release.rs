@@ -7,9 +7,11 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::args::{Connection, Files, Format, ReleaseCommand, Releases};
-use super::config::Layer;
-use super::{Console, Failure, Status};
+use super::args::{Connection, Format, ReleaseCommand, Releases};
+use super::config::Options;
+use super::console::Console;
+use super::status::{CommandError, Status};
+use crate::app::results::Mode;
 use crate::catalog::Catalog;
 use crate::engine::Profile;
 use crate::finding::Severity;
@@ -18,10 +20,17 @@ use crate::release::backup::{self, Backup};
 use crate::release::cluster::{Cluster, ClusterError};
 use crate::release::record::Store;
 use crate::release::repair::{Repair, Repairer};
-use crate::report::{self, printable};
-use crate::run::Mode;
+use crate::report::{self, terminal::printable, words::count};
 use crate::settings::Settings;
-use crate::syntax::text::count;
+
+impl From<io::Error> for CommandError {
+    fn from(error: io::Error) -> Self {
+        Self::Output {
+            error,
+            status: Status::Clean,
+        }
+    }
+}
 
 fn connect(connection: &Connection) -> Result<Cluster, String> {
     let context = connection.kube_context.as_deref().filter(|context| !context.is_empty());
@@ -32,7 +41,7 @@ fn connect(connection: &Connection) -> Result<Cluster, String> {
     )
 }
 
-pub fn run(command: ReleaseCommand, catalog: &Catalog, console: &mut Console) -> Result<Status, Failure> {
+pub fn run(command: ReleaseCommand, catalog: &Catalog, console: &mut Console) -> Result<Status, CommandError> {
     let (arguments, mode) = match command {
         ReleaseCommand::Check(arguments) => (arguments, Mode::Check),
         ReleaseCommand::Diff(arguments) => (arguments, Mode::Diff),
@@ -52,11 +61,7 @@ pub fn run(command: ReleaseCommand, catalog: &Catalog, console: &mut Console) ->
         unsafe_fixes: arguments.allow_group_change,
         ..Settings::new(catalog.newest_kubernetes())
     };
-    Layer::of_flags(&Files {
-        common: arguments.common.clone(),
-        ..Files::default()
-    })
-    .apply(catalog, &mut settings)?;
+    Options::of_common_flags(&arguments.common).apply(catalog, &mut settings)?;
     let mut cluster = connect(&arguments.connection)?;
     let (version, server) = cluster
         .discover()
@@ -101,9 +106,10 @@ pub fn run(command: ReleaseCommand, catalog: &Catalog, console: &mut Console) ->
         tally: Tally::default(),
         began: Instant::now(),
     };
-    session
-        .run()
-        .map_err(|error| Failure::Output(error, session.status()))?;
+    session.run().map_err(|error| CommandError::Output {
+        error,
+        status: session.status(),
+    })?;
     Ok(session.status())
 }
 
@@ -149,7 +155,11 @@ struct Session<'s, 'c> {
 
 impl<'c> Session<'_, 'c> {
     fn status(&self) -> Status {
-        self.arguments.common.status(self.tally.worst, self.tally.has_problems)
+        if self.tally.has_problems {
+            Status::Failed
+        } else {
+            Status::of_findings(self.tally.worst, &self.arguments.common)
+        }
     }
 
     fn out(&mut self) -> &mut (dyn io::Write + 'c) {
@@ -395,7 +405,7 @@ impl<'c> Session<'_, 'c> {
             .iter()
             .try_for_each(|problem| self.problem(&format!("{}/{}: {problem}", summary.namespace, summary.name)))?;
         if self.mode == Mode::Diff && !has_failed {
-            report::release::diff(self.console.out.writer, &repair, self.console.out.coloured)?;
+            report::release::diff(self.console.out.writer, &repair, self.console.out.colour)?;
         }
         let (target, mut json) = (self.repairer.profile.settings.target, self.json.take());
         let told = match &mut json {
@@ -407,7 +417,7 @@ impl<'c> Session<'_, 'c> {
     }
 }
 
-fn restore(path: &Path, connection: &Connection, console: &mut Console) -> Result<Status, Failure> {
+fn restore(path: &Path, connection: &Connection, console: &mut Console) -> Result<Status, CommandError> {
     let releases = backup::read(path).map_err(|why| format!("cannot read the backup {}: {why}", path.display()))?;
     let cluster = connect(connection)?;
     announce(console, &format!("Restoring Helm's records in {}.", cluster.name))?;

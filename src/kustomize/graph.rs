@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::layer::{self, Body, Layer, Link, Reader};
 use super::{NAMES, is_kustomization};
-use crate::files::{Source, Workspace, resolved};
+use crate::io::paths::resolved;
+use crate::io::read::load;
+use crate::store::Source;
 
 pub const CARRIERS: [&str; 2] = ["kustomize.toolkit.fluxcd.io/", "argoproj.io/"];
 
@@ -143,7 +145,11 @@ impl Partition {
 }
 
 /// Groups the files that kustomizations tie together. Files that the walk did not take are added to `sources`.
-pub fn units(workspace: &Workspace, sources: &mut Vec<Source>, is_free: &dyn Fn(usize) -> bool) -> Vec<Vec<usize>> {
+pub fn units(
+    new_source: &dyn Fn(PathBuf) -> Source,
+    sources: &mut Vec<Source>,
+    is_free: &dyn Fn(usize) -> bool,
+) -> Vec<Vec<usize>> {
     let holds_layers = |source: &Source| {
         is_kustomization(source.name()) || CARRIERS.iter().any(|carrier| source.names_version(carrier))
     };
@@ -155,7 +161,7 @@ pub fn units(workspace: &Workspace, sources: &mut Vec<Source>, is_free: &dyn Fn(
     }
     let (mut index, mut partition, mut members) = (Index::new(sources), Partition::new(sources.len()), Vec::new());
     while let Some(file) = pending.pop() {
-        let Ok(text) = sources[file].load().map(|content| content.text.clone()) else {
+        let Ok(text) = load(&mut sources[file]).map(|content| content.text.clone()) else {
             continue;
         };
         let folder = sources[file].path.parent().unwrap_or(Path::new("")).to_owned();
@@ -165,7 +171,7 @@ pub fn units(workspace: &Workspace, sources: &mut Vec<Source>, is_free: &dyn Fn(
                     let path = std::iter::once(link.path.clone())
                         .chain(NAMES.map(|name| link.path.join(name)))
                         .find(|path| path.is_file())?;
-                    sources.push(workspace.source(resolved(&path).ok()?));
+                    sources.push(new_source(resolved(&path).ok()?));
                     let added = sources.len() - 1;
                     index.0.insert(sources[added].path.clone(), added);
                     pending.extend(is_kustomization(sources[added].name()).then_some(added));
@@ -173,7 +179,7 @@ pub fn units(workspace: &Workspace, sources: &mut Vec<Source>, is_free: &dyn Fn(
                 })
             };
             configure(&mut layer, &folder, |link| {
-                find(link, sources).and_then(|file| Some((file, sources[file].load().ok()?.text.clone())))
+                find(link, sources).and_then(|file| Some((file, load(&mut sources[file]).ok()?.text.clone())))
             });
             let mut used: Vec<usize> = layer.links().filter_map(|link| find(link, sources)).collect();
             if let Some(folder) = layer

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files::normalized;
+use crate::io::paths::normalized;
 use crate::rules::Object;
 use crate::rules::api::patches::{self, Pointer};
 use crate::syntax::text::Span;

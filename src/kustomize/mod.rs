@@ -20,8 +20,8 @@ use trees::Trees;
 
 use crate::catalog::Catalog;
 use crate::engine::{Analysis, Job, Suppressions};
-use crate::files::Source;
 use crate::finding::Finding;
+use crate::store::Source;
 
 pub const NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const BROKEN_LINK: &str = "file/broken-reference";

@@ -11,13 +11,13 @@ use super::model::{Fit, Follower, Model, Reach};
 use super::trees::Document;
 use super::{Trees, Unit};
 use crate::engine::{self, Analysis, Job, Profile};
-use crate::files::Source;
 use crate::finding::{Finding, Fix};
 use crate::rules::api::patches::{self, RULE, UNPROVED};
 use crate::rules::api::rewrite::{Attempt, Verdict, blocked};
 use crate::rules::api::{Route, references};
 use crate::rules::{Context, Ruling, Scope, Shape};
 use crate::settings::Settings;
+use crate::store::Source;
 use crate::syntax::text;
 
 const UNWRITABLE: &str = "A patch that must change with it is laid out in a way that cannot be edited safely.";

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::files;
+use crate::store;
 use crate::syntax::text::Span;
 
 /// What a Secret or a ConfigMap can hold.
@@ -79,7 +79,7 @@ impl Stored {
         if bytes.starts_with(&[0x1f, 0x8b]) {
             let packed = std::mem::take(&mut bytes);
             bytes.reserve(packed.len() * 8);
-            files::read_limited(GzDecoder::new(&packed[..]), &mut bytes)
+            store::read_limited(GzDecoder::new(&packed[..]), &mut bytes)
                 .map_err(|error| format!("it does not unpack: {error}"))?;
         }
         String::from_utf8(bytes).map_err(|_| "it is not UTF-8".to_owned())

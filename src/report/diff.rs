@@ -7,8 +7,140 @@ use anstyle::{AnsiColor, Style};
 use rayon::prelude::*;
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
 
-use super::printable;
-use crate::run::{FileReport, Report};
+use super::terminal::{Colour, printable};
+use crate::app::results::{FileReport, Report};
+use crate::store::Encoding;
+
+pub const CONTEXT_LINES: usize = 3;
+
+pub struct PatchedFile<'r> {
+    pub file: &'r FileReport,
+    pub new_text: &'r str,
+}
+
+/// A file's new text, if it has one and a diff may show it.
+pub fn shown_text(file: &FileReport) -> Option<&str> {
+    if file.is_confidential {
+        return None;
+    }
+    file.patched.as_deref()
+}
+
+/// The files that have a diff to show.
+pub fn patched_files(report: &Report) -> Vec<PatchedFile<'_>> {
+    let mut files = Vec::new();
+    for file in &report.files {
+        if let Some(new_text) = shown_text(file) {
+            files.push(PatchedFile { file, new_text });
+        }
+    }
+    files
+}
+
+pub fn write(out: &mut dyn Write, report: &Report, colour: Colour) -> io::Result<()> {
+    let printer = DiffPrinter {
+        context_lines: CONTEXT_LINES,
+        colour,
+    };
+    let files = patched_files(report);
+    // One file may be a long stream, whose diff should not be held in memory.
+    if let [only] = &files[..] {
+        return printer.write_file(out, only);
+    }
+    let in_memory = |file| {
+        let mut bytes = Vec::new();
+        printer.write_file(&mut bytes, file)?;
+        Ok(bytes)
+    };
+    let diffs: io::Result<Vec<Vec<u8>>> = files.par_iter().map(in_memory).collect();
+    for diff in diffs? {
+        out.write_all(&diff)?;
+    }
+    Ok(())
+}
+
+/// How many lines stand above each of the texts compared.
+#[derive(Clone, Copy, Default)]
+pub struct LineOffsets {
+    pub old: usize,
+    pub new: usize,
+}
+
+pub struct DiffPrinter {
+    pub context_lines: usize,
+    /// In colour, control characters are escaped too. Such a diff is for reading only.
+    pub colour: Colour,
+}
+
+impl DiffPrinter {
+    fn write_file(&self, out: &mut dyn Write, patched: &PatchedFile) -> io::Result<()> {
+        let encoding = match self.colour {
+            Colour::On => Encoding::Utf8,
+            Colour::Off => patched.file.encoding,
+        };
+        self.write_header(out, &patched.file.name)?;
+        let old = encoding.encode(&patched.file.text);
+        let new = encoding.encode(patched.new_text);
+        self.write_hunks(out, &old, &new, LineOffsets::default())
+    }
+
+    pub fn write_header(&self, out: &mut dyn Write, name: &str) -> io::Result<()> {
+        for (sign, side) in [("--- ", "a"), ("+++ ", "b")] {
+            let line = header_name(side, name) + "\n";
+            self.write_line(out, sign, line.as_bytes(), Style::new().bold())?;
+        }
+        Ok(())
+    }
+
+    pub fn write_hunks(&self, out: &mut dyn Write, old: &[u8], new: &[u8], offsets: LineOffsets) -> io::Result<()> {
+        let old = LineIndex::new(old);
+        let new = LineIndex::new(new);
+        for hunk in group_diff_ops(differences(&old, &new), self.context_lines) {
+            let (Some(first), Some(last)) = (hunk.first(), hunk.last()) else {
+                continue;
+            };
+            let old_range = hunk_range(first.old_range().start..last.old_range().end, offsets.old);
+            let new_range = hunk_range(first.new_range().start..last.new_range().end, offsets.new);
+            let heading = format!("@@ -{old_range} +{new_range} @@\n");
+            self.write_line(out, "", heading.as_bytes(), AnsiColor::Cyan.on_default())?;
+            for operation in &hunk {
+                if operation.tag() == DiffTag::Equal {
+                    for line in old.lines(operation.old_range()) {
+                        self.write_line(out, " ", line, Style::new())?;
+                    }
+                    continue;
+                }
+                for line in old.lines(operation.old_range()) {
+                    self.write_line(out, "-", line, AnsiColor::Red.on_default())?;
+                }
+                for line in new.lines(operation.new_range()) {
+                    self.write_line(out, "+", line, AnsiColor::Green.on_default())?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn write_line(&self, out: &mut dyn Write, sign: &str, line: &[u8], style: Style) -> io::Result<()> {
+        if self.colour == Colour::On {
+            let line = String::from_utf8_lossy(line);
+            let line = printable(line.trim_end_matches(['\r', '\n']));
+            return writeln!(out, "{style}{sign}{line}{style:#}");
+        }
+        out.write_all(sign.as_bytes())?;
+        out.write_all(line)?;
+        if !line.ends_with(b"\n") {
+            out.write_all(b"\n\\ No newline at end of file\n")?;
+        }
+        Ok(())
+    }
+}
+
+/// An empty range is named by the line before it.
+fn hunk_range(lines: Range<usize>, offset: usize) -> String {
+    let first = if lines.is_empty() { lines.start } else { lines.start + 1 };
+    format!("{},{}", offset + first, lines.len())
+}
 
 /// A file's name as git writes it: in quotes, with escapes, if it has an unusual character.
 fn header_name(side: &str, name: &str) -> String {
@@ -16,191 +148,85 @@ fn header_name(side: &str, name: &str) -> String {
     if !name.contains(|c: char| c.is_control() || c == '"' || c == '\\') {
         return if name.contains(' ') { name + "\t" } else { name };
     }
-    let escaped = name.bytes().map(|byte| {
-        if byte.is_ascii_graphic() && !b"\"\\".contains(&byte) {
-            char::from(byte).to_string()
+    let mut escaped = String::new();
+    for byte in name.bytes() {
+        if byte.is_ascii_graphic() && byte != b'"' && byte != b'\\' {
+            escaped.push(char::from(byte));
         } else {
-            format!("\\{byte:03o}")
+            escaped.push_str(&format!("\\{byte:03o}"));
         }
-    });
-    format!("\"{}\"", escaped.collect::<String>())
+    }
+    format!("\"{escaped}\"")
 }
 
-/// A text with the offset of each line, and of its end.
-struct Lines<'b>(&'b [u8], Vec<u32>);
+struct LineIndex<'b> {
+    bytes: &'b [u8],
+    /// The offset of each line, and of the end. The size limit lets them be small.
+    starts: Vec<u32>,
+}
 
-impl<'b> Lines<'b> {
-    fn of(bytes: &'b [u8]) -> Self {
-        let inner = memchr::memchr_iter(b'\n', bytes)
-            .map(|newline| newline + 1)
-            .filter(|start| *start < bytes.len());
-        Self(
-            bytes,
-            std::iter::once(0)
-                .chain(inner)
-                .chain((!bytes.is_empty()).then_some(bytes.len()))
-                .map(|offset| offset as u32)
-                .collect(),
-        )
-    }
-
-    fn get(&self, lines: Range<usize>) -> impl Iterator<Item = &'b [u8]> {
-        lines.map(|line| &self.0[self.1[line] as usize..self.1[line + 1] as usize])
-    }
-
-    /// The line on which each document starts, and the number of lines.
-    fn documents(&self) -> Vec<usize> {
-        let count = self.1.len() - 1;
-        let separators = self
-            .get(0..count)
-            .enumerate()
-            .filter(|(_, line)| line.starts_with(b"---"))
-            .map(|(number, _)| number);
-        std::iter::once(0).chain(separators).chain([count]).collect()
-    }
-
-    /// Compares document by document, which keeps the time and the memory of a long stream in proportion.
-    fn differences(&self, new: &Self) -> Vec<DiffOp> {
-        let (mut before, mut after) = (self.documents(), new.documents());
-        if before.len() != after.len() {
-            (before, after) = (vec![0, self.1.len() - 1], vec![0, new.1.len() - 1]);
+impl<'b> LineIndex<'b> {
+    fn new(bytes: &'b [u8]) -> Self {
+        let mut starts = vec![0];
+        starts.extend(memchr::memchr_iter(b'\n', bytes).map(|newline| newline as u32 + 1));
+        if !bytes.is_empty() && !bytes.ends_with(b"\n") {
+            starts.push(bytes.len() as u32);
         }
-        let mut operations: Vec<DiffOp> = Vec::new();
-        for (old_lines, new_lines) in before.windows(2).zip(after.windows(2)) {
-            let (old_part, new_part): (Vec<_>, Vec<_>) = (
-                self.get(old_lines[0]..old_lines[1]).collect(),
-                new.get(new_lines[0]..new_lines[1]).collect(),
-            );
-            for (tag, gone, added) in capture_diff_slices(Algorithm::Myers, &old_part, &new_part)
-                .iter()
-                .map(DiffOp::as_tag_tuple)
-            {
-                let (old_index, new_index) = (old_lines[0] + gone.start, new_lines[0] + added.start);
-                match (tag, operations.last_mut()) {
-                    (DiffTag::Equal, Some(DiffOp::Equal { len, .. })) => *len += gone.len(),
-                    (DiffTag::Equal, _) => operations.push(DiffOp::Equal {
-                        old_index,
-                        new_index,
-                        len: gone.len(),
-                    }),
-                    _ => operations.push(DiffOp::Replace {
-                        old_index,
-                        old_len: gone.len(),
-                        new_index,
-                        new_len: added.len(),
-                    }),
-                }
+        Self { bytes, starts }
+    }
+
+    fn line_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    fn lines(&self, numbers: Range<usize>) -> impl Iterator<Item = &'b [u8]> {
+        numbers.map(|line| &self.bytes[self.starts[line] as usize..self.starts[line + 1] as usize])
+    }
+
+    /// The line on which each document starts, and then the number of lines.
+    fn document_bounds(&self) -> Vec<usize> {
+        let mut bounds = vec![0];
+        for (number, line) in self.lines(0..self.line_count()).enumerate() {
+            if line.starts_with(b"---") {
+                bounds.push(number);
             }
         }
-        operations
+        bounds.push(self.line_count());
+        bounds
     }
 }
 
-pub struct Hunks {
-    pub context: usize,
-    /// For a terminal: in colour, and with control characters escaped. Such a diff is for reading only.
-    pub coloured: bool,
-    /// The number of the first line of each side, less one.
-    pub offsets: (usize, usize),
-}
-
-impl Hunks {
-    fn line(&self, out: &mut dyn Write, sign: &str, line: &[u8], style: Style) -> io::Result<()> {
-        if self.coloured {
-            return writeln!(
-                out,
-                "{style}{sign}{}{style:#}",
-                printable(String::from_utf8_lossy(line).trim_end_matches(['\r', '\n']))
-            );
-        }
-        out.write_all(sign.as_bytes())?;
-        out.write_all(line)?;
-        if line.ends_with(b"\n") {
-            Ok(())
-        } else {
-            out.write_all(b"\n\\ No newline at end of file\n")
-        }
+/// Compares document by document, which keeps the time and the memory of a long stream in proportion.
+fn differences(old: &LineIndex, new: &LineIndex) -> Vec<DiffOp> {
+    let mut old_bounds = old.document_bounds();
+    let mut new_bounds = new.document_bounds();
+    if old_bounds.len() != new_bounds.len() {
+        old_bounds = vec![0, old.line_count()];
+        new_bounds = vec![0, new.line_count()];
     }
-
-    pub fn header(&self, out: &mut dyn Write, name: &str) -> io::Result<()> {
-        [("--- ", "a"), ("+++ ", "b")].into_iter().try_for_each(|(sign, side)| {
-            self.line(
-                out,
-                sign,
-                (header_name(side, name) + "\n").as_bytes(),
-                Style::new().bold(),
-            )
-        })
-    }
-
-    pub fn write(&self, out: &mut dyn Write, old: &[u8], new: &[u8]) -> io::Result<()> {
-        let (old, new) = (Lines::of(old), Lines::of(new));
-        let range = |start: usize, end: usize, offset: usize| {
-            format!("{},{}", offset + start + usize::from(end > start), end - start)
-        };
-        for hunk in group_diff_ops(old.differences(&new), self.context) {
-            let Some((first, last)) = hunk.first().zip(hunk.last()) else {
-                continue;
-            };
-            let (before, after) = (
-                range(first.old_range().start, last.old_range().end, self.offsets.0),
-                range(first.new_range().start, last.new_range().end, self.offsets.1),
-            );
-            self.line(
-                out,
-                "",
-                format!("@@ -{before} +{after} @@\n").as_bytes(),
-                AnsiColor::Cyan.on_default(),
-            )?;
-            for (tag, gone, added) in hunk.iter().map(DiffOp::as_tag_tuple) {
-                if tag == DiffTag::Equal {
-                    old.get(gone)
-                        .try_for_each(|line| self.line(out, " ", line, Style::new()))?;
-                    continue;
-                }
-                old.get(gone)
-                    .try_for_each(|line| self.line(out, "-", line, AnsiColor::Red.on_default()))?;
-                new.get(added)
-                    .try_for_each(|line| self.line(out, "+", line, AnsiColor::Green.on_default()))?;
+    let mut operations: Vec<DiffOp> = Vec::new();
+    for (&[old_start, old_end], &[new_start, new_end]) in old_bounds.array_windows().zip(new_bounds.array_windows()) {
+        let old_lines: Vec<&[u8]> = old.lines(old_start..old_end).collect();
+        let new_lines: Vec<&[u8]> = new.lines(new_start..new_end).collect();
+        for operation in capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines) {
+            let (tag, removed, added) = operation.as_tag_tuple();
+            let old_index = old_start + removed.start;
+            let new_index = new_start + added.start;
+            match (tag, operations.last_mut()) {
+                (DiffTag::Equal, Some(DiffOp::Equal { len, .. })) => *len += removed.len(),
+                (DiffTag::Equal, _) => operations.push(DiffOp::Equal {
+                    old_index,
+                    new_index,
+                    len: removed.len(),
+                }),
+                _ => operations.push(DiffOp::Replace {
+                    old_index,
+                    old_len: removed.len(),
+                    new_index,
+                    new_len: added.len(),
+                }),
             }
         }
-        Ok(())
     }
-}
-
-/// The files that have a diff to show.
-pub fn patched(report: &Report) -> impl Iterator<Item = (&FileReport, &str)> {
-    report
-        .files
-        .iter()
-        .filter(|file| !file.is_confidential)
-        .filter_map(|file| Some((file, file.patched.as_deref()?)))
-}
-
-pub fn write(out: &mut dyn Write, report: &Report, coloured: bool) -> io::Result<()> {
-    let hunks = Hunks {
-        context: 3,
-        coloured,
-        offsets: (0, 0),
-    };
-    let write_file = |out: &mut dyn Write, (file, new): &(&FileReport, &str)| {
-        hunks.header(out, &file.name)?;
-        let encoding = if coloured { Default::default() } else { file.encoding };
-        hunks.write(out, &encoding.encode(&file.text), &encoding.encode(new))
-    };
-    match &patched(report).collect::<Vec<_>>()[..] {
-        [only] => write_file(out, only),
-        files => {
-            let in_memory = |file| {
-                let mut text = Vec::new();
-                write_file(&mut text, file).map(|()| text)
-            };
-            files
-                .par_iter()
-                .map(in_memory)
-                .collect::<io::Result<Vec<_>>>()?
-                .iter()
-                .try_for_each(|text| out.write_all(text))
-        }
-    }
+    operations
 }

@@ -2,36 +2,31 @@
 
 use std::io::{self, Write};
 
-use super::{Located, located, printable, summary};
-use crate::run::{Mode, Report};
+use super::terminal::printable;
+use super::{summary, words};
+use crate::app::results::{Mode, Report};
 
-fn data(text: &str) -> String {
+pub fn write(out: &mut dyn Write, report: &Report, mode: Mode) -> io::Result<()> {
+    for found in report.located() {
+        writeln!(
+            out,
+            "::{} file={},line={},col={},title={}::{}",
+            words::severity(found.finding),
+            escape_property(&found.file.name),
+            found.line,
+            found.column,
+            escape_property(&format!("kubelift {}", found.finding.rule)),
+            escape_data(words::message(found.finding))
+        )?;
+    }
+    let summary = summary::sentences(report, mode).join("\n");
+    writeln!(out, "::notice title=kubelift::{}", escape_data(&summary))
+}
+
+fn escape_data(text: &str) -> String {
     printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
 }
 
-fn property(text: &str) -> String {
-    data(text).replace(':', "%3A").replace(',', "%2C")
-}
-
-pub fn write(out: &mut dyn Write, report: &Report, mode: Mode) -> io::Result<()> {
-    for Located {
-        file,
-        finding,
-        line,
-        column,
-    } in located(report)
-    {
-        let (level, title) = (finding.severity.word(), property(&format!("kubelift {}", finding.rule)));
-        writeln!(
-            out,
-            "::{level} file={},line={line},col={column},title={title}::{}",
-            property(&file.name),
-            data(&finding.message)
-        )?;
-    }
-    writeln!(
-        out,
-        "::notice title=kubelift::{}",
-        data(&summary::sentences(report, mode).join("\n"))
-    )
+fn escape_property(text: &str) -> String {
+    escape_data(text).replace(':', "%3A").replace(',', "%2C")
 }

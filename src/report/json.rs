@@ -1,13 +1,15 @@
 //! `--format json`.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
+use serde_json::json;
 
-use super::{Located, located, summary};
+use super::{summary, words};
+use crate::app::results::{Located, Report};
 use crate::catalog::Version;
 use crate::finding::{Finding, Fix, Held, Severity};
-use crate::run::Report;
 
 #[derive(Serialize)]
 pub struct JsonFinding<'r> {
@@ -26,90 +28,74 @@ pub struct JsonFinding<'r> {
     held_back: Option<Held>,
 }
 
-impl<'r> From<Located<'r>> for JsonFinding<'r> {
-    fn from(
-        Located {
-            file,
-            finding,
-            line,
-            column,
-        }: Located<'r>,
-    ) -> Self {
-        let Finding {
-            rule,
-            severity,
-            fix,
-            message,
-            since,
-            holds_from,
-            held,
-            ..
-        } = finding;
-        let (holds_from, held_back) = (holds_from.filter(|_| *fix != Fix::None), held.any().then_some(*held));
+impl<'r> JsonFinding<'r> {
+    pub fn new(finding: &'r Finding, path: &'r str, line: usize, column: usize) -> Self {
+        let has_fix = finding.fix != Fix::None;
         Self {
-            rule,
-            path: &file.name,
+            rule: &finding.rule,
+            path,
             line,
             column,
-            severity: *severity,
-            fix: *fix,
-            message,
-            since: *since,
-            holds_from,
-            held_back,
+            severity: finding.severity,
+            fix: finding.fix,
+            message: words::message(finding),
+            since: finding.since,
+            holds_from: if has_fix { finding.holds_from } else { None },
+            held_back: finding.held.any().then_some(finding.held),
         }
     }
 }
 
-fn findings<S: Serializer>(report: &&Report, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(located(report).map(JsonFinding::from))
+impl<'r> From<Located<'r>> for JsonFinding<'r> {
+    fn from(found: Located<'r>) -> Self {
+        Self::new(found.finding, &found.file.name, found.line, found.column)
+    }
+}
+
+/// Serialises a report's findings one by one, with no list of them in memory.
+pub struct AllFindings<'r>(pub &'r Report);
+
+impl Serialize for AllFindings<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.located().map(JsonFinding::from))
+    }
 }
 
 #[derive(Serialize)]
-struct Document<'r> {
+struct JsonReport<'r> {
     target: Option<&'r Version>,
-    targets: &'r std::collections::BTreeSet<Version>,
-    #[serde(serialize_with = "findings")]
-    findings: &'r Report,
+    targets: &'r BTreeSet<Version>,
+    findings: AllFindings<'r>,
     files_read: usize,
     fixed: usize,
     files_changed: Vec<&'r str>,
-    holds_from: Option<&'r Version>,
-    not_looked_into: &'r std::collections::BTreeMap<&'static str, usize>,
+    holds_from: Option<Version>,
+    not_looked_into: &'r BTreeMap<&'static str, usize>,
     problems: &'r [String],
 }
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    let fixes = || report.files.iter().flat_map(|file| &file.fixed);
-    let document = Document {
+    let document = JsonReport {
         target: report.targets.last(),
         targets: &report.targets,
-        findings: report,
-        files_read: report.read,
-        fixed: fixes().count(),
-        files_changed: report
-            .files
-            .iter()
-            .filter(|file| file.is_changed)
-            .map(|file| file.name.as_str())
-            .collect(),
-        holds_from: fixes().flatten().max(),
+        findings: AllFindings(report),
+        files_read: report.files_read,
+        fixed: report.fix_count(),
+        files_changed: report.changed_files().map(|file| file.name.as_str()).collect(),
+        holds_from: report.holds_from(),
         not_looked_into: &report.notes.unseen,
         problems: &report.problems,
     };
-    line(out, &document)
+    write_line(out, &document)
 }
 
 pub fn write_statistics(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    let row = |(rule, [findings, errors, fixable]): (&str, [usize; 3])| serde_json::json!({"rule": rule, "findings": findings, "errors": errors, "fixable": fixable});
-    line(
-        out,
-        &serde_json::json!({"target": report.targets.last(), "statistics": summary::statistics(report).into_iter().map(row).collect::<Vec<_>>()}),
-    )
+    let document = json!({"target": report.targets.last(), "statistics": summary::statistics(report)});
+    write_line(out, &document)
 }
 
 /// Writes a value as one line of JSON.
-pub fn line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+pub fn write_line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     // The serializer makes many tiny writes, which a concrete buffer takes without a call through the trait.
     let mut buffered = io::BufWriter::with_capacity(1 << 16, out);
     serde_json::to_writer(&mut buffered, value)?;

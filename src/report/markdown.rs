@@ -4,43 +4,98 @@ use std::io::{self, Write};
 
 use rayon::prelude::*;
 
-use super::diff::{self, Hunks};
-use super::{Located, located, printable, summary};
-use crate::run::{Mode, Report};
-use crate::syntax::text::count;
+use super::diff::{self, DiffPrinter, LineOffsets, PatchedFile};
+use super::summary;
+use super::terminal::{Colour, printable};
+use super::words::{self, count};
+use crate::app::results::{Located, Mode, Report};
+use crate::finding::Severity;
 
 /// GitHub takes 65,536 characters in a comment; the rest is for the lines that say what was left out.
 const ROOM: usize = 64_000;
 
-/// Text that shows as it is: no markup, HTML, link, mention or issue reference.
-pub fn escaped(text: &str) -> String {
-    let escape = |c: char| match c {
-        '@' | '#' => format!("{c}\u{2060}"),
-        '<' | '>' | '&' | '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '!' | '$' | ':' => {
-            format!("&#{};", u32::from(c))
-        }
-        _ => c.to_string(),
-    };
-    printable(text).chars().map(escape).collect()
+pub fn write(out: &mut dyn Write, report: &Report, mode: Mode) -> io::Result<()> {
+    let patched = diff::patched_files(report);
+    let mut comment = String::from("## kubelift\n\n");
+    add_summary(&mut comment, report, mode);
+    let room_for_findings = if patched.is_empty() { ROOM } else { ROOM / 2 };
+    add_findings(&mut comment, report, room_for_findings);
+    add_changes(&mut comment, &patched);
+    out.write_all(comment.as_bytes())
 }
 
-/// Like [`escaped`], but with `code` shown as code.
-pub fn with_code(text: &str) -> String {
-    if text.matches('`').count() % 2 == 1 {
-        return escaped(text);
+fn add_summary(comment: &mut String, report: &Report, mode: Mode) {
+    let sentences = summary::sentences(report, mode);
+    let lines = sentences.iter().chain(&report.problems);
+    fill(comment, ROOM / 8, lines.map(|line| format!("- {}\n", with_code(line))));
+}
+
+fn add_findings(comment: &mut String, report: &Report, limit: usize) {
+    let mut unfixed: Vec<Located> = report.located().filter(|found| !found.finding.applied).collect();
+    if unfixed.is_empty() {
+        return;
     }
-    let parts = text.split('`').enumerate().map(|(index, part)| {
-        if index % 2 == 1 {
-            format!("<code>{}</code>", escaped(part))
-        } else {
-            escaped(part)
-        }
-    });
-    parts.collect()
+    unfixed.sort_by_key(|found| found.finding.severity != Severity::Error);
+    comment.push_str("\n### Needs a person\n\n| Where | Rule | What | Fix |\n| --- | --- | --- | --- |\n");
+    let left_out = fill(comment, limit, unfixed.into_iter().map(row));
+    if left_out > 0 {
+        comment.push_str(&format!(
+            "\n{} did not fit; run `kubelift check` to see all.\n",
+            count(left_out, "more finding")
+        ));
+    }
+}
+
+fn row(found: Located) -> String {
+    format!(
+        "| <code>{}:{}</code> | {} <code>{}</code> | {} | {} |\n",
+        escaped(&found.file.name),
+        found.line,
+        words::severity(found.finding),
+        escaped(&found.finding.rule),
+        with_code(words::message(found.finding)),
+        words::remedy(found.finding)
+    )
+}
+
+fn add_changes(comment: &mut String, files: &[PatchedFile]) {
+    if files.is_empty() {
+        return;
+    }
+    comment.push_str("\n### Changes\n\n");
+    let diffs: Vec<String> = files.par_iter().map(folded_diff).collect();
+    let left_out = fill(comment, ROOM, diffs);
+    if left_out > 0 {
+        comment.push_str(&format!(
+            "\nThe changes to {} did not fit; run `kubelift diff` to see all.\n",
+            count(left_out, "more file")
+        ));
+    }
+}
+
+fn folded_diff(patched: &PatchedFile) -> String {
+    let printer = DiffPrinter {
+        context_lines: diff::CONTEXT_LINES,
+        colour: Colour::Off,
+    };
+    let old = patched.file.text.as_bytes();
+    let mut bytes = Vec::new();
+    // Writing to memory does not fail.
+    let _ = printer.write_hunks(&mut bytes, old, patched.new_text.as_bytes(), LineOffsets::default());
+    let hunks: String = String::from_utf8_lossy(&bytes)
+        .lines()
+        .map(|line| printable(line) + "\n")
+        .collect();
+    let most_backticks = hunks.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(most_backticks.max(2) + 1);
+    format!(
+        "<details><summary><code>{}</code></summary>\n\n{fence}diff\n{hunks}{fence}\n\n</details>\n",
+        escaped(&patched.file.name)
+    )
 }
 
 /// Adds the items that fit in `limit`, and returns how many did not.
-fn fill(comment: &mut String, limit: usize, items: impl Iterator<Item = String>) -> usize {
+fn fill(comment: &mut String, limit: usize, items: impl IntoIterator<Item = String>) -> usize {
     let mut left_out = 0;
     for item in items {
         if comment.len() + item.len() <= limit {
@@ -52,78 +107,34 @@ fn fill(comment: &mut String, limit: usize, items: impl Iterator<Item = String>)
     left_out
 }
 
-pub fn write(out: &mut dyn Write, report: &Report, mode: Mode) -> io::Result<()> {
-    let mut comment = String::from("## kubelift\n\n");
-    fill(
-        &mut comment,
-        ROOM / 8,
-        summary::sentences(report, mode)
-            .iter()
-            .chain(&report.problems)
-            .map(|sentence| format!("- {}\n", with_code(sentence))),
-    );
-    let open: Vec<Located> = located(report).filter(|found| !found.finding.applied).collect();
-    if !open.is_empty() {
-        comment.push_str("\n### Needs a person\n\n| Where | Rule | What | Fix |\n| --- | --- | --- | --- |\n");
-        let row = |Located {
-                       file, finding, line, ..
-                   }: &Located| {
-            format!(
-                "| <code>{}:{line}</code> | {} <code>{}</code> | {} | {} |\n",
-                escaped(&file.name),
-                finding.severity.word(),
-                escaped(&finding.rule),
-                with_code(&finding.message),
-                finding.remedy()
-            )
-        };
-        let (errors, warnings): (Vec<Located>, Vec<Located>) = open
-            .into_iter()
-            .partition(|found| found.finding.severity == crate::finding::Severity::Error);
-        let limit = if diff::patched(report).next().is_some() {
-            ROOM / 2
+/// Text that shows as it is: no markup, HTML, link, mention or issue reference.
+fn escaped(text: &str) -> String {
+    const WORD_JOINER: char = '\u{2060}';
+    let mut escaped = String::with_capacity(text.len());
+    for c in printable(text).chars() {
+        match c {
+            '@' | '#' => escaped.extend([c, WORD_JOINER]),
+            '<' | '>' | '&' | '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '!' | '$' | ':' => {
+                escaped.push_str(&format!("&#{};", u32::from(c)));
+            }
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// Like [`escaped`], but with `code` shown as code.
+pub fn with_code(text: &str) -> String {
+    if text.matches('`').count() % 2 == 1 {
+        return escaped(text);
+    }
+    let mut result = String::new();
+    for (index, part) in text.split('`').enumerate() {
+        if index % 2 == 1 {
+            result.push_str(&format!("<code>{}</code>", escaped(part)));
         } else {
-            ROOM
-        };
-        let left_out = fill(&mut comment, limit, errors.iter().chain(&warnings).map(row));
-        if left_out > 0 {
-            comment.push_str(&format!(
-                "\n{} did not fit; run `kubelift check` to see all.\n",
-                count(left_out, "more finding")
-            ));
+            result.push_str(&escaped(part));
         }
     }
-    if diff::patched(report).next().is_some() {
-        comment.push_str("\n### Changes\n\n");
-        let folded = diff::patched(report)
-            .collect::<Vec<_>>()
-            .into_par_iter()
-            .map(|(file, new)| {
-                let mut hunks = Vec::new();
-                // Writing to memory does not fail.
-                let _ = Hunks {
-                    context: 3,
-                    coloured: false,
-                    offsets: (0, 0),
-                }
-                .write(&mut hunks, file.text.as_bytes(), new.as_bytes());
-                let hunks: String = String::from_utf8_lossy(&hunks)
-                    .lines()
-                    .map(|line| printable(line) + "\n")
-                    .collect();
-                let fence = "`".repeat(hunks.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-                format!(
-                    "<details><summary><code>{}</code></summary>\n\n{fence}diff\n{hunks}{fence}\n\n</details>\n",
-                    escaped(&file.name)
-                )
-            });
-        let left_out = fill(&mut comment, ROOM, folded.collect::<Vec<_>>().into_iter());
-        if left_out > 0 {
-            comment.push_str(&format!(
-                "\nThe changes to {} did not fit; run `kubelift diff` to see all.\n",
-                count(left_out, "more file")
-            ));
-        }
-    }
-    out.write_all(comment.as_bytes())
+    result
 }

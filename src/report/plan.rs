@@ -1,273 +1,224 @@
-//! `kubelift plan`: the findings arranged along an upgrade, one minor at a time.
+//! The output of `kubelift plan`. Each function takes the `paths` that the user gave, to end the plan's commands.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::json::{self, JsonFinding};
-use super::{Located, located, markdown, printable, summary};
-use crate::catalog::Catalog;
+use super::json::{self, AllFindings, JsonFinding};
+use super::terminal::printable;
+use super::{markdown, summary, words};
+use crate::app::plan::{PlanCommand, PlanStage, PlanTask, Timing, UpgradePlan};
+use crate::app::results::{Located, Mode};
 use crate::catalog::Version;
-use crate::finding::{Finding, Fix, Severity};
-use crate::run::{Mode, Report};
+use crate::finding::Severity;
 
 /// How many places of one rule a list names before it only counts them.
 const MAX_PLACES: usize = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-enum When {
-    Today,
-    Before,
-    With,
-    After,
-    ByHand,
+/// What starts each sort of line, and how text from files is made safe.
+struct Markup {
+    title: &'static str,
+    heading: &'static str,
+    item: &'static str,
+    inner_item: &'static str,
+    escape: fn(&str) -> String,
 }
 
-struct Task<'r> {
-    when: When,
-    title: String,
-    command: Option<String>,
-    findings: Vec<Located<'r>>,
+const PLAIN: Markup = Markup {
+    title: "",
+    heading: "",
+    item: "  ",
+    inner_item: "    ",
+    escape: |text| printable(text).into_owned(),
+};
+
+const MARKDOWN: Markup = Markup {
+    title: "# ",
+    heading: "## ",
+    item: "- ",
+    inner_item: "  - ",
+    escape: markdown::with_code,
+};
+
+pub fn write_text(out: &mut dyn Write, plan: &UpgradePlan, paths: &[PathBuf]) -> io::Result<()> {
+    write(out, plan, paths, &PLAIN)
 }
 
-struct Stage<'r> {
-    /// The minor to upgrade to; `None` for what comes before any upgrade.
-    minor: Option<Version>,
-    tasks: Vec<Task<'r>>,
-    /// Gates that come on by default, and whether these files set each.
-    gates: Vec<(&'r str, bool)>,
-    notes: Vec<&'r str>,
+pub fn write_markdown(out: &mut dyn Write, plan: &UpgradePlan, paths: &[PathBuf]) -> io::Result<()> {
+    write(out, plan, paths, &MARKDOWN)
 }
 
-pub struct Plan<'r> {
-    report: &'r Report,
+fn write(out: &mut dyn Write, plan: &UpgradePlan, paths: &[PathBuf], markup: &Markup) -> io::Result<()> {
+    let Markup {
+        title,
+        heading,
+        item,
+        inner_item,
+        escape,
+    } = markup;
+    writeln!(out, "{title}Upgrade plan: Kubernetes {} to {}", plan.from, plan.target)?;
+    for stage in &plan.stages {
+        match stage.upgrade_to {
+            Some(minor) => writeln!(out, "\n{heading}{} to {minor}", minor.previous())?,
+            None if stage.tasks.is_empty() => continue,
+            None => writeln!(out, "\n{heading}Now")?,
+        }
+        for task in &stage.tasks {
+            let title = task_title(task.timing, stage.upgrade_to.unwrap_or(plan.from));
+            writeln!(out, "{item}{title} ({}):", task.findings.len())?;
+            for line in finding_lines(task) {
+                writeln!(out, "{inner_item}{}", escape(&line))?;
+            }
+            if let Some(command) = command_line(task, paths) {
+                writeln!(out, "{inner_item}Run {}", escape(&format!("`{command}`")))?;
+            }
+        }
+        if !stage.gates_turned_on.is_empty() {
+            writeln!(out, "{item}Gates that come on by default: {}.", gate_list(stage))?;
+        }
+        if !stage.notes.is_empty() {
+            writeln!(out, "{item}Changes that no file can show:")?;
+        }
+        for note in &stage.notes {
+            writeln!(out, "{inner_item}{}", escape(note))?;
+        }
+    }
+    writeln!(out, "\n{}", escape(&summary::totals(plan.report, Mode::Check)))?;
+    if let Some(sentence) = summary::not_looked_into(plan.report) {
+        writeln!(out, "{}", escape(&sentence))?;
+    }
+    Ok(())
+}
+
+fn task_title(timing: Timing, minor: Version) -> String {
+    match timing {
+        Timing::Today => format!("Can be fixed today, on {minor}"),
+        Timing::Before => format!("Must be fixed before the upgrade, once on {}", minor.previous()),
+        Timing::With => format!("Must be fixed with the upgrade: the result only holds from {minor}"),
+        Timing::After => "Can only be fixed after the upgrade".to_owned(),
+        Timing::ByHand => "Needs a person".to_owned(),
+    }
+}
+
+fn gate_list(stage: &PlanStage) -> String {
+    let mut gates = Vec::new();
+    for gate in &stage.gates_turned_on {
+        let remark = if gate.is_set { " (set in these files)" } else { "" };
+        gates.push(format!("{}{remark}", gate.name));
+    }
+    gates.join(", ")
+}
+
+/// Errors first, rule by rule. What a person must do is spelled out; what `fix` does is only placed.
+fn finding_lines(task: &PlanTask) -> Vec<String> {
+    let mut findings = task.findings.clone();
+    findings.sort_by_key(|found| (found.finding.severity != Severity::Error, &found.finding.rule));
+    let is_alike =
+        |a: &Located, b: &Located| a.finding.rule == b.finding.rule && a.finding.severity == b.finding.severity;
+    let place = |found: &Located| format!("{}:{}", found.file.name, found.line);
+    let mut lines = Vec::new();
+    for alike in findings.chunk_by(is_alike) {
+        let label = format!("{}[{}]", words::severity(alike[0].finding), alike[0].finding.rule);
+        let (named, rest) = alike.split_at(alike.len().min(MAX_PLACES));
+        if task.timing == Timing::ByHand {
+            for found in named {
+                lines.push(format!("{}: {label} {}", place(found), words::headline(found.finding)));
+            }
+            if !rest.is_empty() {
+                lines.push(format!("and {} more of {label}", rest.len()));
+            }
+        } else {
+            let mut places: Vec<String> = named.iter().map(place).collect();
+            if !rest.is_empty() {
+                places.push(format!("and {} more", rest.len()));
+            }
+            lines.push(format!("{label}: {}", places.join(", ")));
+        }
+    }
+    lines
+}
+
+fn command_line(task: &PlanTask, paths: &[PathBuf]) -> Option<String> {
+    let mut line = match task.command? {
+        PlanCommand::Fix { from, target } => format!("kubelift fix --from {from} --target {target}"),
+        PlanCommand::UnsafeDiff { target } => format!("kubelift diff --target {target} --unsafe-fixes"),
+    };
+    if task.has_deprecations {
+        line.push_str(" --deprecated");
+    }
+    for path in paths {
+        line.push(' ');
+        line.push_str(&shell_word(path));
+    }
+    Some(line)
+}
+
+fn shell_word(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
+        text.into_owned()
+    } else {
+        format!("'{}'", text.replace('\'', "'\\''"))
+    }
+}
+
+#[derive(Serialize)]
+struct JsonPlan<'r> {
     from: Version,
     target: Version,
-    stages: Vec<Stage<'r>>,
+    stages: Vec<JsonStage<'r>>,
+    findings: AllFindings<'r>,
+    not_looked_into: &'r BTreeMap<&'static str, usize>,
 }
 
-/// The upgrade that a finding belongs to, if any, and when its fix is to be made.
-fn schedule(finding: &Finding, from: Version, target: Version) -> (Option<Version>, When) {
-    let due = finding
-        .since
-        .filter(|since| *since > from)
-        .map(|since| since.min(target));
-    let holds_from = finding.holds_from.filter(|holds_from| *holds_from > from);
-    match (finding.fix, holds_from, due) {
-        (Fix::Unsafe | Fix::None, ..) => (due, When::ByHand),
-        (Fix::Safe, None, _) => (None, When::Today),
-        (Fix::Safe, Some(holds_from), _) if finding.deprecated => (Some(holds_from.min(target)), When::After),
-        (Fix::Safe, Some(holds_from), Some(due)) if holds_from < due => (Some(due), When::Before),
-        (Fix::Safe, Some(holds_from), due) => (due.or(Some(holds_from.min(target))), When::With),
-    }
+#[derive(Serialize)]
+struct JsonStage<'r> {
+    upgrade_to: Option<Version>,
+    tasks: Vec<JsonTask<'r>>,
+    gates_on_by_default: Vec<JsonGate<'r>>,
+    notes: &'r [&'r str],
 }
 
-impl<'r> Plan<'r> {
-    /// `paths` is the rest of each command that the plan gives.
-    pub fn new(catalog: &'r Catalog, report: &'r Report, from: Version, target: Version, paths: &str) -> Self {
-        let scheduled: Vec<_> = located(report)
-            .map(|found| (schedule(found.finding, from, target), found))
-            .collect();
-        let task = |minor: Option<Version>, when: When| {
-            let findings: Vec<Located> = scheduled
-                .iter()
-                .filter(|(slot, _)| *slot == (minor, when))
-                .map(|(_, found)| *found)
-                .collect();
-            let deprecated = if findings.iter().any(|found| found.finding.deprecated) {
-                " --deprecated"
-            } else {
-                ""
-            };
-            let fix = |from: Version, to: Version| {
-                Some(format!("kubelift fix --from {from} --target {to}{deprecated}{paths}"))
-            };
-            let to = minor.unwrap_or(from);
-            let (title, command) = match when {
-                When::Today => (format!("Can be fixed today, on {from}"), fix(from, target)),
-                When::Before => (
-                    format!("Must be fixed before the upgrade, once on {}", to.previous()),
-                    fix(to.previous(), to),
-                ),
-                When::With => (
-                    format!("Must be fixed with the upgrade: the result only holds from {to}"),
-                    fix(to, to),
-                ),
-                When::After => ("Can only be fixed after the upgrade".to_owned(), fix(to, target)),
-                When::ByHand => (
-                    "Needs a person".to_owned(),
-                    findings
-                        .iter()
-                        .any(|found| found.finding.fix == Fix::Unsafe)
-                        .then(|| format!("kubelift diff --target {to} --unsafe-fixes{deprecated}{paths}")),
-                ),
-            };
-            (!findings.is_empty()).then_some(Task {
-                when,
-                title,
-                command,
-                findings,
-            })
-        };
-        let stage = |minor: Option<Version>| Stage {
-            minor,
-            tasks: [When::Today, When::Before, When::ByHand, When::With, When::After]
-                .into_iter()
-                .filter_map(|when| task(minor, when))
-                .collect(),
-            gates: minor
-                .map(|minor| catalog.gates_turned_on(minor))
-                .unwrap_or_default()
-                .into_iter()
-                .map(|gate| (gate, report.notes.gates.contains(gate)))
-                .collect(),
-            notes: catalog
-                .kubernetes()
-                .filter(|pass| Some(pass.release) == minor)
-                .flat_map(|pass| &pass.notes)
-                .map(String::as_str)
-                .collect(),
-        };
-        Self {
-            report,
-            from,
-            target,
-            stages: std::iter::once(None)
-                .chain(from.through(target).skip(1).map(Some))
-                .map(stage)
-                .collect(),
-        }
-    }
-
-    /// Writes plain text, or with `as_markdown`, Markdown.
-    pub fn write(&self, out: &mut dyn Write, as_markdown: bool) -> io::Result<()> {
-        let text = |text: &str| {
-            if as_markdown {
-                markdown::with_code(text)
-            } else {
-                printable(text).into_owned()
-            }
-        };
-        let (heading, item, inner) = if as_markdown {
-            ("## ", "- ", "  - ")
-        } else {
-            ("", "  ", "    ")
-        };
-        writeln!(
-            out,
-            "{}Upgrade plan: Kubernetes {} to {}",
-            heading.trim_start_matches('#').replace(' ', "# "),
-            self.from,
-            self.target
-        )?;
-        for stage in self
-            .stages
-            .iter()
-            .filter(|stage| stage.minor.is_some() || !stage.tasks.is_empty())
-        {
-            writeln!(
-                out,
-                "\n{heading}{}",
-                stage
-                    .minor
-                    .map_or("Now".to_owned(), |minor| format!("{} to {minor}", minor.previous()))
-            )?;
-            for task in &stage.tasks {
-                writeln!(out, "{item}{} ({}):", task.title, task.findings.len())?;
-                task.lines()
-                    .iter()
-                    .try_for_each(|line| writeln!(out, "{inner}{}", text(line)))?;
-                task.command
-                    .iter()
-                    .try_for_each(|command| writeln!(out, "{inner}Run {}", text(&format!("`{command}`"))))?;
-            }
-            if !stage.gates.is_empty() {
-                let gates: Vec<String> = stage
-                    .gates
-                    .iter()
-                    .map(|(gate, is_set)| format!("{gate}{}", if *is_set { " (set in these files)" } else { "" }))
-                    .collect();
-                writeln!(out, "{item}Gates that come on by default: {}.", gates.join(", "))?;
-            }
-            if !stage.notes.is_empty() {
-                writeln!(out, "{item}Changes that no file can show:")?;
-                stage
-                    .notes
-                    .iter()
-                    .try_for_each(|note| writeln!(out, "{inner}{}", text(note)))?;
-            }
-        }
-        writeln!(out)?;
-        let closing = summary::sentences(self.report, Mode::Check)
-            .into_iter()
-            .filter(|line| line.starts_with("Target") || line.starts_with("Not looked"));
-        closing
-            .into_iter()
-            .try_for_each(|line| writeln!(out, "{}", text(&line)))
-    }
-
-    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let findings = |findings: &[Located<'r>]| {
-            findings
-                .iter()
-                .map(|found| JsonFinding::from(*found))
-                .collect::<Vec<_>>()
-        };
-        let stage = |stage: &Stage<'r>| {
-            let tasks: Vec<_> = stage.tasks.iter().map(|task| serde_json::json!({"when": task.when, "command": task.command, "findings": findings(&task.findings)})).collect();
-            let gates: Vec<_> = stage
-                .gates
-                .iter()
-                .map(|(name, is_set)| serde_json::json!({"name": name, "set": is_set}))
-                .collect();
-            serde_json::json!({"upgrade_to": stage.minor, "tasks": tasks, "gates_on_by_default": gates, "notes": stage.notes})
-        };
-        let stages: Vec<_> = self.stages.iter().map(stage).collect();
-        let all = findings(&located(self.report).collect::<Vec<_>>());
-        json::line(
-            out,
-            &serde_json::json!({"from": self.from, "target": self.target, "stages": stages, "findings": all, "not_looked_into": self.report.notes.unseen}),
-        )
-    }
+#[derive(Serialize)]
+struct JsonTask<'r> {
+    when: Timing,
+    command: Option<String>,
+    findings: Vec<JsonFinding<'r>>,
 }
 
-impl Task<'_> {
-    /// Errors first, rule by rule. What a person must do is spelled out; what `fix` does is only placed.
-    fn lines(&self) -> Vec<String> {
-        let mut findings = self.findings.clone();
-        findings.sort_by_key(|found| (found.finding.severity != Severity::Error, &found.finding.rule));
-        let mut lines = Vec::new();
-        for same in
-            findings.chunk_by(|a, b| (&a.finding.rule, a.finding.severity) == (&b.finding.rule, b.finding.severity))
-        {
-            let label = format!("{}[{}]", same[0].finding.severity.word(), same[0].finding.rule);
-            let places = same
-                .iter()
-                .take(MAX_PLACES)
-                .map(|found| (format!("{}:{}", found.file.name, found.line), found.finding));
-            let more = same
-                .len()
-                .checked_sub(MAX_PLACES)
-                .filter(|more| *more > 0)
-                .map(|more| format!("and {more} more"));
-            if self.when == When::ByHand {
-                lines.extend(
-                    places
-                        .map(|(place, finding)| format!("{place}: {label} {}", finding.headline()))
-                        .chain(more.map(|more| format!("{more} of {label}"))),
-                );
-            } else {
-                lines.push(format!(
-                    "{label}: {}",
-                    places
-                        .map(|(place, _)| place)
-                        .chain(more)
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                ));
-            }
-        }
-        lines
+#[derive(Serialize)]
+struct JsonGate<'r> {
+    name: &'r str,
+    set: bool,
+}
+
+pub fn write_json(out: &mut dyn Write, plan: &UpgradePlan, paths: &[PathBuf]) -> io::Result<()> {
+    let document = JsonPlan {
+        from: plan.from,
+        target: plan.target,
+        stages: plan.stages.iter().map(|stage| json_stage(stage, paths)).collect(),
+        findings: AllFindings(plan.report),
+        not_looked_into: &plan.report.notes.unseen,
+    };
+    json::write_line(out, &document)
+}
+
+fn json_stage<'r>(stage: &'r PlanStage, paths: &[PathBuf]) -> JsonStage<'r> {
+    let tasks = stage.tasks.iter().map(|task| JsonTask {
+        when: task.timing,
+        command: command_line(task, paths),
+        findings: task.findings.iter().copied().map(JsonFinding::from).collect(),
+    });
+    let gates = stage.gates_turned_on.iter().map(|gate| JsonGate {
+        name: gate.name,
+        set: gate.is_set,
+    });
+    JsonStage {
+        upgrade_to: stage.upgrade_to,
+        tasks: tasks.collect(),
+        gates_on_by_default: gates.collect(),
+        notes: &stage.notes,
     }
 }

@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
-use super::diff::Hunks;
+use super::diff::{DiffPrinter, LineOffsets};
 use super::json::JsonFinding;
-use super::{located_in, printable};
+use super::terminal::{Colour, printable};
+use super::words;
+use crate::app::results::{FileReport, Mode};
 use crate::catalog::Version;
 use crate::release::repair::Repair;
 use crate::release::{Blocked, Summary};
-use crate::run::{FileReport, Mode};
 use crate::syntax::yaml::{self, Tree};
 
 /// Each object of a document as its version, kind and name.
@@ -51,27 +52,33 @@ fn changed_documents(part: &FileReport) -> Vec<((usize, usize), String, String)>
     changed
 }
 
-pub fn diff(out: &mut dyn Write, repair: &Repair, coloured: bool) -> io::Result<()> {
+pub fn diff(out: &mut dyn Write, repair: &Repair, colour: Colour) -> io::Result<()> {
     for part in repair
         .revisions
         .iter()
         .flat_map(|revision| &revision.parts)
         .filter(|part| part.patched.is_some())
     {
-        Hunks {
-            context: 0,
-            coloured,
-            offsets: (0, 0),
+        DiffPrinter {
+            context_lines: 0,
+            colour,
         }
-        .header(out, &part.name)?;
+        .write_header(out, &part.name)?;
         // Lines around a change can hold values, so there is no context.
         for (offsets, old, new) in changed_documents(part) {
-            Hunks {
-                context: 0,
-                coloured,
-                offsets,
+            DiffPrinter {
+                context_lines: 0,
+                colour,
             }
-            .write(out, old.as_bytes(), new.as_bytes())?;
+            .write_hunks(
+                out,
+                old.as_bytes(),
+                new.as_bytes(),
+                LineOffsets {
+                    old: offsets.0,
+                    new: offsets.1,
+                },
+            )?;
         }
     }
     Ok(())
@@ -140,7 +147,7 @@ pub fn text(out: &mut dyn Write, repair: &Repair, mode: Mode, target: Version) -
         let label = if mode == Mode::Fix && finding.applied {
             "fixed"
         } else {
-            finding.severity.word()
+            words::severity(finding)
         };
         findings.extend(
             Some(format!("{label}[{}] {}", finding.rule, finding.message)).filter(|line| !findings.contains(line)),
@@ -184,7 +191,7 @@ impl Json {
     pub fn add(&mut self, out: &mut dyn Write, repair: &Repair, mode: Mode) -> io::Result<()> {
         let parts = repair.revisions.iter().flat_map(|revision| &revision.parts);
         for found in parts
-            .flat_map(located_in)
+            .flat_map(FileReport::located)
             .filter(|found| mode != Mode::Fix || !found.finding.applied)
         {
             write!(

@@ -2,101 +2,68 @@
 
 use std::io::{self, Write};
 
-use super::printable;
-use crate::catalog::{Catalog, KUBERNETES};
-use crate::engine::{Job, Profile, Syntax};
+use serde_json::{Value, json};
+
+use super::json::write_line;
+use super::terminal::printable;
+use crate::app::explain::Explanation;
 use crate::rules::docs::Rule;
-use crate::rules::{Ruling, Scope};
-use crate::settings::Settings;
-use crate::syntax::text;
 
-pub fn list(out: &mut dyn Write, rules: &[Rule]) -> io::Result<()> {
+pub fn write_list(out: &mut dyn Write, rules: &[Rule]) -> io::Result<()> {
     let width = rules.iter().map(|rule| rule.id.len()).max().unwrap_or(0);
-    rules
-        .iter()
-        .try_for_each(|rule| writeln!(out, "{:width$}  {}", printable(&rule.id), printable(&rule.summary)))
+    for rule in rules {
+        writeln!(out, "{:width$}  {}", printable(&rule.id), printable(&rule.summary))?;
+    }
+    Ok(())
 }
 
-/// Explains rules. Each "after" is what `fix` makes of the example, with every fix allowed.
-pub struct Explainer<'c> {
-    catalog: &'c Catalog,
-    profile: Profile,
+pub fn write_json(out: &mut dyn Write, rules: &[Rule]) -> io::Result<()> {
+    let entry = |rule: &Rule| json!({"id": rule.id, "summary": rule.summary});
+    let entries: Vec<Value> = rules.iter().map(entry).collect();
+    write_line(out, &entries)
 }
 
-impl<'c> Explainer<'c> {
-    pub fn new(catalog: &'c Catalog) -> Self {
-        let addons = catalog
-            .passes()
-            .iter()
-            .filter(|pass| pass.product != KUBERNETES)
-            .map(|pass| (pass.product.clone(), pass.release))
-            .collect();
-        let settings = Settings {
-            addons,
-            deprecated: true,
-            unsafe_fixes: true,
-            ..Settings::new(catalog.newest_kubernetes())
-        };
-        Self {
-            catalog,
-            profile: Profile::new(catalog, settings),
+pub fn write_reference(out: &mut dyn Write, explanations: &[Explanation]) -> io::Result<()> {
+    writeln!(
+        out,
+        "# Rules\n\nMade by `kubelift rules --format markdown`. `kubelift explain RULE` prints one entry.\n"
+    )?;
+    write_explanations(out, explanations)
+}
+
+/// Writes Markdown, which reads well on a terminal too.
+pub fn write_explanations(out: &mut dyn Write, explanations: &[Explanation]) -> io::Result<()> {
+    for (index, explanation) in explanations.iter().enumerate() {
+        if index > 0 {
+            writeln!(out)?;
+        }
+        for line in page(explanation).lines() {
+            writeln!(out, "{}", printable(line))?;
         }
     }
+    Ok(())
+}
 
-    /// Whether the rule reports its example, and the example once fixed, if it can be.
-    pub fn try_example(&self, rule: &Rule, example: &str) -> (bool, Option<String>) {
-        let profile = Profile {
-            settings: Settings {
-                select: vec![rule.id.clone()],
-                ..self.profile.settings.clone()
-            },
-            prefilter: self.profile.prefilter.clone(),
-        };
-        let job = Job {
-            catalog: self.catalog,
-            profile: &profile,
-            wants_edits: true,
-            depth: 0,
-        };
-        let analysis = job.text(example, Syntax::guess(example), &|_| Scope::default(), &|_, _| {
-            Ruling::Allow
-        });
-        (
-            analysis.findings.iter().any(|finding| finding.rule == rule.id),
-            text::apply(example, &analysis.edits).filter(|after| after != example),
-        )
-    }
-
-    /// Writes Markdown, which reads well on a terminal too.
-    pub fn explain(&self, out: &mut dyn Write, rule: &Rule) -> io::Result<()> {
-        let mut page = format!("## {}\n\n{}\n", rule.id, rule.summary);
-        rule.details
-            .iter()
-            .filter(|paragraph| **paragraph != rule.summary)
-            .for_each(|paragraph| page.push_str(&format!("\n{}\n", paragraph.trim_end())));
-        if let Some(example) = &rule.example {
-            let language = if Syntax::guess(example) == Syntax::Yaml {
-                "yaml"
-            } else {
-                "sh"
-            };
-            let after = self.try_example(rule, example).1;
-            let titles = if after.is_some() {
-                ["Before", "After"]
-            } else {
-                ["Example", ""]
-            };
-            for (title, text) in titles.into_iter().zip([example].into_iter().chain(&after)) {
-                page.push_str(&format!("\n{title}:\n\n```{language}\n{}\n```\n", text.trim_end()));
-            }
+fn page(explanation: &Explanation) -> String {
+    let rule = &explanation.rule;
+    let mut page = format!("## {}\n\n{}\n", rule.id, rule.summary);
+    for paragraph in &rule.details {
+        if *paragraph != rule.summary {
+            page.push_str(&format!("\n{}\n", paragraph.trim_end()));
         }
-        page.push_str(
-            &rule
-                .sources
-                .iter()
-                .map(|source| format!("\nSource: <{source}>\n"))
-                .collect::<String>(),
-        );
-        page.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))
     }
+    if let Some(example) = &explanation.example {
+        let block =
+            |title: &str, text: &str| format!("\n{title}:\n\n```{}\n{}\n```\n", example.language, text.trim_end());
+        if let Some(after) = &example.after {
+            page.push_str(&block("Before", &example.before));
+            page.push_str(&block("After", after));
+        } else {
+            page.push_str(&block("Example", &example.before));
+        }
+    }
+    for source in &rule.sources {
+        page.push_str(&format!("\nSource: <{source}>\n"));
+    }
+    page
 }

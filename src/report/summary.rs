@@ -1,133 +1,159 @@
-//! The sentences that end a report, whatever its format.
+//! The sentences and the counts that end a report, whatever its format.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use serde::Serialize;
+
+use super::words::{awaited_flags, count};
+use crate::app::results::{Mode, Report};
+use crate::catalog::OLDEST;
 use crate::finding::{Finding, Fix, Severity};
-use crate::run::{Mode, Report};
-use crate::syntax::text::count;
-
-pub fn targets(report: &Report) -> String {
-    report
-        .targets
-        .iter()
-        .map(ToString::to_string)
-        .collect::<Vec<_>>()
-        .join(", ")
-}
-
-fn plural(number: usize, noun: &str) -> String {
-    match noun.strip_suffix('y') {
-        Some(stem) if number != 1 => format!("{number} {stem}ies"),
-        _ => count(number, noun),
-    }
-}
 
 pub fn sentences(report: &Report, mode: Mode) -> Vec<String> {
-    let tally = |is_counted: &dyn Fn(&Finding) -> bool| report.findings().filter(|finding| is_counted(finding)).count();
-    let errors = tally(&|finding| finding.severity == Severity::Error);
-    let found = format!(
-        "{}, {}",
-        count(errors, "error"),
-        count(tally(&|_| true) - errors, "warning")
-    );
-    let left = if mode == Mode::Fix { " left" } else { "" };
-    let mut lines = vec![format!(
-        "Target: Kubernetes {}. Read {}: {found}{left}.",
-        targets(report),
-        count(report.read, "file")
-    )];
-    let fixes = || report.files.iter().flat_map(|file| &file.fixed);
-    let changed = count(report.files.iter().filter(|file| file.is_changed).count(), "file");
-    let fixable = tally(&|finding| finding.applied);
-    lines.extend(match mode {
-        Mode::Check => (fixable > 0).then(|| format!("`kubelift fix` can fix {fixable}.")),
-        Mode::Diff => fixes()
-            .next()
-            .map(|_| format!("The diff fixes {} in {changed}.", fixes().count())),
-        Mode::Fix => fixes()
-            .next()
-            .map(|_| format!("Fixed {} in {changed}.", fixes().count())),
-    });
-    let drawn_in: Vec<&str> = report
-        .files
-        .iter()
-        .filter(|file| file.is_changed && !file.is_wanted)
-        .map(|file| file.name.as_str())
-        .collect();
-    if !drawn_in.is_empty() {
-        lines.push(format!("Changed with the files given: {}.", drawn_in.join(", ")));
-    }
-    if let Some(oldest) = fixes()
-        .next()
-        .filter(|_| report.lacks_from)
-        .map(|_| fixes().flatten().max().copied().unwrap_or(crate::catalog::OLDEST))
-    {
-        lines.push(format!(
-            "The result holds from Kubernetes {oldest}; if the cluster is older today, pass --from."
-        ));
-    }
-    let mut held: BTreeMap<String, usize> = BTreeMap::new();
-    for finding in report
-        .findings()
-        .filter(|finding| finding.fix != Fix::None && finding.held.any())
-    {
-        let reason = match finding.holds_from.filter(|_| finding.held.upgrade) {
-            Some(release) => format!("until the upgrade to {release}"),
-            None => finding.remedy().replace("fix with", "for"),
-        };
-        *held.entry(reason).or_default() += 1;
-    }
-    if !held.is_empty() {
-        lines.push(format!(
-            "Held back: {}.",
-            held.iter()
-                .map(|(reason, number)| format!("{number} {reason}"))
-                .collect::<Vec<_>>()
-                .join(", ")
-        ));
-    }
-    lines.extend(
-        Some(tally(&|finding| finding.fix == Fix::None && !finding.outlives_fix))
-            .filter(|manual| *manual > 0)
-            .map(|manual| format!("No automatic fix: {manual}.")),
-    );
-    for file in report
-        .files
-        .iter()
-        .filter(|file| file.is_confidential && file.patched.is_some())
-    {
-        lines.push(format!(
-            "The diff leaves out {}, which holds credentials; `kubelift fix` changes it.",
-            file.name
-        ));
-    }
-    if !report.notes.unseen.is_empty() {
-        let unseen: Vec<String> = report
-            .notes
-            .unseen
-            .iter()
-            .map(|(sort, number)| plural(*number, sort))
-            .collect();
-        lines.push(format!(
-            "Not looked into: {}. To check what they deploy: `helm template RELEASE CHART | kubelift check -`, or the same with `kustomize build`.",
-            unseen.join(", ")
-        ));
-    }
-    lines
+    let mut sentences = vec![totals(report, mode)];
+    sentences.extend(fixes(report, mode));
+    sentences.extend(changed_with_the_files_given(report));
+    sentences.extend(holds_from(report));
+    sentences.extend(held_back(report));
+    sentences.extend(without_fix(report));
+    sentences.extend(left_out_of_the_diff(report));
+    sentences.extend(not_looked_into(report));
+    sentences
 }
 
-/// For each rule: how many findings it has, how many are errors, and how many `fix` would make. Most first.
-pub fn statistics(report: &Report) -> Vec<(&str, [usize; 3])> {
-    let mut counts: BTreeMap<&str, [usize; 3]> = BTreeMap::new();
-    for finding in report.findings() {
-        let own = counts.entry(&finding.rule).or_default();
-        *own = [
-            own[0] + 1,
-            own[1] + usize::from(finding.severity == Severity::Error),
-            own[2] + usize::from(finding.applied),
-        ];
+fn count_findings(report: &Report, is_counted: impl Fn(&Finding) -> bool) -> usize {
+    report.findings().filter(|finding| is_counted(finding)).count()
+}
+
+pub fn totals(report: &Report, mode: Mode) -> String {
+    let targets: Vec<String> = report.targets.iter().map(ToString::to_string).collect();
+    let errors = count_findings(report, |finding| finding.severity == Severity::Error);
+    let warnings = count_findings(report, |finding| finding.severity == Severity::Warning);
+    let left = if mode == Mode::Fix { " left" } else { "" };
+    format!(
+        "Target: Kubernetes {}. Read {}: {}, {}{left}.",
+        targets.join(", "),
+        count(report.files_read, "file"),
+        count(errors, "error"),
+        count(warnings, "warning")
+    )
+}
+
+fn fixes(report: &Report, mode: Mode) -> Option<String> {
+    let fixes = match mode {
+        Mode::Check => count_findings(report, |finding| finding.applied),
+        Mode::Diff | Mode::Fix => report.fix_count(),
+    };
+    if fixes == 0 {
+        return None;
     }
-    let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_by_key(|(_, [all, ..])| std::cmp::Reverse(*all));
-    counts
+    let files = count(report.changed_files().count(), "file");
+    Some(match mode {
+        Mode::Check => format!("`kubelift fix` can fix {fixes}."),
+        Mode::Diff => format!("The diff fixes {fixes} in {files}."),
+        Mode::Fix => format!("Fixed {fixes} in {files}."),
+    })
+}
+
+fn changed_with_the_files_given(report: &Report) -> Option<String> {
+    let others = report.changed_files().filter(|file| !file.is_wanted);
+    let names: Vec<&str> = others.map(|file| file.name.as_str()).collect();
+    if names.is_empty() {
+        return None;
+    }
+    Some(format!("Changed with the files given: {}.", names.join(", ")))
+}
+
+fn holds_from(report: &Report) -> Option<String> {
+    if !report.lacks_from || report.fix_count() == 0 {
+        return None;
+    }
+    let oldest = report.holds_from().unwrap_or(OLDEST);
+    Some(format!(
+        "The result holds from Kubernetes {oldest}; if the cluster is older today, pass --from."
+    ))
+}
+
+fn held_back(report: &Report) -> Option<String> {
+    let mut by_reason: BTreeMap<String, usize> = BTreeMap::new();
+    for reason in report.findings().filter_map(reason_held) {
+        *by_reason.entry(reason).or_default() += 1;
+    }
+    if by_reason.is_empty() {
+        return None;
+    }
+    let counts: Vec<String> = by_reason
+        .iter()
+        .map(|(reason, number)| format!("{number} {reason}"))
+        .collect();
+    Some(format!("Held back: {}.", counts.join(", ")))
+}
+
+fn reason_held(finding: &Finding) -> Option<String> {
+    if finding.fix == Fix::None {
+        return None;
+    }
+    if finding.held.upgrade {
+        return Some(match finding.holds_from {
+            Some(release) => format!("until the upgrade to {release}"),
+            None => "until the upgrade".to_owned(),
+        });
+    }
+    awaited_flags(finding.held).map(|flags| format!("for {flags}"))
+}
+
+fn without_fix(report: &Report) -> Option<String> {
+    let number = count_findings(report, |finding| finding.fix == Fix::None && !finding.outlives_fix);
+    (number > 0).then(|| format!("No automatic fix: {number}."))
+}
+
+fn left_out_of_the_diff(report: &Report) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for file in &report.files {
+        if file.is_confidential && file.patched.is_some() {
+            sentences.push(format!(
+                "The diff leaves out {}, which holds credentials; `kubelift fix` changes it.",
+                file.name
+            ));
+        }
+    }
+    sentences
+}
+
+pub fn not_looked_into(report: &Report) -> Option<String> {
+    let unseen = &report.notes.unseen;
+    if unseen.is_empty() {
+        return None;
+    }
+    let counts: Vec<String> = unseen.iter().map(|(noun, number)| count(*number, noun)).collect();
+    Some(format!(
+        "Not looked into: {}. To check what they deploy: `helm template RELEASE CHART | kubelift check -`, \
+         or the same with `kustomize build`.",
+        counts.join(", ")
+    ))
+}
+
+#[derive(Default, Serialize)]
+pub struct RuleCounts<'r> {
+    pub rule: &'r str,
+    pub findings: usize,
+    pub errors: usize,
+    /// Those that `fix` would make.
+    pub fixable: usize,
+}
+
+/// The rule with the most findings comes first.
+pub fn statistics(report: &Report) -> Vec<RuleCounts<'_>> {
+    let mut by_rule: BTreeMap<&str, RuleCounts> = BTreeMap::new();
+    for finding in report.findings() {
+        let counts = by_rule.entry(&finding.rule).or_default();
+        counts.rule = &finding.rule;
+        counts.findings += 1;
+        counts.errors += usize::from(finding.severity == Severity::Error);
+        counts.fixable += usize::from(finding.applied);
+    }
+    let mut rows: Vec<RuleCounts> = by_rule.into_values().collect();
+    rows.sort_by_key(|counts| Reverse(counts.findings));
+    rows
 }

@@ -1,34 +1,46 @@
 //! The report for a person at a terminal.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 
-use super::{Located, located, printable, summary};
+use super::summary::{self, RuleCounts};
+use super::terminal::{Colour, printable};
+use super::words;
+
+use crate::app::results::{Located, Mode, Report};
 use crate::finding::Severity;
-use crate::run::{Mode, Report};
 use crate::syntax::text;
 
 /// With more findings than this, each gets one line, and a count by rule follows.
 const MAX_DETAILED: usize = 200;
-/// How much of a long line is shown on either side of a finding.
-const REACH: usize = 120;
+/// How much of a long line is shown after the start of a finding.
+const MAX_AFTER: usize = 120;
+/// The column is worked out from the text shown, so a line that would have to be cut at its start is left out.
+const MAX_BEFORE: usize = 8 * MAX_AFTER;
 
-pub fn write(out: &mut dyn Write, report: &Report, mode: Mode, coloured: bool) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, report: &Report, mode: Mode, colour: Colour) -> io::Result<()> {
     // A diff is its own account of what it fixes.
-    let shown = || located(report).filter(|found| mode != Mode::Diff || !found.finding.applied);
+    let shown = || {
+        let all = report.located();
+        all.filter(|found| mode != Mode::Diff || !found.finding.applied)
+    };
     if shown().count() <= MAX_DETAILED {
-        let renderer = if coloured {
-            Renderer::styled()
-        } else {
-            Renderer::plain()
+        let renderer = match colour {
+            Colour::On => Renderer::styled(),
+            Colour::Off => Renderer::plain(),
         };
-        shown().try_for_each(|found| writeln!(out, "{}\n", detailed(&renderer, found)))?;
+        for found in shown() {
+            writeln!(out, "{}\n", detailed(&renderer, found))?;
+        }
     } else {
-        shown().try_for_each(|found| brief(out, found, coloured))?;
+        for found in shown() {
+            write_brief(out, found, colour)?;
+        }
         writeln!(out)?;
-        statistics(out, report)?;
+        write_table(out, report)?;
         writeln!(
             out,
             "Select fewer rules or paths to see each finding with its source line and advice."
@@ -37,100 +49,109 @@ pub fn write(out: &mut dyn Write, report: &Report, mode: Mode, coloured: bool) -
     write_summary(out, report, mode)
 }
 
-pub fn write_summary(out: &mut dyn Write, report: &Report, mode: Mode) -> io::Result<()> {
-    summary::sentences(report, mode)
-        .iter()
-        .try_for_each(|sentence| writeln!(out, "{}", printable(sentence)))
+pub fn write_statistics(out: &mut dyn Write, report: &Report, mode: Mode) -> io::Result<()> {
+    write_table(out, report)?;
+    write_summary(out, report, mode)
 }
 
-pub fn statistics(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    let rows = summary::statistics(report);
-    if !rows.is_empty() {
-        writeln!(out, "findings  errors  fixable  rule")?;
+fn write_summary(out: &mut dyn Write, report: &Report, mode: Mode) -> io::Result<()> {
+    for sentence in summary::sentences(report, mode) {
+        writeln!(out, "{}", printable(&sentence))?;
     }
-    rows.iter().try_for_each(|(rule, [all, errors, fixable])| {
-        writeln!(out, "{all:8}  {errors:6}  {fixable:7}  {}", printable(rule))
-    })?;
-    if rows.is_empty() { Ok(()) } else { writeln!(out) }
+    Ok(())
 }
 
-fn brief(
-    out: &mut dyn Write,
-    Located {
-        file,
-        finding,
-        line,
-        column,
-    }: Located,
-    coloured: bool,
-) -> io::Result<()> {
-    let colour = if finding.severity == Severity::Error {
-        AnsiColor::BrightRed
-    } else {
-        AnsiColor::Yellow
+fn write_table(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    let rows = summary::statistics(report);
+    if rows.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "findings  errors  fixable  rule")?;
+    for row in rows {
+        let RuleCounts {
+            findings,
+            errors,
+            fixable,
+            ..
+        } = row;
+        writeln!(out, "{findings:8}  {errors:6}  {fixable:7}  {}", printable(row.rule))?;
+    }
+    writeln!(out)
+}
+
+fn write_brief(out: &mut dyn Write, found: Located, colour: Colour) -> io::Result<()> {
+    let finding = found.finding;
+    let style = match (colour, finding.severity) {
+        (Colour::Off, _) => Style::new(),
+        (Colour::On, Severity::Error) => AnsiColor::BrightRed.on_default().bold(),
+        (Colour::On, Severity::Warning) => AnsiColor::Yellow.on_default().bold(),
     };
-    let style = if coloured {
-        colour.on_default().bold()
-    } else {
-        Style::new()
-    };
-    let (name, rule, headline) = (
-        printable(&file.name),
-        printable(&finding.rule),
-        printable(finding.headline()),
-    );
     writeln!(
         out,
-        "{name}:{line}:{column}: {style}{}[{rule}]{style:#} {headline} ({})",
-        finding.severity.word(),
-        finding.remedy()
+        "{}:{}:{}: {style}{}[{}]{style:#} {} ({})",
+        printable(&found.file.name),
+        found.line,
+        found.column,
+        words::severity(finding),
+        printable(&finding.rule),
+        printable(words::headline(finding)),
+        words::remedy(finding)
     )
 }
 
-fn detailed(
-    renderer: &Renderer,
-    Located {
-        file,
-        finding,
-        line,
-        column,
-    }: Located,
-) -> String {
-    let (source, name) = (file.text.as_str(), printable(&file.name));
-    let level = if finding.severity == Severity::Error {
-        Level::ERROR
-    } else {
-        Level::WARNING
+fn detailed(renderer: &Renderer, found: Located) -> String {
+    let finding = found.finding;
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
     };
-    let mut group = Group::with_title(
-        level
-            .primary_title(printable(finding.headline()))
-            .id(printable(&finding.rule)),
-    );
-    let at = source.floor_char_boundary(finding.span.start);
-    let shown = text::line_start(source, at)..text::line_end(source, at).max(at);
-    // The column is worked out from the text shown, so a line that must be cut at its start is left out.
-    group = if finding.confidential || at - shown.start > 8 * REACH {
-        group.element(Origin::path(name).line(line).char_column(column))
-    } else {
-        let end = source.floor_char_boundary(shown.end.min(at + REACH));
-        let is_blank = finding.span.is_empty() || finding.span.end > shown.end;
-        let marked = at..if is_blank {
-            end
-        } else {
-            source.floor_char_boundary(finding.span.end).min(end)
-        };
-        let parts = [shown.start..at, marked.clone(), marked.end..end].map(|part| printable(&source[part]));
-        let annotation = AnnotationKind::Primary
-            .span(parts[0].len()..parts[0].len() + parts[1].len())
-            .label(finding.remedy());
-        group.element(
-            Snippet::source(parts.concat())
-                .line_start(line)
-                .path(name)
-                .annotation(annotation),
-        )
+    let title = level
+        .primary_title(printable(words::headline(finding)))
+        .id(printable(&finding.rule));
+    let name = printable(&found.file.name);
+    let mut group = Group::with_title(title);
+    group = match excerpt(found) {
+        Some(Excerpt { line, marked }) => {
+            let annotation = AnnotationKind::Primary.span(marked).label(words::remedy(finding));
+            let snippet = Snippet::source(line).line_start(found.line).path(name);
+            group.element(snippet.annotation(annotation))
+        }
+        None => group.element(Origin::path(name).line(found.line).char_column(found.column)),
     };
-    let advice = finding.message[finding.headline().len()..].trim();
-    renderer.render(&[group.elements((!advice.is_empty()).then(|| Level::NOTE.message(printable(advice))))])
+    let advice = words::advice(finding);
+    if !advice.is_empty() {
+        group = group.element(Level::NOTE.message(printable(advice)));
+    }
+    renderer.render(&[group])
+}
+
+/// The source line of a finding, made printable.
+struct Excerpt {
+    line: String,
+    marked: Range<usize>,
+}
+
+/// `None` if the line must not or cannot be shown.
+fn excerpt(found: Located) -> Option<Excerpt> {
+    let source = found.file.text.as_str();
+    let span = &found.finding.span;
+    let mark_start = source.floor_char_boundary(span.start);
+    let line_start = text::line_start(source, mark_start);
+    if found.finding.confidential || mark_start - line_start > MAX_BEFORE {
+        return None;
+    }
+    let line_end = text::line_end(source, mark_start).max(mark_start);
+    let shown_end = source.floor_char_boundary(line_end.min(mark_start + MAX_AFTER));
+    let mark_end = if span.is_empty() || span.end > line_end {
+        shown_end
+    } else {
+        source.floor_char_boundary(span.end).min(shown_end)
+    };
+    let before = printable(&source[line_start..mark_start]);
+    let marked = printable(&source[mark_start..mark_end]);
+    let after = printable(&source[mark_end..shown_end]);
+    Some(Excerpt {
+        line: format!("{before}{marked}{after}"),
+        marked: before.len()..before.len() + marked.len(),
+    })
 }

@@ -1,7 +1,8 @@
-//! Replaces the files of a unit: all are staged before the first is renamed into place.
+//! Replaces files that belong together: all are staged before the first is renamed into place.
 
+use std::borrow::Cow;
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, BufRead, Write};
 use std::path::Path;
 
 use tempfile::TempPath;
@@ -9,8 +10,15 @@ use tempfile::TempPath;
 pub struct Replacement<'r> {
     pub path: &'r Path,
     /// The bytes that were read. If the file holds others by now, it is left alone.
-    pub old: &'r [u8],
-    pub new: &'r [u8],
+    pub old: Cow<'r, [u8]>,
+    pub new: Cow<'r, [u8]>,
+}
+
+#[derive(Debug)]
+pub struct WriteError {
+    /// Which of the replacements failed.
+    pub index: usize,
+    pub cause: io::Error,
 }
 
 fn stage(replacement: &Replacement) -> io::Result<TempPath> {
@@ -27,7 +35,7 @@ fn stage(replacement: &Replacement) -> io::Result<TempPath> {
         .prefix(".kubelift-")
         .suffix(".tmp")
         .tempfile_in(folder)?;
-    staged.as_file_mut().write_all(replacement.new)?;
+    staged.as_file_mut().write_all(&replacement.new)?;
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;
@@ -38,33 +46,38 @@ fn stage(replacement: &Replacement) -> io::Result<TempPath> {
     Ok(staged.into_temp_path())
 }
 
-fn is_unchanged(replacement: &Replacement) -> io::Result<()> {
+/// Compares a piece at a time, so that a large file is not held once more.
+fn check_unchanged(replacement: &Replacement) -> io::Result<()> {
+    let changed = || io::Error::other("it changed while kubelift was running; run again");
     let mut file = io::BufReader::with_capacity(1 << 14, fs::File::open(replacement.path)?);
-    let mut rest = replacement.old;
+    let mut expected = &*replacement.old;
     loop {
-        let chunk = io::BufRead::fill_buf(&mut file)?;
+        let chunk = file.fill_buf()?;
         let length = chunk.len();
-        match rest.strip_prefix(chunk) {
-            Some([]) if length == 0 => return Ok(()),
-            Some(tail) if length > 0 => rest = tail,
-            _ => return Err(io::Error::other("it changed while kubelift was running; run again")),
+        if length == 0 {
+            return if expected.is_empty() { Ok(()) } else { Err(changed()) };
         }
-        io::BufRead::consume(&mut file, length);
+        expected = expected.strip_prefix(chunk).ok_or_else(changed)?;
+        file.consume(length);
     }
 }
 
-/// Renames in the order given. On failure, returns the index of the file at fault.
-pub fn replace_all(replacements: &[Replacement]) -> Result<(), (usize, io::Error)> {
-    let numbered = || replacements.iter().enumerate();
-    let staged = numbered()
-        .map(|(index, replacement)| stage(replacement).map_err(|error| (index, error)))
-        .collect::<Result<Vec<_>, _>>()?;
-    numbered().try_for_each(|(index, replacement)| is_unchanged(replacement).map_err(|error| (index, error)))?;
-    numbered().zip(staged).try_for_each(|((index, replacement), staged)| {
-        staged
-            .persist(replacement.path)
-            .map_err(|failure| (index, failure.error))
-    })
+/// Renames in the order given.
+pub fn replace_all(replacements: &[Replacement]) -> Result<(), WriteError> {
+    let mut staged = Vec::new();
+    for (index, replacement) in replacements.iter().enumerate() {
+        staged.push(stage(replacement).map_err(|cause| WriteError { index, cause })?);
+    }
+    for (index, replacement) in replacements.iter().enumerate() {
+        check_unchanged(replacement).map_err(|cause| WriteError { index, cause })?;
+    }
+    for (index, (replacement, staged)) in replacements.iter().zip(staged).enumerate() {
+        if let Err(failure) = staged.persist(replacement.path) {
+            let cause = failure.error;
+            return Err(WriteError { index, cause });
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -74,16 +87,17 @@ mod tests {
     #[test]
     fn a_file_that_changed_since_it_was_read_stops_its_whole_unit() {
         let folder = tempfile::tempdir().unwrap();
-        let (a, b) = (folder.path().join("a"), folder.path().join("b"));
+        let a = folder.path().join("a");
+        let b = folder.path().join("b");
         fs::write(&a, "old").unwrap();
         for edited in ["old and more", "ol", "new", ""] {
             fs::write(&b, edited).unwrap();
             let outcome = replace_all(&[&a, &b].map(|path| Replacement {
                 path,
-                old: b"old",
-                new: b"fixed",
+                old: b"old".into(),
+                new: b"fixed".into(),
             }));
-            assert_eq!(outcome.unwrap_err().0, 1);
+            assert_eq!(outcome.unwrap_err().index, 1);
             assert_eq!([&a, &b].map(|path| fs::read_to_string(path).unwrap()), ["old", edited]);
             assert_eq!(
                 fs::read_dir(folder.path()).unwrap().count(),

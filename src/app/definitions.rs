@@ -7,9 +7,10 @@ use rayon::prelude::*;
 
 use crate::catalog::{group_of, version_of};
 use crate::engine::{Job, Suppressions};
-use crate::files::{Content, Source};
 use crate::finding::{Finding, Severity};
+use crate::io::read::read_content;
 use crate::rules;
+use crate::store::Source;
 use crate::syntax::stand_in;
 use crate::syntax::yaml::{self, Tree};
 
@@ -57,7 +58,7 @@ impl Definitions {
                 if source.content.is_some() {
                     source.text().into()
                 } else {
-                    Content::read(&source.path).unwrap_or_default().text.into()
+                    read_content(&source.path).unwrap_or_default().text.into()
                 }
             })
             .collect();

@@ -1,0 +1,223 @@
+//! Finds the files of a run, reads them in parallel, and keeps the text of those that a rule could match.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::project::{Project, Reach};
+use super::workspace::Workspace;
+use crate::catalog::{Catalog, KUBERNETES};
+use crate::engine::prefilter::versions_in;
+use crate::io::archive::{self, Member};
+use crate::io::paths::repository;
+use crate::io::read::read_into;
+use crate::io::{names, walk};
+use crate::kustomize;
+use crate::settings::Settings;
+use crate::store::{self, Content, Source};
+
+const PACKAGED: &str = "It is in a packaged chart, which kubelift never rewrites: unpack it, update the dependency, \
+    or use kubelift as Helm's post-renderer.";
+const CHART_FILE: &str = "Chart.yaml";
+
+/// Of the files that the user did not ask about, only these can say anything about the others.
+const TELLING_ENDINGS: [&str; 4] = ["yaml", "yml", "json", "tgz"];
+
+/// A smaller file is copied so that its buffer can serve again; a larger one is not held twice.
+const MAX_COPIED: usize = 1 << 20;
+
+#[derive(Default)]
+pub struct Scan {
+    /// In order of path.
+    pub sources: Vec<Source>,
+    pub problems: Vec<String>,
+}
+
+impl Scan {
+    /// The settings of each file that the user asked about.
+    pub fn wanted_settings(&self) -> impl Iterator<Item = &Settings> {
+        let wanted = self.sources.iter().filter(|source| source.is_wanted);
+        wanted.map(|source| &source.profile.settings)
+    }
+
+    fn add_folder(&mut self, project: Project, folder: &Path, reach: Reach) {
+        for result in walk::in_parallel(folder, |path, buffer| read(project, path, reach, buffer)) {
+            self.add(result, reach);
+        }
+    }
+
+    fn add(&mut self, result: Result<Vec<Source>, String>, reach: Reach) {
+        match result {
+            Ok(sources) => self.sources.extend(sources),
+            Err(_) if reach == Reach::Nearby => {}
+            Err(problem) => self.problems.push(problem),
+        }
+    }
+
+    /// A file that was reached twice is kept once, as wanted if it ever was.
+    fn sort(&mut self) {
+        self.sources.sort_unstable_by(|a, b| {
+            let by_path = a.path.as_os_str().cmp(b.path.as_os_str());
+            by_path.then(b.is_wanted.cmp(&a.is_wanted))
+        });
+        self.sources.dedup_by(|a, b| a.path.as_os_str() == b.path.as_os_str());
+        self.problems.sort();
+    }
+}
+
+/// Reads the paths given and, if anything in them may need it, what lies around them.
+pub fn scan(project: Project) -> Scan {
+    let workspace = project.workspace;
+    let mut scan = Scan {
+        sources: Vec::new(),
+        problems: workspace.problems.clone(),
+    };
+    let (folders, files): (Vec<&PathBuf>, Vec<&PathBuf>) = workspace.roots.iter().partition(|root| root.is_dir());
+    for folder in &folders {
+        scan.add_folder(project, folder, Reach::Walked);
+    }
+    for file in files {
+        scan.add(read(project, file, Reach::Named, &mut Vec::new()), Reach::Named);
+    }
+    let nearby: BTreeSet<PathBuf> = workspace
+        .roots
+        .iter()
+        .filter_map(|root| surroundings(workspace, root))
+        .filter(|folder| !folders.contains(&folder))
+        .collect();
+    if !nearby.is_empty() && scan.sources.iter().any(may_need_surroundings) {
+        for folder in &nearby {
+            scan.add_folder(project, folder, Reach::Nearby);
+        }
+    }
+    scan.sort();
+    scan
+}
+
+/// Standard input, as a file named `-` in the current folder.
+pub fn stream_source(project: Project, bytes: Vec<u8>) -> Source {
+    let content = Content::decode(bytes);
+    let unread = project.source(project.workspace.current_folder.join("-"), Reach::Named);
+    Source {
+        is_wanted: true,
+        matches: true,
+        frozen: None,
+        custom_versions: custom_versions(project.catalog, &content.text),
+        content: Some(content),
+        ..unread
+    }
+}
+
+fn is_chart_folder(folder: &Path) -> bool {
+    folder.join(CHART_FILE).exists()
+}
+
+fn may_need_surroundings(source: &Source) -> bool {
+    source.matches
+        || !source.custom_versions.is_empty()
+        || kustomize::is_kustomization(source.name())
+        // It may be a JSON patch, which has nothing in its text to say what it patches.
+        || source.text().contains("op")
+        || source.path.ancestors().skip(1).any(is_chart_folder)
+}
+
+/// The folder that holds everything that could use a path: its repository, or else its chart or its bases' folder.
+fn surroundings(workspace: &Workspace, root: &Path) -> Option<PathBuf> {
+    if let Some(repository) = repository(root) {
+        return Some(repository.to_owned());
+    }
+    if let Some(outermost_chart) = root.ancestors().filter(|folder| is_chart_folder(folder)).last() {
+        return Some(outermost_chart.to_owned());
+    }
+    let is_under_kustomization = root
+        .ancestors()
+        .take_while(|folder| folder.starts_with(&workspace.current_folder))
+        .any(|folder| kustomize::NAMES.iter().any(|name| folder.join(name).exists()));
+    is_under_kustomization.then(|| workspace.current_folder.clone())
+}
+
+/// The sources that a file holds: itself, or those of a packaged chart.
+fn read(project: Project, path: &Path, reach: Reach, buffer: &mut Vec<u8>) -> Result<Vec<Source>, String> {
+    let source = project.source(path.to_owned(), reach);
+    let is_wanted = source.is_wanted;
+    if !is_wanted && !TELLING_ENDINGS.iter().any(|ending| source.name().ends_with(ending)) {
+        return Ok(vec![source]);
+    }
+    match read_source(project, source, reach, buffer) {
+        Ok(sources) => Ok(sources),
+        Err(error) if is_wanted => Err(format!("cannot read {}: {error}", project.workspace.display(path))),
+        Err(_) => Ok(Vec::new()),
+    }
+}
+
+fn read_source(project: Project, mut source: Source, reach: Reach, buffer: &mut Vec<u8>) -> io::Result<Vec<Source>> {
+    read_into(&source.path, buffer)?;
+    project.count_progress(1);
+    if names::is_archive(&source.path) {
+        let members = archive::unpack(&source.path, buffer)?;
+        return Ok(packaged_chart(project.catalog, &source, members));
+    }
+    examine(project.catalog, &mut source, buffer);
+    if source.matches || reach == Reach::Named || kustomize::is_kustomization(source.name()) {
+        source.content = Some(content_of(buffer));
+    }
+    Ok(vec![source])
+}
+
+/// Nothing, if the archive is not a chart.
+fn packaged_chart(catalog: &Catalog, archive: &Source, members: Vec<Member>) -> Vec<Source> {
+    let is_top_chart_file = |member: &Member| {
+        member.path.ends_with(CHART_FILE) && member.path.ancestors().nth(2) == Some(archive.path.as_path())
+    };
+    if !members.iter().any(is_top_chart_file) {
+        return Vec::new();
+    }
+    let mut sources = Vec::with_capacity(members.len());
+    for mut member in members {
+        let mut source = Source {
+            path: member.path,
+            frozen: Some(PACKAGED),
+            ..archive.clone()
+        };
+        examine(catalog, &mut source, &member.bytes);
+        source.content = Some(content_of(&mut member.bytes));
+        sources.push(source);
+    }
+    sources
+}
+
+/// Notes what can be told of a file without parsing it.
+fn examine(catalog: &Catalog, source: &mut Source, bytes: &[u8]) {
+    let text = store::text_of(bytes);
+    source.matches = source.is_wanted && source.profile.prefilter.matches(&text);
+    source.custom_versions = custom_versions(catalog, &text);
+}
+
+fn content_of(buffer: &mut Vec<u8>) -> Content {
+    if buffer.len() > MAX_COPIED {
+        Content::decode(std::mem::take(buffer))
+    } else {
+        Content::decode(buffer.clone())
+    }
+}
+
+/// The versions that a text's objects name, but for Kubernetes' own. Definitions count as custom.
+fn custom_versions(catalog: &Catalog, text: &str) -> Vec<Box<str>> {
+    let is_built_in = |version: &str| {
+        !version.starts_with("apiextensions.")
+            && catalog
+                .introduction(version, None)
+                .is_some_and(|pass| pass.product == KUBERNETES)
+    };
+    let follows_its_key = |offset: usize| {
+        let before = text[..offset].trim_end_matches([' ', '"', '\'', ':']);
+        before.ends_with("apiVersion")
+    };
+    let mut versions = BTreeSet::new();
+    for (offset, version) in versions_in(text) {
+        if version.contains('.') && follows_its_key(offset) && !is_built_in(version) {
+            versions.insert(version);
+        }
+    }
+    versions.into_iter().map(Box::from).collect()
+}

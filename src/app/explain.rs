@@ -1,0 +1,74 @@
+//! `explain`: what is known of a rule, with its example run through it.
+
+use crate::catalog::{Catalog, KUBERNETES};
+use crate::engine::{Job, Profile, Syntax};
+use crate::rules::docs::{self, Rule};
+use crate::rules::{Ruling, Scope};
+use crate::settings::{Settings, covers};
+use crate::syntax::text;
+
+pub struct Explanation {
+    pub rule: Rule,
+    pub example: Option<WorkedExample>,
+}
+
+pub struct WorkedExample {
+    /// As a Markdown code block names it.
+    pub language: &'static str,
+    pub before: String,
+    /// What `fix` makes of it with every fix allowed, if that differs.
+    pub after: Option<String>,
+}
+
+/// Explains the rule with this id, or the rules of this group.
+pub fn explain(catalog: &Catalog, selector: &str) -> Result<Vec<Explanation>, String> {
+    let mut rules = docs::all(catalog);
+    docs::check_selector(&rules, selector)?;
+    rules.retain(|rule| covers(selector, &rule.id));
+    Ok(explain_each(catalog, rules))
+}
+
+pub fn explain_all(catalog: &Catalog) -> Vec<Explanation> {
+    explain_each(catalog, docs::all(catalog))
+}
+
+fn explain_each(catalog: &Catalog, rules: Vec<Rule>) -> Vec<Explanation> {
+    let mut profile = Profile::new(catalog, every_fix_allowed(catalog));
+    let mut explanations = Vec::new();
+    for rule in rules {
+        profile.settings.select = vec![rule.id.clone()];
+        let example = rule.example.as_deref();
+        let example = example.map(|example| run_example(catalog, &profile, example));
+        explanations.push(Explanation { rule, example });
+    }
+    explanations
+}
+
+fn every_fix_allowed(catalog: &Catalog) -> Settings {
+    let addon_passes = catalog.passes().iter().filter(|pass| pass.product != KUBERNETES);
+    Settings {
+        addons: addon_passes.map(|pass| (pass.product.clone(), pass.release)).collect(),
+        deprecated: true,
+        unsafe_fixes: true,
+        ..Settings::new(catalog.newest_kubernetes())
+    }
+}
+
+fn run_example(catalog: &Catalog, profile: &Profile, example: &str) -> WorkedExample {
+    let syntax = Syntax::guess(example);
+    let job = Job {
+        catalog,
+        profile,
+        wants_edits: true,
+        depth: 0,
+    };
+    let analysis = job.text(example, syntax, &|_| Scope::default(), &|_, _| Ruling::Allow);
+    WorkedExample {
+        language: match syntax {
+            Syntax::Yaml => "yaml",
+            Syntax::Script => "sh",
+        },
+        before: example.to_owned(),
+        after: text::apply(example, &analysis.edits).filter(|after| after != example),
+    }
+}

@@ -1,0 +1,14 @@
+//! What each command does. Nothing here prints: a command returns its result, or hands it to an observer.
+
+mod definitions;
+pub mod discover;
+pub mod explain;
+pub mod files;
+mod groups;
+pub mod plan;
+pub mod profile;
+pub mod project;
+pub mod results;
+mod rounds;
+pub mod workspace;
+mod write;

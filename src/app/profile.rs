@@ -1,0 +1,33 @@
+//! The settings of a file, with what is derived from them.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::catalog::Catalog;
+pub use crate::engine::Profile;
+use crate::settings::Settings;
+
+/// Whether a text that no rule's trigger matches is skipped without being parsed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Prefiltering {
+    #[default]
+    On,
+    /// For testing that the prefilter skips nothing that a rule would report.
+    Off,
+}
+
+/// Makes the profile of every file of a run. `Prefiltering::Off` has no effect yet.
+pub fn new_profile(catalog: &Catalog, settings: Settings, _prefiltering: Prefiltering) -> Arc<Profile> {
+    Arc::new(Profile::new(catalog, settings))
+}
+
+/// What the configuration says of one file.
+pub struct Configured {
+    pub profile: Arc<Profile>,
+    pub is_excluded: bool,
+}
+
+/// Says which settings hold for a file.
+pub trait Profiles: Sync {
+    fn for_file(&self, path: &Path) -> Configured;
+}

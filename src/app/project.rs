@@ -1,0 +1,69 @@
+//! What every step of a run over files needs.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::profile::{Profile, Profiles};
+use super::workspace::Workspace;
+use crate::catalog::Catalog;
+use crate::store::Source;
+
+const OUTSIDE: &str =
+    "The fix would change a file outside the repository or, where there is none, outside the paths given.";
+const EXCLUDED: &str = "The fix would change a file that the configuration excludes.";
+
+/// How a file came into a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// The user named it.
+    Named,
+    /// It is in a folder that the user named.
+    Walked,
+    /// It may use or be used by the user's files.
+    Nearby,
+}
+
+#[derive(Clone, Copy)]
+pub struct Project<'p> {
+    pub workspace: &'p Workspace,
+    pub catalog: &'p Catalog,
+    pub profiles: &'p dyn Profiles,
+    /// How many files the current step has dealt with, for a progress line.
+    pub progress: &'p AtomicUsize,
+}
+
+impl Project<'_> {
+    /// A file that is known of but has not been read.
+    pub fn source(&self, path: PathBuf, reach: Reach) -> Source {
+        let configured = self.profiles.for_file(&path);
+        let mut is_wanted = reach != Reach::Nearby;
+        let mut frozen = None;
+        if !self.workspace.is_in_bounds(&path) {
+            frozen = Some(OUTSIDE);
+        } else if configured.is_excluded {
+            frozen = Some(EXCLUDED);
+            is_wanted = false;
+        }
+        Source {
+            path,
+            profile: configured.profile,
+            content: None,
+            is_wanted,
+            matches: false,
+            frozen,
+            custom_versions: Vec::new(),
+        }
+    }
+
+    /// The profile at the first of the paths, which speaks for a run that finds no file.
+    pub fn default_profile(&self) -> Arc<Profile> {
+        let root = self.workspace.roots.first().unwrap_or(&self.workspace.current_folder);
+        let file = if root.is_dir() { root.join("-") } else { root.clone() };
+        self.profiles.for_file(&file).profile
+    }
+
+    pub fn count_progress(&self, files: usize) {
+        self.progress.fetch_add(files, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,25 @@
+//! The streams of the process. The library writes to nothing else.
+
+use std::io::{self, Read, Write};
+
+use crate::report::terminal::{Colour, printable};
+
+pub struct Output<'o> {
+    pub writer: &'o mut dyn Write,
+    pub colour: Colour,
+}
+
+pub struct Console<'c> {
+    pub input: &'c mut dyn Read,
+    pub out: Output<'c>,
+    pub err: Output<'c>,
+    /// Where to draw a progress line, if someone is watching.
+    pub terminal: Option<&'c mut (dyn Write + Send)>,
+}
+
+impl Console<'_> {
+    pub(super) fn complain(&mut self, message: &str) -> io::Result<()> {
+        let lines: Vec<_> = message.lines().map(printable).collect();
+        writeln!(self.err.writer, "kubelift: {}", lines.join("\n  "))
+    }
+}

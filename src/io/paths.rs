@@ -1,0 +1,38 @@
+//! Making paths comparable.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+/// Resolves `.` and `..` without asking the file system.
+pub fn normalized(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => {
+                result.pop();
+            }
+            other => result.push(other),
+        }
+    }
+    result
+}
+
+/// The path with symlinks resolved, without the prefix that Windows puts before such a path.
+pub fn resolved(path: &Path) -> io::Result<PathBuf> {
+    let path = path.canonicalize()?;
+    match path.to_str().and_then(|text| text.strip_prefix(r"\\?\")) {
+        Some(rest) if !rest.starts_with("UNC") => Ok(PathBuf::from(rest)),
+        _ => Ok(path),
+    }
+}
+
+/// The current folder, resolved; empty if it is gone.
+pub fn current_folder() -> PathBuf {
+    resolved(Path::new(".")).unwrap_or_default()
+}
+
+/// The top of the Git repository that holds a path.
+pub fn repository(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
+}
