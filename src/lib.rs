@@ -3,16 +3,16 @@
 
 mod app;
 pub mod catalog;
-pub mod chart;
+mod chart;
 pub mod cli;
 pub mod engine;
-pub mod finding;
+mod finding;
 mod io;
-pub mod kustomize;
-pub mod release;
+mod kustomize;
+mod release;
 mod report;
-pub mod rules;
-pub mod settings;
+mod rules;
+mod settings;
 mod store;
 pub mod syntax;
-pub mod view;
+mod view;

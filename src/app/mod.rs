@@ -8,6 +8,7 @@ mod groups;
 pub mod plan;
 pub mod profile;
 pub mod project;
+pub mod release;
 pub mod results;
 mod rounds;
 pub mod workspace;

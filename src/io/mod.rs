@@ -1,6 +1,8 @@
 //! The file system and the cluster. Nothing here knows what a file means.
 
 pub mod archive;
+pub mod backup;
+pub mod cluster;
 pub mod names;
 pub mod paths;
 pub mod read;

@@ -20,39 +20,57 @@ impl Listed {
     }
 }
 
+pub fn all(manifest: &str) -> Vec<Listed> {
+    list(manifest, |_, _| true)
+}
+
 /// The objects for which `is_wanted` holds, given their version and kind. Other documents are seldom parsed.
 pub fn list(manifest: &str, is_wanted: impl Fn(&str, &str) -> bool) -> Vec<Listed> {
     let mut listed = Vec::new();
     for span in yaml::documents(manifest) {
         let document = &manifest[span.clone()];
-        if yaml::plain_value(document, "apiVersion")
-            .zip(yaml::plain_value(document, "kind"))
-            .is_some_and(|(api, kind)| !kind.ends_with("List") && !is_wanted(api, kind))
+        if let Some(api) = yaml::plain_value(document, "apiVersion")
+            && let Some(kind) = yaml::plain_value(document, "kind")
+            && !kind.ends_with("List")
+            && !is_wanted(api, kind)
         {
             continue;
         }
         let Ok(tree) = Tree::parse(document) else { continue };
-        let is_top = |object: &Object| {
-            tree.keys_above(object.node)
-                .iter()
-                .all(|key| matches!(*key, "items" | ""))
-                && !(object.kind.ends_with("List") && tree.get(object.node, "items").is_some())
-        };
-        for (object, _) in rules::find_objects(&tree)
-            .objects
-            .into_iter()
-            .filter(|(object, _)| is_top(object) && is_wanted(&object.api, &object.kind))
-        {
-            let namespace = tree.str_at(object.node, "metadata.namespace").map(str::to_owned);
-            listed.push(Listed {
-                api: object.api,
-                kind: object.kind,
-                name: object.name.unwrap_or_default(),
-                namespace,
-                document: span.clone(),
-                node: object.node,
-            });
+        for (object, _) in rules::find_objects(&tree).objects {
+            if is_looked_up(&tree, &object) && is_wanted(&object.api, &object.kind) {
+                listed.push(Listed {
+                    namespace: tree.str_at(object.node, "metadata.namespace").map(str::to_owned),
+                    api: object.api,
+                    kind: object.kind,
+                    name: object.name.unwrap_or_default(),
+                    document: span.clone(),
+                    node: object.node,
+                });
+            }
         }
     }
     listed
+}
+
+/// Helm looks up a document's object or the items of a list, and none that another object holds.
+fn is_looked_up(tree: &Tree, object: &Object) -> bool {
+    let is_list = object.kind.ends_with("List") && tree.get(object.node, "items").is_some();
+    let is_nested = tree
+        .keys_above(object.node)
+        .iter()
+        .any(|key| !matches!(*key, "items" | ""));
+    !is_list && !is_nested
+}
+
+/// Each object of a document, nested ones too, as its version, kind and name.
+pub fn outline(document: &str) -> Vec<String> {
+    let Ok(tree) = Tree::parse(document) else {
+        return Vec::new();
+    };
+    let mut lines = Vec::new();
+    for (object, _) in rules::find_objects(&tree).objects {
+        lines.push(format!("{} {}\n", object.api, object.label()));
+    }
+    lines
 }

@@ -1,331 +1,223 @@
-//! Works out a release's repair. Nothing here talks to a server.
+//! Works out a release's repair.
 
-use serde_json::Value;
+use std::sync::Arc;
 
+pub use super::convert::MissingKinds;
+use super::convert::RecordConverter;
 use super::inventory::{self, Listed};
-use super::record::{self, Record, Stored};
-use super::{Release, Summary, verdict};
-use crate::app::results::FileReport;
-use crate::catalog::{Catalog, group_of};
-use crate::engine::{Job, Profile, Syntax};
-use crate::finding::{Finding, Fix};
-use crate::rules::{Ruling, Scope, Shape};
-use crate::settings::Discovery;
+use super::outcome::{Obstacle, Onset, RecordPart, Repair, Revision, Summary};
+use super::record::{self, Hook, Record};
+use super::stored::{Release, Stored};
+use super::{status, verdict};
+use crate::catalog::Catalog;
+use crate::settings::{Discovery, Settings};
 use crate::syntax::text::{self, Edit};
-use crate::syntax::yaml::{Place, Tree};
 
-const MISSING_KIND: &str = "api/missing-kind";
-
-pub struct Repairer<'r> {
-    pub catalog: &'r Catalog,
-    pub profile: &'r Profile,
-    pub server: &'r Discovery,
-    pub drop_missing_kinds: bool,
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RepairOptions {
+    pub missing_kinds: MissingKinds,
+    /// Free a release that is stuck in `uninstalling` or `pending-*`.
     pub reset_status: bool,
 }
 
-/// An object that Helm cannot look up, now or on the target.
-#[derive(Debug)]
-pub struct Obstacle {
-    pub object: Listed,
-    /// The events of its hook; `None` in the manifest.
-    pub events: Option<Vec<String>>,
-    pub is_now: bool,
-    pub is_repaired: bool,
+pub struct Repairer<'r> {
+    catalog: &'r Catalog,
+    settings: Settings,
+    server: Arc<Discovery>,
+    converter: RecordConverter<'r>,
+    reset_status: bool,
 }
 
-#[derive(Debug, Default)]
-pub struct Revision {
-    pub number: u64,
-    pub status: String,
-    pub obstacles: Vec<Obstacle>,
-    /// The manifest and each hook that has a finding, with its repaired text as `patched`.
-    pub parts: Vec<FileReport>,
-    /// The repaired JSON.
-    json: Option<String>,
-    pub new_status: Option<&'static str>,
-    pub is_server_side: bool,
-    /// The manifest once repaired. Kept for the last revision only.
-    pub manifest: String,
-}
-
-#[derive(Debug)]
-pub struct Repair {
-    pub summary: Summary,
-    pub revisions: Vec<Revision>,
-}
-
-/// What a stuck status becomes. A release has one deployed revision at most.
-pub fn freed_status(status: &str, has_deployed: bool) -> Option<&'static str> {
-    match status {
-        "uninstalling" if !has_deployed => Some("deployed"),
-        _ if status == "uninstalling" || status.starts_with("pending-") => Some("failed"),
-        _ => None,
-    }
-}
-
-impl Repairer<'_> {
-    fn is_served_later(&self, api: &str, kind: &str) -> bool {
-        let removal = self
-            .catalog
-            .api(api, kind)
-            .and_then(|entry| entry.removed().zip(self.profile.settings.target_for(entry.pass)));
-        removal.is_none_or(|(removed, target)| target < removed)
-    }
-
-    /// Whether the user has switched off the rule that converts this object.
-    fn is_ignored(&self, object: &Listed) -> bool {
-        let entry = self.catalog.api(&object.api, &object.kind);
-        entry.is_some_and(|old| !self.profile.settings.selects(&old.entry.rule))
-    }
-
-    fn obstacles(&self, manifest: &str) -> Vec<Listed> {
-        inventory::list(manifest, |api, kind| {
-            !self.server.serves(api, kind) || !self.is_served_later(api, kind)
-        })
+impl<'r> Repairer<'r> {
+    pub fn new(catalog: &'r Catalog, settings: Settings, server: Discovery, options: RepairOptions) -> Self {
+        let server = Arc::new(server);
+        Self {
+            catalog,
+            converter: RecordConverter::new(catalog, settings.clone(), server.clone(), options.missing_kinds),
+            settings,
+            server,
+            reset_status: options.reset_status,
+        }
     }
 
     pub fn release(&self, release: &Release) -> Repair {
-        let last = release.revisions.last().map_or(0, Stored::revision);
         let mut summary = Summary {
-            namespace: release.namespace.clone(),
-            name: release.name.clone(),
-            revision: last,
+            namespace: release.id.namespace.clone(),
+            name: release.id.name.clone(),
+            revision: last_revision(release),
             ..Summary::default()
         };
-        let has_deployed = release
-            .revisions
-            .iter()
-            .any(|stored| stored.label("status") == "deployed");
         let mut revisions = Vec::new();
         for stored in &release.revisions {
-            match self.revision(stored, &release.label(), stored.revision() == last, has_deployed) {
+            match self.revision(release, stored) {
                 Ok(revision) => revisions.push(revision),
                 Err(why) => summary.problems.push(format!(
                     "revision {} cannot be read, so Helm skips it too: {why}. Put back or remove the {} {}",
                     stored.revision(),
-                    stored.store.kind(),
+                    stored.driver.kind(),
                     stored.metadata("name")
                 )),
             }
         }
         if summary.problems.is_empty() {
-            summary.repaired = revisions
-                .iter()
-                .filter(|revision| revision.json.is_some())
-                .map(|revision| revision.number)
-                .collect();
+            let changed = revisions.iter().filter(|revision| revision.new_json.is_some());
+            summary.repaired = changed.map(|revision| revision.number).collect();
         }
-        verdict::judge(self, release, &revisions, &mut summary);
+        if let Some(last) = revisions.last() {
+            summary.status.clone_from(&last.status);
+        }
+        summary.blocked = verdict::blocked_commands(&revisions);
+        summary.advice = verdict::advice(&release.id.name, &revisions);
         Repair { summary, revisions }
     }
 
-    fn revision(&self, stored: &Stored, label: &str, is_last: bool, has_deployed: bool) -> Result<Revision, String> {
+    fn revision(&self, release: &Release, stored: &Stored) -> Result<Revision, String> {
         let json = stored.decode()?;
         let record = Record::parse(&json)?;
-        let (number, status) = (stored.revision(), record::string(Some(record.info.status))?);
         let mut revision = Revision {
-            number,
+            number: stored.revision(),
+            status: record::string(Some(record.info.status))?,
             is_server_side: record.apply_method.as_deref() == Some("ssa"),
             ..Revision::default()
         };
-        let quoted = |text: &str| Value::from(text).to_string();
-        let (mut edits, manifest) = (Vec::new(), record::string(record.manifest)?);
-        let repaired = self.part(&mut revision, format!("{label}.v{number}"), &manifest, None);
-        edits.extend(
-            record
-                .manifest
-                .zip(repaired.as_ref())
-                .map(|(raw, new)| Edit::new(record::span_of(&json, raw), quoted(new))),
-        );
+        let name = format!("{}.v{}", release.id.label(), revision.number);
+        let is_last = revision.number == last_revision(release);
+        let mut edits = Vec::new();
+
+        let manifest = record::string(record.manifest)?;
+        let new_manifest = self.part(&mut revision, name.clone(), &manifest, None);
+        if let (Some(piece), Some(new_manifest)) = (record.manifest, &new_manifest) {
+            edits.push(record::replace_string(&json, piece, new_manifest));
+        }
         if is_last {
-            revision.manifest = repaired.unwrap_or(manifest);
+            revision.manifest = new_manifest.unwrap_or(manifest);
         }
-        let (mut hooks, mut hooks_changed) = (Vec::new(), false);
-        for (index, (raw, hook)) in record.hooks()?.into_iter().enumerate() {
-            let repaired = self.part(
-                &mut revision,
-                format!("{label}.v{number}/hooks/{index}"),
-                &record::string(hook.manifest)?,
-                Some(hook.events.unwrap_or_default()),
-            );
-            hooks_changed |= repaired.is_some();
-            match hook.manifest.zip(repaired) {
-                // A hook whose manifest is only a comment fails, so the whole entry goes.
-                Some((_, new)) if inventory::list(&new, |_, _| true).is_empty() => {}
-                Some((old, new)) => hooks.extend(text::apply(
-                    raw.get(),
-                    &[Edit::new(record::span_of(raw.get(), old), quoted(&new))],
-                )),
-                None => hooks.push(raw.get().to_owned()),
-            }
+
+        let new_hooks = self.hooks(&mut revision, &name, &record)?;
+        if let (Some(piece), Some(new_hooks)) = (record.hooks, new_hooks) {
+            edits.push(record::replace(&json, piece, new_hooks));
         }
-        edits.extend(
-            record
-                .hooks
-                .filter(|_| hooks_changed)
-                .map(|raw| Edit::new(record::span_of(&json, raw), format!("[{}]", hooks.join(",")))),
-        );
-        revision.new_status = freed_status(&status, has_deployed).filter(|_| is_last && self.reset_status);
-        if let Some(new) = revision.new_status {
-            edits.push(Edit::new(record::span_of(&json, record.info.status), quoted(new)));
-            edits.extend(
-                record
-                    .info
-                    .deleted
-                    .map(|deleted| Edit::new(record::span_of(&json, deleted), "\"\"")),
-            );
+
+        if is_last && self.reset_status {
+            let has_deployed = release.revisions.iter().any(|other| other.status() == status::DEPLOYED);
+            revision.new_status = status::freed(&revision.status, has_deployed);
         }
-        Ok(Revision {
-            json: text::apply(&json, &edits).filter(|_| !edits.is_empty()),
-            status,
-            ..revision
-        })
+        if let Some(new_status) = revision.new_status {
+            edits.extend(status_edits(&json, &record, new_status));
+        }
+
+        if !edits.is_empty() {
+            revision.new_json = text::apply(&json, &edits);
+        }
+        Ok(revision)
     }
 
-    /// Repairs the manifest or one hook. Returns its new text, if it changes.
+    /// Repairs the hooks. Returns the JSON of their new list, if it changes.
+    fn hooks(&self, revision: &mut Revision, revision_name: &str, record: &Record) -> Result<Option<String>, String> {
+        let mut entries = Vec::new();
+        let mut has_changed = false;
+        for (index, entry) in record.hooks()?.into_iter().enumerate() {
+            let json = entry.get();
+            let hook = Hook::parse(json)?;
+            let name = format!("{revision_name}/hooks/{index}");
+            let manifest = record::string(hook.manifest)?;
+            let new_manifest = self.part(revision, name, &manifest, Some(hook.events.unwrap_or_default()));
+            let (Some(piece), Some(new_manifest)) = (hook.manifest, new_manifest) else {
+                entries.push(json.to_owned());
+                continue;
+            };
+            has_changed = true;
+            // A hook whose manifest is only a comment fails, so then the whole entry goes.
+            if !inventory::all(&new_manifest).is_empty() {
+                entries.extend(text::apply(json, &[record::replace_string(json, piece, &new_manifest)]));
+            }
+        }
+        Ok(has_changed.then(|| format!("[{}]", entries.join(","))))
+    }
+
+    /// Repairs the manifest or one hook, and adds what was found to `revision`. Returns the new text, if it changes.
     fn part(
         &self,
         revision: &mut Revision,
         name: String,
-        manifest: &str,
-        events: Option<Vec<String>>,
+        text: &str,
+        hook_events: Option<Vec<String>>,
     ) -> Option<String> {
-        let before = self.obstacles(manifest);
-        let job = Job {
-            catalog: self.catalog,
-            profile: self.profile,
-            wants_edits: true,
-            depth: 0,
-        };
-        let scope = Scope {
-            shape: Shape::Record,
-            from_helm: true,
-            ..Scope::default()
-        };
-        let mut analysis = job.text(manifest, Syntax::Yaml, &|_| scope.clone(), &|_, _| Ruling::Allow);
-        let edited: Vec<usize> = analysis.edits.iter().map(|edit| edit.span.start).collect();
-        let is_untouched = |object: &&Listed| {
-            !self.server.serves(&object.api, &object.kind)
-                && !edited.iter().any(|start| object.document.contains(start))
-                && !self.is_ignored(object)
-        };
-        for objects in before
+        let before = self.obstacles(text);
+        let unserved: Vec<&Listed> = before
             .iter()
-            .filter(is_untouched)
-            .collect::<Vec<_>>()
-            .chunk_by(|a, b| a.document == b.document)
-        {
-            let span = &objects[0].document;
-            analysis.findings.retain(|finding| !span.contains(&finding.span.start));
-            analysis.absorb(self.last_resort(job, &manifest[span.clone()], objects), span.start);
-        }
-        let patched = text::apply(manifest, &analysis.edits).filter(|_| !analysis.edits.is_empty());
-        let after = patched
-            .as_ref()
-            .map_or_else(|| before.clone(), |patched| self.obstacles(patched));
+            .filter(|object| self.onset(object) == Onset::Now && !self.is_ignored(object))
+            .collect();
+        let conversion = self.converter.part(text, &unserved);
+        let after = match &conversion.new_text {
+            Some(new_text) => self.obstacles(new_text),
+            None => before.clone(),
+        };
         for object in before {
-            let is_now = !self.server.serves(&object.api, &object.kind);
+            let onset = self.onset(&object);
+            // An object that now has a version which the server serves blocks nothing today, whatever comes later.
             let is_left = after.iter().any(|left| {
-                (&left.kind, &left.name) == (&object.kind, &object.name) && (!is_now || left.api == object.api)
+                let is_same_object = left.kind == object.kind && left.name == object.name;
+                is_same_object && (onset == Onset::AfterUpgrade || left.api == object.api)
             });
             revision.obstacles.push(Obstacle {
                 object,
-                events: events.clone(),
-                is_now,
+                hook_events: hook_events.clone(),
+                onset,
                 is_repaired: !is_left,
             });
         }
-        if !analysis.findings.is_empty() {
-            analysis.findings.sort_by_key(|finding| finding.span.start);
-            revision.parts.push(FileReport {
+        if !conversion.findings.is_empty() {
+            revision.parts.push(RecordPart {
                 name,
-                findings: analysis.findings,
-                text: manifest.to_owned(),
-                patched: patched.clone(),
-                ..FileReport::default()
+                findings: conversion.findings,
+                text: text.to_owned(),
+                new_text: conversion.new_text.clone(),
             });
         }
-        patched
+        conversion.new_text
     }
 
-    /// For objects that no pass can move: a version that the server has, or with consent, leaving the record.
-    fn last_resort(&self, job: Job, document: &str, objects: &[&Listed]) -> crate::engine::Analysis {
-        let mut analysis = crate::engine::Analysis::default();
-        let Ok(mut tree) = Tree::parse(document) else {
-            return analysis;
-        };
-        for object in objects {
-            let other = self.server.preferred(group_of(&object.api), &object.kind);
-            let way_out = match other {
-                Some(other) => format!("No migration is known, so only its version moves, to {other}; a rollback to this revision may be refused."),
-                None if self.drop_missing_kinds => "It leaves the record.".to_owned(),
-                None => "Install its CustomResourceDefinition again, or take it out of the record with --drop-missing-kinds.".to_owned(),
-            };
-            let span = tree.span(tree.get(object.node, "apiVersion").unwrap_or(object.node));
-            let fix = if other.is_some() || self.drop_missing_kinds {
-                Fix::Safe
-            } else {
-                Fix::None
-            };
-            let told = job.report(
-                Finding::error(
-                    MISSING_KIND,
-                    span,
-                    format!("The server does not serve {}. {way_out}", object.describe()),
-                )
-                .with_fix(fix),
-                &|_, _| Ruling::Allow,
-            );
-            match other {
-                _ if !told.findings.iter().any(|finding| finding.applied) => {}
-                Some(other) => tree.set(object.node, "apiVersion", &other.into(), Place::End),
-                None if object.node == tree.root() => analysis.edits.push(crate::engine::epitaph(
-                    &tree,
-                    &format!("{} was here: the cluster no longer has that kind.", object.describe()),
-                )),
-                None => tree.remove_slot(tree.parent(tree.parent(object.node)), tree.parent(object.node)),
-            }
-            analysis.absorb(told, 0);
+    /// The objects that Helm cannot look up, now or on the target.
+    fn obstacles(&self, manifest: &str) -> Vec<Listed> {
+        inventory::list(manifest, |api, kind| {
+            !self.server.serves(api, kind) || self.is_removed_on_target(api, kind)
+        })
+    }
+
+    fn onset(&self, obstacle: &Listed) -> Onset {
+        if self.server.serves(&obstacle.api, &obstacle.kind) {
+            Onset::AfterUpgrade
+        } else {
+            Onset::Now
         }
-        analysis.edits.extend(tree.verified_edits().unwrap_or_default());
-        analysis
+    }
+
+    fn is_removed_on_target(&self, api: &str, kind: &str) -> bool {
+        let Some(old) = self.catalog.api(api, kind) else {
+            return false;
+        };
+        match (old.removed(), self.settings.target_for(old.pass)) {
+            (Some(removed), Some(target)) => removed <= target,
+            _ => false,
+        }
+    }
+
+    /// Whether the user has switched off the rule that converts this object.
+    fn is_ignored(&self, object: &Listed) -> bool {
+        let old = self.catalog.api(&object.api, &object.kind);
+        old.is_some_and(|old| !self.settings.selects(&old.entry.rule))
     }
 }
 
-impl Repair {
-    /// The objects to write, each encoded and read back, those that Helm needs most first.
-    pub fn writes(&self, release: &Release) -> Result<Vec<Stored>, String> {
-        let mut writes = Vec::new();
-        for (revision, stored) in self
-            .revisions
-            .iter()
-            .zip(&release.revisions)
-            .rev()
-            .filter(|_| self.summary.problems.is_empty())
-        {
-            let Some(json) = &revision.json else { continue };
-            let mut new = stored
-                .holding(json)
-                .map_err(|why| format!("revision {}: {why}", revision.number))?;
-            revision
-                .new_status
-                .into_iter()
-                .for_each(|status| new.object["metadata"]["labels"]["status"] = status.into());
-            writes.push(new);
-        }
-        writes.sort_by_key(|stored| stored.revision() != self.summary.revision && stored.label("status") != "deployed");
-        Ok(writes)
-    }
+fn last_revision(release: &Release) -> u64 {
+    release.revisions.last().map_or(0, Stored::revision)
+}
 
-    /// The objects that must still exist before an uninstall that began is called off.
-    pub fn objects_to_confirm(&self) -> Vec<Listed> {
-        let revived = self
-            .revisions
-            .last()
-            .filter(|last| last.status == "uninstalling" && last.new_status.is_some());
-        revived
-            .map(|last| inventory::list(&last.manifest, |_, _| true))
-            .unwrap_or_default()
+fn status_edits(json: &str, record: &Record, new_status: &str) -> Vec<Edit> {
+    let mut edits = vec![record::replace_string(json, record.info.status, new_status)];
+    if let Some(deleted) = record.info.deleted {
+        edits.push(record::replace_string(json, deleted, ""));
     }
+    edits
 }

@@ -1,139 +1,163 @@
 //! Which Helm commands a release's records block, and what else its owner should know.
 
-use super::repair::{Obstacle, Repairer, Revision, freed_status};
-use super::{Blocked, Release, Summary, inventory};
+use super::inventory::{self, Listed};
+use super::outcome::{BlockedCommand, HelmCommand, Obstacle, Onset, Revision};
+use super::status::{self, DEPLOYED, UNINSTALLED, UNINSTALLING};
 use crate::syntax::yaml::Tree;
 
-const SERVER_SIDE: &str = "It was applied server-side, and the server forgets who owns the fields of a removed version, so the next upgrade would \
-    remove nothing that the new chart dropped. Run `helm rollback NAME REVISION --no-hooks` to the current revision first, or upgrade once with `--server-side=false`.";
-const FLUX: &str = "Flux manages it, and upgrades at once when it sees that the record changed. Put the converted chart in Git first, or suspend the HelmRelease.";
+const FLUX_LABEL: &str = "helm.toolkit.fluxcd.io/name";
+const FLUX_ADVICE: &str = "Flux manages it, and upgrades at once when it sees that the record changed. \
+    Put the converted chart in Git first, or suspend the HelmRelease.";
+const VERSION_LABELS: [&str; 3] = ["chart", "helm.sh/chart", "app.kubernetes.io/version"];
 
-fn blocker<'r>(revision: &'r Revision, event: Option<&str>, now: bool) -> Option<(&'r Revision, &'r Obstacle)> {
-    let is_read = |obstacle: &&Obstacle| {
-        obstacle
-            .events
-            .as_ref()
-            .is_none_or(|events| event.is_some_and(|event| events.iter().any(|own| own.ends_with(event))))
-    };
-    let read = || {
-        revision
-            .obstacles
-            .iter()
-            .filter(|obstacle| obstacle.is_now == now)
-            .filter(is_read)
-    };
-    // One that cannot be repaired says more than one that can.
-    read()
-        .find(|obstacle| !obstacle.is_repaired)
-        .or(read().next())
-        .map(|obstacle| (revision, obstacle))
+/// Which hooks of a revision a command reads, beside its manifest.
+#[derive(Clone, Copy)]
+enum HooksRead {
+    None,
+    Delete,
+    Rollback,
 }
 
-pub fn judge(repairer: &Repairer, release: &Release, revisions: &[Revision], summary: &mut Summary) {
-    let Some(last) = revisions.last() else { return };
-    summary.status.clone_from(&last.status);
-    let deployed = revisions.iter().rfind(|revision| revision.status == "deployed");
-    let is_locked = last.status.starts_with("pending-") || last.status == "uninstalling" && deployed.is_none();
-    if is_locked {
-        let cause = format!("its status is {}", last.status);
-        summary.blocked.push(Blocked {
-            operation: "upgrade",
+impl HooksRead {
+    fn reads(self, obstacle: &Obstacle) -> bool {
+        let Some(events) = &obstacle.hook_events else {
+            return true;
+        };
+        let ending = match self {
+            Self::None => return false,
+            Self::Delete => "-delete",
+            Self::Rollback => "-rollback",
+        };
+        events.iter().any(|event| event.ends_with(ending))
+    }
+}
+
+fn deployed(revisions: &[Revision]) -> Option<&Revision> {
+    revisions.iter().rfind(|revision| revision.status == DEPLOYED)
+}
+
+pub fn blocked_commands(revisions: &[Revision]) -> Vec<BlockedCommand> {
+    let mut blocked = Vec::new();
+    let Some(last) = revisions.last() else { return blocked };
+    let deployed = deployed(revisions);
+    if status::is_pending(&last.status) || (last.status == UNINSTALLING && deployed.is_none()) {
+        blocked.push(BlockedCommand {
+            command: HelmCommand::Upgrade,
             to_revision: None,
             revision: last.number,
-            cause,
+            cause: format!("its status is {}", last.status),
             after_upgrade: false,
-            repairable_now: repairer.reset_status,
+            repairable_now: last.new_status.is_some(),
         });
     }
-    for now in [true, false] {
-        let mut block = |operation, to_revision, found: Option<(&Revision, &Obstacle)>| {
-            summary.blocked.extend(found.map(|(revision, obstacle)| Blocked {
-                operation,
-                to_revision,
-                revision: revision.number,
-                cause: format!(
-                    "{}{}",
-                    if obstacle.events.is_some() { "the hook " } else { "" },
-                    obstacle.object.describe()
-                ),
-                after_upgrade: !now,
-                repairable_now: obstacle.is_repaired,
-            }));
-        };
-        // An upgrade compares with the deployed revision, if there is one, and runs only the new chart's hooks.
+    for onset in [Onset::Now, Onset::AfterUpgrade] {
         // Of a release that is uninstalled with its history kept, only a rollback reads anything.
-        if last.status != "uninstalled" {
-            block("upgrade", None, blocker(deployed.unwrap_or(last), None, now));
-            block("uninstall", None, blocker(last, Some("-delete"), now));
+        if last.status != UNINSTALLED {
+            // An upgrade compares with the deployed revision, if there is one, and runs only the new chart's hooks.
+            let current = deployed.unwrap_or(last);
+            blocked.extend(blocker(HelmCommand::Upgrade, current, HooksRead::None, onset));
+            blocked.extend(blocker(HelmCommand::Uninstall, last, HooksRead::Delete, onset));
         }
-        match blocker(last, None, now) {
-            None => revisions.iter().for_each(|revision| {
-                block(
-                    "rollback",
-                    Some(revision.number),
-                    blocker(revision, Some("-rollback"), now),
-                )
-            }),
-            every => block("rollback", None, every),
+        // Every rollback reads the last manifest.
+        if let Some(every_rollback) = blocker(HelmCommand::Rollback, last, HooksRead::None, onset) {
+            blocked.push(every_rollback);
+            continue;
+        }
+        for revision in revisions {
+            if let Some(mut rollback) = blocker(HelmCommand::Rollback, revision, HooksRead::Rollback, onset) {
+                rollback.to_revision = Some(revision.number);
+                blocked.push(rollback);
+            }
         }
     }
-    summary.advice.extend(status_advice(last, deployed.is_some()));
-    summary.advice.extend(versioned_selectors(&last.manifest));
-    if revisions.iter().any(|revision| !revision.parts.is_empty()) {
-        summary.advice.extend(
-            last.is_server_side
-                .then(|| SERVER_SIDE.replace("NAME REVISION", &format!("{} {}", release.name, last.number))),
-        );
-        summary.advice.extend(
-            last.manifest
-                .contains("helm.toolkit.fluxcd.io/name")
-                .then(|| FLUX.to_owned()),
-        );
-    }
+    blocked
 }
 
-fn status_advice(last: &Revision, has_deployed: bool) -> Option<String> {
-    let freed = freed_status(&last.status, has_deployed)?;
-    let caution = match last.status.as_str() {
-        "uninstalling" => "Its pre-delete hooks may have run.",
-        _ => "Make sure that no Helm is still working on it.",
+/// How a command is blocked by what it reads of one revision, if it is.
+fn blocker(command: HelmCommand, revision: &Revision, hooks: HooksRead, onset: Onset) -> Option<BlockedCommand> {
+    // One that cannot be repaired says more than one that can.
+    let obstacle = revision
+        .obstacles
+        .iter()
+        .filter(|obstacle| obstacle.onset == onset && hooks.reads(obstacle))
+        .min_by_key(|obstacle| obstacle.is_repaired)?;
+    let cause = match obstacle.hook_events {
+        Some(_) => format!("the hook {}", obstacle.object.describe()),
+        None => obstacle.object.describe(),
     };
-    Some(match last.new_status {
-        Some(_) => format!("Its status goes from {} to {freed}. {caution}", last.status),
-        None if last.status == "uninstalling" => format!(
-            "It is stuck in uninstalling. Once the records are repaired, `helm uninstall` finishes; to keep the release, the next step is `kubelift release fix --reset-status`. {caution}"
-        ),
-        None => {
-            format!(
-                "It is stuck in {}; the next step is `kubelift release fix --reset-status`. {caution}",
-                last.status
-            )
-        }
+    Some(BlockedCommand {
+        command,
+        to_revision: None,
+        revision: revision.number,
+        cause,
+        after_upgrade: onset == Onset::AfterUpgrade,
+        repairable_now: obstacle.is_repaired,
     })
 }
 
+pub fn advice(release_name: &str, revisions: &[Revision]) -> Vec<String> {
+    let mut advice = Vec::new();
+    let Some(last) = revisions.last() else { return advice };
+    if let Some(freed) = status::freed(&last.status, deployed(revisions).is_some()) {
+        advice.push(stuck_advice(last, freed));
+    }
+    advice.extend(selector_advice(&last.manifest));
+    let has_findings = revisions.iter().any(|revision| !revision.parts.is_empty());
+    if has_findings && last.is_server_side {
+        advice.push(format!(
+            "It was applied server-side, and the server forgets who owns the fields of a removed version, \
+             so the next upgrade would remove nothing that the new chart dropped. \
+             Run `helm rollback {release_name} {} --no-hooks` to the current revision first, \
+             or upgrade once with `--server-side=false`.",
+            last.number
+        ));
+    }
+    if has_findings && last.manifest.contains(FLUX_LABEL) {
+        advice.push(FLUX_ADVICE.to_owned());
+    }
+    advice
+}
+
+fn stuck_advice(last: &Revision, freed: &str) -> String {
+    let status = &last.status;
+    let caution = if status == UNINSTALLING {
+        "Its pre-delete hooks may have run."
+    } else {
+        "Make sure that no Helm is still working on it."
+    };
+    if last.new_status.is_some() {
+        format!("Its status goes from {status} to {freed}. {caution}")
+    } else if status == UNINSTALLING {
+        format!(
+            "It is stuck in uninstalling. Once the records are repaired, `helm uninstall` finishes; \
+             to keep the release, the next step is `kubelift release fix --reset-status`. {caution}"
+        )
+    } else {
+        format!("It is stuck in {status}; the next step is `kubelift release fix --reset-status`. {caution}")
+    }
+}
+
 /// A selector is immutable, so one that holds a version blocks the next upgrade.
-fn versioned_selectors(manifest: &str) -> Vec<String> {
-    const LABELS: [&str; 3] = ["chart", "helm.sh/chart", "app.kubernetes.io/version"];
+fn selector_advice(manifest: &str) -> Vec<String> {
     let mut advice = Vec::new();
     for workload in inventory::list(manifest, |api, kind| api == "apps/v1" && kind != "ControllerRevision") {
-        let Ok(tree) = Tree::parse(&manifest[workload.document.clone()]) else {
-            continue;
-        };
-        let selector = tree.at(workload.node, "spec.selector.matchLabels");
-        if let Some(label) = LABELS.into_iter().find(|label| {
-            selector
-                .and_then(|selector| tree.str(tree.get(selector, label)?))
-                .is_some_and(|value| value.contains(|c: char| c.is_ascii_digit()))
-        }) {
+        if let Some(label) = version_label_in_selector(manifest, &workload) {
+            let Listed { kind, name, .. } = workload;
             advice.push(format!(
-                "The selector of {} `{}` holds the version label `{label}`, and is immutable: that will block the next upgrade. Run `kubectl delete --cascade=orphan {} {}` just before it.",
-                workload.kind,
-                workload.name,
-                workload.kind.to_lowercase(),
-                workload.name
+                "The selector of {kind} `{name}` holds the version label `{label}`, and is immutable: \
+                 that will block the next upgrade. Run `kubectl delete --cascade=orphan {} {name}` just before it.",
+                kind.to_lowercase()
             ));
         }
     }
     advice
+}
+
+fn version_label_in_selector(manifest: &str, workload: &Listed) -> Option<&'static str> {
+    let tree = Tree::parse(&manifest[workload.document.clone()]).ok()?;
+    let selector = tree.at(workload.node, "spec.selector.matchLabels")?;
+    VERSION_LABELS.into_iter().find(|label| {
+        let value = tree.get(selector, label).and_then(|value| tree.str(value));
+        value.is_some_and(|value| value.contains(|c: char| c.is_ascii_digit()))
+    })
 }

@@ -1,216 +1,203 @@
 //! The report of `kubelift release`, written release by release so that it is never held whole.
 
 use std::io::{self, Write};
+use std::path::Path;
+
+use serde_json::Value;
 
 use super::diff::{DiffPrinter, LineOffsets};
 use super::json::JsonFinding;
 use super::terminal::{Colour, printable};
-use super::words;
-use crate::app::results::{FileReport, Mode};
+use super::words::{self, count};
+use crate::app::release::Tally;
+use crate::app::results::Mode;
 use crate::catalog::Version;
-use crate::release::repair::Repair;
-use crate::release::{Blocked, Summary};
+use crate::release::inventory::outline;
+use crate::release::outcome::{BlockedCommand, HelmCommand, Repair};
+use crate::release::stored::ReleaseId;
+use crate::syntax::text::Locator;
 use crate::syntax::yaml::{self, Tree};
 
-/// Each object of a document as its version, kind and name.
-fn outline(document: &str) -> Vec<String> {
-    let Ok(tree) = Tree::parse(document) else {
-        return Vec::new();
+pub fn write_diff(out: &mut dyn Write, repair: &Repair, colour: Colour) -> io::Result<()> {
+    // Lines around a change can hold values, so there is no context.
+    let printer = DiffPrinter {
+        context_lines: 0,
+        colour,
     };
-    crate::rules::find_objects(&tree)
-        .objects
-        .iter()
-        .map(|(object, _)| format!("{} {}\n", object.api, object.label()))
-        .collect()
-}
-
-/// The changed documents of a part, before and after, each with the number of lines above it.
-///
-/// Changed lines may hold anything where an object goes, where several share a document, or where one is written
-/// on a single line. Such a document is shown in outline.
-fn changed_documents(part: &FileReport) -> Vec<((usize, usize), String, String)> {
-    let Some(patched) = &part.patched else {
-        return Vec::new();
-    };
-    let (mut changed, mut lines) = (Vec::new(), (0, 0));
-    for (old, new) in yaml::documents(&part.text)
-        .map(|span| &part.text[span])
-        .zip(yaml::documents(patched).map(|span| &patched[span]))
-    {
-        if old != new {
-            let (before, after) = (outline(old), outline(new));
-            let is_plain =
-                before.len() == 1 && after.len() == 1 && Tree::parse(old).is_ok_and(|tree| !tree.is_flow(tree.root()));
-            changed.push(if is_plain {
-                (lines, old.to_owned(), new.to_owned())
-            } else {
-                (lines, before.concat(), after.concat())
-            });
-        }
-        lines = (lines.0 + old.lines().count(), lines.1 + new.lines().count());
-    }
-    changed
-}
-
-pub fn diff(out: &mut dyn Write, repair: &Repair, colour: Colour) -> io::Result<()> {
-    for part in repair
-        .revisions
-        .iter()
-        .flat_map(|revision| &revision.parts)
-        .filter(|part| part.patched.is_some())
-    {
-        DiffPrinter {
-            context_lines: 0,
-            colour,
-        }
-        .write_header(out, &part.name)?;
-        // Lines around a change can hold values, so there is no context.
-        for (offsets, old, new) in changed_documents(part) {
-            DiffPrinter {
-                context_lines: 0,
-                colour,
+    for part in repair.parts() {
+        let Some(new_text) = &part.new_text else { continue };
+        printer.write_header(out, &part.name)?;
+        let mut offsets = LineOffsets::default();
+        for (old, new) in documents(&part.text).zip(documents(new_text)) {
+            if old != new {
+                write_document_diff(out, &printer, old, new, offsets)?;
             }
-            .write_hunks(
-                out,
-                old.as_bytes(),
-                new.as_bytes(),
-                LineOffsets {
-                    old: offsets.0,
-                    new: offsets.1,
-                },
-            )?;
+            offsets.old += old.lines().count();
+            offsets.new += new.lines().count();
         }
     }
     Ok(())
 }
 
-fn obstruction(blocked: &Blocked, target: Version) -> String {
-    let operation = blocked.to_revision.map_or(blocked.operation.to_owned(), |revision| {
-        format!("rollback to revision {revision}")
-    });
-    let (when, remedy) = match (blocked.after_upgrade, blocked.repairable_now) {
-        (false, repairable) => (
-            "is blocked".to_owned(),
-            if repairable {
-                "; `kubelift release fix` repairs it"
-            } else {
-                ""
-            },
-        ),
-        (true, repairable) => (
-            format!("will be blocked on {target}"),
-            if repairable {
-                "; it can be repaired now"
-            } else {
-                "; it cannot be repaired yet, or not without an option"
-            },
-        ),
+fn documents(text: &str) -> impl Iterator<Item = &str> {
+    yaml::documents(text).map(|span| &text[span])
+}
+
+/// Changed lines may hold anything where an object goes, where several share a document, or where one is written
+/// on a single line. Such a document is shown in outline.
+fn write_document_diff(
+    out: &mut dyn Write,
+    printer: &DiffPrinter,
+    old: &str,
+    new: &str,
+    offsets: LineOffsets,
+) -> io::Result<()> {
+    let old_objects = outline(old);
+    let new_objects = outline(new);
+    let is_one_object = old_objects.len() == 1 && new_objects.len() == 1;
+    if is_one_object && Tree::parse(old).is_ok_and(|tree| !tree.is_flow(tree.root())) {
+        return printer.write_hunks(out, old.as_bytes(), new.as_bytes(), offsets);
+    }
+    printer.write_hunks(
+        out,
+        old_objects.concat().as_bytes(),
+        new_objects.concat().as_bytes(),
+        offsets,
+    )
+}
+
+/// Writes nothing for a release of which there is nothing to say.
+pub fn write_text(out: &mut dyn Write, repair: &Repair, mode: Mode, target: Version) -> io::Result<()> {
+    let summary = &repair.summary;
+    let mut lines = Vec::new();
+    for blocked in &summary.blocked {
+        lines.push(blocked_line(blocked, target));
+    }
+    if !summary.repaired.is_empty() {
+        let label = match mode {
+            Mode::Fix => "repaired revisions",
+            Mode::Check | Mode::Diff => "revisions to repair",
+        };
+        let numbers: Vec<String> = summary.repaired.iter().map(u64::to_string).collect();
+        lines.push(format!("{label}: {}", numbers.join(", ")));
+    }
+    lines.extend(finding_lines(repair, mode));
+    for advice in &summary.advice {
+        lines.push(format!("note: {advice}"));
+    }
+    if lines.is_empty() {
+        return Ok(());
+    }
+    let heading = format!(
+        "{}/{} (revision {}, {})",
+        summary.namespace, summary.name, summary.revision, summary.status
+    );
+    writeln!(out, "{}", printable(&heading))?;
+    for line in lines {
+        writeln!(out, "  {}", printable(&line))?;
+    }
+    Ok(())
+}
+
+fn blocked_line(blocked: &BlockedCommand, target: Version) -> String {
+    let command = match (blocked.command, blocked.to_revision) {
+        (HelmCommand::Upgrade, _) => "upgrade".to_owned(),
+        (HelmCommand::Uninstall, _) => "uninstall".to_owned(),
+        (HelmCommand::Rollback, None) => "rollback".to_owned(),
+        (HelmCommand::Rollback, Some(revision)) => format!("rollback to revision {revision}"),
+    };
+    let state = if blocked.after_upgrade {
+        format!("will be blocked on {target}")
+    } else {
+        "is blocked".to_owned()
+    };
+    let remedy = match (blocked.after_upgrade, blocked.repairable_now) {
+        (false, true) => "; `kubelift release fix` repairs it",
+        (false, false) => "",
+        (true, true) => "; it can be repaired now",
+        (true, false) => "; it cannot be repaired yet, or not without an option",
     };
     format!(
-        "{operation} {when} by revision {}: {}{remedy}",
+        "{command} {state} by revision {}: {}{remedy}",
         blocked.revision, blocked.cause
     )
 }
 
-pub fn text(out: &mut dyn Write, repair: &Repair, mode: Mode, target: Version) -> io::Result<()> {
-    let summary = &repair.summary;
-    let mut lines: Vec<String> = summary
-        .blocked
-        .iter()
-        .map(|blocked| obstruction(blocked, target))
-        .collect();
-    if !summary.repaired.is_empty() {
-        let revisions = summary
-            .repaired
-            .iter()
-            .map(u64::to_string)
-            .collect::<Vec<_>>()
-            .join(", ");
-        lines.push(format!(
-            "{} {revisions}",
-            if mode == Mode::Fix {
-                "repaired revisions:"
-            } else {
-                "revisions to repair:"
-            }
-        ));
-    }
-    // Most revisions hold the same objects, so each finding is told once.
-    let mut findings: Vec<String> = Vec::new();
-    for finding in repair
-        .revisions
-        .iter()
-        .rev()
-        .flat_map(|revision| &revision.parts)
-        .flat_map(|part| &part.findings)
-    {
+/// Most revisions hold the same objects, so each finding is told once, those of the newest first.
+fn finding_lines(repair: &Repair, mode: Mode) -> Vec<String> {
+    let parts = repair.revisions.iter().rev().flat_map(|revision| &revision.parts);
+    let mut lines = Vec::new();
+    for finding in parts.flat_map(|part| &part.findings) {
         let label = if mode == Mode::Fix && finding.applied {
             "fixed"
         } else {
             words::severity(finding)
         };
-        findings.extend(
-            Some(format!("{label}[{}] {}", finding.rule, finding.message)).filter(|line| !findings.contains(line)),
-        );
+        let line = format!("{label}[{}] {}", finding.rule, words::message(finding));
+        if !lines.contains(&line) {
+            lines.push(line);
+        }
     }
-    lines.extend(
-        findings
-            .into_iter()
-            .chain(summary.advice.iter().map(|advice| format!("note: {advice}"))),
-    );
-    if !lines.is_empty() {
-        writeln!(
-            out,
-            "{}",
-            printable(&format!(
-                "{}/{} (revision {}, {})",
-                summary.namespace, summary.name, summary.revision, summary.status
-            ))
-        )?;
-    }
-    lines.iter().try_for_each(|line| writeln!(out, "  {}", printable(line)))
+    lines
+}
+
+pub fn write_summary(out: &mut dyn Write, tally: &Tally, mode: Mode, target: Version) -> io::Result<()> {
+    let done = if mode == Mode::Fix { "repaired" } else { "to repair" };
+    let advice = if tally.read == 0 {
+        " That is no all-clear: Argo CD keeps no records, and a release is only seen in its own namespace."
+    } else if tally.repaired > 0 {
+        " The charts need converting too: `kubelift fix`."
+    } else {
+        ""
+    };
+    writeln!(
+        out,
+        "Target: Kubernetes {target}. Read {}: {} {done}, {} blocked.{advice}",
+        count(tally.read, "release"),
+        tally.repaired,
+        tally.blocked
+    )
+}
+
+pub fn write_restored(out: &mut dyn Write, release: &ReleaseId, revisions: usize) -> io::Result<()> {
+    let label = release.label();
+    writeln!(out, "{}: restored {}.", printable(&label), count(revisions, "revision"))
 }
 
 /// Writes one JSON document: the findings as they come, and the summaries at the end.
 #[derive(Default)]
-pub struct Json {
+pub struct JsonWriter {
     summaries: Vec<String>,
     has_findings: bool,
 }
 
-impl Json {
+impl JsonWriter {
     pub fn open(out: &mut dyn Write, cluster: &str, target: Version) -> io::Result<Self> {
-        write!(
-            out,
-            r#"{{"target":"{target}","cluster":{},"findings":["#,
-            serde_json::Value::from(cluster)
-        )
-        .map(|()| Self::default())
+        let cluster = Value::from(cluster);
+        write!(out, r#"{{"target":"{target}","cluster":{cluster},"findings":["#)?;
+        Ok(Self::default())
     }
 
     pub fn add(&mut self, out: &mut dyn Write, repair: &Repair, mode: Mode) -> io::Result<()> {
-        let parts = repair.revisions.iter().flat_map(|revision| &revision.parts);
-        for found in parts
-            .flat_map(FileReport::located)
-            .filter(|found| mode != Mode::Fix || !found.finding.applied)
-        {
-            write!(
-                out,
-                "{}{}",
-                if std::mem::replace(&mut self.has_findings, true) {
-                    ","
-                } else {
-                    ""
-                },
-                serde_json::to_string(&JsonFinding::from(found))?
-            )?;
+        for part in repair.parts() {
+            let mut locator = Locator::new(&part.text);
+            for finding in &part.findings {
+                if mode == Mode::Fix && finding.applied {
+                    continue;
+                }
+                let (line, column) = locator.locate(finding.span.start);
+                let json = serde_json::to_string(&JsonFinding::new(finding, &part.name, line, column))?;
+                let separator = if self.has_findings { "," } else { "" };
+                self.has_findings = true;
+                write!(out, "{separator}{json}")?;
+            }
         }
-        self.summaries.push(serde_json::to_string::<Summary>(&repair.summary)?);
+        self.summaries.push(serde_json::to_string(&repair.summary)?);
         Ok(())
     }
 
-    pub fn close(self, out: &mut dyn Write, backup: Option<&std::path::Path>) -> io::Result<()> {
-        let backup = serde_json::Value::from(backup.map(|path| path.to_string_lossy()));
+    pub fn close(self, out: &mut dyn Write, backup: Option<&Path>) -> io::Result<()> {
+        let backup = Value::from(backup.map(Path::to_string_lossy));
         writeln!(
             out,
             r#"],"releases_read":{},"backup":{backup},"releases":[{}]}}"#,

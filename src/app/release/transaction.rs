@@ -1,0 +1,174 @@
+//! `release check`, `diff` and `fix`: survey the releases, back up all that change, and only then repair each.
+
+use std::io;
+use std::path::PathBuf;
+
+use super::observer::{Activity, Ending, Observer, Reporter, Tally};
+use super::survey::{Selection, Survey};
+use super::write::write_all;
+use crate::app::results::Mode;
+use crate::catalog::Catalog;
+use crate::io::backup::{self, Backup};
+use crate::io::cluster::discovery::{self, ApiResources};
+use crate::io::cluster::{Cluster, ConnectionOptions, records};
+use crate::release::outcome::Repair;
+use crate::release::repair::{RepairOptions, Repairer};
+use crate::release::stored::{Release, ReleaseId};
+use crate::settings::Settings;
+
+pub struct ReleaseRequest {
+    pub mode: Mode,
+    pub connection: ConnectionOptions,
+    pub selection: Selection,
+    /// The target is raised to the server's version, or is that version if nobody chose one.
+    pub settings: Settings,
+    pub options: RepairOptions,
+    /// `None` for the default.
+    pub backup_folder: Option<PathBuf>,
+}
+
+/// Fails if the cluster cannot be reached. Later problems go to the observer.
+pub fn run(catalog: &Catalog, request: &ReleaseRequest, observer: &mut dyn Observer) -> Result<Ending, String> {
+    let cluster = Cluster::connect(&request.connection)?;
+    let server = discovery::discover(&cluster).map_err(|error| format!("cannot reach {}: {error}", cluster.name))?;
+    let Some(version) = server.version else {
+        return Err(format!("{} does not say which Kubernetes it is", cluster.name));
+    };
+    let mut settings = request.settings.clone();
+    if !settings.target_is_chosen || settings.target < version {
+        settings.target = version;
+    }
+    let target = settings.target;
+    let transaction = Transaction {
+        request,
+        cluster: &cluster,
+        resources: server.resources,
+        repairer: Repairer::new(catalog, settings, server.served, request.options),
+    };
+    let mut reporter = Reporter {
+        observer,
+        tally: Tally::default(),
+    };
+    let connected = reporter.observer.connected(&cluster.name, version, target);
+    let observed = connected.and_then(|()| transaction.run(&mut reporter));
+    Ok(Ending {
+        tally: reporter.tally,
+        observed,
+    })
+}
+
+/// A release that is in the backup, and the `resourceVersion` of each of its records there.
+struct SavedRelease {
+    id: ReleaseId,
+    resource_versions: Vec<String>,
+}
+
+fn resource_versions(release: &Release) -> Vec<String> {
+    let revisions = release.revisions.iter();
+    revisions
+        .map(|stored| stored.metadata("resourceVersion").to_owned())
+        .collect()
+}
+
+struct Transaction<'t> {
+    request: &'t ReleaseRequest,
+    cluster: &'t Cluster,
+    resources: ApiResources,
+    repairer: Repairer<'t>,
+}
+
+impl Transaction<'_> {
+    fn run(&self, reporter: &mut Reporter) -> io::Result<()> {
+        let mode = self.request.mode;
+        let survey = Survey {
+            cluster: self.cluster,
+            repairer: &self.repairer,
+            selection: &self.request.selection,
+        };
+        // The file is made when the first release needs it. After an error, the survey still goes on to its end.
+        let mut backup: Option<io::Result<Backup>> = None;
+        let mut saved = Vec::new();
+        survey.run(reporter, &mut |reporter, release, repair| {
+            if mode != Mode::Fix || repair.summary.repaired.is_empty() {
+                return reporter.release(repair, mode);
+            }
+            backup = Some(self.add_to_backup(backup.take(), release));
+            saved.push(SavedRelease {
+                id: release.id.clone(),
+                resource_versions: resource_versions(release),
+            });
+            Ok(())
+        })?;
+
+        let mut backup_path = None;
+        if let Some(backup) = backup {
+            match backup.and_then(Backup::finish) {
+                Ok(path) => {
+                    reporter.observer.backed_up(&path)?;
+                    backup_path = Some(path);
+                    self.repair_all(&saved, reporter)?;
+                }
+                Err(error) => reporter.problem(&format!("cannot write the backup, so nothing was changed: {error}"))?,
+            }
+        }
+        reporter.observer.finished(&reporter.tally, backup_path.as_deref())
+    }
+
+    fn add_to_backup(&self, so_far: Option<io::Result<Backup>>, release: &Release) -> io::Result<Backup> {
+        let mut backup = so_far.unwrap_or_else(|| self.create_backup())?;
+        backup.add(release)?;
+        Ok(backup)
+    }
+
+    fn create_backup(&self) -> io::Result<Backup> {
+        match self.request.backup_folder.clone().or_else(backup::default_folder) {
+            Some(folder) => Backup::create(&folder),
+            None => Err(io::Error::other("there is no home folder; pass --backup-dir")),
+        }
+    }
+
+    fn repair_all(&self, saved: &[SavedRelease], reporter: &mut Reporter) -> io::Result<()> {
+        // A closed pipe must not stop the repair half way, so the observer's first error waits until the end.
+        let mut observed = Ok(());
+        for release in saved {
+            reporter.observer.progress(Activity::Repairing, reporter.tally.repaired);
+            let told = match self.repair(release) {
+                Ok(repair) => reporter.release(repair, Mode::Fix),
+                Err(problem) => reporter.problem(&format!("{}: {problem}", release.id.label())),
+            };
+            observed = observed.and(told);
+        }
+        observed
+    }
+
+    /// Reads a saved release again, so that memory holds one at a time, and writes its repair.
+    fn repair(&self, saved: &SavedRelease) -> Result<Repair, String> {
+        let release = match records::get(self.cluster, &saved.id) {
+            Ok(Some(release)) if resource_versions(&release) == saved.resource_versions => release,
+            Ok(_) => return Err("something else changed it meanwhile, so it is left as it is; run again".to_owned()),
+            Err(error) => return Err(error.to_string()),
+        };
+        let mut repair = self.repairer.release(&release);
+        match self.write(&release, &repair) {
+            Ok(()) => repair.summary.mark_written(),
+            Err(problem) => repair.summary.problems.push(problem),
+        }
+        Ok(repair)
+    }
+
+    fn write(&self, release: &Release, repair: &Repair) -> Result<(), String> {
+        for object in repair.objects_to_confirm() {
+            let exists = self
+                .resources
+                .exists(self.cluster, &object, &release.id.namespace)
+                .map_err(|error| format!("cannot look up {}: {error}", object.describe()))?;
+            if !exists {
+                return Err(format!(
+                    "{} is gone, so the uninstall got under way: repair without --reset-status, and finish it",
+                    object.describe()
+                ));
+            }
+        }
+        write_all(self.cluster, release, &repair.writes(release)?)
+    }
+}

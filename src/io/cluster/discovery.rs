@@ -1,0 +1,93 @@
+//! What a server is, and what it serves.
+
+use std::collections::HashMap;
+
+use http::StatusCode;
+use serde_json::Value;
+
+use super::client::{Cluster, collection_path, percent_encoded, version_path};
+use super::error::ClusterError;
+use crate::catalog::Version;
+use crate::release::inventory::Listed;
+use crate::settings::Discovery;
+
+pub struct ServerInfo {
+    pub version: Option<Version>,
+    pub served: Discovery,
+    pub resources: ApiResources,
+}
+
+/// Where the objects of each API version and kind are found.
+#[derive(Default)]
+pub struct ApiResources(HashMap<(String, String), ApiResource>);
+
+struct ApiResource {
+    name: String,
+    is_namespaced: bool,
+}
+
+fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub fn discover(cluster: &Cluster) -> Result<ServerInfo, ClusterError> {
+    let about = cluster.get("/version")?;
+    let mut server = ServerInfo {
+        version: about["gitVersion"].as_str().and_then(|version| version.parse().ok()),
+        served: Discovery::default(),
+        resources: ApiResources::default(),
+    };
+    let groups = cluster.get("/apis")?;
+    let mut apis = vec!["v1"];
+    for group in items(&groups["groups"]) {
+        for version in items(&group["versions"]) {
+            apis.extend(version["groupVersion"].as_str());
+        }
+    }
+    let paths = apis.iter().map(|api| version_path(api)).collect();
+    for (api, answer) in apis.into_iter().zip(cluster.get_all(paths)) {
+        match answer {
+            Some(answer) => server.add_resources(api, items(&answer["resources"])),
+            None => {
+                server.served.unanswered.insert(api.to_owned());
+            }
+        }
+    }
+    Ok(server)
+}
+
+impl ServerInfo {
+    fn add_resources(&mut self, api: &str, resources: &[Value]) {
+        for resource in resources {
+            let (Some(name), Some(kind)) = (resource["name"].as_str(), resource["kind"].as_str()) else {
+                continue;
+            };
+            let is_subresource = name.contains('/');
+            if is_subresource {
+                continue;
+            }
+            self.served.add(api, kind);
+            let resource = ApiResource {
+                name: name.to_owned(),
+                is_namespaced: resource["namespaced"] == true,
+            };
+            self.resources.0.insert((api.to_owned(), kind.to_owned()), resource);
+        }
+    }
+}
+
+impl ApiResources {
+    /// Whether an object is in the cluster, and not being deleted.
+    pub fn exists(&self, cluster: &Cluster, object: &Listed, default_namespace: &str) -> Result<bool, ClusterError> {
+        let Some(resource) = self.0.get(&(object.api.clone(), object.kind.clone())) else {
+            return Ok(false);
+        };
+        let namespace = object.namespace.as_deref().unwrap_or(default_namespace);
+        let collection = collection_path(&object.api, &resource.name, resource.is_namespaced.then_some(namespace));
+        match cluster.get(&format!("{collection}/{}", percent_encoded(&object.name))) {
+            Ok(live) => Ok(live["metadata"]["deletionTimestamp"].is_null()),
+            Err(error) if error.has_status(StatusCode::NOT_FOUND) => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+}
