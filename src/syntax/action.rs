@@ -9,42 +9,33 @@ struct Marks {
     prints: bool,
 }
 
+impl Marks {
+    const fn expression(open: &'static str, close: &'static str) -> Self {
+        Self {
+            open,
+            close,
+            prints: true,
+        }
+    }
+
+    const fn statement(open: &'static str, close: &'static str) -> Self {
+        Self {
+            open,
+            close,
+            prints: false,
+        }
+    }
+}
+
+/// The first that matches counts, so `<%=` comes before `<%`.
 const MARKS: [Marks; 7] = [
-    Marks {
-        open: "{{",
-        close: "}}",
-        prints: true,
-    },
-    Marks {
-        open: "{%",
-        close: "%}",
-        prints: false,
-    },
-    Marks {
-        open: "{#",
-        close: "#}",
-        prints: false,
-    },
-    Marks {
-        open: "<%=",
-        close: "%>",
-        prints: true,
-    },
-    Marks {
-        open: "<%",
-        close: "%>",
-        prints: false,
-    },
-    Marks {
-        open: "%{",
-        close: "}",
-        prints: false,
-    },
-    Marks {
-        open: "${",
-        close: "}",
-        prints: true,
-    },
+    Marks::expression("{{", "}}"),
+    Marks::statement("{%", "%}"),
+    Marks::statement("{#", "#}"),
+    Marks::expression("<%=", "%>"),
+    Marks::statement("<%", "%>"),
+    Marks::statement("%{", "}"),
+    Marks::expression("${", "}"),
 ];
 const GO_STATEMENTS: [&str; 9] = [
     "if", "else", "end", "range", "with", "define", "block", "break", "continue",
@@ -65,11 +56,9 @@ fn marks_at(text: &str) -> Option<&'static Marks> {
 pub fn at(text: &str, start: usize) -> Option<Action> {
     let marks = marks_at(text.get(start..)?)?;
     let inside_start = start + marks.open.len();
-    let inside = &text[inside_start..inside_start + text[inside_start..].find(marks.close)?];
-    let is_statement = inside
-        .split_whitespace()
-        .next()
-        .is_some_and(|word| GO_STATEMENTS.contains(&word));
+    let (inside, _) = text[inside_start..].split_once(marks.close)?;
+    let first_word = inside.split_whitespace().next().unwrap_or_default();
+    let is_statement = GO_STATEMENTS.contains(&first_word);
     let is_declaration = marks.open == "{{" && inside.trim_start().starts_with('$') && inside.contains("= ");
     let trims = inside.starts_with(['-', '~']) || inside.ends_with(['-', '~']);
     Some(Action {

@@ -1,5 +1,6 @@
 //! Splits a shell script, a systemd unit or an environment file into commands and words.
 
+use crate::syntax::action;
 use crate::syntax::text::{self, Edit, Span};
 
 #[derive(Debug, Default)]
@@ -26,11 +27,8 @@ fn template_action_end(source: &str, at: usize) -> Option<usize> {
         return None;
     }
     // Looking no further than the line keeps a stray mark from swallowing the script.
-    Some(
-        crate::syntax::action::at(&source[..text::line_end(source, at)], at)?
-            .span
-            .end,
-    )
+    let action = action::at(&source[..text::line_end(source, at)], at)?;
+    Some(action.span.end)
 }
 
 /// The end of the word that starts at `at`.
@@ -39,14 +37,17 @@ fn word_end(source: &str, mut at: usize) -> usize {
     // Quotes and substitutions that are open, by the byte that closes each.
     let mut open: Vec<u8> = Vec::new();
     while let Some(&byte) = bytes.get(at) {
-        let (inside, next) = (open.last().copied(), bytes.get(at + 1).copied());
         // A template is rendered before the shell reads it, so its blanks and quotes are not the shell's.
         if let Some(end) = template_action_end(source, at) {
             at = end;
             continue;
         }
+        let inside = open.last().copied();
+        let next = bytes.get(at + 1).copied();
         match (inside, byte) {
-            (Some(closer), _) if byte == closer => drop(open.pop()),
+            (Some(closer), _) if byte == closer => {
+                open.pop();
+            }
             (Some(b'\''), _) => {}
             (None, b'\\') if matches!(next, Some(b'\n' | b'\r')) => break,
             (_, b'\\') => at += 1,
@@ -66,92 +67,129 @@ fn word_end(source: &str, mut at: usize) -> usize {
 }
 
 pub fn split(source: &str) -> Script {
-    let (mut script, mut command) = (Script::default(), Command::default());
-    // Here-documents opened on this line: their delimiters, and where each was opened.
-    let mut pending: Vec<(&str, usize)> = Vec::new();
-    let (mut at, mut in_array) = (0, false);
-    while let Some(&byte) = source.as_bytes().get(at) {
-        let rest = &source[at..];
+    let mut splitter = Splitter {
+        source,
+        at: 0,
+        script: Script::default(),
+        words: Vec::new(),
+        awaited: Vec::new(),
+        in_array: false,
+    };
+    while let Some(&byte) = source.as_bytes().get(splitter.at) {
+        splitter.read(byte);
+    }
+    splitter.end_command();
+    splitter.script
+}
+
+/// A here-document whose body starts on the next line.
+struct Awaited<'s> {
+    delimiter: &'s str,
+    opened_at: usize,
+}
+
+struct Splitter<'s> {
+    source: &'s str,
+    at: usize,
+    script: Script,
+    /// Those of the command being read.
+    words: Vec<Span>,
+    awaited: Vec<Awaited<'s>>,
+    /// Inside `name=(...)`, a line end does not end the command.
+    in_array: bool,
+}
+
+impl Splitter<'_> {
+    /// Reads the token that starts with `byte`.
+    fn read(&mut self, byte: u8) {
+        let source = self.source;
+        let rest = &source[self.at..];
         match byte {
-            // In a here-document that the shell expands, a continuation is written with two backslashes.
-            b'\\'
-                if rest[1..]
-                    .strip_prefix('\\')
-                    .unwrap_or(&rest[1..])
-                    .starts_with(['\n', '\r']) =>
-            {
-                at = text::next_line(source, at)
+            b'\\' if is_continuation(rest) => self.at = text::next_line(source, self.at),
+            b' ' | b'\t' | b'\r' => self.at += 1,
+            b'#' => self.at = text::line_end(source, self.at),
+            b'<' if rest.starts_with("<<") && !rest.starts_with("<<<") => self.open_here_document(),
+            b'<' | b'>' if template_action_end(source, self.at).is_none() => {
+                self.at = source.len() - rest.trim_start_matches(['<', '>', '&']).len();
             }
-            b' ' | b'\t' | b'\r' => at += 1,
-            b'#' => at = text::line_end(source, at).max(at + 1),
-            b'<' if rest.starts_with("<<") && !rest.starts_with("<<<") => {
-                let start = source.len() - rest[2..].trim_start_matches(['-', ' ', '\t']).len();
-                at = word_end(source, start);
-                pending.push((source[start..at].trim_matches(['"', '\'', '\\']), start));
+            b'(' if source[..self.at].ends_with('=') => {
+                self.at += 1;
+                self.in_array = true;
             }
-            b'<' | b'>' if template_action_end(source, at).is_none() => {
-                at += rest.len() - rest.trim_start_matches(['<', '>', '&']).len()
-            }
-            b'(' if source[..at].ends_with('=') => (at, in_array) = (at + 1, true),
-            b'\n' if in_array => at += 1,
+            b'\n' if self.in_array => self.at += 1,
             b'\n' | b';' | b'&' | b'|' | b'(' | b')' => {
-                (at, in_array) = (at + 1, false);
-                script
-                    .commands
-                    .extend(Some(std::mem::take(&mut command)).filter(|command| !command.words.is_empty()));
-                for (delimiter, opened) in std::mem::take(&mut pending)
-                    .into_iter()
-                    .filter(|(delimiter, _)| !delimiter.is_empty())
-                {
-                    if byte != b'\n' {
-                        pending.push((delimiter, opened));
-                        continue;
-                    }
-                    let end = text::lines(&source[at..])
-                        .find(|(_, line)| line.trim() == delimiter)
-                        .map_or(source.len(), |(end, _)| at + end);
-                    let opening = text::line_start(source, opened)..text::line_end(source, opened);
-                    script.here_documents.push(HereDocument { opening, body: at..end });
-                    at = text::next_line(source, end);
+                self.at += 1;
+                self.end_command();
+                if byte == b'\n' {
+                    self.read_here_documents();
                 }
             }
             _ => {
-                let end = word_end(source, at).max(source.ceil_char_boundary(at + 1));
-                command.words.push(at..end);
-                at = end;
+                let end = word_end(source, self.at).max(source.ceil_char_boundary(self.at + 1));
+                self.words.push(self.at..end);
+                self.at = end;
             }
         }
     }
-    script
-        .commands
-        .extend(Some(command).filter(|command| !command.words.is_empty()));
-    script
+
+    fn end_command(&mut self) {
+        self.in_array = false;
+        if !self.words.is_empty() {
+            let words = std::mem::take(&mut self.words);
+            self.script.commands.push(Command { words });
+        }
+    }
+
+    fn open_here_document(&mut self) {
+        let source = self.source;
+        let after_operator = source[self.at + 2..].trim_start_matches(['-', ' ', '\t']);
+        let opened_at = source.len() - after_operator.len();
+        self.at = word_end(source, opened_at);
+        let delimiter = source[opened_at..self.at].trim_matches(['"', '\'', '\\']);
+        if !delimiter.is_empty() {
+            self.awaited.push(Awaited { delimiter, opened_at });
+        }
+    }
+
+    fn read_here_documents(&mut self) {
+        let source = self.source;
+        for Awaited { delimiter, opened_at } in self.awaited.drain(..) {
+            let end = match text::lines(&source[self.at..]).find(|(_, line)| line.trim() == delimiter) {
+                Some((offset, _)) => self.at + offset,
+                None => source.len(),
+            };
+            self.script.here_documents.push(HereDocument {
+                opening: text::line_start(source, opened_at)..text::line_end(source, opened_at),
+                body: self.at..end,
+            });
+            self.at = text::next_line(source, end);
+        }
+    }
+}
+
+/// In a here-document that the shell expands, a continuation is written with two backslashes.
+fn is_continuation(text: &str) -> bool {
+    let rest = text.strip_prefix("\\\\").or(text.strip_prefix('\\'));
+    rest.is_some_and(|rest| rest.starts_with(['\n', '\r']))
 }
 
 /// The edits that give words new text or delete them, with the blanks and line continuations that they needed.
+///
+/// Each change is the index of a word and its new text, or `None` to delete it.
 pub fn edits(source: &str, words: &[Span], changes: Vec<(usize, Option<String>)>) -> Vec<Edit> {
-    let goes = |index: usize| changes.iter().any(|(changed, new)| *changed == index && new.is_none());
-    let mut edits: Vec<Edit> = changes
-        .iter()
-        .filter_map(|(index, new)| Some(Edit::new(words[*index].clone(), new.clone()?)))
-        .collect();
-    let indices: Vec<usize> = (0..words.len()).collect();
-    for run in indices.chunk_by(|a, b| goes(*a) == goes(*b)).filter(|run| goes(run[0])) {
-        let (first, last) = (run[0], run[run.len() - 1]);
-        let before = first
-            .checked_sub(1)
-            .map(|previous| words[previous].end..words[first].start);
-        let after = words.get(last + 1).map(|next| words[last].end..next.start);
-        let is_plain = |gap: &Span| source[gap.clone()].chars().all(|c| c.is_whitespace() || c == '\\');
-        let breaks_line = |gap: &Span| source[gap.clone()].contains('\n');
-        let span = match (before.filter(is_plain), after.filter(is_plain)) {
-            (Some(before), Some(after)) if breaks_line(&after) && !breaks_line(&before) => {
-                before.start..words[last].end
-            }
-            (_, Some(after)) => words[first].start..after.end,
-            (Some(before), None) => before.start..words[last].end,
-            (None, None) => words[first].start..words[last].end,
-        };
+    let mut edits = Vec::new();
+    let mut deleted = Vec::new();
+    for (index, new_text) in changes {
+        let Some(word) = words.get(index) else { continue };
+        match new_text {
+            Some(new_text) => edits.push(Edit::new(word.clone(), new_text)),
+            None => deleted.push(index),
+        }
+    }
+    deleted.sort_unstable();
+    deleted.dedup();
+    for run in deleted.chunk_by(|index, next| index + 1 == *next) {
+        let span = deletion_span(source, words, run[0], run[run.len() - 1]);
         // Comments between the words of an array stay.
         if source[span.clone()].contains(" #") {
             edits.extend(run.iter().map(|index| Edit::new(words[*index].clone(), "")));
@@ -160,6 +198,22 @@ pub fn edits(source: &str, words: &[Span], changes: Vec<(usize, Option<String>)>
         }
     }
     edits
+}
+
+/// The words from `first` to `last`, with the gap on one side of them.
+fn deletion_span(source: &str, words: &[Span], first: usize, last: usize) -> Span {
+    let span = words[first].start..words[last].end;
+    let before = words[..first].last().map(|previous| previous.end..span.start);
+    let after = words.get(last + 1).map(|next| span.end..next.start);
+    let is_blank = |gap: &Span| source[gap.clone()].chars().all(|c| c.is_whitespace() || c == '\\');
+    let breaks_line = |gap: &Span| source[gap.clone()].contains('\n');
+    match (before.filter(is_blank), after.filter(is_blank)) {
+        // The next word keeps its own line.
+        (Some(before), Some(after)) if breaks_line(&after) && !breaks_line(&before) => before.start..span.end,
+        (_, Some(after)) => span.start..after.end,
+        (Some(before), None) => before.start..span.end,
+        (None, None) => span,
+    }
 }
 
 #[cfg(test)]

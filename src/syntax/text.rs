@@ -31,13 +31,18 @@ pub fn shift(span: &Span, by: usize) -> Span {
     span.start + by..span.end + by
 }
 
-/// Applies edits given in any order. Equal edits count once; `None` if two others overlap.
-pub fn apply(text: &str, edits: &[Edit]) -> Option<String> {
+/// Insertions at one place keep their order.
+fn in_order(edits: &[Edit]) -> Vec<&Edit> {
     let mut sorted: Vec<&Edit> = edits.iter().collect();
     sorted.sort_by_key(|edit| (edit.span.start, edit.span.end));
+    sorted
+}
+
+/// Applies edits given in any order. Equal edits count once; `None` if two others overlap.
+pub fn apply(text: &str, edits: &[Edit]) -> Option<String> {
     let mut result = String::with_capacity(text.len() + text.len() / 16);
     let mut cursor = 0;
-    for same_span in sorted.chunk_by(|a, b| a.span == b.span) {
+    for same_span in in_order(edits).chunk_by(|a, b| a.span == b.span) {
         for (index, edit) in same_span.iter().enumerate() {
             if !same_span[..index].contains(edit) {
                 result.push_str(text.get(cursor..edit.span.start)?);
@@ -72,18 +77,62 @@ pub(super) fn differences_of(old: &[&str], new: &[&str]) -> Vec<Edit> {
     edits
 }
 
-/// Where an offset lies once the edits are applied.
+/// Where an offset lies once the edits are applied. One inside an edit goes to that edit's start.
+///
+/// This reads every edit. For many offsets, make an [`OffsetMap`].
 pub fn offset_after(edits: &[Edit], offset: usize) -> usize {
-    let start = edits
-        .iter()
-        .find(|edit| edit.span.contains(&offset))
-        .map_or(offset, |edit| edit.span.start);
-    edits
-        .iter()
-        .filter(|edit| edit.span.end <= start)
-        .fold(start, |offset, edit| {
-            (offset + edit.text.len()).saturating_sub(edit.span.len())
-        })
+    let around = edits.iter().find(|edit| edit.span.contains(&offset));
+    let old = around.map_or(offset, |edit| edit.span.start);
+    let mut new = old;
+    for edit in edits {
+        if edit.span.end <= old {
+            new = (new + edit.text.len()).saturating_sub(edit.span.len());
+        }
+    }
+    new
+}
+
+/// Answers as [`offset_after`] does, by binary search. The edits must not overlap.
+pub struct OffsetMap {
+    /// In the order of the text.
+    edits: Vec<AppliedEdit>,
+}
+
+struct AppliedEdit {
+    old: Span,
+    new_end: usize,
+}
+
+impl OffsetMap {
+    pub fn new(edits: &[Edit]) -> Self {
+        let mut map = Self {
+            edits: Vec::with_capacity(edits.len()),
+        };
+        for edit in in_order(edits) {
+            let new_end = map.past(map.edits.len(), edit.span.start) + edit.text.len();
+            map.edits.push(AppliedEdit {
+                old: edit.span.clone(),
+                new_end,
+            });
+        }
+        map
+    }
+
+    pub fn after(&self, offset: usize) -> usize {
+        let passed = self.edits.partition_point(|edit| edit.old.end <= offset);
+        match self.edits.get(passed) {
+            Some(next) => self.past(passed, offset.min(next.old.start)),
+            None => self.past(passed, offset),
+        }
+    }
+
+    /// Where an offset lies that has `count` edits before it.
+    fn past(&self, count: usize, offset: usize) -> usize {
+        match self.edits[..count].last() {
+            Some(edit) => edit.new_end + offset.saturating_sub(edit.old.end),
+            None => offset,
+        }
+    }
 }
 
 pub fn line_start(text: &str, offset: usize) -> usize {
@@ -124,24 +173,24 @@ pub fn newline(text: &str) -> &'static str {
 
 /// Each line with its offset, without its line end.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split_inclusive('\n').scan(0, |offset, line| {
-        let start = *offset;
-        *offset += line.len();
-        Some((start, line.trim_end_matches(['\n', '\r'])))
+    let mut next = 0;
+    text.split_inclusive('\n').map(move |line| {
+        let start = next;
+        next += line.len();
+        (start, line.trim_end_matches(['\n', '\r']))
     })
 }
 
 /// How many bytes two texts share at their start, and how many of the rest at their end.
 pub fn common_ends(a: &str, b: &str) -> (usize, usize) {
-    let shared = |(x, y): (char, char)| (x == y).then(|| x.len_utf8());
-    let prefix: usize = a.chars().zip(b.chars()).map_while(shared).sum();
-    let suffix = a[prefix..]
-        .chars()
-        .rev()
-        .zip(b[prefix..].chars().rev())
-        .map_while(shared)
-        .sum();
+    let prefix = shared_length(a.chars(), b.chars());
+    let suffix = shared_length(a[prefix..].chars().rev(), b[prefix..].chars().rev());
     (prefix, suffix)
+}
+
+fn shared_length(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
+    let shared = a.zip(b).take_while(|(a, b)| a == b);
+    shared.map(|(character, _)| character.len_utf8()).sum()
 }
 
 /// Matches `text` against a pattern in which `*` stands for anything.
@@ -162,25 +211,27 @@ pub fn wildcard_match(pattern: &str, text: &str) -> bool {
 
 /// The candidate that `word` is most likely a slip for.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let scored = candidates
-        .into_iter()
-        .map(|name| (strsim::normalized_damerau_levenshtein(word, name), name));
-    scored
-        .filter(|(score, _)| *score >= 0.4)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, name)| name)
+    let mut nearest = None;
+    // Below this likeness, a suggestion confuses more than it helps.
+    let mut best = 0.4;
+    for candidate in candidates {
+        let likeness = strsim::normalized_damerau_levenshtein(word, candidate);
+        if likeness >= best {
+            best = likeness;
+            nearest = Some(candidate);
+        }
+    }
+    nearest
 }
 
 /// "1 file", "2 files".
 pub fn count(number: usize, noun: &str) -> String {
-    format!(
-        "{number} {noun}{}",
-        match (number, noun.ends_with('x')) {
-            (1, _) => "",
-            (_, true) => "es",
-            _ => "s",
-        }
-    )
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with('x') => "es",
+        _ => "s",
+    };
+    format!("{number} {noun}{ending}")
 }
 
 /// Turns ascending offsets into one-based lines and character columns, reading the text once.
@@ -224,6 +275,15 @@ mod tests {
         assert_eq!(apply("abcd", &edits).as_deref(), Some(">abCd"));
         assert_eq!(apply("abcd", &[Edit::new(0..2, ""), Edit::new(1..3, "")]), None);
         assert_eq!(apply("abcd", &[Edit::new(0..2, "x"), Edit::new(0..2, "y")]), None);
+    }
+
+    #[test]
+    fn offsets_follow_edits() {
+        let edits = [Edit::new(5..8, ""), Edit::new(1..1, "ab"), Edit::new(1..3, "c")];
+        let map = OffsetMap::new(&edits);
+        for (old, new) in [0, 3, 3, 4, 5, 6, 6, 6, 6, 7].into_iter().enumerate() {
+            assert_eq!([offset_after(&edits, old), map.after(old)], [new, new], "{old}");
+        }
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::change::Mark;
+use super::journal::Mark;
 use super::tree::{Id, Kind, Tree};
 use crate::syntax::text::{self, Span};
 
@@ -89,6 +89,10 @@ impl Tree<'_> {
 
     /// Adds the places of the slots that a collection lost, gained or put in another order.
     fn push_differences(&self, collection: Id, before: &[Id], after: &[Id], spans: &mut Vec<Span>) {
+        if after.is_empty() {
+            // It is now written as `{}` or `[]`, after its key.
+            spans.push(self.room(collection));
+        }
         let head = before.iter().zip(after).take_while(|(old, new)| old == new).count();
         let from_end = before[head..].iter().rev().zip(after[head..].iter().rev());
         let tail = from_end.take_while(|(old, new)| old == new).count();
@@ -108,7 +112,7 @@ impl Tree<'_> {
                 continue;
             }
             if self.is_written_in(slot, collection) {
-                spans.push(self.span(slot));
+                spans.push(self.indented_span(slot));
             } else {
                 spans.push(stretch.clone());
             }
@@ -119,6 +123,12 @@ impl Tree<'_> {
                 spans.push(stretch.clone());
             }
         }
+    }
+
+    /// A slot with the blanks before it: moving it may change nothing else.
+    fn indented_span(&self, slot: Id) -> Span {
+        let span = self.span(slot);
+        self.text[..span.start].trim_end_matches([' ', '\t']).len()..span.end
     }
 
     fn is_written_in(&self, slot: Id, collection: Id) -> bool {
@@ -219,6 +229,6 @@ mod tests {
         tree.insert(tree.get(tree.root(), "b").unwrap(), slot, Place::After("p"));
         let footprint = tree.footprints(&[start..tree.mark()]).remove(0);
         let texts: Vec<&str> = footprint.into_iter().map(|span| &source[span]).collect();
-        assert_eq!(texts, ["x: 1", ", "]);
+        assert_eq!(texts, ["  x: 1", ", "]);
     }
 }

@@ -65,13 +65,17 @@ fn comment_digests(tree: &Tree) -> Vec<u64> {
     let mut digests = Vec::new();
     for comment in tree.comments() {
         if !tree.has_hole(&comment) {
-            let mut hasher = DefaultHasher::new();
-            hasher.write(tree.text[comment].trim_end().as_bytes());
-            digests.push(hasher.finish());
+            digests.push(text_digest(tree.text[comment].trim_end()));
         }
     }
     digests.sort_unstable();
     digests
+}
+
+fn text_digest(text: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(text.as_bytes());
+    hasher.finish()
 }
 
 /// The first byte of each node's digest, so that nodes of different sorts never agree.
@@ -159,10 +163,19 @@ impl<'d, 't> Digester<'d, 't> {
         digest
     }
 
+    fn key(&mut self, slot: Id) -> u64 {
+        let key = self.tree.key_node(slot);
+        // As keys, the ways to write null are different names.
+        if self.tree.is_null(key) {
+            return text_digest(self.tree.key(slot));
+        }
+        self.node(key)
+    }
+
     fn map(&mut self, slots: &[Id], hasher: &mut DefaultHasher) {
         let first = self.entries.len();
         for &slot in slots {
-            let key = self.node(self.tree.key_node(slot));
+            let key = self.key(slot);
             let value = self.node(slot);
             self.entries.push(EntryDigest { key, value });
         }

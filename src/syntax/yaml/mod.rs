@@ -3,19 +3,28 @@
 //! Callers parse one document, change the tree, and ask for [`Tree::edits`]. Every node remembers where it
 //! was, so text that did not change is never printed again.
 
+mod aliases;
+mod build;
 mod change;
 mod data;
 mod footprint;
+mod holes;
+mod journal;
 mod layout;
+mod maps;
 mod meaning;
 mod parse;
 mod print;
 mod scalar;
+mod stream;
 mod tree;
 
-pub use change::{Mark, Place};
+pub use change::Place;
+pub use holes::Hole;
+pub use journal::Mark;
 pub use meaning::Meaning;
-pub use parse::{ParseError, documents, plain_value};
+pub use parse::ParseError;
 pub use print::{PlacedEdit, Surround};
 pub use scalar::{Style, Type};
-pub use tree::{Hole, Id, MAX_DEPTH, Tree};
+pub use stream::{documents, plain_value};
+pub use tree::{Id, MAX_DEPTH, Tree};

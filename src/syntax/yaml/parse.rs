@@ -23,43 +23,11 @@ impl ParseError {
     }
 }
 
-/// Splits a stream as kubectl does, so that each document is skipped, parsed or refused by itself.
-pub fn documents(text: &str) -> impl Iterator<Item = Span> {
-    let bytes = text.as_bytes();
-    let is_marker = move |at: usize, marker: &[u8]| {
-        bytes[at..].starts_with(marker) && bytes.get(at + 3).is_none_or(u8::is_ascii_whitespace)
-    };
-    let cuts = memchr::memchr_iter(b'\n', bytes).filter_map(move |newline| match bytes.get(newline + 1) {
-        Some(b'-') if is_marker(newline + 1, b"---") => Some(newline + 1),
-        // kubectl also takes JSON objects back to back.
-        Some(b'{') if text.starts_with('{') && !text.starts_with("{{") && text[..newline].trim_end().ends_with('}') => {
-            Some(newline + 1)
-        }
-        Some(b'.') if is_marker(newline + 1, b"...") => Some(text::next_line(text, newline + 1)),
-        _ => None,
-    });
-    let spans = cuts
-        .chain([text.len()])
-        .scan(0, |start, end| Some(std::mem::replace(start, end)..end));
-    spans.filter(|span| !span.is_empty())
-}
-
-/// The value of a document's top-level key, without parsing it. `None` unless it is written in the usual way.
-pub fn plain_value<'t>(document: &'t str, key: &str) -> Option<&'t str> {
-    let starts = memchr::memmem::find_iter(document.as_bytes(), key)
-        .filter(|at| *at == 0 || document.as_bytes()[at - 1] == b'\n');
-    let mut values = starts
-        .filter_map(|at| document[at + key.len()..text::line_end(document, at)].strip_prefix(':'))
-        .map(|value| value.trim().trim_matches(['"', '\'']));
-    values
-        .next()
-        .filter(|value| !value.is_empty() && !value.contains([' ', '#', '*']) && values.next().is_none())
-}
-
 /// A collection whose end has not been read yet.
 struct Open {
     id: Id,
     slots: Vec<Id>,
+    /// The key of the entry being read.
     key: Option<Id>,
     /// Where the dash of the list item being read stands.
     dash: Option<usize>,
@@ -68,6 +36,7 @@ struct Open {
 struct Builder<'t> {
     tree: Tree<'t>,
     open: Vec<Open>,
+    /// The node of each anchor, by the parser's number for it.
     anchors: HashMap<usize, Id>,
     /// The end of the last token.
     cursor: usize,
@@ -84,22 +53,8 @@ impl<'t> Tree<'t> {
         options.bom_inside_document_as_content = true;
         options.emit_comments = false;
         options.emit_anchor_events = true;
-        let nodes = Vec::with_capacity((text.len() / 10).min(1 << 16));
-        let tree = Tree {
-            text,
-            nodes,
-            parsed: 0,
-            top: Id(0),
-            journal: Vec::new(),
-            holes: Vec::new(),
-            hole_offsets: Vec::new(),
-            aliases: Vec::new(),
-            has_merges: false,
-            has_anchors_or_tags: false,
-            depth: 0,
-        };
         let mut builder = Builder {
-            tree,
+            tree: Tree::unbuilt(text),
             open: Vec::new(),
             anchors: HashMap::new(),
             cursor: 0,
@@ -122,7 +77,7 @@ impl<'t> Tree<'t> {
         let Builder { mut tree, root, .. } = builder;
         let root = root.unwrap_or_else(|| tree.new_plain(""));
         tree.top = tree.new_item(root);
-        tree.nodes[root.0 as usize].parent = tree.top;
+        tree.node_mut(root).parent = tree.top;
         tree.parsed = tree.nodes.len();
         Ok(tree)
     }
@@ -130,67 +85,92 @@ impl<'t> Tree<'t> {
 
 impl<'t> Builder<'t> {
     fn event(&mut self, event: Event<'t>, place: granit_parser::Span) -> Result<(), ParseError> {
-        let source = self.tree.text;
         let mut span = place.byte_range().unwrap_or(self.cursor..self.cursor);
         let tag = place.tag_span().and_then(|tag| tag.byte_range());
         self.tree.has_anchors_or_tags |= tag.is_some();
         match event {
             Event::Scalar {
-                value,
-                style,
-                tag: name,
+                value: mut text,
+                style: written,
+                tag: tag_name,
                 ..
             } => {
-                if let Some(header) = style.block_syntax().and_then(|syntax| syntax.header_byte_range(&place)) {
-                    // The parser's span starts at the content and takes in the blank lines after it.
-                    let content = if value.trim().is_empty() {
-                        header.end
-                    } else {
-                        source[..span.end].trim_end().len()
-                    };
-                    span = header.start..text::line_end(source, content.max(header.end));
+                if let Some(header) = written
+                    .block_syntax()
+                    .and_then(|syntax| syntax.header_byte_range(&place))
+                {
+                    span = self.block_scalar_span(header, span.end, &text);
                 }
-                let dash = self.begin();
-                if style.is_omitted() {
-                    let end = dash
-                        .map_or_else(|| self.past_colon(), |dash| dash + 1)
-                        .max(tag.as_ref().map_or(0, |tag| tag.end));
-                    span = end..end;
+                let dash = self.pass_dash();
+                if written.is_omitted() {
+                    span = self.omitted_span(dash, tag.as_ref());
+                    text = "".into();
                 }
-                let value = if style.is_omitted() { "".into() } else { value };
-                let style = match style.kind() {
-                    ScalarKind::Plain if name.is_some_and(|name| name.is_yaml_core_schema_tag("str")) => Style::Auto,
+                let is_tagged_string = tag_name.is_some_and(|name| name.is_yaml_core_schema_tag("str"));
+                let style = match written.kind() {
+                    ScalarKind::Plain if is_tagged_string => Style::Auto,
                     ScalarKind::SingleQuoted => Style::Single,
                     ScalarKind::DoubleQuoted => Style::Double,
                     ScalarKind::Literal => Style::Literal,
                     ScalarKind::Folded => Style::Folded,
                     _ => Style::Plain,
                 };
-                self.tree.has_merges |= value == "<<";
-                let id = self.add(Kind::Scalar { text: value, style }, span, tag);
+                self.tree.has_merges |= text == "<<";
+                let id = self.add(Kind::Scalar { text, style }, span, tag);
                 self.finish(id);
             }
-            Event::Alias { anchor_id, .. } => {
-                let target = self
-                    .anchors
-                    .get(&anchor_id)
-                    .filter(|target| self.open.iter().all(|open| open.id != **target));
-                let message = "an alias stands inside its own anchor".to_owned();
-                let target = *target.ok_or(ParseError {
-                    offset: span.start,
-                    message,
-                })?;
-                self.begin();
-                let id = self.add(Kind::Alias(target), span, None);
-                self.tree.aliases.push(id);
-                self.finish(id);
+            Event::Alias { anchor_id, .. } => self.alias(anchor_id, span)?,
+            Event::SequenceStart { style, .. } | Event::MappingStart { style, .. } => {
+                let collection = Kind::Collection {
+                    slots: Vec::new(),
+                    list: matches!(event, Event::SequenceStart { .. }),
+                    flow: style == StructureStyle::Flow,
+                };
+                self.open(collection, span, tag)?;
             }
-            Event::SequenceStart { style, .. } => self.open(true, style, span, tag)?,
-            Event::MappingStart { style, .. } => self.open(false, style, span, tag)?,
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.close(span),
             Event::Anchor { anchor_id, .. } => self.anchor(anchor_id, span),
             _ => {}
         }
+        Ok(())
+    }
+
+    /// The parser's own span starts at the content and takes in the blank lines after it.
+    fn block_scalar_span(&self, header: Span, reported_end: usize, value: &str) -> Span {
+        let source = self.tree.text;
+        let mut content_end = header.end;
+        if !value.trim().is_empty() {
+            content_end = content_end.max(source[..reported_end].trim_end().len());
+        }
+        header.start..text::line_end(source, content_end)
+    }
+
+    /// A value that is left out stands right after its dash, colon or tag.
+    fn omitted_span(&self, dash: Option<usize>, tag: Option<&Span>) -> Span {
+        let mut at = match dash {
+            Some(dash) => dash + 1,
+            None => self.past_colon(),
+        };
+        if let Some(tag) = tag {
+            at = at.max(tag.end);
+        }
+        at..at
+    }
+
+    fn alias(&mut self, anchor: usize, span: Span) -> Result<(), ParseError> {
+        let target = match self.anchors.get(&anchor) {
+            Some(&target) if self.open.iter().all(|open| open.id != target) => target,
+            _ => {
+                return Err(ParseError {
+                    offset: span.start,
+                    message: "an alias stands inside its own anchor".to_owned(),
+                });
+            }
+        };
+        self.pass_dash();
+        let id = self.add(Kind::Alias(target), span, None);
+        self.tree.aliases.push(id);
+        self.finish(id);
         Ok(())
     }
 
@@ -226,25 +206,13 @@ impl<'t> Builder<'t> {
     }
 
     /// Finds the dash that starts an item of a block list; the parser does not report it.
-    fn begin(&mut self) -> Option<usize> {
-        let open = self
-            .open
-            .last_mut()
-            .filter(|open| self.tree.is_list(open.id) && !self.tree.is_flow(open.id))?;
-        let source = self.tree.text;
-        let mut at = self.cursor;
-        while let Some(byte) = source.as_bytes().get(at) {
-            at = match byte {
-                b'-' if source.as_bytes().get(at + 1).is_none_or(u8::is_ascii_whitespace) => break,
-                b'#' => text::next_line(source, at),
-                b'-' | b'&' | b'!' => source[at..]
-                    .find(char::is_whitespace)
-                    .map_or(source.len(), |end| at + end),
-                _ => at + 1,
-            };
+    fn pass_dash(&mut self) -> Option<usize> {
+        let open = self.open.last_mut()?;
+        if !self.tree.is_list(open.id) || self.tree.is_flow(open.id) {
+            return None;
         }
-        open.dash = (at < source.len()).then_some(at);
-        self.cursor = (at + 1).min(source.len());
+        open.dash = find_dash(self.tree.text, self.cursor);
+        self.cursor = open.dash.map_or(self.tree.text.len(), |dash| dash + 1);
         open.dash
     }
 
@@ -258,24 +226,15 @@ impl<'t> Builder<'t> {
         }
     }
 
-    fn open(&mut self, list: bool, style: StructureStyle, span: Span, tag: Option<Span>) -> Result<(), ParseError> {
+    fn open(&mut self, collection: Kind<'t>, span: Span, tag: Option<Span>) -> Result<(), ParseError> {
         if self.open.len() >= MAX_DEPTH {
             return Err(ParseError::too_deep(span.start));
         }
-        self.begin();
-        let flow = style == StructureStyle::Flow;
-        if flow {
+        self.pass_dash();
+        if matches!(collection, Kind::Collection { flow: true, .. }) {
             self.cursor = span.end;
         }
-        let id = self.add(
-            Kind::Collection {
-                slots: Vec::new(),
-                list,
-                flow,
-            },
-            span,
-            tag,
-        );
+        let id = self.add(collection, span, tag);
         self.open.push(Open {
             id,
             slots: Vec::new(),
@@ -288,22 +247,25 @@ impl<'t> Builder<'t> {
 
     fn close(&mut self, span: Span) {
         let Some(open) = self.open.pop() else { return };
-        let bounds = open.slots.first().zip(open.slots.last());
-        let inner = bounds.map(|(first, last)| (self.tree.node(*first).start, self.tree.node(*last).end));
-        let node = &mut self.tree.nodes[open.id.0 as usize];
-        let bracketed = self.tree.text[node.start as usize..].starts_with(['[', '{']);
-        if let Kind::Collection { slots, flow, .. } = &mut node.kind {
+        let tree = &mut self.tree;
+        let has_brackets = tree.is_flow(open.id) && tree.text[tree.span(open.id).start..].starts_with(['[', '{']);
+        if !has_brackets && let (Some(&first), Some(&last)) = (open.slots.first(), open.slots.last()) {
+            let start = tree.node(first).start;
+            let end = tree.node(last).end;
+            let node = tree.node_mut(open.id);
+            node.outer = node.outer.min(start);
+            node.start = start;
+            node.end = end;
+        } else {
+            tree.node_mut(open.id).end = span.end as u32;
+        }
+        if let Kind::Collection { slots, .. } = &mut tree.node_mut(open.id).kind {
             *slots = open.slots;
-            match inner {
-                Some((start, end)) if !*flow || !bracketed => {
-                    (node.outer, node.start, node.end) = (node.outer.min(start), start, end)
-                }
-                _ => node.end = span.end as u32,
-            }
         }
         self.finish(open.id);
     }
 
+    /// Gives a complete node its place: as the root, as a key, or as the value of a new slot.
     fn finish(&mut self, id: Id) {
         self.cursor = self.cursor.max(self.tree.span(id).end);
         let Some(open) = self.open.last_mut() else {
@@ -314,17 +276,29 @@ impl<'t> Builder<'t> {
             open.key = Some(id);
             return;
         }
-        let (key, collection) = (open.key.take(), open.id);
-        let start = open
-            .dash
-            .take()
-            .unwrap_or(self.tree.node(key.unwrap_or(id)).outer as usize);
+        let collection = open.id;
+        let key = open.key.take();
+        let start = open.dash.take().unwrap_or(self.tree.outer_start(key.unwrap_or(id)));
         let slot = Id(self.tree.nodes.len() as u32);
         open.slots.push(slot);
-        let end = self.cursor.max(start);
-        self.add(Kind::Slot { key, value: id }, start..end, None);
-        for (child, parent) in [(slot, collection), (id, slot), (key.unwrap_or(id), slot)] {
-            self.tree.nodes[child.0 as usize].parent = parent;
+        self.add(Kind::Slot { key, value: id }, start..self.cursor.max(start), None);
+        self.tree.node_mut(slot).parent = collection;
+        self.tree.node_mut(id).parent = slot;
+        if let Some(key) = key {
+            self.tree.node_mut(key).parent = slot;
+        }
+    }
+}
+
+/// The first dash from `at` that starts an item, past comments, anchors, tags and document markers.
+fn find_dash(source: &str, mut at: usize) -> Option<usize> {
+    let bytes = source.as_bytes();
+    loop {
+        match bytes.get(at)? {
+            b'-' if bytes.get(at + 1).is_none_or(u8::is_ascii_whitespace) => return Some(at),
+            b'#' => at = text::next_line(source, at),
+            b'-' | b'&' | b'!' => at += source[at..].find(char::is_whitespace)?,
+            _ => at += 1,
         }
     }
 }

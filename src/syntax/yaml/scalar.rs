@@ -46,10 +46,9 @@ pub(super) fn boolean(text: &str) -> Option<bool> {
 pub(super) fn integer(text: &str) -> Option<i64> {
     let digits = text.replace('_', "");
     let unsigned = digits.strip_prefix(['-', '+']).unwrap_or(&digits);
-    let prefixes = [("0x", 16), ("0b", 2), ("0o", 8), ("0", 8)];
-    let prefixed = prefixes
-        .iter()
-        .find_map(|(prefix, radix)| i64::from_str_radix(unsigned.strip_prefix(prefix)?, *radix).ok());
+    let prefixed = [("0x", 16), ("0b", 2), ("0o", 8), ("0", 8)]
+        .into_iter()
+        .find_map(|(prefix, radix)| i64::from_str_radix(unsigned.strip_prefix(prefix)?, radix).ok());
     let magnitude = prefixed.or_else(|| unsigned.parse().ok())?;
     if digits.starts_with('-') {
         magnitude.checked_neg()
@@ -59,29 +58,39 @@ pub(super) fn integer(text: &str) -> Option<i64> {
 }
 
 pub(super) fn plain_type(text: &str) -> Type {
-    let numeric = || {
-        let lower = text.to_ascii_lowercase();
-        let float = !lower.contains(['i', 'n']) && text.replace('_', "").parse::<f64>().is_ok();
-        float || integer(text).is_some() || matches!(lower.trim_start_matches(['-', '+']), ".inf" | ".nan")
-    };
-    match text {
-        _ if is_null(text) => Type::Null,
-        _ if boolean(text).is_some() => Type::Bool,
-        _ if text.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '-' | '+' | '.')) && numeric() => {
-            Type::Number
-        }
-        _ => Type::String,
+    if is_null(text) {
+        Type::Null
+    } else if boolean(text).is_some() {
+        Type::Bool
+    } else if is_number(text) {
+        Type::Number
+    } else {
+        Type::String
     }
+}
+
+fn is_number(text: &str) -> bool {
+    if !text.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '-' | '+' | '.')) {
+        return false;
+    }
+    if text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return true;
+    }
+    let lower = text.to_ascii_lowercase();
+    // Rust also reads `inf` and `nan` as floats; YAML wants a dot before them.
+    let is_float = !lower.contains(['i', 'n']) && text.replace('_', "").parse::<f64>().is_ok();
+    is_float || integer(text).is_some() || matches!(lower.trim_start_matches(['-', '+']), ".inf" | ".nan")
 }
 
 /// Whether `text` is read back as the same string when written without quotes in a block.
 pub(super) fn stays_plain(text: &str) -> bool {
-    let indicator = text.starts_with(|c| ",[]{}#&*!|>'\"%@` ".contains(c))
-        || text.starts_with(['-', '?', ':']) && text[1..].chars().next().is_none_or(char::is_whitespace)
-        || text.starts_with("---");
-    let breaks =
+    let starts_with_indicator = match text.strip_prefix(['-', '?', ':']) {
+        Some(rest) => rest.is_empty() || rest.starts_with(char::is_whitespace) || text.starts_with("---"),
+        None => text.starts_with(|c| ",[]{}#&*!|>'\"%@` ".contains(c)),
+    };
+    let ends_early =
         text.contains(": ") || text.contains(" #") || text.ends_with([':', ' ']) || text.contains(char::is_control);
-    !indicator && !breaks && plain_type(text) == Type::String
+    !starts_with_indicator && !ends_early && text != "<<" && plain_type(text) == Type::String
 }
 
 /// Whether `text` needs quotes in a flow collection, whatever it needs in a block.
@@ -91,11 +100,11 @@ pub(super) fn breaks_flow(text: &str) -> bool {
 
 /// The scalar on one line, in `style` if that can carry it.
 pub(super) fn render(text: &str, style: Style, in_flow: bool) -> String {
-    let breaks_flow = in_flow && breaks_flow(text);
+    let may_be_plain = !in_flow || !breaks_flow(text);
     match style {
         Style::Plain if text.is_empty() => "null".to_owned(),
-        Style::Plain if !breaks_flow && !text.contains('\n') => text.to_owned(),
-        Style::Auto if !breaks_flow && stays_plain(text) => text.to_owned(),
+        Style::Plain if may_be_plain && !text.contains('\n') => text.to_owned(),
+        Style::Auto if may_be_plain && stays_plain(text) => text.to_owned(),
         Style::Single if !text.contains(char::is_control) => format!("'{}'", escape(text, Style::Single)),
         _ => format!("\"{}\"", escape(text, Style::Double)),
     }
@@ -117,41 +126,73 @@ pub(super) fn escape(text: &str, style: Style) -> String {
 ///
 /// Exact for everything but blanks, which folding and indentation blur.
 pub(super) fn offsets(source: &str, span: Span, value: &str, style: Style) -> Vec<u32> {
-    let raw = source.as_bytes();
-    let (mut at, end) = match style {
-        Style::Single | Style::Double if span.len() >= 2 => (span.start + 1, span.end - 1),
-        Style::Literal | Style::Folded => (text::next_line(source, span.start).min(span.end), span.end),
-        _ => (span.start, span.end),
+    let content = match style {
+        Style::Single | Style::Double if span.len() >= 2 => span.start + 1..span.end - 1,
+        Style::Literal | Style::Folded => text::next_line(source, span.start).min(span.end)..span.end,
+        _ => span,
     };
-    let escape_at = |at: usize| (style == Style::Double && at + 1 < end && raw[at] == b'\\').then(|| raw[at + 1]);
+    let mut reader = Reader {
+        source: &source[..content.end],
+        at: content.start,
+        style,
+    };
     let mut offsets = Vec::with_capacity(value.len() + 1);
     for character in value.chars() {
-        let blank = character.is_ascii_whitespace();
+        reader.skip_to(character);
+        offsets.extend(std::iter::repeat_n(reader.at as u32, character.len_utf8()));
+        reader.pass(character);
+    }
+    offsets.push(reader.at as u32);
+    offsets
+}
+
+/// Follows a scalar's value through its source.
+struct Reader<'s> {
+    /// Cut off at the end of the scalar's content.
+    source: &'s str,
+    at: usize,
+    style: Style,
+}
+
+impl Reader<'_> {
+    /// The byte after the backslash, if an escape starts here.
+    fn escape(&self) -> Option<u8> {
+        match self.source.as_bytes().get(self.at..)? {
+            [b'\\', next, ..] if self.style == Style::Double => Some(*next),
+            _ => None,
+        }
+    }
+
+    fn is_at_blank(&self) -> bool {
+        self.source.as_bytes().get(self.at).is_some_and(u8::is_ascii_whitespace)
+    }
+
+    /// Skips what adds nothing to the value before `character`.
+    fn skip_to(&mut self, character: char) {
         loop {
-            if matches!(escape_at(at), Some(b'\n' | b'\r')) {
-                at = text::next_line(source, at).min(end);
-                at += text::indentation(&source[at..end]).len();
-            } else if !blank && at < end && raw[at].is_ascii_whitespace() {
-                at += 1;
+            if matches!(self.escape(), Some(b'\n' | b'\r')) {
+                self.at = text::next_line(self.source, self.at);
+                self.at += text::indentation(&self.source[self.at..]).len();
+            } else if self.is_at_blank() && !character.is_ascii_whitespace() {
+                self.at += 1;
             } else {
-                break;
+                return;
             }
         }
-        offsets.extend(std::iter::repeat_n(at as u32, character.len_utf8()));
-        let width = match escape_at(at) {
+    }
+
+    fn pass(&mut self, character: char) {
+        let width = match self.escape() {
             Some(b'x') => 4,
-            Some(b'u') if character.len_utf16() == 2 => 12,
-            Some(b'u') => 6,
+            Some(b'u') => 6 * character.len_utf16(),
             Some(b'U') => 10,
             Some(_) => 2,
-            None if style == Style::Single && character == '\'' => 2,
-            None if blank => usize::from(at < end && raw[at].is_ascii_whitespace()),
+            None if self.style == Style::Single && character == '\'' => 2,
+            None if character.is_ascii_whitespace() => usize::from(self.is_at_blank()),
             None => character.len_utf8(),
         };
-        at = source.floor_char_boundary((at + width).min(end));
+        self.at = self.source.floor_char_boundary(self.at + width);
     }
-    offsets.push(at as u32);
-    offsets
 }
 
 #[cfg(test)]
@@ -182,6 +223,7 @@ mod tests {
     fn strings_that_would_change_type_get_quotes() {
         let rendered = ["true", "80", "a: b", "*", "--flag=1", "a,b"].map(|text| render(text, Style::Auto, false));
         assert_eq!(rendered, ["\"true\"", "\"80\"", "\"a: b\"", "\"*\"", "--flag=1", "a,b"]);
+        assert_eq!(render("<<", Style::Auto, false), "\"<<\"");
         assert_eq!(render("a,b", Style::Plain, true), "\"a,b\"");
     }
 }

@@ -1,7 +1,6 @@
-//! The tree, and how to read it the way Kubernetes does: the last duplicate wins and `<<` merges.
+//! The tree, and its nodes as they are written.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
 use super::scalar::{self, Style, Type};
 use crate::syntax::text::Span;
@@ -38,14 +37,11 @@ pub(super) struct Node<'t> {
     pub parent: Id,
 }
 
-/// A comment that stands for lines that the text does not show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Hole {
-    /// Where its `#` stands.
-    pub offset: usize,
-    /// The column of those lines; `None` if it is not known.
-    pub column: Option<usize>,
-    pub number: usize,
+/// A node that a hole adds lines to.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Opening {
+    pub node: Id,
+    pub hole: usize,
 }
 
 /// One entry of the journal.
@@ -66,8 +62,8 @@ pub struct Tree<'t> {
     pub(super) top: Id,
     /// Oldest first.
     pub(super) journal: Vec<Change<'t>>,
-    /// Nodes that a template adds to, with the number of the hole.
-    pub(super) holes: Vec<(Id, usize)>,
+    /// In the order of their nodes, and for one node in the order of the text.
+    pub(super) openings: Vec<Opening>,
     /// Where each hole stands, in order.
     pub(super) hole_offsets: Vec<usize>,
     pub(super) aliases: Vec<Id>,
@@ -78,6 +74,23 @@ pub struct Tree<'t> {
 }
 
 impl<'t> Tree<'t> {
+    /// A tree with no nodes yet, for the parser to fill.
+    pub(super) fn unbuilt(text: &'t str) -> Self {
+        Self {
+            text,
+            nodes: Vec::with_capacity((text.len() / 10).min(1 << 16)),
+            parsed: 0,
+            top: Id(0),
+            journal: Vec::new(),
+            openings: Vec::new(),
+            hole_offsets: Vec::new(),
+            aliases: Vec::new(),
+            has_merges: false,
+            has_anchors_or_tags: false,
+            depth: 0,
+        }
+    }
+
     pub fn text(&self) -> &'t str {
         self.text
     }
@@ -96,7 +109,11 @@ impl<'t> Tree<'t> {
     }
 
     pub(super) fn node(&self, id: Id) -> &Node<'t> {
-        &self.nodes[id.0 as usize]
+        &self.nodes[id.index()]
+    }
+
+    pub(super) fn node_mut(&mut self, id: Id) -> &mut Node<'t> {
+        &mut self.nodes[id.index()]
     }
 
     pub(super) fn kind(&self, id: Id) -> &Kind<'t> {
@@ -105,7 +122,7 @@ impl<'t> Tree<'t> {
 
     /// Whether the node comes from the text, rather than from a rule.
     pub fn is_parsed(&self, id: Id) -> bool {
-        (id.0 as usize) < self.parsed
+        id.index() < self.parsed
     }
 
     /// Where the node stands in the text. Empty for a node that a rule made.
@@ -163,7 +180,7 @@ impl<'t> Tree<'t> {
         matches!(self.kind(id), Kind::Scalar { text, style: Style::Plain } if scalar::is_null(text))
     }
 
-    /// Null, `{}` or `[]`, with nothing that a template adds.
+    /// Null, `{}` or `[]`, with no hole in it.
     pub fn is_empty(&self, id: Id) -> bool {
         let vacant = self.is_null(id) || matches!(self.kind(id), Kind::Collection { slots, .. } if slots.is_empty());
         vacant && !self.is_open(id)
@@ -243,105 +260,18 @@ impl<'t> Tree<'t> {
         }
     }
 
-    /// The slots of a map that count: merged ones included, overridden ones left out.
-    pub fn entries(&self, map: Id) -> Vec<Id> {
-        let mut seen = HashSet::new();
-        let mut entries: Vec<Id> = self
-            .by_precedence(map)
-            .into_iter()
-            .filter(|(_, slot)| seen.insert(self.key(*slot)))
-            .map(|(_, slot)| slot)
-            .collect();
-        entries.reverse();
-        entries
-    }
-
-    /// Every slot that a map has or inherits, with the map that it is written in, strongest first.
-    pub(super) fn by_precedence(&self, map: Id) -> Vec<(Id, Id)> {
-        let (mut found, mut merged) = (Vec::new(), HashSet::new());
-        let slots_of = |map: Id| {
-            self.slots(map)
-                .iter()
-                .filter(move |_| self.is_map(map))
-                .map(move |slot| (map, *slot))
-        };
-        let mut pending: Vec<(Id, Id)> = slots_of(map).collect();
-        while let Some((owner, slot)) = pending.pop() {
-            if !self.is_merge(slot) {
-                found.push((owner, slot));
-                continue;
-            }
-            let value = self.value(slot);
-            let sources = if self.is_list(value) {
-                self.items(value)
-            } else {
-                vec![value]
-            };
-            let fresh: Vec<Id> = sources.into_iter().filter(|source| merged.insert(*source)).collect();
-            pending.extend(fresh.into_iter().rev().flat_map(slots_of));
-        }
-        found
-    }
-
-    pub(super) fn is_merge(&self, slot: Id) -> bool {
-        self.has_merges && self.key(slot) == "<<" && self.style(self.key_node(slot)) == Some(Style::Plain)
-    }
-
-    pub fn slot(&self, map: Id, key: &str) -> Option<Id> {
-        if self.has_merges {
-            return self
-                .by_precedence(map)
-                .into_iter()
-                .map(|(_, slot)| slot)
-                .find(|slot| self.key(*slot) == key);
-        }
-        self.slots(map)
-            .iter()
-            .rev()
-            .copied()
-            .find(|slot| self.key(*slot) == key)
-            .filter(|_| self.is_map(map))
-    }
-
-    /// The value under `key`. A null counts as absent, as it does for the server, unless a template fills it.
-    pub fn get(&self, map: Id, key: &str) -> Option<Id> {
-        self.slot(map, key)
-            .map(|slot| self.value(slot))
-            .filter(|value| !self.is_null(*value) || self.is_open(*value))
-    }
-
-    /// The value at a dotted path of keys.
-    pub fn at(&self, from: Id, path: &str) -> Option<Id> {
-        path.split('.').try_fold(from, |map, key| self.get(map, key))
-    }
-
-    pub fn str_at(&self, from: Id, path: &str) -> Option<&str> {
-        self.str(self.at(from, path)?)
-    }
-
-    /// The items of the list at a dotted path.
-    pub fn items_at(&self, from: Id, path: &str) -> Vec<Id> {
-        self.at(from, path).map(|list| self.items(list)).unwrap_or_default()
-    }
-
-    /// The scalars of the list at a dotted path.
-    pub fn strings_at(&self, from: Id, path: &str) -> Vec<&str> {
-        self.items_at(from, path)
-            .into_iter()
-            .filter_map(|item| self.str(item))
-            .collect()
-    }
-
-    /// Whether a template adds lines to this node.
+    /// Whether a hole adds lines to this node.
     pub fn is_open(&self, id: Id) -> bool {
         self.holes_in(id).next().is_some()
     }
 
+    /// The numbers of the holes that add lines to this node.
     pub fn holes_in(&self, id: Id) -> impl Iterator<Item = usize> {
-        self.holes
+        let first = self.openings.partition_point(|opening| opening.node < id);
+        let own = self.openings[first..]
             .iter()
-            .filter(move |(node, _)| *node == id)
-            .map(|(_, hole)| *hole)
+            .take_while(move |opening| opening.node == id);
+        own.map(|opening| opening.hole)
     }
 
     /// The offset in the text of each byte of a scalar's value, and of its end.

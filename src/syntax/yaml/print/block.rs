@@ -80,7 +80,7 @@ impl<'p> Printer<'p, '_> {
             return self.ends_text_with_block_scalar(last);
         }
         let is_stripped = self.text[self.tree.span(value)].get(1..2) == Some("-");
-        self.tree.style(value).is_some_and(Style::is_block) && !is_stripped
+        self.tree.style(value).is_some_and(Style::is_block) && self.tree.str(value) != Some("") && !is_stripped
     }
 
     /// The slot whose comments go above this one: itself, or the first old slot that it wraps.

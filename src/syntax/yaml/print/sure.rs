@@ -101,9 +101,17 @@ impl<'r, 't> Review<'r, 't> {
         } else {
             Within::Block
         };
-        tree.slots(root)
+        self.has_ordinary_slots(root, within, 1)
+    }
+
+    fn has_ordinary_slots(&mut self, collection: Id, within: Within, depth: usize) -> bool {
+        let tree = self.tree;
+        // Nothing keeps a caller from putting an item into a map, or an entry into a list.
+        let fits = |slot: Id| tree.is_item(slot) == tree.is_list(collection);
+        let slots = tree.slots(collection);
+        slots
             .iter()
-            .all(|slot| self.is_ordinary_slot(*slot, within, 1))
+            .all(|&slot| fits(slot) && self.is_ordinary_slot(slot, within, depth))
     }
 
     fn is_ordinary_slot(&mut self, slot: Id, within: Within, depth: usize) -> bool {
@@ -135,11 +143,11 @@ impl<'r, 't> Review<'r, 't> {
                         .is_some_and(|text| is_ordinary_text(text) && ends_plainly(text))
             }
             Kind::Scalar { .. } => self.is_ordinary_scalar(value),
-            Kind::Collection { slots, flow, .. } => {
+            Kind::Collection { flow, .. } => {
                 let was_empty = tree.is_parsed(value)
                     && matches!(self.was(value), Kind::Collection { slots, .. } if slots.is_empty());
                 let inner = if *flow && !was_empty { Within::Flow } else { within };
-                slots.iter().all(|slot| self.is_ordinary_slot(*slot, inner, depth + 1))
+                self.has_ordinary_slots(value, inner, depth + 1)
             }
             Kind::Slot { .. } | Kind::Alias(_) => false,
         }
@@ -207,6 +215,7 @@ impl<'r, 't> Review<'r, 't> {
                         return false;
                     }
                 }
+                Kind::Scalar { .. } if has_marker_line(self.source(id)) => return false,
                 Kind::Collection {
                     ref slots, flow: true, ..
                 } if !self.is_ordinary_flow(id, slots) => return false,
@@ -249,7 +258,8 @@ impl<'r, 't> Review<'r, 't> {
 
     fn is_ordinary_block_scalar(&self, id: Id, value: &str) -> bool {
         let source = self.source(id);
-        let header = source.split_ascii_whitespace().next().unwrap_or_default();
+        // A comment after the header is lost if the value is replaced.
+        let header = source.lines().next().unwrap_or_default().trim_end();
         let has_line_end = self.tree.span(id).end < self.tree.text.len();
         matches!(header, "|" | "|-" | ">" | ">-") && has_line_end && ends_plainly(value)
     }
@@ -295,6 +305,12 @@ impl<'r, 't> Review<'r, 't> {
         let mut last_lines = tree.text[at..].lines().skip(1);
         last_lines.all(|line| !is_filler(line) || !line.starts_with(' '))
     }
+}
+
+/// Whether a line of a scalar would start or end a document if it moved to the first column.
+fn has_marker_line(source: &str) -> bool {
+    let mut lines = source.lines().map(str::trim_ascii_start);
+    lines.any(|line| line.starts_with("---") || line.starts_with("..."))
 }
 
 /// A comment, or only blanks.
@@ -393,6 +409,15 @@ mod tests {
         ] {
             assert!(!changed(source).is_sure_to_print(), "{source}");
         }
+    }
+
+    #[test]
+    fn an_item_in_a_map_is_not_sure() {
+        let mut tree = Tree::parse("a: 1\n").unwrap();
+        let value = tree.new_string("b");
+        let item = tree.new_item(value);
+        tree.insert(tree.root(), item, Place::End);
+        assert!(!tree.is_sure_to_print());
     }
 
     #[test]

@@ -1,0 +1,56 @@
+//! The journal of changes, which lets a rule try one and take it back, and tells the printer what to write.
+
+use std::collections::HashMap;
+
+use super::tree::{Change, Id, Kind, Tree};
+
+/// A point to roll back to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Mark(pub(super) usize);
+
+impl<'t> Tree<'t> {
+    pub fn mark(&self) -> Mark {
+        Mark(self.journal.len())
+    }
+
+    pub fn roll_back(&mut self, mark: Mark) {
+        for change in self.journal.drain(mark.0..).rev() {
+            self.nodes[change.node.index()].kind = change.before;
+        }
+    }
+
+    pub fn is_changed(&self) -> bool {
+        !self.journal.is_empty()
+    }
+
+    pub(super) fn replace(&mut self, id: Id, kind: Kind<'t>) {
+        let before = std::mem::replace(&mut self.node_mut(id).kind, kind);
+        self.journal.push(Change { node: id, before });
+        self.adopt(id);
+    }
+
+    /// What each changed node was before its first change.
+    pub(super) fn originals(&self) -> HashMap<Id, &Kind<'t>> {
+        let newest_first = self.journal.iter().rev();
+        newest_first.map(|change| (change.node, &change.before)).collect()
+    }
+
+    /// For each parsed node, whether it or something that it held has changed.
+    pub(super) fn dirty(&self) -> Vec<bool> {
+        let mut dirty = vec![false; self.parsed];
+        for change in &self.journal {
+            if self.is_parsed(change.node) {
+                self.mark_dirty(change.node, &mut dirty);
+            }
+        }
+        dirty
+    }
+
+    /// Marks a parsed node and those that held it.
+    pub(super) fn mark_dirty(&self, mut id: Id, dirty: &mut [bool]) {
+        while !dirty[id.index()] {
+            dirty[id.index()] = true;
+            id = self.parent(id);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Reads maps the way Kubernetes does: the last duplicate wins and `<<` merges.
+
+use std::collections::HashSet;
+
+use super::scalar::Style;
+use super::tree::{Id, Tree};
+
+/// Up to this many keys, comparing each pair is faster than hashing.
+const FEW_KEYS: usize = 32;
+
+/// A slot that a map has or inherits.
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    pub slot: Id,
+    /// The map that it is written in.
+    pub owner: Id,
+}
+
+impl Tree<'_> {
+    /// The slots of a map that count: merged ones included, overridden ones left out.
+    pub fn entries(&self, map: Id) -> Vec<Id> {
+        if !self.is_map(map) {
+            return Vec::new();
+        }
+        if self.is_simple_map(map) {
+            return self.slots(map).to_vec();
+        }
+        let members = self.by_precedence(map);
+        let mut seen = HashSet::with_capacity(members.len());
+        let mut entries = Vec::with_capacity(members.len());
+        for member in members {
+            if seen.insert(self.key(member.slot)) {
+                entries.push(member.slot);
+            }
+        }
+        entries.reverse();
+        entries
+    }
+
+    /// Whether the map is small and has neither duplicates nor merges, as nearly all are.
+    fn is_simple_map(&self, map: Id) -> bool {
+        let slots = self.slots(map);
+        if slots.len() > FEW_KEYS {
+            return false;
+        }
+        let mut keys = [""; FEW_KEYS];
+        for (index, &slot) in slots.iter().enumerate() {
+            let key = self.key(slot);
+            if self.is_merge(slot) || keys[..index].contains(&key) {
+                return false;
+            }
+            keys[index] = key;
+        }
+        true
+    }
+
+    /// Every slot that a map has or inherits, strongest first.
+    pub(super) fn by_precedence(&self, map: Id) -> Vec<Member> {
+        let mut found = Vec::new();
+        let mut merged = HashSet::new();
+        let mut pending = Vec::new();
+        self.push_members(map, &mut pending);
+        while let Some(member) = pending.pop() {
+            if !self.is_merge(member.slot) {
+                found.push(member);
+                continue;
+            }
+            let value = self.value(member.slot);
+            let mut sources = if self.is_list(value) {
+                self.items(value)
+            } else {
+                vec![value]
+            };
+            sources.retain(|source| merged.insert(*source));
+            // The first map of a merged list is the strongest, so it goes on top.
+            for source in sources.into_iter().rev() {
+                self.push_members(source, &mut pending);
+            }
+        }
+        found
+    }
+
+    fn push_members(&self, owner: Id, members: &mut Vec<Member>) {
+        if self.is_map(owner) {
+            members.extend(self.slots(owner).iter().map(|&slot| Member { slot, owner }));
+        }
+    }
+
+    pub(super) fn is_merge(&self, slot: Id) -> bool {
+        self.has_merges && self.key(slot) == "<<" && self.style(self.key_node(slot)) == Some(Style::Plain)
+    }
+
+    pub fn slot(&self, map: Id, key: &str) -> Option<Id> {
+        if !self.is_map(map) {
+            return None;
+        }
+        let has_key = |slot: &Id| self.key(*slot) == key;
+        if self.has_merges && self.slots(map).iter().any(|slot| self.is_merge(*slot)) {
+            return self.by_precedence(map).iter().map(|member| member.slot).find(has_key);
+        }
+        self.slots(map).iter().copied().rfind(has_key)
+    }
+
+    /// The value under `key`. A null counts as absent, as it does for the server, unless a hole fills it.
+    pub fn get(&self, map: Id, key: &str) -> Option<Id> {
+        let value = self.value(self.slot(map, key)?);
+        if self.is_null(value) && !self.is_open(value) {
+            return None;
+        }
+        Some(value)
+    }
+
+    /// The value at a dotted path of keys.
+    pub fn at(&self, from: Id, path: &str) -> Option<Id> {
+        path.split('.').try_fold(from, |map, key| self.get(map, key))
+    }
+
+    pub fn str_at(&self, from: Id, path: &str) -> Option<&str> {
+        self.str(self.at(from, path)?)
+    }
+
+    /// The items of the list at a dotted path.
+    pub fn items_at(&self, from: Id, path: &str) -> Vec<Id> {
+        self.at(from, path).map(|list| self.items(list)).unwrap_or_default()
+    }
+
+    /// The scalars of the list at a dotted path.
+    pub fn strings_at(&self, from: Id, path: &str) -> Vec<&str> {
+        let items = self.items_at(from, path);
+        items.into_iter().filter_map(|item| self.str(item)).collect()
+    }
+}
