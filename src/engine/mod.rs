@@ -22,7 +22,7 @@ use crate::rules::{self, Context, Notes, Referee, Ruling, Scope};
 use crate::settings::Settings;
 use crate::syntax::stand_in;
 use crate::syntax::text::{self, Edit};
-use crate::syntax::yaml::{self, Tree};
+use crate::syntax::yaml;
 use crate::view::foreign;
 
 /// Settings with the prefilter that goes with them.

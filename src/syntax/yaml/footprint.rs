@@ -17,8 +17,8 @@ impl Tree<'_> {
         let mut footprints = Vec::with_capacity(runs.len());
         for run in runs {
             let mut spans = Vec::new();
-            for index in run.start.0..run.end.0.min(self.journal.len()) {
-                let change = &self.journal[index];
+            let changes = self.journal.get(run.start.0..run.end.0).unwrap_or_default();
+            for (index, change) in (run.start.0..).zip(changes) {
                 if !self.is_parsed(change.node) {
                     spans.extend(places[change.node.index() - self.parsed].clone());
                     continue;
@@ -61,7 +61,7 @@ impl Tree<'_> {
             match self.kind(change.node) {
                 Kind::Slot { value, .. } => self.place_below(*value, &self.slot_place(change.node), &mut places),
                 Kind::Collection { slots, .. } => {
-                    for (slot, stretch) in slots.iter().zip(self.stretches(change.node, slots)) {
+                    for (slot, stretch) in slots.iter().zip(self.stretches(change.node, slots, 0..slots.len())) {
                         self.place_below(*slot, &stretch, &mut places);
                     }
                 }
@@ -106,21 +106,21 @@ impl Tree<'_> {
             staying.clear();
         }
 
-        let old_stretches = self.stretches(collection, before);
-        for (&slot, stretch) in old.iter().zip(&old_stretches[head..]) {
+        let old_stretches = self.stretches(collection, before, head..head + old.len());
+        for (&slot, stretch) in old.iter().zip(old_stretches) {
             if staying.contains(&slot) {
                 continue;
             }
             if self.is_written_in(slot, collection) {
                 spans.push(self.indented_span(slot));
             } else {
-                spans.push(stretch.clone());
+                spans.push(stretch);
             }
         }
-        let new_stretches = self.stretches(collection, after);
-        for (&slot, stretch) in new.iter().zip(&new_stretches[head..]) {
+        let new_stretches = self.stretches(collection, after, head..head + new.len());
+        for (&slot, stretch) in new.iter().zip(new_stretches) {
             if !staying.contains(&slot) {
-                spans.push(stretch.clone());
+                spans.push(stretch);
             }
         }
     }
@@ -135,18 +135,23 @@ impl Tree<'_> {
         self.is_parsed(slot) && self.parent(slot) == collection
     }
 
-    /// For each of these slots, the text between its nearest neighbours that were parsed in this collection.
-    fn stretches(&self, collection: Id, slots: &[Id]) -> Vec<Span> {
+    /// For each slot in `part`, the text between its nearest neighbours that were parsed in this collection.
+    fn stretches(&self, collection: Id, slots: &[Id], part: Range<usize>) -> Vec<Span> {
         let room = self.room(collection);
+        let is_own = |slot: &&Id| self.is_written_in(**slot, collection);
+        let previous = slots[..part.start].iter().rfind(is_own);
+        let next = slots[part.end..].iter().find(is_own);
+        let slots = &slots[part];
+
         let mut stretches = Vec::with_capacity(slots.len());
-        let mut start = room.start;
+        let mut start = previous.map_or(room.start, |slot| self.span(*slot).end);
         for &slot in slots {
             stretches.push(start..start);
             if self.is_written_in(slot, collection) {
                 start = self.span(slot).end;
             }
         }
-        let mut end = room.end;
+        let mut end = next.map_or(room.end, |slot| self.span(*slot).start);
         for (&slot, stretch) in slots.iter().zip(&mut stretches).rev() {
             // Neighbours that moved may be the wrong way round.
             *stretch = stretch.start.min(end)..stretch.start.max(end);
@@ -227,7 +232,8 @@ mod tests {
         let start = tree.mark();
         let slot = tree.take(tree.get(tree.root(), "a").unwrap(), "x").unwrap();
         tree.insert(tree.get(tree.root(), "b").unwrap(), slot, Place::After("p"));
-        let footprint = tree.footprints(&[start..tree.mark()]).remove(0);
+        let run = start..tree.mark();
+        let footprint = tree.footprints(&[run]).remove(0);
         let texts: Vec<&str> = footprint.into_iter().map(|span| &source[span]).collect();
         assert_eq!(texts, ["  x: 1", ", "]);
     }
