@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 use clap::Parser;
-use kubelift::cli::{self, Cli, Colour, Console, Output, Status};
+use kubelift::cli::{self, Cli, Colour, Console, OutputStream, Status};
 
 /// Parsing makes many small allocations on every thread, which this allocator serves much faster than the system's.
 #[global_allocator]
@@ -41,11 +41,11 @@ fn run() -> Status {
     let mut terminal = io::stderr();
     let mut console = Console {
         input: &mut io::stdin(),
-        out: Output {
+        out: OutputStream {
             writer: &mut out,
             colour: out_colour,
         },
-        err: Output {
+        err: OutputStream {
             writer: &mut err,
             colour: err_colour,
         },

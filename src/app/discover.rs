@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::project::{Project, Reach};
+use super::project::{Arrival, Project};
 use super::workspace::Workspace;
 use crate::catalog::{Catalog, KUBERNETES};
 use crate::engine::prefilter::versions_in;
-use crate::io::archive::{self, Member};
+use crate::io::archive::{self, ArchivedFile};
 use crate::io::paths::repository;
 use crate::io::read::read_into;
 use crate::io::{names, walk};
@@ -40,16 +40,16 @@ impl Scan {
         wanted.map(|source| &source.profile.settings)
     }
 
-    fn add_folder(&mut self, project: Project, folder: &Path, reach: Reach) {
-        for result in walk::in_parallel(folder, |path, buffer| read(project, path, reach, buffer)) {
-            self.add(result, reach);
+    fn add_folder(&mut self, project: Project, folder: &Path, arrival: Arrival) {
+        for result in walk::in_parallel(folder, |path, buffer| read(project, path, arrival, buffer)) {
+            self.add(result, arrival);
         }
     }
 
-    fn add(&mut self, result: Result<Vec<Source>, String>, reach: Reach) {
+    fn add(&mut self, result: Result<Vec<Source>, String>, arrival: Arrival) {
         match result {
             Ok(sources) => self.sources.extend(sources),
-            Err(_) if reach == Reach::Nearby => {}
+            Err(_) if arrival == Arrival::Nearby => {}
             Err(problem) => self.problems.push(problem),
         }
     }
@@ -74,10 +74,10 @@ pub fn scan(project: Project) -> Scan {
     };
     let (folders, files): (Vec<&PathBuf>, Vec<&PathBuf>) = workspace.roots.iter().partition(|root| root.is_dir());
     for folder in &folders {
-        scan.add_folder(project, folder, Reach::Walked);
+        scan.add_folder(project, folder, Arrival::Walked);
     }
     for file in files {
-        scan.add(read(project, file, Reach::Named, &mut Vec::new()), Reach::Named);
+        scan.add(read(project, file, Arrival::Named, &mut Vec::new()), Arrival::Named);
     }
     let nearby: BTreeSet<PathBuf> = workspace
         .roots
@@ -87,7 +87,7 @@ pub fn scan(project: Project) -> Scan {
         .collect();
     if !nearby.is_empty() && scan.sources.iter().any(may_need_surroundings) {
         for folder in &nearby {
-            scan.add_folder(project, folder, Reach::Nearby);
+            scan.add_folder(project, folder, Arrival::Nearby);
         }
     }
     scan.sort();
@@ -97,7 +97,7 @@ pub fn scan(project: Project) -> Scan {
 /// Standard input, as a file named `-` in the current folder.
 pub fn stream_source(project: Project, bytes: Vec<u8>) -> Source {
     let content = Content::decode(bytes);
-    let unread = project.source(project.workspace.current_folder.join("-"), Reach::Named);
+    let unread = project.source(project.workspace.current_folder.join("-"), Arrival::Named);
     Source {
         is_wanted: true,
         matches: true,
@@ -137,20 +137,25 @@ fn surroundings(workspace: &Workspace, root: &Path) -> Option<PathBuf> {
 }
 
 /// The sources that a file holds: itself, or those of a packaged chart.
-fn read(project: Project, path: &Path, reach: Reach, buffer: &mut Vec<u8>) -> Result<Vec<Source>, String> {
-    let source = project.source(path.to_owned(), reach);
+fn read(project: Project, path: &Path, arrival: Arrival, buffer: &mut Vec<u8>) -> Result<Vec<Source>, String> {
+    let source = project.source(path.to_owned(), arrival);
     let is_wanted = source.is_wanted;
     if !is_wanted && !TELLING_ENDINGS.iter().any(|ending| source.name().ends_with(ending)) {
         return Ok(vec![source]);
     }
-    match read_source(project, source, reach, buffer) {
+    match read_source(project, source, arrival, buffer) {
         Ok(sources) => Ok(sources),
         Err(error) if is_wanted => Err(format!("cannot read {}: {error}", project.workspace.display(path))),
         Err(_) => Ok(Vec::new()),
     }
 }
 
-fn read_source(project: Project, mut source: Source, reach: Reach, buffer: &mut Vec<u8>) -> io::Result<Vec<Source>> {
+fn read_source(
+    project: Project,
+    mut source: Source,
+    arrival: Arrival,
+    buffer: &mut Vec<u8>,
+) -> io::Result<Vec<Source>> {
     read_into(&source.path, buffer)?;
     project.count_progress(1);
     if names::is_archive(&source.path) {
@@ -158,15 +163,15 @@ fn read_source(project: Project, mut source: Source, reach: Reach, buffer: &mut 
         return Ok(packaged_chart(project.catalog, &source, members));
     }
     examine(project.catalog, &mut source, buffer);
-    if source.matches || reach == Reach::Named || kustomize::is_kustomization(source.name()) {
+    if source.matches || arrival == Arrival::Named || kustomize::is_kustomization(source.name()) {
         source.content = Some(content_of(buffer));
     }
     Ok(vec![source])
 }
 
 /// Nothing, if the archive is not a chart.
-fn packaged_chart(catalog: &Catalog, archive: &Source, members: Vec<Member>) -> Vec<Source> {
-    let is_top_chart_file = |member: &Member| {
+fn packaged_chart(catalog: &Catalog, archive: &Source, members: Vec<ArchivedFile>) -> Vec<Source> {
+    let is_top_chart_file = |member: &ArchivedFile| {
         member.path.ends_with(CHART_FILE) && member.path.ancestors().nth(2) == Some(archive.path.as_path())
     };
     if !members.iter().any(is_top_chart_file) {

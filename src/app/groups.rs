@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::definitions::Definitions;
-use super::project::{Project, Reach};
+use super::project::{Arrival, Project};
 use crate::store::Source;
 use crate::{chart, kustomize};
 
@@ -54,7 +54,7 @@ pub fn form(project: Project, definitions: &Definitions, mut sources: Vec<Source
 
     // A kustomization can name files that the walk did not take, and these are added to `sources`.
     let is_outside_charts = |file: usize| group_of.get(file).is_none_or(Option::is_none);
-    let new_source = |path| project.source(path, Reach::Nearby);
+    let new_source = |path| project.source(path, Arrival::Nearby);
     let trees = kustomize::units(&new_source, &mut sources, &is_outside_charts);
     group_of.resize(sources.len(), None);
     for files in trees {

@@ -15,7 +15,7 @@ const EXCLUDED: &str = "The fix would change a file that the configuration exclu
 
 /// How a file came into a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
+pub enum Arrival {
     /// The user named it.
     Named,
     /// It is in a folder that the user named.
@@ -35,9 +35,9 @@ pub struct Project<'p> {
 
 impl Project<'_> {
     /// A file that is known of but has not been read.
-    pub fn source(&self, path: PathBuf, reach: Reach) -> Source {
+    pub fn source(&self, path: PathBuf, arrival: Arrival) -> Source {
         let configured = self.profiles.for_file(&path);
-        let mut is_wanted = reach != Reach::Nearby;
+        let mut is_wanted = arrival != Arrival::Nearby;
         let mut frozen = None;
         if !self.workspace.is_in_bounds(&path) {
             frozen = Some(OUTSIDE);

@@ -3,7 +3,7 @@
 use super::rounds::FileOutcome;
 use super::workspace::Workspace;
 use crate::engine::prefilter::versions_in;
-use crate::io::write::{Replacement, replace_all};
+use crate::io::write::{FileReplacement, replace_all};
 use crate::store::Source;
 
 struct ChangedFile<'c> {
@@ -19,9 +19,9 @@ impl ChangedFile<'_> {
         !versions(self.source.text()).eq(versions(self.new_text))
     }
 
-    fn replacement(&self) -> Replacement<'_> {
+    fn replacement(&self) -> FileReplacement<'_> {
         let encoding = self.source.encoding();
-        Replacement {
+        FileReplacement {
             path: &self.source.path,
             old: encoding.encode(self.source.text()),
             new: encoding.encode(self.new_text),
@@ -46,7 +46,7 @@ pub fn write_group(workspace: &Workspace, sources: &[Source], outcomes: &[FileOu
     if has_several {
         changed.sort_by_cached_key(|file| (file.changes_versions(), file.has_fixes));
     }
-    let replacements: Vec<Replacement> = changed.iter().map(ChangedFile::replacement).collect();
+    let replacements: Vec<FileReplacement> = changed.iter().map(ChangedFile::replacement).collect();
     replace_all(&replacements).map_err(|error| {
         let name = workspace.display(replacements[error.index].path);
         let others = if has_several {

@@ -9,14 +9,14 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 #[command(name = "kubelift", version, max_term_width = 110)]
 pub struct Cli {
     #[command(subcommand)]
-    pub command: Command,
+    pub command: CliCommand,
     /// Load your own migration files: a file, or a folder of them
     #[arg(long, global = true, value_name = "PATH")]
     pub migrations: Vec<PathBuf>,
 }
 
 #[derive(Debug, Subcommand)]
-pub enum Command {
+pub enum CliCommand {
     /// Report what breaks on the target; changes nothing
     Check {
         #[command(flatten)]

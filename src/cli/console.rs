@@ -4,15 +4,15 @@ use std::io::{self, Read, Write};
 
 use crate::report::terminal::{Colour, printable};
 
-pub struct Output<'o> {
+pub struct OutputStream<'o> {
     pub writer: &'o mut dyn Write,
     pub colour: Colour,
 }
 
 pub struct Console<'c> {
     pub input: &'c mut dyn Read,
-    pub out: Output<'c>,
-    pub err: Output<'c>,
+    pub out: OutputStream<'c>,
+    pub err: OutputStream<'c>,
     /// Where to draw a progress line, if someone is watching.
     pub terminal: Option<&'c mut (dyn Write + Send)>,
 }

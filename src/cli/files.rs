@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicUsize;
 
 use super::args::{Files, Format};
 use super::config::{self, Configuration, Options};
-use super::console::{Console, Output};
+use super::console::{Console, OutputStream};
 use super::progress;
 use super::status::{CommandError, Status};
 use crate::app::discover::{self, Scan};
@@ -198,7 +198,7 @@ fn emit_findings(
     report: &Report,
     mode: Mode,
     format: Format,
-    output: &mut Output,
+    output: &mut OutputStream,
 ) -> io::Result<()> {
     let out = &mut *output.writer;
     match format {

@@ -14,9 +14,9 @@ use std::io;
 use std::path::PathBuf;
 
 pub use args::Cli;
-use args::Command;
+use args::CliCommand;
 use clap::CommandFactory;
-pub use console::{Console, Output};
+pub use console::{Console, OutputStream};
 use files::FileCommand;
 use status::CommandError;
 pub use status::Status;
@@ -49,7 +49,7 @@ fn dispatch(cli: Cli, console: &mut Console) -> Result<Status, CommandError> {
         .map(|path| resolved(&path).unwrap_or(path))
         .collect();
     match cli.command {
-        Command::Check { files, statistics } => {
+        CliCommand::Check { files, statistics } => {
             let command = if statistics {
                 FileCommand::Statistics
             } else {
@@ -57,13 +57,13 @@ fn dispatch(cli: Cli, console: &mut Console) -> Result<Status, CommandError> {
             };
             files::run(command, &files, migrations, console)
         }
-        Command::Diff(files) => files::run(FileCommand::Diff, &files, migrations, console),
-        Command::Fix(files) => files::run(FileCommand::Fix, &files, migrations, console),
-        Command::Plan(files) => files::run(FileCommand::Plan, &files, migrations, console),
-        Command::Release(command) => release::run(command, &config::load_here(migrations)?, console),
-        Command::Rules { format } => rules::list(&config::load_here(migrations)?, format, console),
-        Command::Explain { rule } => rules::explain(&config::load_here(migrations)?, &rule, console),
-        Command::Completions { shell } => {
+        CliCommand::Diff(files) => files::run(FileCommand::Diff, &files, migrations, console),
+        CliCommand::Fix(files) => files::run(FileCommand::Fix, &files, migrations, console),
+        CliCommand::Plan(files) => files::run(FileCommand::Plan, &files, migrations, console),
+        CliCommand::Release(command) => release::run(command, &config::load_here(migrations)?, console),
+        CliCommand::Rules { format } => rules::list(&config::load_here(migrations)?, format, console),
+        CliCommand::Explain { rule } => rules::explain(&config::load_here(migrations)?, &rule, console),
+        CliCommand::Completions { shell } => {
             // The generator panics if a write fails, so it writes to memory.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "kubelift", &mut script);

@@ -12,14 +12,14 @@ use crate::store::{SIZE_LIMIT, too_large};
 const MAX_NESTING: usize = 8;
 const TAR_HEADER_SIZE: u64 = 512;
 
-pub struct Member {
+pub struct ArchivedFile {
     /// The archive's path, then the file's own.
     pub path: PathBuf,
     pub bytes: Vec<u8>,
 }
 
 /// The files of an archive that a walk would take.
-pub fn unpack(path: &Path, bytes: &[u8]) -> io::Result<Vec<Member>> {
+pub fn unpack(path: &Path, bytes: &[u8]) -> io::Result<Vec<ArchivedFile>> {
     let mut unpacker = Unpacker {
         members: Vec::new(),
         bytes_left: SIZE_LIMIT,
@@ -34,7 +34,7 @@ pub fn unpack(path: &Path, bytes: &[u8]) -> io::Result<Vec<Member>> {
 }
 
 struct Unpacker {
-    members: Vec<Member>,
+    members: Vec<ArchivedFile>,
     /// One limit holds for an archive and all those inside it.
     bytes_left: u64,
 }
@@ -51,7 +51,7 @@ impl Unpacker {
             if !entry.header().entry_type().is_file() || !names::is_taken(&inner) {
                 continue;
             }
-            let mut member = Member {
+            let mut member = ArchivedFile {
                 path: path.join(&inner),
                 bytes: Vec::new(),
             };

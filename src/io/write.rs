@@ -7,7 +7,7 @@ use std::path::Path;
 
 use tempfile::TempPath;
 
-pub struct Replacement<'r> {
+pub struct FileReplacement<'r> {
     pub path: &'r Path,
     /// The bytes that were read. If the file holds others by now, it is left alone.
     pub old: Cow<'r, [u8]>,
@@ -21,7 +21,7 @@ pub struct WriteError {
     pub cause: io::Error,
 }
 
-fn stage(replacement: &Replacement) -> io::Result<TempPath> {
+fn stage(replacement: &FileReplacement) -> io::Result<TempPath> {
     let metadata = fs::symlink_metadata(replacement.path)?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
@@ -47,7 +47,7 @@ fn stage(replacement: &Replacement) -> io::Result<TempPath> {
 }
 
 /// Compares a piece at a time, so that a large file is not held once more.
-fn check_unchanged(replacement: &Replacement) -> io::Result<()> {
+fn check_unchanged(replacement: &FileReplacement) -> io::Result<()> {
     let changed = || io::Error::other("it changed while kubelift was running; run again");
     let mut file = io::BufReader::with_capacity(1 << 14, fs::File::open(replacement.path)?);
     let mut expected = &*replacement.old;
@@ -63,7 +63,7 @@ fn check_unchanged(replacement: &Replacement) -> io::Result<()> {
 }
 
 /// Renames in the order given.
-pub fn replace_all(replacements: &[Replacement]) -> Result<(), WriteError> {
+pub fn replace_all(replacements: &[FileReplacement]) -> Result<(), WriteError> {
     let mut staged = Vec::new();
     for (index, replacement) in replacements.iter().enumerate() {
         staged.push(stage(replacement).map_err(|cause| WriteError { index, cause })?);
@@ -92,7 +92,7 @@ mod tests {
         fs::write(&a, "old").unwrap();
         for edited in ["old and more", "ol", "new", ""] {
             fs::write(&b, edited).unwrap();
-            let outcome = replace_all(&[&a, &b].map(|path| Replacement {
+            let outcome = replace_all(&[&a, &b].map(|path| FileReplacement {
                 path,
                 old: b"old".into(),
                 new: b"fixed".into(),

@@ -57,7 +57,7 @@ pub struct Revision {
     pub number: u64,
     pub status: String,
     pub is_server_side: bool,
-    pub obstacles: Vec<Obstacle>,
+    pub obstacles: Vec<UnservedObject>,
     /// The manifest and each hook that has a finding.
     pub parts: Vec<RecordPart>,
     /// The repaired record, if it changes.
@@ -80,7 +80,7 @@ pub struct RecordPart {
 
 /// An object that Helm cannot look up.
 #[derive(Debug)]
-pub struct Obstacle {
+pub struct UnservedObject {
     pub object: Listed,
     /// The events of its hook; `None` in the manifest.
     pub hook_events: Option<Vec<String>>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 pub use super::convert::MissingKinds;
 use super::convert::RecordConverter;
 use super::inventory::{self, Listed};
-use super::outcome::{Obstacle, Onset, RecordPart, Repair, Revision, Summary};
+use super::outcome::{Onset, RecordPart, Repair, Revision, Summary, UnservedObject};
 use super::record::{self, Hook, Record};
 use super::stored::{Release, Stored};
 use super::{status, verdict};
@@ -160,7 +160,7 @@ impl<'r> Repairer<'r> {
                 let is_same_object = left.kind == object.kind && left.name == object.name;
                 is_same_object && (onset == Onset::AfterUpgrade || left.api == object.api)
             });
-            revision.obstacles.push(Obstacle {
+            revision.obstacles.push(UnservedObject {
                 object,
                 hook_events: hook_events.clone(),
                 onset,

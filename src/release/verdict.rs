@@ -1,7 +1,7 @@
 //! Which Helm commands a release's records block, and what else its owner should know.
 
 use super::inventory::{self, Listed};
-use super::outcome::{BlockedCommand, HelmCommand, Obstacle, Onset, Revision};
+use super::outcome::{BlockedCommand, HelmCommand, Onset, Revision, UnservedObject};
 use super::status::{self, DEPLOYED, UNINSTALLED, UNINSTALLING};
 use crate::syntax::yaml::Tree;
 
@@ -19,7 +19,7 @@ enum HooksRead {
 }
 
 impl HooksRead {
-    fn reads(self, obstacle: &Obstacle) -> bool {
+    fn reads(self, obstacle: &UnservedObject) -> bool {
         let Some(events) = &obstacle.hook_events else {
             return true;
         };

@@ -46,7 +46,7 @@ pub struct Tally {
 }
 
 /// How far a run came, and whether the observer ended it.
-pub struct Ending {
+pub struct ReleaseOutcome {
     pub tally: Tally,
     pub observed: io::Result<()>,
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::observer::{Ending, Tally};
+use super::observer::{ReleaseOutcome, Tally};
 use super::write::write_all;
 use crate::io::backup;
 use crate::io::cluster::{Cluster, ConnectionOptions, records};
@@ -25,12 +25,12 @@ pub fn restore(
     path: &Path,
     connection: &ConnectionOptions,
     observer: &mut dyn RestoreObserver,
-) -> Result<Ending, String> {
+) -> Result<ReleaseOutcome, String> {
     let releases = backup::read(path).map_err(|why| format!("cannot read the backup {}: {why}", path.display()))?;
     let cluster = Cluster::connect(connection)?;
     let mut tally = Tally::default();
     let observed = restore_all(&cluster, &releases, observer, &mut tally);
-    Ok(Ending { tally, observed })
+    Ok(ReleaseOutcome { tally, observed })
 }
 
 fn restore_all(

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::observer::{Activity, Ending, Observer, Reporter, Tally};
+use super::observer::{Activity, Observer, ReleaseOutcome, Reporter, Tally};
 use super::survey::{Selection, Survey};
 use super::write::write_all;
 use crate::app::results::Mode;
@@ -28,7 +28,7 @@ pub struct ReleaseRequest {
 }
 
 /// Fails if the cluster cannot be reached. Later problems go to the observer.
-pub fn run(catalog: &Catalog, request: &ReleaseRequest, observer: &mut dyn Observer) -> Result<Ending, String> {
+pub fn run(catalog: &Catalog, request: &ReleaseRequest, observer: &mut dyn Observer) -> Result<ReleaseOutcome, String> {
     let cluster = Cluster::connect(&request.connection)?;
     let server = discovery::discover(&cluster).map_err(|error| format!("cannot reach {}: {error}", cluster.name))?;
     let Some(version) = server.version else {
@@ -39,7 +39,7 @@ pub fn run(catalog: &Catalog, request: &ReleaseRequest, observer: &mut dyn Obser
         settings.target = version;
     }
     let target = settings.target;
-    let transaction = Transaction {
+    let transaction = ReleaseTransaction {
         request,
         cluster: &cluster,
         resources: server.resources,
@@ -51,7 +51,7 @@ pub fn run(catalog: &Catalog, request: &ReleaseRequest, observer: &mut dyn Obser
     };
     let connected = reporter.observer.connected(&cluster.name, version, target);
     let observed = connected.and_then(|()| transaction.run(&mut reporter));
-    Ok(Ending {
+    Ok(ReleaseOutcome {
         tally: reporter.tally,
         observed,
     })
@@ -70,14 +70,14 @@ fn resource_versions(release: &Release) -> Vec<String> {
         .collect()
 }
 
-struct Transaction<'t> {
+struct ReleaseTransaction<'t> {
     request: &'t ReleaseRequest,
     cluster: &'t Cluster,
     resources: ApiResources,
     repairer: Repairer<'t>,
 }
 
-impl Transaction<'_> {
+impl ReleaseTransaction<'_> {
     fn run(&self, reporter: &mut Reporter) -> io::Result<()> {
         let mode = self.request.mode;
         let survey = Survey {

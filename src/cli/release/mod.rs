@@ -35,23 +35,23 @@ pub fn run(command: ReleaseCommand, catalog: &Catalog, console: &mut Console) ->
     }
     let request = request(&arguments, mode, catalog)?;
     let mut printer = ReleasePrinter::new(console, mode, format, request.settings.target);
-    let ending = app::release::run(catalog, &request, &mut printer)?;
-    let status = if ending.tally.has_problems {
+    let outcome = app::release::run(catalog, &request, &mut printer)?;
+    let status = if outcome.tally.has_problems {
         Status::Failed
     } else {
-        Status::of_findings(ending.tally.worst, &arguments.common)
+        Status::of_findings(outcome.tally.worst, &arguments.common)
     };
-    status.once_written(ending.observed)
+    status.once_written(outcome.observed)
 }
 
 fn restore(backup: &Path, connection: &Connection, console: &mut Console) -> Result<Status, CommandError> {
-    let ending = app::release::restore(backup, &connection_options(connection), console)?;
-    let status = if ending.tally.has_problems {
+    let outcome = app::release::restore(backup, &connection_options(connection), console)?;
+    let status = if outcome.tally.has_problems {
         Status::Failed
     } else {
         Status::Clean
     };
-    status.once_written(ending.observed)
+    status.once_written(outcome.observed)
 }
 
 fn request(arguments: &Releases, mode: Mode, catalog: &Catalog) -> Result<ReleaseRequest, String> {
