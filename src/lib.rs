@@ -2,17 +2,14 @@
 //! Kubernetes. `docs/architecture.md` is the map. The library is the binary's inside, not a stable interface.
 
 mod app;
-pub mod catalog;
-mod chart;
+mod catalog;
 pub mod cli;
-pub mod engine;
-mod finding;
+mod diagnostic;
 mod io;
-mod kustomize;
 mod release;
 mod report;
 mod rules;
 mod settings;
-mod store;
-pub mod syntax;
-mod view;
+mod solve;
+mod syntax;
+mod units;

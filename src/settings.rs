@@ -1,41 +1,9 @@
 //! What a run aims at and which fixes it may make.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::catalog::Version;
-use crate::catalog::{Catalog, KUBERNETES, Pass, group_of};
-
-/// The versions and kinds that a running API server lists.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub struct Discovery {
-    /// For each kind, its versions; within a group, the one that the server prefers first.
-    served: HashMap<String, Vec<String>>,
-    /// Versions whose kinds could not be listed, as when an aggregated API is down.
-    pub unanswered: HashSet<String>,
-}
-
-impl Discovery {
-    pub fn serves(&self, api: &str, kind: &str) -> bool {
-        self.unanswered.contains(api)
-            || self
-                .served
-                .get(kind)
-                .is_some_and(|versions| versions.iter().any(|own| own == api))
-    }
-
-    pub fn add(&mut self, api: &str, kind: &str) {
-        self.served.entry(kind.to_owned()).or_default().push(api.to_owned());
-    }
-
-    pub fn preferred(&self, group: &str, kind: &str) -> Option<&str> {
-        self.served
-            .get(kind)?
-            .iter()
-            .map(String::as_str)
-            .find(|api| group_of(api) == group)
-    }
-}
+use crate::catalog::{Catalog, Discovery, Pass, Version};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
@@ -52,7 +20,19 @@ pub struct Settings {
     pub ignore: Vec<String>,
     /// For release records: the server that will read them.
     pub server: Option<Arc<Discovery>>,
+    /// For release records: a custom resource whose kind is gone may leave the record.
+    pub drop_missing_kinds: bool,
 }
+
+/// What the rules measure a text against.
+#[derive(Clone, Copy)]
+pub struct Target<'t> {
+    pub catalog: &'t Catalog,
+    pub settings: &'t Settings,
+}
+
+/// The one rule that `--select` does not hide.
+pub const NOT_ANALYSED: &str = "file/not-analysed";
 
 /// Whether a rule id or a group's name covers `rule`.
 pub fn covers(selector: &str, rule: &str) -> bool {
@@ -72,19 +52,20 @@ impl Settings {
             select: Vec::new(),
             ignore: Vec::new(),
             server: None,
+            drop_missing_kinds: false,
         }
     }
 
     pub fn selects(&self, rule: &str) -> bool {
         let covered = |selectors: &[String]| selectors.iter().any(|selector| covers(selector, rule));
         // Selecting some rules must not hide that a file could not be read for them.
-        let always = rule == crate::finding::NOT_ANALYSED;
+        let always = rule == NOT_ANALYSED;
         (self.select.is_empty() || always || covered(&self.select)) && !covered(&self.ignore)
     }
 
     /// The target of the product that a pass belongs to.
     pub fn target_for(&self, pass: &Pass) -> Option<Version> {
-        if pass.product == KUBERNETES {
+        if pass.is_kubernetes() {
             Some(self.target)
         } else {
             self.addons.get(&pass.product).copied()

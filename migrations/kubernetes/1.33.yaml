@@ -167,11 +167,20 @@ fields:
     values: [Endpoints]
     effect: deprecated
     message: v1 Endpoints is deprecated since 1.33, with no removal planned; use a discovery.k8s.io/v1 EndpointSlice.
+    rewrite:
+      - call: endpoints
+    rewrite-from: "1.21"
+    unsafe: Whatever reads or patches the Endpoints object loses it, and a label ties the slice to its Service's name.
     example: |
       apiVersion: v1
       kind: Endpoints
       metadata:
         name: database
+      subsets:
+        - addresses:
+            - ip: 192.0.2.10
+          ports:
+            - port: 5432
 
 notes:
   - Clients that know only apidiscovery.k8s.io/v2beta1 fall back to one discovery request for each group.

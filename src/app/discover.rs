@@ -6,19 +6,19 @@ use std::path::{Path, PathBuf};
 
 use super::project::{Arrival, Project};
 use super::workspace::Workspace;
-use crate::catalog::{Catalog, KUBERNETES};
-use crate::engine::prefilter::versions_in;
+use crate::catalog::versions_in;
+use crate::catalog::{Catalog, KUBERNETES, Mention};
 use crate::io::archive::{self, ArchivedFile};
 use crate::io::paths::repository;
 use crate::io::read::read_into;
 use crate::io::{names, walk};
-use crate::kustomize;
 use crate::settings::Settings;
-use crate::store::{self, Content, Source};
+use crate::units::chart::CHART_FILE;
+use crate::units::kustomize;
+use crate::units::source::{self, Content, Source};
 
 const PACKAGED: &str = "It is in a packaged chart, which kubelift never rewrites: unpack it, update the dependency, \
     or use kubelift as Helm's post-renderer.";
-const CHART_FILE: &str = "Chart.yaml";
 
 /// Of the files that the user did not ask about, only these can say anything about the others.
 const TELLING_ENDINGS: [&str; 4] = ["yaml", "yml", "json", "tgz"];
@@ -102,7 +102,7 @@ pub fn stream_source(project: Project, bytes: Vec<u8>) -> Source {
         is_wanted: true,
         matches: true,
         frozen: None,
-        custom_versions: custom_versions(project.catalog, &content.text),
+        custom_versions: custom_versions(project.catalog, content.text.as_str()),
         content: Some(content),
         ..unread
     }
@@ -193,7 +193,7 @@ fn packaged_chart(catalog: &Catalog, archive: &Source, members: Vec<ArchivedFile
 
 /// Notes what can be told of a file without parsing it.
 fn examine(catalog: &Catalog, source: &mut Source, bytes: &[u8]) {
-    let text = store::text_of(bytes);
+    let text = source::text_of(bytes);
     source.matches = source.is_wanted && source.profile.prefilter.matches(&text);
     source.custom_versions = custom_versions(catalog, &text);
 }
@@ -219,7 +219,7 @@ fn custom_versions(catalog: &Catalog, text: &str) -> Vec<Box<str>> {
         before.ends_with("apiVersion")
     };
     let mut versions = BTreeSet::new();
-    for (offset, version) in versions_in(text) {
+    for Mention { offset, api: version } in versions_in(text) {
         if version.contains('.') && follows_its_key(offset) && !is_built_in(version) {
             versions.insert(version);
         }

@@ -1,14 +1,16 @@
 //! `explain`: what is known of a rule, with its example run through it.
 
+use std::sync::Arc;
+
 use crate::catalog::{Catalog, KUBERNETES};
-use crate::engine::{Job, Profile, Syntax};
-use crate::rules::docs::{self, Rule};
-use crate::rules::{Ruling, Scope};
+use crate::rules::docs::{self, Page};
+use crate::rules::{Definitions, Scope};
 use crate::settings::{Settings, covers};
-use crate::syntax::text;
+use crate::solve::{Goal, solve};
+use crate::units::{Environment, PlainFile, Printing, Profile, Store, Syntax, Text};
 
 pub struct Explanation {
-    pub rule: Rule,
+    pub rule: Page,
     pub example: Option<WorkedExample>,
 }
 
@@ -22,8 +24,8 @@ pub struct WorkedExample {
 
 /// Explains the rule with this id, or the rules of this group.
 pub fn explain(catalog: &Catalog, selector: &str) -> Result<Vec<Explanation>, String> {
+    docs::check_selector(catalog, selector)?;
     let mut rules = docs::all(catalog);
-    docs::check_selector(&rules, selector)?;
     rules.retain(|rule| covers(selector, &rule.id));
     Ok(explain_each(catalog, rules))
 }
@@ -32,7 +34,7 @@ pub fn explain_all(catalog: &Catalog) -> Vec<Explanation> {
     explain_each(catalog, docs::all(catalog))
 }
 
-fn explain_each(catalog: &Catalog, rules: Vec<Rule>) -> Vec<Explanation> {
+fn explain_each(catalog: &Catalog, rules: Vec<Page>) -> Vec<Explanation> {
     let mut profile = Profile::new(catalog, every_fix_allowed(catalog));
     let mut explanations = Vec::new();
     for rule in rules {
@@ -56,19 +58,24 @@ fn every_fix_allowed(catalog: &Catalog) -> Settings {
 
 fn run_example(catalog: &Catalog, profile: &Profile, example: &str) -> WorkedExample {
     let syntax = Syntax::guess(example);
-    let job = Job {
-        catalog,
+    let file = PlainFile {
+        environment: Environment {
+            catalog,
+            definitions: &Definitions::default(),
+            printing: Printing::Always,
+        },
         profile,
-        wants_edits: true,
-        depth: 0,
+        name: "",
+        scope: Scope::default(),
     };
-    let analysis = job.text(example, syntax, &|_| Scope::default(), &|_, _| Ruling::Allow);
+    let solution = solve(&Store::new(vec![Text::new(example.to_owned())]), Goal::NewTexts, &file);
+    let after = solution.and_then(|mut solution| solution.files.pop()?.new_text);
     WorkedExample {
         language: match syntax {
             Syntax::Yaml => "yaml",
             Syntax::Script => "sh",
         },
         before: example.to_owned(),
-        after: text::apply(example, &analysis.edits).filter(|after| after != example),
+        after: after.map(Arc::unwrap_or_clone),
     }
 }

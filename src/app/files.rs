@@ -1,19 +1,20 @@
 //! `check`, `diff` and `fix`: analyses each group of files in parallel, writes them, and gathers the results.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::definitions::Definitions;
+use super::analyse::{analyse, definitions};
 use super::discover::{self, Scan};
 use super::groups::{self, FileGroup};
 use super::project::Project;
 use super::results::{FileReport, Mode, Report};
-use super::rounds::{self, FileOutcome, Overlap};
 use super::write::write_group;
 use crate::io::read::load;
-use crate::rules::Notes;
-use crate::store::{self, Source};
+use crate::rules::{Definitions, Notes};
+use crate::solve::FileSolution;
+use crate::units::source::{self, Source};
 
 /// Analyses what a scan found and, for `fix`, writes the files.
 pub fn run(project: Project, scan: Scan, mode: Mode) -> Report {
@@ -22,7 +23,7 @@ pub fn run(project: Project, scan: Scan, mode: Mode) -> Report {
     let runner = Runner {
         project,
         mode,
-        definitions: Definitions::read(&scan.sources),
+        definitions: definitions(&scan.sources),
         is_stream: false,
     };
     let parts: Vec<GroupReport> = groups::form(project, &runner.definitions, scan.sources)
@@ -35,13 +36,13 @@ pub fn run(project: Project, scan: Scan, mode: Mode) -> Report {
 
 /// Analyses a stream. The report's one file holds its text, fixed if the mode is `fix`.
 pub fn run_on_stream(project: Project, bytes: Vec<u8>, mode: Mode) -> Report {
-    let undecoded = store::is_malformed(&bytes).then(|| bytes.clone());
+    let undecoded = source::is_malformed(&bytes).then(|| bytes.clone());
     let group = FileGroup::plain(discover::stream_source(project, bytes));
     let report = report_on(&group.sources);
     let runner = Runner {
         project,
         mode,
-        definitions: Definitions::read(&group.sources),
+        definitions: definitions(&group.sources),
         is_stream: true,
     };
     let mut part = runner.group(group);
@@ -110,9 +111,8 @@ impl Runner<'_> {
                 return Err(format!("cannot read {}: {error}", self.name(source)));
             }
         }
-        let outcome = rounds::run(self.project, &self.definitions, &group, self.mode)
-            .map_err(|Overlap| format!("the fixes for {name} overlap, so it was left as it is"))?;
-
+        let outcome = analyse(self.project, &self.definitions, &group, self.mode)
+            .ok_or_else(|| format!("a bug in kubelift left the fixes for {name} unproved, so it was left as it is"))?;
         let mut problem = None;
         if self.mode == Mode::Fix && !self.is_stream {
             problem = write_group(self.project.workspace, &group.sources, &outcome.files).err();
@@ -136,13 +136,13 @@ impl Runner<'_> {
     }
 
     /// `None` if there is nothing to say of the file.
-    fn file_report(&self, source: Source, outcome: FileOutcome, mode: Mode) -> Option<FileReport> {
+    fn file_report(&self, source: Source, outcome: FileSolution, mode: Mode) -> Option<FileReport> {
         let name = self.name(&source);
         let content = source.content.unwrap_or_default();
         let mut file = FileReport {
             name,
-            findings: outcome.first_findings,
-            text: content.text,
+            diagnostics: outcome.before,
+            text: content.text.shared(),
             encoding: content.encoding,
             is_wanted: source.is_wanted,
             is_confidential: outcome.is_confidential,
@@ -156,15 +156,15 @@ impl Runner<'_> {
             Mode::Check => {}
             Mode::Diff => file.patched = outcome.new_text,
             Mode::Fix => {
-                file.findings = outcome.findings_left.unwrap_or(file.findings);
+                file.diagnostics = outcome.after.unwrap_or(file.diagnostics);
                 file.text = outcome.new_text.unwrap_or(file.text);
             }
         }
-        if self.is_stream || !file.findings.is_empty() || file.patched.is_some() {
+        if self.is_stream || !file.diagnostics.is_empty() || file.patched.is_some() {
             return Some(file);
         }
         // No output shows this text, and the report lives until the end of the run.
-        file.text = String::new();
+        file.text = Arc::default();
         file.is_changed.then_some(file)
     }
 

@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::Path;
 
-use super::definitions::Definitions;
-use super::project::{Arrival, Project};
-use crate::store::Source;
-use crate::{chart, kustomize};
+use super::project::Project;
+use super::trees;
+use crate::rules::Definitions;
+use crate::units::chart::ChartFolders;
+use crate::units::source::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GroupKind {
@@ -44,30 +45,35 @@ impl FileGroup {
 /// The groups that may have something to report. The largest come first, so that no core is left with one at the end.
 pub fn form(project: Project, definitions: &Definitions, mut sources: Vec<Source>) -> Vec<FileGroup> {
     let mut groups = Vec::new();
-
-    let mut charts: HashMap<PathBuf, usize> = HashMap::new();
-    for folder in chart::top_level(&sources) {
-        charts.insert(folder, groups.len());
-        groups.push(FileGroup::empty(GroupKind::Chart));
+    let folders = ChartFolders::new(&sources);
+    let mut charts: HashMap<&Path, usize> = HashMap::new();
+    let mut group_of: Vec<Option<usize>> = Vec::with_capacity(sources.len());
+    for source in &sources {
+        let new_group = || {
+            groups.push(FileGroup::empty(GroupKind::Chart));
+            groups.len() - 1
+        };
+        group_of.push(
+            folders
+                .top_owner(&source.path)
+                .map(|chart| *charts.entry(chart).or_insert_with(new_group)),
+        );
     }
-    let mut group_of: Vec<Option<usize>> = sources.iter().map(|source| chart_of(&charts, source)).collect();
-
     // A kustomization can name files that the walk did not take, and these are added to `sources`.
-    let is_outside_charts = |file: usize| group_of.get(file).is_none_or(Option::is_none);
-    let new_source = |path| project.source(path, Arrival::Nearby);
-    let trees = kustomize::units(&new_source, &mut sources, &is_outside_charts);
+    let trees = trees::find(project, &mut sources, |file| {
+        group_of.get(file.0).is_none_or(Option::is_none)
+    });
     group_of.resize(sources.len(), None);
     for files in trees {
         for file in files {
-            group_of[file] = Some(groups.len());
+            group_of[file.0] = Some(groups.len());
         }
         groups.push(FileGroup::empty(GroupKind::Kustomize));
     }
-
     for (source, group) in sources.into_iter().zip(group_of) {
         if let Some(group) = group {
             groups[group].sources.push(source);
-        } else if source.is_wanted && may_have_findings(&source, definitions) {
+        } else if source.is_wanted && (may_have_findings(&source, definitions) || source.profile.prefilter.is_off()) {
             groups.push(FileGroup::plain(source));
         }
     }
@@ -76,22 +82,6 @@ pub fn form(project: Project, definitions: &Definitions, mut sources: Vec<Source
     groups
 }
 
-fn chart_of(charts: &HashMap<PathBuf, usize>, source: &Source) -> Option<usize> {
-    if charts.is_empty() {
-        return None;
-    }
-    for folder in source.path.ancestors() {
-        if let Some(group) = charts.get(folder)
-            && chart::owns(folder, &source.path)
-        {
-            return Some(*group);
-        }
-    }
-    None
-}
-
 fn may_have_findings(source: &Source, definitions: &Definitions) -> bool {
-    source.matches
-        || source.malformed_at().is_some()
-        || source.custom_versions.iter().any(|api| definitions.doubts(api))
+    source.matches || source.malformed_at().is_some() || source.uses_doubted_version(definitions)
 }

@@ -1,6 +1,6 @@
 //! What each command does. Nothing here prints: a command returns its result, or hands it to an observer.
 
-mod definitions;
+mod analyse;
 pub mod discover;
 pub mod explain;
 pub mod files;
@@ -10,6 +10,6 @@ pub mod profile;
 pub mod project;
 pub mod release;
 pub mod results;
-mod rounds;
+mod trees;
 pub mod workspace;
 mod write;

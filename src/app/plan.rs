@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::results::{Located, Report};
 use crate::catalog::{Catalog, Version};
-use crate::finding::{Finding, Fix};
+use crate::diagnostic::{Applicability, Diagnostic};
 
 /// When a fix is made, relative to its stage's upgrade. A stage lists its tasks in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -69,7 +69,7 @@ pub fn plan<'r>(catalog: &'r Catalog, report: &'r Report, from: Version) -> Upgr
     let mut slots: BTreeMap<Slot, Vec<Located>> = BTreeMap::new();
     for found in report.located() {
         slots
-            .entry(slot_of(found.finding, from, target))
+            .entry(slot_of(found.diagnostic, from, target))
             .or_default()
             .push(found);
     }
@@ -95,20 +95,20 @@ pub fn plan<'r>(catalog: &'r Catalog, report: &'r Report, from: Version) -> Upgr
     }
 }
 
-fn slot_of(finding: &Finding, from: Version, target: Version) -> Slot {
+fn slot_of(diagnostic: &Diagnostic, from: Version, target: Version) -> Slot {
     let slot = |upgrade_to, timing| Slot { upgrade_to, timing };
-    let due = match finding.since {
+    let due = match diagnostic.finding.since {
         Some(since) if since > from => Some(since.min(target)),
         _ => None,
     };
-    if finding.fix != Fix::Safe {
+    if diagnostic.proposal.applicability() != Applicability::Safe {
         return slot(due, Timing::ByHand);
     }
-    let Some(holds_from) = finding.holds_from.filter(|holds_from| *holds_from > from) else {
+    let Some(holds_from) = diagnostic.proposal.holds_from.filter(|holds_from| *holds_from > from) else {
         return slot(None, Timing::Today);
     };
     let earliest = holds_from.min(target);
-    if finding.deprecated {
+    if diagnostic.finding.is_deprecation {
         return slot(Some(earliest), Timing::After);
     }
     match due {
@@ -136,7 +136,9 @@ fn upgrade<'r>(catalog: &'r Catalog, report: &Report, minor: Version) -> PlanSta
 fn task(slot: Slot, findings: Vec<Located<'_>>, from: Version, target: Version) -> PlanTask<'_> {
     let minor = slot.upgrade_to.unwrap_or(from);
     let fix = |from, target| Some(PlanCommand::Fix { from, target });
-    let has_unsafe_fixes = findings.iter().any(|found| found.finding.fix == Fix::Unsafe);
+    let has_unsafe_fixes = findings
+        .iter()
+        .any(|found| found.diagnostic.proposal.applicability() == Applicability::Unsafe);
     let command = match slot.timing {
         Timing::Today => fix(from, target),
         Timing::Before => fix(minor.previous(), minor),
@@ -147,7 +149,7 @@ fn task(slot: Slot, findings: Vec<Located<'_>>, from: Version, target: Version) 
     };
     PlanTask {
         timing: slot.timing,
-        has_deprecations: findings.iter().any(|found| found.finding.deprecated),
+        has_deprecations: findings.iter().any(|found| found.diagnostic.finding.is_deprecation),
         findings,
         command,
     }

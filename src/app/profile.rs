@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::catalog::Catalog;
-pub use crate::engine::Profile;
 use crate::settings::Settings;
+pub use crate::units::Profile;
 
 /// Whether a text that no rule's trigger matches is skipped without being parsed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,9 +16,12 @@ pub enum Prefiltering {
     Off,
 }
 
-/// Makes the profile of every file of a run. `Prefiltering::Off` has no effect yet.
-pub fn new_profile(catalog: &Catalog, settings: Settings, _prefiltering: Prefiltering) -> Arc<Profile> {
-    Arc::new(Profile::new(catalog, settings))
+/// Makes the profile of every file of a run.
+pub fn new_profile(catalog: &Catalog, settings: Settings, prefiltering: Prefiltering) -> Arc<Profile> {
+    Arc::new(match prefiltering {
+        Prefiltering::On => Profile::new(catalog, settings),
+        Prefiltering::Off => Profile::unfiltered(catalog, settings),
+    })
 }
 
 /// What the configuration says of one file.

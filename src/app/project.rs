@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::profile::{Profile, Profiles};
 use super::workspace::Workspace;
 use crate::catalog::Catalog;
-use crate::store::Source;
+use crate::units::source::Source;
 
 const OUTSIDE: &str =
     "The fix would change a file outside the repository or, where there is none, outside the paths given.";

@@ -1,13 +1,15 @@
 //! What a run over files returns.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use crate::catalog::Version;
-use crate::finding::{Finding, Severity};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::rules::Notes;
-use crate::store::Encoding;
 use crate::syntax::text::Locator;
+use crate::units::source::Encoding;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -20,11 +22,11 @@ pub enum Mode {
 pub struct FileReport {
     pub name: String,
     /// In order. After `fix`, those that are left.
-    pub findings: Vec<Finding>,
+    pub diagnostics: Vec<Diagnostic>,
     /// The text that the findings point into.
-    pub text: String,
+    pub text: Arc<String>,
     /// For `diff`: the text that `fix` would write.
-    pub patched: Option<String>,
+    pub patched: Option<Arc<String>>,
     pub encoding: Encoding,
     /// For each fix that was made or is in the diff, the oldest Kubernetes on which it holds.
     pub fixed: Vec<Option<Version>>,
@@ -43,7 +45,7 @@ pub struct FileReport {
 #[derive(Clone, Copy)]
 pub struct Located<'r> {
     pub file: &'r FileReport,
-    pub finding: &'r Finding,
+    pub diagnostic: &'r Diagnostic,
     pub line: usize,
     pub column: usize,
 }
@@ -59,11 +61,11 @@ impl FileReport {
 
     pub fn located(&self) -> impl Iterator<Item = Located<'_>> {
         let mut locator = Locator::new(&self.text);
-        self.findings.iter().map(move |finding| {
-            let (line, column) = locator.locate(finding.span.start);
+        self.diagnostics.iter().map(move |diagnostic| {
+            let (line, column) = locator.locate(diagnostic.finding.site.span.start);
             Located {
                 file: self,
-                finding,
+                diagnostic,
                 line,
                 column,
             }
@@ -84,8 +86,8 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        self.files.iter().flat_map(|file| &file.findings)
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.files.iter().flat_map(|file| &file.diagnostics)
     }
 
     pub fn located(&self) -> impl Iterator<Item = Located<'_>> {
@@ -93,7 +95,7 @@ impl Report {
     }
 
     pub fn worst_severity(&self) -> Option<Severity> {
-        self.findings().map(|finding| finding.severity).max()
+        self.diagnostics().map(|diagnostic| diagnostic.finding.severity).max()
     }
 
     pub fn changed_files(&self) -> impl Iterator<Item = &FileReport> {
@@ -113,28 +115,38 @@ impl Report {
     /// Drops the findings that stand only if disputed, where all say the same of their subject.
     pub(super) fn drop_undisputed(&mut self) {
         let mut claims: HashMap<String, HashSet<String>> = HashMap::new();
-        for (subject, claim) in self.findings().filter_map(|finding| finding.only_if_disputed.clone()) {
-            claims.entry(subject).or_default().insert(claim);
+        for claim in self
+            .diagnostics()
+            .filter_map(|diagnostic| diagnostic.finding.only_if_disputed.as_deref())
+        {
+            claims
+                .entry(claim.subject.clone())
+                .or_default()
+                .insert(claim.value.clone());
         }
         for file in &mut self.files {
-            file.findings.retain(|finding| match &finding.only_if_disputed {
-                Some((subject, _)) => claims.get(subject).is_some_and(|claims| claims.len() > 1),
-                None => true,
-            });
+            file.diagnostics
+                .retain(|diagnostic| match &diagnostic.finding.only_if_disputed {
+                    Some(claim) => claims.get(&claim.subject).is_some_and(|claims| claims.len() > 1),
+                    None => true,
+                });
         }
     }
 
     /// Puts everything in an order that does not depend on thread timing, and tells each finding once.
     pub(super) fn sort(&mut self) {
         for file in &mut self.files {
-            file.findings.sort_by(|a, b| sort_key(a).cmp(&sort_key(b)));
-            file.findings.dedup_by(|a, b| sort_key(a) == sort_key(b));
+            file.diagnostics.sort_by(compare);
+            file.diagnostics.dedup_by(|a, b| compare(a, b).is_eq());
         }
         self.files.sort_by(|a, b| a.name.cmp(&b.name));
         self.problems.sort();
     }
 }
 
-fn sort_key(finding: &Finding) -> impl Ord + '_ {
-    (finding.span.start, &finding.rule, &finding.message)
+fn compare(one: &Diagnostic, other: &Diagnostic) -> Ordering {
+    let by_place = one.finding.site.span.start.cmp(&other.finding.site.span.start);
+    by_place
+        .then_with(|| one.finding.rule.cmp(&other.finding.rule))
+        .then_with(|| one.message().cmp(&other.message()))
 }

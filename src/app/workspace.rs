@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::io::paths::{current_folder, repository, resolved};
+use crate::units::kustomize::Folders;
 
 pub struct Workspace {
     pub current_folder: PathBuf,
@@ -87,5 +88,23 @@ impl Workspace {
             }
         }
         None
+    }
+}
+
+impl Folders for Workspace {
+    fn exists(&self, path: &Path) -> bool {
+        path.exists()
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        path.is_dir()
+    }
+
+    fn resolved(&self, path: &Path) -> Option<PathBuf> {
+        resolved(path).ok()
+    }
+
+    fn display(&self, path: &Path) -> String {
+        Self::display(self, path)
     }
 }

@@ -1,10 +1,10 @@
 //! Writes the new texts of a group of files.
 
-use super::rounds::FileOutcome;
 use super::workspace::Workspace;
-use crate::engine::prefilter::versions_in;
+use crate::catalog::versions_in;
 use crate::io::write::{FileReplacement, replace_all};
-use crate::store::Source;
+use crate::solve::FileSolution;
+use crate::units::source::Source;
 
 struct ChangedFile<'c> {
     source: &'c Source,
@@ -15,7 +15,7 @@ struct ChangedFile<'c> {
 
 impl ChangedFile<'_> {
     fn changes_versions(&self) -> bool {
-        let versions = |text| versions_in(text).map(|(_, version)| version);
+        let versions = |text| versions_in(text).map(|mention| mention.api);
         !versions(self.source.text()).eq(versions(self.new_text))
     }
 
@@ -31,7 +31,7 @@ impl ChangedFile<'_> {
 
 /// Files are renamed so that a run killed between two of them leaves a state that the next run finishes:
 /// first those where only fields changed, then patches and definitions, and the objects' own files last.
-pub fn write_group(workspace: &Workspace, sources: &[Source], outcomes: &[FileOutcome]) -> Result<(), String> {
+pub fn write_group(workspace: &Workspace, sources: &[Source], outcomes: &[FileSolution]) -> Result<(), String> {
     let mut changed = Vec::new();
     for (source, outcome) in sources.iter().zip(outcomes) {
         if let Some(new_text) = &outcome.new_text {

@@ -1,10 +1,10 @@
 //! Each feature gate's history, gathered from the passes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use super::pass::{Dated, GateState, Pass, Stage};
 use super::version::Version;
-use super::{Catalog, GateState, Stage};
 
 /// Whose gates: the five components share one set, and kubeadm has its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,106 +13,98 @@ pub enum GateSet {
     Kubeadm,
 }
 
-type Changes = BTreeMap<String, GateState>;
+/// The new state of each gate that one release changed.
+type GateChanges = BTreeMap<String, GateState>;
 
-/// The `gates` of the built-in passes, which the build keeps apart.
-static BUILT_IN: LazyLock<Vec<(Version, Changes)>> =
+/// The `gates` of the built-in passes, which the build keeps apart because most runs meet no gate.
+static BUILT_IN: LazyLock<Vec<(Version, GateChanges)>> =
     LazyLock::new(|| serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/gates.json"))).unwrap_or_default());
 
+impl GateSet {
+    /// The built-in changes to this set, then those of `passes`.
+    pub(super) fn changes<'c>(
+        self,
+        passes: impl Iterator<Item = &'c Pass>,
+    ) -> impl Iterator<Item = Dated<&'c GateChanges>> {
+        let built_in = match self {
+            Self::Components => BUILT_IN.as_slice(),
+            Self::Kubeadm => &[],
+        };
+        let built_in = built_in.iter().map(|(release, entry)| Dated {
+            release: *release,
+            entry,
+        });
+        built_in.chain(passes.map(move |pass| Dated {
+            release: pass.release,
+            entry: match self {
+                Self::Components => &pass.gates,
+                Self::Kubeadm => &pass.kubeadm_gates,
+            },
+        }))
+    }
+}
+
+/// What a release does when a gate is not set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GateDefault {
+    pub is_on: bool,
+    /// The first release that did the same.
+    pub since: Version,
+}
+
 /// Every change to one gate, oldest first.
-pub struct GateHistory<'c>(Vec<(Version, &'c GateState)>);
+pub struct GateHistory<'c>(Vec<Dated<&'c GateState>>);
 
 impl<'c> GateHistory<'c> {
-    pub fn introduced(&self) -> Option<Version> {
-        self.0.first().map(|(release, _)| *release)
+    pub(super) fn gather(changes: impl Iterator<Item = Dated<&'c GateChanges>>, name: &str) -> Self {
+        let mut history = Vec::new();
+        for Dated { release, entry } in changes {
+            if let Some(entry) = entry.get(name) {
+                history.push(Dated { release, entry });
+            }
+        }
+        history.sort_by_key(|state| state.release);
+        Self(history)
     }
 
-    fn until(&self, version: Version) -> impl DoubleEndedIterator<Item = (Version, &'c GateState)> {
-        self.0.iter().copied().filter(move |(release, _)| *release <= version)
+    pub fn introduced(&self) -> Option<Version> {
+        self.0.first().map(|state| state.release)
+    }
+
+    fn until(&self, version: Version) -> impl DoubleEndedIterator<Item = Dated<&'c GateState>> {
+        self.0.iter().copied().filter(move |state| state.release <= version)
+    }
+
+    /// The states in which the gate could be set, going back from `version`.
+    fn back_from(&self, version: Version) -> impl Iterator<Item = Dated<&'c GateState>> {
+        self.until(version)
+            .rev()
+            .filter(|state| state.entry.stage != Stage::Removed)
     }
 
     /// The gate's state on `version`, and the release that brought it.
-    pub fn on(&self, version: Version) -> Option<(Version, &'c GateState)> {
+    pub fn on(&self, version: Version) -> Option<Dated<&'c GateState>> {
         self.until(version).next_back()
     }
 
-    /// What `version` does when the gate is not set, and the first release that did the same.
-    pub fn default_on(&self, version: Version) -> Option<(bool, Version)> {
-        let mut states = self
-            .until(version)
-            .rev()
-            .filter(|(_, state)| state.stage != Stage::Removed)
-            .peekable();
-        let default = states.peek()?.1.default;
-        states
-            .take_while(|(_, state)| state.default == default)
-            .last()
-            .map(|(release, _)| (default, release))
+    pub fn default_on(&self, version: Version) -> Option<GateDefault> {
+        let is_on = self.back_from(version).next()?.entry.default;
+        let alike = self.back_from(version).take_while(|state| state.entry.default == is_on);
+        let since = alike.last()?.release;
+        Some(GateDefault { is_on, since })
     }
 
     /// The first release of the unbroken run in which the gate is locked, up to `version`.
     pub fn locked_since(&self, version: Version) -> Option<Version> {
-        let states = self
-            .until(version)
-            .rev()
-            .filter(|(_, state)| state.stage != Stage::Removed);
-        states
-            .take_while(|(_, state)| state.locked)
-            .last()
-            .map(|(release, _)| release)
+        let locked = self.back_from(version).take_while(|state| state.entry.locked);
+        Some(locked.last()?.release)
     }
 
     /// The gates that this one needs on `version`, each with the release that began to insist.
-    pub fn needs(&self, version: Version) -> impl Iterator<Item = (Version, &'c str)> {
-        self.until(version)
-            .flat_map(|(release, state)| state.needs.iter().map(move |needed| (release, needed.as_str())))
-    }
-}
-
-impl Catalog {
-    fn gate_changes(&self, set: GateSet) -> impl Iterator<Item = (Version, &Changes)> {
-        let built_in = if set == GateSet::Components { &BUILT_IN[..] } else { &[] };
-        let in_passes = self.kubernetes().map(move |pass| {
-            (
-                pass.release,
-                if set == GateSet::Kubeadm {
-                    &pass.kubeadm_gates
-                } else {
-                    &pass.gates
-                },
-            )
-        });
-        built_in
-            .iter()
-            .map(|(release, changes)| (*release, changes))
-            .chain(in_passes)
-    }
-
-    pub fn gate(&self, set: GateSet, name: &str) -> GateHistory<'_> {
-        let mut history: Vec<_> = self
-            .gate_changes(set)
-            .filter_map(|(release, changes)| Some((release, changes.get(name)?)))
-            .collect();
-        history.sort_by_key(|(release, _)| *release);
-        GateHistory(history)
-    }
-
-    /// The gates that, at some time, need `name`.
-    pub fn gates_needing(&self, name: &str) -> BTreeSet<&str> {
-        let states = self.gate_changes(GateSet::Components).flat_map(|(_, changes)| changes);
-        states
-            .filter(|(_, state)| state.needs.iter().any(|needed| needed == name))
-            .map(|(gate, _)| gate.as_str())
-            .collect()
-    }
-
-    /// The gates that are on by default in `release` and were not in the one before.
-    pub fn gates_turned_on(&self, release: Version) -> Vec<&str> {
-        let changed = self
-            .gate_changes(GateSet::Components)
-            .filter(|(own, _)| *own == release)
-            .flat_map(|(_, changes)| changes.keys());
-        let turned_on = |name: &&str| self.gate(GateSet::Components, name).default_on(release) == Some((true, release));
-        changed.map(String::as_str).filter(turned_on).collect()
+    pub fn needs(&self, version: Version) -> impl Iterator<Item = Dated<&'c str>> {
+        self.until(version).flat_map(|Dated { release, entry }| {
+            let names = entry.needs.iter().map(String::as_str);
+            names.map(move |entry| Dated { release, entry })
+        })
     }
 }

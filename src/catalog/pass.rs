@@ -4,8 +4,20 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::path::FieldPath;
+use super::step::Step;
 use super::version::Version;
-use super::{FieldPath, Step};
+
+pub const KUBERNETES: &str = "kubernetes";
+/// The oldest Kubernetes that can be a target.
+pub const OLDEST: Version = Version::kubernetes(16);
+
+/// An entry, with the release of the pass that holds it.
+#[derive(Clone, Copy, Debug)]
+pub struct Dated<T> {
+    pub release: Version,
+    pub entry: T,
+}
 
 /// What one release of one product changed.
 #[derive(Debug, Deserialize)]
@@ -39,6 +51,21 @@ pub struct Pass {
     pub fields: Vec<Field>,
     #[serde(default)]
     pub notes: Vec<String>,
+}
+
+impl Pass {
+    pub fn is_kubernetes(&self) -> bool {
+        self.product == KUBERNETES
+    }
+
+    /// The product, as a sentence names it.
+    pub fn product_name(&self) -> &str {
+        if self.is_kubernetes() {
+            "Kubernetes"
+        } else {
+            &self.product
+        }
+    }
 }
 
 #[derive(Debug, Deserialize)]

@@ -6,48 +6,85 @@ use std::str::FromStr;
 use serde::Deserialize;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Segment {
-    Key(String),
+pub enum PathPart<Key = String> {
+    Key(Key),
     /// `[]`: every item of a list.
     Items,
     /// `*`: every value of a map.
     Values,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
-pub struct FieldPath(pub Vec<Segment>);
-
-impl FieldPath {
-    /// A path written in kubelift's own source, where a mistake shows in the tests of its rule.
-    pub fn of(text: &str) -> Self {
-        text.parse().unwrap_or(Self(Vec::new()))
-    }
-
-    /// The part up to the last wildcard, and the plain keys after it.
-    pub fn split(&self) -> (&[Segment], Vec<&str>) {
-        let fixed = self
-            .0
-            .iter()
-            .rposition(|segment| segment.key().is_none())
-            .map_or(0, |wildcard| wildcard + 1);
-        (
-            &self.0[..fixed],
-            self.0[fixed..].iter().filter_map(Segment::key).collect(),
-        )
-    }
-
-    pub fn last_key(&self) -> Option<&str> {
-        self.0.iter().rev().find_map(Segment::key)
-    }
-}
-
-impl Segment {
+impl PathPart {
     pub fn key(&self) -> Option<&str> {
         match self {
             Self::Key(key) => Some(key),
-            _ => None,
+            Self::Items | Self::Values => None,
         }
+    }
+
+    pub fn borrowed(&self) -> PathPart<&str> {
+        match self {
+            Self::Key(key) => PathPart::Key(key),
+            Self::Items => PathPart::Items,
+            Self::Values => PathPart::Values,
+        }
+    }
+}
+
+/// Reads a path written in kubelift's own source, without allocating. It has no quoted keys or lists of lists.
+pub fn parts_of(path: &str) -> impl Iterator<Item = PathPart<&str>> {
+    let pieces = path.split('.').flat_map(|piece| match piece.find('[') {
+        Some(bracket) => [&piece[..bracket], &piece[bracket..]],
+        None => [piece, ""],
+    });
+    pieces.filter_map(|piece| match piece {
+        "" => None,
+        "[]" => Some(PathPart::Items),
+        "*" => Some(PathPart::Values),
+        key => Some(PathPart::Key(key)),
+    })
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct FieldPath(pub Vec<PathPart>);
+
+impl FieldPath {
+    pub fn through_last_wildcard(&self) -> &[PathPart] {
+        match self.0.iter().rposition(|part| part.key().is_none()) {
+            Some(wildcard) => &self.0[..=wildcard],
+            None => &[],
+        }
+    }
+
+    /// The keys after the last wildcard.
+    pub fn trailing_keys(&self) -> Vec<&str> {
+        let rest = &self.0[self.through_last_wildcard().len()..];
+        rest.iter().filter_map(PathPart::key).collect()
+    }
+
+    pub fn last_key(&self) -> Option<&str> {
+        self.0.iter().rev().find_map(PathPart::key)
+    }
+}
+
+/// Takes the first part off a path.
+fn take_part(rest: &mut &str) -> Option<PathPart> {
+    if let Some(tail) = rest.strip_prefix("[]") {
+        *rest = tail;
+        return Some(PathPart::Items);
+    }
+    if let Some(quoted) = rest.strip_prefix("[\"") {
+        let (key, tail) = quoted.split_once("\"]")?;
+        *rest = tail;
+        return Some(PathPart::Key(key.to_owned()));
+    }
+    let (key, tail) = rest.split_at(rest.find(['.', '[', ']', ' ']).unwrap_or(rest.len()));
+    *rest = tail;
+    match key {
+        "" => None,
+        "*" => Some(PathPart::Values),
+        key => Some(PathPart::Key(key.to_owned())),
     }
 }
 
@@ -57,28 +94,16 @@ impl FromStr for FieldPath {
     fn from_str(text: &str) -> Result<Self, String> {
         let mistake =
             || format!("`{text}` is not a path; write one like spec.rules[].host or metadata.labels[\"a.b/c\"]");
-        let (mut segments, mut rest) = (Vec::new(), text);
+        let mut parts = Vec::new();
+        let mut rest = text;
         loop {
-            let (segment, tail) = if let Some(tail) = rest.strip_prefix("[]") {
-                (Segment::Items, tail)
-            } else if let Some(quoted) = rest.strip_prefix("[\"") {
-                let (key, tail) = quoted.split_once("\"]").ok_or_else(mistake)?;
-                (Segment::Key(key.to_owned()), tail)
-            } else {
-                match rest.split_at(rest.find(['.', '[', ']', ' ']).unwrap_or(rest.len())) {
-                    ("", _) => return Err(mistake()),
-                    ("*", tail) => (Segment::Values, tail),
-                    (key, tail) => (Segment::Key(key.to_owned()), tail),
-                }
-            };
-            segments.push(segment);
-            if tail.is_empty() {
-                return Ok(Self(segments));
+            parts.push(take_part(&mut rest).ok_or_else(mistake)?);
+            if rest.is_empty() {
+                return Ok(Self(parts));
             }
-            rest = tail
-                .strip_prefix('.')
-                .or(tail.starts_with('[').then_some(tail))
-                .ok_or_else(mistake)?;
+            if !rest.starts_with('[') {
+                rest = rest.strip_prefix('.').ok_or_else(mistake)?;
+            }
         }
     }
 }
@@ -93,15 +118,16 @@ impl TryFrom<String> for FieldPath {
 
 impl fmt::Display for FieldPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().enumerate().try_for_each(|(index, segment)| {
+        for (index, part) in self.0.iter().enumerate() {
             let dot = if index == 0 { "" } else { "." };
-            match segment {
-                Segment::Items => write!(f, "[]"),
-                Segment::Values => write!(f, "{dot}*"),
-                Segment::Key(key) if key.contains('.') => write!(f, "[\"{key}\"]"),
-                Segment::Key(key) => write!(f, "{dot}{key}"),
+            match part {
+                PathPart::Items => write!(f, "[]")?,
+                PathPart::Values => write!(f, "{dot}*")?,
+                PathPart::Key(key) if key.contains('.') => write!(f, "[\"{key}\"]")?,
+                PathPart::Key(key) => write!(f, "{dot}{key}")?,
             }
-        })
+        }
+        Ok(())
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::FieldPath;
+use super::path::FieldPath;
 
 /// The Rust functions that a `call` step can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -16,6 +16,7 @@ pub enum Function {
     Webhook,
     Pdb,
     EndpointSlice,
+    Endpoints,
     Csr,
     RbacSubjects,
     DraRequests,
@@ -24,18 +25,16 @@ pub enum Function {
 }
 
 #[derive(Clone, Debug)]
-pub enum Action {
+pub enum StepKind {
     Move {
         path: FieldPath,
         to: FieldPath,
     },
     Remove(FieldPath),
-    Default {
-        path: FieldPath,
-        value: Value,
-        before: Option<String>,
-        required: bool,
-    },
+    /// An old default, which the new version no longer applies.
+    Default(DefaultValue),
+    /// A field that the new version insists on.
+    Require(DefaultValue),
     Replace {
         path: FieldPath,
         values: Map<String, Value>,
@@ -46,28 +45,61 @@ pub enum Action {
         value: String,
     },
     WrapInList(FieldPath),
-    /// `review`, or with `refuse` set, `refuse`.
-    Guard {
-        path: FieldPath,
-        values: Vec<String>,
-        why: String,
-        refuse: bool,
-    },
+    /// Makes the fix unsafe.
+    Review(Caveat),
+    /// Leaves no fix.
+    Refuse(Caveat),
     Call(Function),
 }
 
+#[derive(Clone, Debug)]
+pub struct DefaultValue {
+    pub path: FieldPath,
+    pub value: Value,
+    /// The key in front of which it is written.
+    pub before: Option<String>,
+}
+
+/// A field that stands in the way of a fix.
+#[derive(Clone, Debug)]
+pub struct Caveat {
+    pub path: FieldPath,
+    /// Empty for any value.
+    pub values: Vec<String>,
+    pub why: String,
+}
+
 #[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "Written")]
+#[serde(try_from = "WrittenStep")]
 pub struct Step {
-    pub action: Action,
+    pub kind: StepKind,
     /// The new version takes the old form too, so finding it is no sign of a migration left half done.
     pub still_valid: bool,
+}
+
+impl Step {
+    /// Whether an object on the new version that this step would change must be half migrated.
+    pub fn shows_half_done(&self) -> bool {
+        let finds_old_form = match self.kind {
+            StepKind::Move { .. }
+            | StepKind::Remove(_)
+            | StepKind::MapToList { .. }
+            | StepKind::Require(_)
+            | StepKind::Call(_) => true,
+            StepKind::Default(_)
+            | StepKind::Replace { .. }
+            | StepKind::WrapInList(_)
+            | StepKind::Review(_)
+            | StepKind::Refuse(_) => false,
+        };
+        finds_old_form && !self.still_valid
+    }
 }
 
 /// A step as a file writes it: the action's name is the key of its path.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-struct Written {
+struct WrittenStep {
     r#move: Option<FieldPath>,
     remove: Option<FieldPath>,
     default: Option<FieldPath>,
@@ -92,81 +124,95 @@ fn needed<T>(argument: &mut Option<T>, name: &str) -> Result<T, String> {
     argument.take().ok_or_else(|| format!("this step needs `{name}`"))
 }
 
-fn field(path: FieldPath) -> Result<FieldPath, String> {
-    if path.split().1.is_empty() {
-        Err(format!("`{path}` must end in a key"))
-    } else {
-        Ok(path)
+fn ending_in_key(path: FieldPath) -> Result<FieldPath, String> {
+    if path.trailing_keys().is_empty() {
+        return Err(format!("`{path}` must end in a key"));
     }
+    Ok(path)
 }
 
-pub(super) fn scalar_text(value: &Value) -> String {
+fn scalar_text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
-impl Written {
-    fn take_action(&mut self) -> Result<Option<Action>, String> {
-        let (required, refuse) = (self.default.is_none(), self.review.is_none());
-        Ok(Some(if let Some(path) = self.r#move.take() {
-            let (path, to) = (field(path)?, field(needed(&mut self.to, "to")?)?);
-            if path.split().0 != to.split().0 {
-                return Err(format!(
-                    "`{path}` and `{to}` must be the same up to their last wildcard"
-                ));
-            }
-            Action::Move { path, to }
+impl WrittenStep {
+    /// Takes out the first action that is named, with its arguments.
+    fn take_kind(&mut self) -> Result<Option<StepKind>, String> {
+        let kind = if let Some(path) = self.r#move.take() {
+            self.take_move(path)?
         } else if let Some(path) = self.remove.take() {
-            Action::Remove(field(path)?)
-        } else if let Some(path) = self.default.take().or_else(|| self.require.take()) {
-            Action::Default {
-                path: field(path)?,
-                value: needed(&mut self.value, "value")?,
-                before: self.before.take(),
-                required,
-            }
+            StepKind::Remove(ending_in_key(path)?)
+        } else if let Some(path) = self.default.take() {
+            StepKind::Default(self.take_default(path)?)
+        } else if let Some(path) = self.require.take() {
+            StepKind::Require(self.take_default(path)?)
         } else if let Some(path) = self.replace.take() {
             let Value::Object(values) = needed(&mut self.values, "values")? else {
                 return Err("`values` must map old values to new ones".into());
             };
-            Action::Replace { path, values }
+            StepKind::Replace { path, values }
         } else if let Some(path) = self.map_to_list.take() {
-            Action::MapToList {
+            StepKind::MapToList {
                 path,
                 key: needed(&mut self.key, "key")?,
                 value: scalar_text(&needed(&mut self.value, "value")?),
             }
         } else if let Some(path) = self.wrap_in_list.take() {
-            Action::WrapInList(path)
-        } else if let Some(path) = self.review.take().or_else(|| self.refuse.take()) {
-            let values = match self.values.take() {
-                Some(Value::Array(values)) => values.iter().map(scalar_text).collect(),
-                Some(_) => return Err("`values` must be a list".into()),
-                None => Vec::new(),
-            };
-            Action::Guard {
-                path,
-                values,
-                why: needed(&mut self.why, "why")?,
-                refuse,
-            }
+            StepKind::WrapInList(path)
+        } else if let Some(path) = self.review.take() {
+            StepKind::Review(self.take_caveat(path)?)
+        } else if let Some(path) = self.refuse.take() {
+            StepKind::Refuse(self.take_caveat(path)?)
+        } else if let Some(function) = self.call.take() {
+            StepKind::Call(function)
         } else {
-            return Ok(self.call.take().map(Action::Call));
-        }))
+            return Ok(None);
+        };
+        Ok(Some(kind))
+    }
+
+    fn take_move(&mut self, path: FieldPath) -> Result<StepKind, String> {
+        let path = ending_in_key(path)?;
+        let to = ending_in_key(needed(&mut self.to, "to")?)?;
+        if path.through_last_wildcard() != to.through_last_wildcard() {
+            return Err(format!(
+                "`{path}` and `{to}` must be the same up to their last wildcard"
+            ));
+        }
+        Ok(StepKind::Move { path, to })
+    }
+
+    fn take_default(&mut self, path: FieldPath) -> Result<DefaultValue, String> {
+        Ok(DefaultValue {
+            path: ending_in_key(path)?,
+            value: needed(&mut self.value, "value")?,
+            before: self.before.take(),
+        })
+    }
+
+    fn take_caveat(&mut self, path: FieldPath) -> Result<Caveat, String> {
+        let values = match self.values.take() {
+            Some(Value::Array(values)) => values.iter().map(scalar_text).collect(),
+            Some(_) => return Err("`values` must be a list".into()),
+            None => Vec::new(),
+        };
+        let why = needed(&mut self.why, "why")?;
+        Ok(Caveat { path, values, why })
     }
 }
 
-impl TryFrom<Written> for Step {
+impl TryFrom<WrittenStep> for Step {
     type Error = String;
 
-    fn try_from(mut written: Written) -> Result<Self, String> {
+    fn try_from(mut written: WrittenStep) -> Result<Self, String> {
         let actions = "move, remove, default, require, replace, map-to-list, wrap-in-list, review, refuse or call";
-        let action = written
-            .take_action()?
+        let kind = written
+            .take_kind()?
             .ok_or_else(|| format!("a step needs one of {actions}"))?;
-        if !matches!(written.take_action(), Ok(None)) {
+        if !matches!(written.take_kind(), Ok(None)) {
             return Err("a step does one thing; start the next with a dash".into());
         }
-        let Written {
+        let WrittenStep {
             to,
             key,
             value,
@@ -186,7 +232,7 @@ impl TryFrom<Written> for Step {
         ];
         match unused.iter().find(|(_, given)| *given) {
             Some((name, _)) => Err(format!("this step takes no `{name}`")),
-            None => Ok(Self { action, still_valid }),
+            None => Ok(Self { kind, still_valid }),
         }
     }
 }

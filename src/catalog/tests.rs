@@ -1,6 +1,8 @@
 use std::fs;
 
-use super::*;
+use super::api::Hop;
+use super::index::Catalog;
+use super::version::Version;
 
 fn mistake(text: &str) -> String {
     Catalog::load(&[("own.yaml".to_owned(), text.to_owned())])
@@ -23,7 +25,12 @@ fn built_in_passes_are_valid_and_cite_a_source() {
     }
     assert!(catalog.passes().iter().all(|pass| pass.source.starts_with("https://")));
     for api in catalog.apis().filter(|api| api.entry.manual.is_none()) {
-        for (to, kind) in api.entry.kinds.iter().filter_map(|kind| api.next(kind)) {
+        for hop in api.entry.kinds.iter().filter_map(|kind| api.hop(kind)) {
+            let Hop {
+                to_api: to,
+                to_kind: kind,
+                ..
+            } = hop;
             let known = catalog.introduction(to, Some(kind)).is_some() || catalog.api(to, kind).is_some();
             assert!(known, "no pass introduces {to} {kind}");
         }
@@ -66,4 +73,10 @@ fn knows_what_each_release_serves() {
     assert_eq!(serves("networking.k8s.io/v1beta1", None, 34), Some(false));
     assert_eq!(serves("apps/v1beta2", None, 16), Some(false));
     assert_eq!(serves("monitoring.coreos.com/v1", None, 30), None);
+}
+
+#[test]
+fn a_kind_may_become_another_in_the_same_version() {
+    let catalog = Catalog::load(&[]).unwrap();
+    assert!(catalog.is_rewritten_to("kubescheduler.config.k8s.io/v1"));
 }

@@ -35,18 +35,10 @@ impl FromStr for Version {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let core = text
-            .trim()
-            .trim_start_matches(['v', 'V'])
-            .split(['-', '+'])
-            .next()
-            .unwrap_or_default();
-        match core
-            .split('.')
-            .map(str::parse)
-            .collect::<Result<Vec<u16>, _>>()
-            .as_deref()
-        {
+        let bare = text.trim().trim_start_matches(['v', 'V']);
+        let core = bare.split(['-', '+']).next().unwrap_or_default();
+        let numbers: Result<Vec<u16>, _> = core.split('.').map(str::parse).collect();
+        match numbers.as_deref() {
             Ok(&[major, minor] | &[major, minor, _]) => Ok(Self { major, minor }),
             _ => Err(format!("`{text}` is not a version; write one like 1.34 or v1.34.3")),
         }

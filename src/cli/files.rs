@@ -19,7 +19,8 @@ use crate::app::results::{Mode, Report};
 use crate::app::workspace::Workspace;
 use crate::catalog::{Catalog, Version};
 use crate::rules::docs;
-use crate::{app, report, store};
+use crate::units::source;
+use crate::{app, report};
 
 const NEEDS_TARGET: &str = "`fix` needs a target, since a guess could write an API that your cluster lacks.\n\
     Pass `--target 1.34`, or put `target = \"1.34\"` in kubelift.toml. `kubectl version` shows what the cluster runs.";
@@ -160,7 +161,7 @@ fn resolve(arguments: &Files, migrations: BTreeSet<PathBuf>, console: &mut Conso
 fn execute(setup: &Setup, scan: Scan, mode: Mode, console: &mut Console) -> Result<Report, String> {
     if setup.is_stream {
         let mut bytes = Vec::new();
-        store::read_limited(&mut *console.input, &mut bytes)
+        source::read_limited(&mut *console.input, &mut bytes)
             .map_err(|error| format!("cannot read standard input: {error}"))?;
         let unwatched = AtomicUsize::new(0);
         let project = project(&setup.workspace, &setup.configuration, &unwatched);

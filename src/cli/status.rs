@@ -3,7 +3,7 @@
 use std::io;
 
 use super::args::{Common, FailOn};
-use crate::finding::Severity;
+use crate::diagnostic::Severity;
 
 /// The exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use flate2::read::GzDecoder;
 
 use super::names;
-use crate::store::{SIZE_LIMIT, too_large};
+use crate::units::source::{SIZE_LIMIT, too_large};
 
 /// How deep archives inside archives are opened.
 const MAX_NESTING: usize = 8;

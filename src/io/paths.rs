@@ -1,22 +1,7 @@
 //! Making paths comparable.
 
 use std::io;
-use std::path::{Component, Path, PathBuf};
-
-/// Resolves `.` and `..` without asking the file system.
-pub fn normalized(path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir => {
-                result.pop();
-            }
-            other => result.push(other),
-        }
-    }
-    result
-}
+use std::path::{Path, PathBuf};
 
 /// The path with symlinks resolved, without the prefix that Windows puts before such a path.
 pub fn resolved(path: &Path) -> io::Result<PathBuf> {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::store::{Content, SIZE_LIMIT, Source, read_limited, too_large};
+use crate::units::source::{Content, SIZE_LIMIT, Source, read_limited, too_large};
 
 /// A file below this size is read without asking for its size, which saves a system call.
 const SMALL: usize = 1 << 16;

@@ -1,5 +1,6 @@
 //! The objects of a rendered manifest, as Helm must look each of them up.
 
+use crate::rules::FoundObject;
 use crate::rules::{self, Object};
 use crate::syntax::text::Span;
 use crate::syntax::yaml::{self, Id, Tree};
@@ -37,7 +38,7 @@ pub fn list(manifest: &str, is_wanted: impl Fn(&str, &str) -> bool) -> Vec<Liste
             continue;
         }
         let Ok(tree) = Tree::parse(document) else { continue };
-        for (object, _) in rules::find_objects(&tree).objects {
+        for FoundObject { object, .. } in rules::find_objects(&tree) {
             if is_looked_up(&tree, &object) && is_wanted(&object.api, &object.kind) {
                 listed.push(Listed {
                     namespace: tree.str_at(object.node, "metadata.namespace").map(str::to_owned),
@@ -69,7 +70,7 @@ pub fn outline(document: &str) -> Vec<String> {
         return Vec::new();
     };
     let mut lines = Vec::new();
-    for (object, _) in rules::find_objects(&tree).objects {
+    for FoundObject { object, .. } in rules::find_objects(&tree) {
         lines.push(format!("{} {}\n", object.api, object.label()));
     }
     lines

@@ -1,6 +1,8 @@
 //! Helm's release records: what blocks Helm from reading them, and their repair. Nothing here talks to a server.
 
 mod convert;
+#[cfg(test)]
+mod damage_tests;
 pub mod inventory;
 pub mod outcome;
 mod record;

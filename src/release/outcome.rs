@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::inventory::{self, Listed};
 use super::status::{DEPLOYED, UNINSTALLING};
 use super::stored::{Release, Stored};
-use crate::finding::Finding;
+use crate::diagnostic::Diagnostic;
 
 #[derive(Debug)]
 pub struct Repair {
@@ -72,7 +72,7 @@ pub struct Revision {
 pub struct RecordPart {
     pub name: String,
     /// In order.
-    pub findings: Vec<Finding>,
+    pub diagnostics: Vec<Diagnostic>,
     /// The text that the findings point into.
     pub text: String,
     pub new_text: Option<String>,

@@ -10,7 +10,8 @@ use super::record::{self, Hook, Record};
 use super::stored::{Release, Stored};
 use super::{status, verdict};
 use crate::catalog::Catalog;
-use crate::settings::{Discovery, Settings};
+use crate::catalog::Discovery;
+use crate::settings::Settings;
 use crate::syntax::text::{self, Edit};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -144,11 +145,7 @@ impl<'r> Repairer<'r> {
         hook_events: Option<Vec<String>>,
     ) -> Option<String> {
         let before = self.obstacles(text);
-        let unserved: Vec<&Listed> = before
-            .iter()
-            .filter(|object| self.onset(object) == Onset::Now && !self.is_ignored(object))
-            .collect();
-        let conversion = self.converter.part(text, &unserved);
+        let conversion = self.converter.part(text, &before);
         let after = match &conversion.new_text {
             Some(new_text) => self.obstacles(new_text),
             None => before.clone(),
@@ -167,10 +164,10 @@ impl<'r> Repairer<'r> {
                 is_repaired: !is_left,
             });
         }
-        if !conversion.findings.is_empty() {
+        if !conversion.diagnostics.is_empty() {
             revision.parts.push(RecordPart {
                 name,
-                findings: conversion.findings,
+                diagnostics: conversion.diagnostics,
                 text: text.to_owned(),
                 new_text: conversion.new_text.clone(),
             });
@@ -201,12 +198,6 @@ impl<'r> Repairer<'r> {
             (Some(removed), Some(target)) => removed <= target,
             _ => false,
         }
-    }
-
-    /// Whether the user has switched off the rule that converts this object.
-    fn is_ignored(&self, object: &Listed) -> bool {
-        let old = self.catalog.api(&object.api, &object.kind);
-        old.is_some_and(|old| !self.settings.selects(&old.entry.rule))
     }
 }
 

@@ -10,7 +10,7 @@ use flate2::write::GzEncoder;
 use serde_json::Value;
 
 use super::record::Record;
-use crate::store::read_limited;
+use crate::units::source::read_limited;
 
 /// What a Secret or a ConfigMap can hold.
 const MAX_STORED: usize = 1 << 20;

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 use super::outcome::{HelmCommand, Repair};
 use super::repair::{MissingKinds, RepairOptions, Repairer};
 use super::stored::{Driver, Release, Stored};
+use crate::catalog::Discovery;
 use crate::catalog::{Catalog, Version};
-use crate::settings::{Discovery, Settings};
+use crate::settings::Settings;
 
 const OLD_INGRESS: &str = "\
 ---

@@ -9,7 +9,7 @@ use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
 
 use super::terminal::{Colour, printable};
 use crate::app::results::{FileReport, Report};
-use crate::store::Encoding;
+use crate::units::source::Encoding;
 
 pub const CONTEXT_LINES: usize = 3;
 
@@ -23,7 +23,7 @@ pub fn shown_text(file: &FileReport) -> Option<&str> {
     if file.is_confidential {
         return None;
     }
-    file.patched.as_deref()
+    file.patched.as_deref().map(String::as_str)
 }
 
 /// The files that have a diff to show.

@@ -11,12 +11,12 @@ pub fn write(out: &mut dyn Write, report: &Report, mode: Mode) -> io::Result<()>
         writeln!(
             out,
             "::{} file={},line={},col={},title={}::{}",
-            words::severity(found.finding),
+            words::severity(found.diagnostic),
             escape_property(&found.file.name),
             found.line,
             found.column,
-            escape_property(&format!("kubelift {}", found.finding.rule)),
-            escape_data(words::message(found.finding))
+            escape_property(&format!("kubelift {}", found.diagnostic.finding.rule)),
+            escape_data(&found.diagnostic.message())
         )?;
     }
     let summary = summary::sentences(report, mode).join("\n");

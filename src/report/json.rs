@@ -1,15 +1,16 @@
 //! `--format json`.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::{summary, words};
+use super::summary;
 use crate::app::results::{Located, Report};
 use crate::catalog::Version;
-use crate::finding::{Finding, Fix, Held, Severity};
+use crate::diagnostic::{Applicability, Diagnostic, Held, ObjectName, Severity};
 
 #[derive(Serialize)]
 pub struct JsonFinding<'r> {
@@ -18,8 +19,12 @@ pub struct JsonFinding<'r> {
     line: usize,
     column: usize,
     severity: Severity,
-    fix: Fix,
-    message: &'r str,
+    fix: Applicability,
+    message: Cow<'r, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    object: Option<&'r ObjectName>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    field: &'r str,
     #[serde(skip_serializing_if = "Option::is_none")]
     since: Option<Version>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,26 +34,28 @@ pub struct JsonFinding<'r> {
 }
 
 impl<'r> JsonFinding<'r> {
-    pub fn new(finding: &'r Finding, path: &'r str, line: usize, column: usize) -> Self {
-        let has_fix = finding.fix != Fix::None;
+    pub fn new(diagnostic: &'r Diagnostic, path: &'r str, line: usize, column: usize) -> Self {
+        let has_fix = diagnostic.proposal.applicability() != Applicability::Manual;
         Self {
-            rule: &finding.rule,
+            rule: &diagnostic.finding.rule,
             path,
             line,
             column,
-            severity: finding.severity,
-            fix: finding.fix,
-            message: words::message(finding),
-            since: finding.since,
-            holds_from: if has_fix { finding.holds_from } else { None },
-            held_back: finding.held.any().then_some(finding.held),
+            severity: diagnostic.finding.severity,
+            fix: diagnostic.proposal.applicability(),
+            message: diagnostic.message(),
+            object: diagnostic.finding.object.as_deref(),
+            field: &diagnostic.finding.site.field,
+            since: diagnostic.finding.since,
+            holds_from: if has_fix { diagnostic.proposal.holds_from } else { None },
+            held_back: diagnostic.held(),
         }
     }
 }
 
 impl<'r> From<Located<'r>> for JsonFinding<'r> {
     fn from(found: Located<'r>) -> Self {
-        Self::new(found.finding, &found.file.name, found.line, found.column)
+        Self::new(found.diagnostic, &found.file.name, found.line, found.column)
     }
 }
 

@@ -9,7 +9,7 @@ use super::summary;
 use super::terminal::{Colour, printable};
 use super::words::{self, count};
 use crate::app::results::{Located, Mode, Report};
-use crate::finding::Severity;
+use crate::diagnostic::Severity;
 
 /// GitHub takes 65,536 characters in a comment; the rest is for the lines that say what was left out.
 const ROOM: usize = 64_000;
@@ -31,11 +31,14 @@ fn add_summary(comment: &mut String, report: &Report, mode: Mode) {
 }
 
 fn add_findings(comment: &mut String, report: &Report, limit: usize) {
-    let mut unfixed: Vec<Located> = report.located().filter(|found| !found.finding.applied).collect();
+    let mut unfixed: Vec<Located> = report
+        .located()
+        .filter(|found| !found.diagnostic.is_accepted())
+        .collect();
     if unfixed.is_empty() {
         return;
     }
-    unfixed.sort_by_key(|found| found.finding.severity != Severity::Error);
+    unfixed.sort_by_key(|found| found.diagnostic.finding.severity != Severity::Error);
     comment.push_str("\n### Needs a person\n\n| Where | Rule | What | Fix |\n| --- | --- | --- | --- |\n");
     let left_out = fill(comment, limit, unfixed.into_iter().map(row));
     if left_out > 0 {
@@ -51,10 +54,10 @@ fn row(found: Located) -> String {
         "| <code>{}:{}</code> | {} <code>{}</code> | {} | {} |\n",
         escaped(&found.file.name),
         found.line,
-        words::severity(found.finding),
-        escaped(&found.finding.rule),
-        with_code(words::message(found.finding)),
-        words::remedy(found.finding)
+        words::severity(found.diagnostic),
+        escaped(&found.diagnostic.finding.rule),
+        with_code(&found.diagnostic.message()),
+        words::remedy(found.diagnostic)
     )
 }
 

@@ -12,7 +12,7 @@ use super::{markdown, summary, words};
 use crate::app::plan::{PlanCommand, PlanStage, PlanTask, Timing, UpgradePlan};
 use crate::app::results::{Located, Mode};
 use crate::catalog::Version;
-use crate::finding::Severity;
+use crate::diagnostic::Severity;
 
 /// How many places of one rule a list names before it only counts them.
 const MAX_PLACES: usize = 5;
@@ -114,17 +114,32 @@ fn gate_list(stage: &PlanStage) -> String {
 /// Errors first, rule by rule. What a person must do is spelled out; what `fix` does is only placed.
 fn finding_lines(task: &PlanTask) -> Vec<String> {
     let mut findings = task.findings.clone();
-    findings.sort_by_key(|found| (found.finding.severity != Severity::Error, &found.finding.rule));
-    let is_alike =
-        |a: &Located, b: &Located| a.finding.rule == b.finding.rule && a.finding.severity == b.finding.severity;
+    findings.sort_by_key(|found| {
+        (
+            found.diagnostic.finding.severity != Severity::Error,
+            &found.diagnostic.finding.rule,
+        )
+    });
+    let is_alike = |a: &Located, b: &Located| {
+        a.diagnostic.finding.rule == b.diagnostic.finding.rule
+            && a.diagnostic.finding.severity == b.diagnostic.finding.severity
+    };
     let place = |found: &Located| format!("{}:{}", found.file.name, found.line);
     let mut lines = Vec::new();
     for alike in findings.chunk_by(is_alike) {
-        let label = format!("{}[{}]", words::severity(alike[0].finding), alike[0].finding.rule);
+        let label = format!(
+            "{}[{}]",
+            words::severity(alike[0].diagnostic),
+            alike[0].diagnostic.finding.rule
+        );
         let (named, rest) = alike.split_at(alike.len().min(MAX_PLACES));
         if task.timing == Timing::ByHand {
             for found in named {
-                lines.push(format!("{}: {label} {}", place(found), words::headline(found.finding)));
+                lines.push(format!(
+                    "{}: {label} {}",
+                    place(found),
+                    found.diagnostic.finding.headline
+                ));
             }
             if !rest.is_empty() {
                 lines.push(format!("and {} more of {label}", rest.len()));

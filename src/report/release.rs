@@ -127,13 +127,13 @@ fn blocked_line(blocked: &BlockedCommand, target: Version) -> String {
 fn finding_lines(repair: &Repair, mode: Mode) -> Vec<String> {
     let parts = repair.revisions.iter().rev().flat_map(|revision| &revision.parts);
     let mut lines = Vec::new();
-    for finding in parts.flat_map(|part| &part.findings) {
-        let label = if mode == Mode::Fix && finding.applied {
+    for diagnostic in parts.flat_map(|part| &part.diagnostics) {
+        let label = if mode == Mode::Fix && diagnostic.is_accepted() {
             "fixed"
         } else {
-            words::severity(finding)
+            words::severity(diagnostic)
         };
-        let line = format!("{label}[{}] {}", finding.rule, words::message(finding));
+        let line = format!("{label}[{}] {}", diagnostic.finding.rule, diagnostic.message());
         if !lines.contains(&line) {
             lines.push(line);
         }
@@ -181,12 +181,12 @@ impl JsonWriter {
     pub fn add(&mut self, out: &mut dyn Write, repair: &Repair, mode: Mode) -> io::Result<()> {
         for part in repair.parts() {
             let mut locator = Locator::new(&part.text);
-            for finding in &part.findings {
-                if mode == Mode::Fix && finding.applied {
+            for diagnostic in &part.diagnostics {
+                if mode == Mode::Fix && diagnostic.is_accepted() {
                     continue;
                 }
-                let (line, column) = locator.locate(finding.span.start);
-                let json = serde_json::to_string(&JsonFinding::new(finding, &part.name, line, column))?;
+                let (line, column) = locator.locate(diagnostic.finding.site.span.start);
+                let json = serde_json::to_string(&JsonFinding::new(diagnostic, &part.name, line, column))?;
                 let separator = if self.has_findings { "," } else { "" };
                 self.has_findings = true;
                 write!(out, "{separator}{json}")?;

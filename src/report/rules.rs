@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use super::json::write_line;
 use super::terminal::printable;
 use crate::app::explain::Explanation;
-use crate::rules::docs::Rule;
+use crate::rules::docs::Page;
 
-pub fn write_list(out: &mut dyn Write, rules: &[Rule]) -> io::Result<()> {
+pub fn write_list(out: &mut dyn Write, rules: &[Page]) -> io::Result<()> {
     let width = rules.iter().map(|rule| rule.id.len()).max().unwrap_or(0);
     for rule in rules {
         writeln!(out, "{:width$}  {}", printable(&rule.id), printable(&rule.summary))?;
@@ -17,8 +17,8 @@ pub fn write_list(out: &mut dyn Write, rules: &[Rule]) -> io::Result<()> {
     Ok(())
 }
 
-pub fn write_json(out: &mut dyn Write, rules: &[Rule]) -> io::Result<()> {
-    let entry = |rule: &Rule| json!({"id": rule.id, "summary": rule.summary});
+pub fn write_json(out: &mut dyn Write, rules: &[Page]) -> io::Result<()> {
+    let entry = |rule: &Page| json!({"id": rule.id, "summary": rule.summary});
     let entries: Vec<Value> = rules.iter().map(entry).collect();
     write_line(out, &entries)
 }

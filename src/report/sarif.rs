@@ -9,13 +9,16 @@ use serde_json::{Value, json};
 use super::json::write_line;
 use super::{diff, summary, words};
 use crate::app::results::{FileReport, Located, Mode, Report};
-use crate::rules::docs::Rule;
+use crate::rules::docs::Page;
 use crate::syntax::text::{self, Edit, Locator, Span};
 use crate::syntax::yaml;
 
 /// Of `rules`, those that have a finding are described.
-pub fn write(out: &mut dyn Write, rules: &[Rule], report: &Report, mode: Mode) -> io::Result<()> {
-    let used: BTreeSet<&str> = report.findings().map(|finding| finding.rule.as_str()).collect();
+pub fn write(out: &mut dyn Write, rules: &[Page], report: &Report, mode: Mode) -> io::Result<()> {
+    let used: BTreeSet<&str> = report
+        .diagnostics()
+        .map(|diagnostic| diagnostic.finding.rule.as_ref())
+        .collect();
     let used_rules = rules.iter().filter(|rule| used.contains(rule.id.as_str()));
     let descriptors: Vec<Value> = used_rules.map(descriptor).collect();
     let mut document = json!({
@@ -35,7 +38,7 @@ pub fn write(out: &mut dyn Write, rules: &[Rule], report: &Report, mode: Mode) -
     write_line(out, &document)
 }
 
-fn descriptor(rule: &Rule) -> Value {
+fn descriptor(rule: &Page) -> Value {
     let mut descriptor = json!({
         "id": rule.id,
         "shortDescription": {"text": rule.summary},
@@ -72,19 +75,19 @@ fn results(report: &Report) -> Vec<Value> {
 }
 
 fn result(found: Located, documents: &mut [ChangedDocument]) -> Value {
-    let finding = found.finding;
+    let diagnostic = found.diagnostic;
     let location = json!({"uri": uri(&found.file.name)});
     let region = json!({"startLine": found.line, "startColumn": found.column});
     let mut result = json!({
-        "ruleId": finding.rule,
-        "level": words::severity(finding),
-        "message": {"text": words::message(finding).replace('[', "\\[").replace(']', "\\]")},
+        "ruleId": diagnostic.finding.rule,
+        "level": words::severity(diagnostic),
+        "message": {"text": diagnostic.message().replace('[', "\\[").replace(']', "\\]")},
         "locations": [{"physicalLocation": {"artifactLocation": location, "region": region}}],
-        "properties": {"fix": finding.fix},
+        "properties": {"fix": diagnostic.proposal.applicability()},
     });
     // A document's fixes are one change, so its first finding carries them all.
-    if finding.applied
-        && let Some(replacements) = take_replacements(documents, finding.span.start)
+    if diagnostic.is_accepted()
+        && let Some(replacements) = take_replacements(documents, diagnostic.finding.site.span.start)
     {
         let change = json!({"artifactLocation": location, "replacements": replacements});
         result["fixes"] = json!([{"description": {"text": "Migrate this document"}, "artifactChanges": [change]}]);

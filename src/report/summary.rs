@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::words::{awaited_flags, count};
 use crate::app::results::{Mode, Report};
 use crate::catalog::OLDEST;
-use crate::finding::{Finding, Fix, Severity};
+use crate::diagnostic::{Applicability, Diagnostic, Severity};
 
 pub fn sentences(report: &Report, mode: Mode) -> Vec<String> {
     let mut sentences = vec![totals(report, mode)];
@@ -22,14 +22,14 @@ pub fn sentences(report: &Report, mode: Mode) -> Vec<String> {
     sentences
 }
 
-fn count_findings(report: &Report, is_counted: impl Fn(&Finding) -> bool) -> usize {
-    report.findings().filter(|finding| is_counted(finding)).count()
+fn count_findings(report: &Report, is_counted: impl Fn(&Diagnostic) -> bool) -> usize {
+    report.diagnostics().filter(|diagnostic| is_counted(diagnostic)).count()
 }
 
 pub fn totals(report: &Report, mode: Mode) -> String {
     let targets: Vec<String> = report.targets.iter().map(ToString::to_string).collect();
-    let errors = count_findings(report, |finding| finding.severity == Severity::Error);
-    let warnings = count_findings(report, |finding| finding.severity == Severity::Warning);
+    let errors = count_findings(report, |diagnostic| diagnostic.finding.severity == Severity::Error);
+    let warnings = count_findings(report, |diagnostic| diagnostic.finding.severity == Severity::Warning);
     let left = if mode == Mode::Fix { " left" } else { "" };
     format!(
         "Target: Kubernetes {}. Read {}: {}, {}{left}.",
@@ -42,7 +42,7 @@ pub fn totals(report: &Report, mode: Mode) -> String {
 
 fn fixes(report: &Report, mode: Mode) -> Option<String> {
     let fixes = match mode {
-        Mode::Check => count_findings(report, |finding| finding.applied),
+        Mode::Check => count_findings(report, |diagnostic| diagnostic.is_accepted()),
         Mode::Diff | Mode::Fix => report.fix_count(),
     };
     if fixes == 0 {
@@ -77,7 +77,7 @@ fn holds_from(report: &Report) -> Option<String> {
 
 fn held_back(report: &Report) -> Option<String> {
     let mut by_reason: BTreeMap<String, usize> = BTreeMap::new();
-    for reason in report.findings().filter_map(reason_held) {
+    for reason in report.diagnostics().filter_map(reason_held) {
         *by_reason.entry(reason).or_default() += 1;
     }
     if by_reason.is_empty() {
@@ -90,21 +90,21 @@ fn held_back(report: &Report) -> Option<String> {
     Some(format!("Held back: {}.", counts.join(", ")))
 }
 
-fn reason_held(finding: &Finding) -> Option<String> {
-    if finding.fix == Fix::None {
-        return None;
-    }
-    if finding.held.upgrade {
-        return Some(match finding.holds_from {
+fn reason_held(diagnostic: &Diagnostic) -> Option<String> {
+    let held = diagnostic.held()?;
+    if held.upgrade {
+        return Some(match diagnostic.proposal.holds_from {
             Some(release) => format!("until the upgrade to {release}"),
             None => "until the upgrade".to_owned(),
         });
     }
-    awaited_flags(finding.held).map(|flags| format!("for {flags}"))
+    awaited_flags(held).map(|flags| format!("for {flags}"))
 }
 
 fn without_fix(report: &Report) -> Option<String> {
-    let number = count_findings(report, |finding| finding.fix == Fix::None && !finding.outlives_fix);
+    let number = count_findings(report, |diagnostic| {
+        diagnostic.proposal.applicability() == Applicability::Manual && !diagnostic.finding.outlives_fix
+    });
     (number > 0).then(|| format!("No automatic fix: {number}."))
 }
 
@@ -146,12 +146,12 @@ pub struct RuleCounts<'r> {
 /// The rule with the most findings comes first.
 pub fn statistics(report: &Report) -> Vec<RuleCounts<'_>> {
     let mut by_rule: BTreeMap<&str, RuleCounts> = BTreeMap::new();
-    for finding in report.findings() {
-        let counts = by_rule.entry(&finding.rule).or_default();
-        counts.rule = &finding.rule;
+    for diagnostic in report.diagnostics() {
+        let counts = by_rule.entry(&diagnostic.finding.rule).or_default();
+        counts.rule = &diagnostic.finding.rule;
         counts.findings += 1;
-        counts.errors += usize::from(finding.severity == Severity::Error);
-        counts.fixable += usize::from(finding.applied);
+        counts.errors += usize::from(diagnostic.finding.severity == Severity::Error);
+        counts.fixable += usize::from(diagnostic.is_accepted());
     }
     let mut rows: Vec<RuleCounts> = by_rule.into_values().collect();
     rows.sort_by_key(|counts| Reverse(counts.findings));

@@ -11,7 +11,7 @@ use super::terminal::{Colour, printable};
 use super::words;
 
 use crate::app::results::{Located, Mode, Report};
-use crate::finding::Severity;
+use crate::diagnostic::Severity;
 use crate::syntax::text;
 
 /// With more findings than this, each gets one line, and a count by rule follows.
@@ -25,7 +25,7 @@ pub fn write(out: &mut dyn Write, report: &Report, mode: Mode, colour: Colour) -
     // A diff is its own account of what it fixes.
     let shown = || {
         let all = report.located();
-        all.filter(|found| mode != Mode::Diff || !found.finding.applied)
+        all.filter(|found| mode != Mode::Diff || !found.diagnostic.is_accepted())
     };
     if shown().count() <= MAX_DETAILED {
         let renderer = match colour {
@@ -80,8 +80,8 @@ fn write_table(out: &mut dyn Write, report: &Report) -> io::Result<()> {
 }
 
 fn write_brief(out: &mut dyn Write, found: Located, colour: Colour) -> io::Result<()> {
-    let finding = found.finding;
-    let style = match (colour, finding.severity) {
+    let diagnostic = found.diagnostic;
+    let style = match (colour, diagnostic.finding.severity) {
         (Colour::Off, _) => Style::new(),
         (Colour::On, Severity::Error) => AnsiColor::BrightRed.on_default().bold(),
         (Colour::On, Severity::Warning) => AnsiColor::Yellow.on_default().bold(),
@@ -92,35 +92,35 @@ fn write_brief(out: &mut dyn Write, found: Located, colour: Colour) -> io::Resul
         printable(&found.file.name),
         found.line,
         found.column,
-        words::severity(finding),
-        printable(&finding.rule),
-        printable(words::headline(finding)),
-        words::remedy(finding)
+        words::severity(diagnostic),
+        printable(&diagnostic.finding.rule),
+        printable(&diagnostic.finding.headline),
+        words::remedy(diagnostic)
     )
 }
 
 fn detailed(renderer: &Renderer, found: Located) -> String {
-    let finding = found.finding;
-    let level = match finding.severity {
+    let diagnostic = found.diagnostic;
+    let level = match diagnostic.finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
     };
     let title = level
-        .primary_title(printable(words::headline(finding)))
-        .id(printable(&finding.rule));
+        .primary_title(printable(&diagnostic.finding.headline))
+        .id(printable(&diagnostic.finding.rule));
     let name = printable(&found.file.name);
     let mut group = Group::with_title(title);
     group = match excerpt(found) {
         Some(Excerpt { line, marked }) => {
-            let annotation = AnnotationKind::Primary.span(marked).label(words::remedy(finding));
+            let annotation = AnnotationKind::Primary.span(marked).label(words::remedy(diagnostic));
             let snippet = Snippet::source(line).line_start(found.line).path(name);
             group.element(snippet.annotation(annotation))
         }
         None => group.element(Origin::path(name).line(found.line).char_column(found.column)),
     };
-    let advice = words::advice(finding);
+    let advice = diagnostic.details().collect::<Vec<_>>().join(" ");
     if !advice.is_empty() {
-        group = group.element(Level::NOTE.message(printable(advice)));
+        group = group.element(Level::NOTE.message(printable(&advice).into_owned()));
     }
     renderer.render(&[group])
 }
@@ -134,10 +134,10 @@ struct Excerpt {
 /// `None` if the line must not or cannot be shown.
 fn excerpt(found: Located) -> Option<Excerpt> {
     let source = found.file.text.as_str();
-    let span = &found.finding.span;
+    let span = &found.diagnostic.finding.site.span;
     let mark_start = source.floor_char_boundary(span.start);
     let line_start = text::line_start(source, mark_start);
-    if found.finding.confidential || mark_start - line_start > MAX_BEFORE {
+    if found.diagnostic.finding.is_confidential || mark_start - line_start > MAX_BEFORE {
         return None;
     }
     let line_end = text::line_end(source, mark_start).max(mark_start);

@@ -1,8 +1,8 @@
-//! The words that all formats share. Only this module reads a finding's message.
+//! The words that all formats share.
 
 use std::borrow::Cow;
 
-use crate::finding::{Finding, Fix, Held, Severity};
+use crate::diagnostic::{Decision, Diagnostic, Held, Severity};
 
 /// A number with its noun: "1 file", "2 files", "3 entries".
 pub fn count(number: usize, noun: &str) -> String {
@@ -15,33 +15,11 @@ pub fn count(number: usize, noun: &str) -> String {
     }
 }
 
-pub fn severity(finding: &Finding) -> &'static str {
-    match finding.severity {
+pub fn severity(diagnostic: &Diagnostic) -> &'static str {
+    match diagnostic.finding.severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
     }
-}
-
-/// What happens, and then the advice.
-pub fn message(finding: &Finding) -> &str {
-    &finding.message
-}
-
-/// What happens: the message's first sentence.
-pub fn headline(finding: &Finding) -> &str {
-    let message = message(finding);
-    for (stop, _) in message.match_indices(". ") {
-        // A full stop follows a word. In `{{ include "name" . }}` a dot follows a space.
-        if !message[..stop].ends_with(' ') {
-            return &message[..=stop];
-        }
-    }
-    message
-}
-
-/// What to do about it; may be empty.
-pub fn advice(finding: &Finding) -> &str {
-    message(finding)[headline(finding).len()..].trim()
 }
 
 /// The flags that a fix waits for.
@@ -55,14 +33,13 @@ pub fn awaited_flags(held: Held) -> Option<&'static str> {
 }
 
 /// What it takes to fix a finding, in a few words.
-pub fn remedy(finding: &Finding) -> Cow<'static, str> {
-    if finding.fix == Fix::None {
-        "no automatic fix".into()
-    } else if finding.held.upgrade {
-        "fix held back until the upgrade".into()
-    } else if let Some(flags) = awaited_flags(finding.held) {
-        format!("fix with {flags}").into()
-    } else {
-        "fix available".into()
+pub fn remedy(diagnostic: &Diagnostic) -> Cow<'static, str> {
+    match diagnostic.decision {
+        Decision::NoFix => "no automatic fix".into(),
+        Decision::Accepted => "fix available".into(),
+        Decision::Held(held) => match awaited_flags(held) {
+            Some(flags) if !held.upgrade => format!("fix with {flags}").into(),
+            _ => "fix held back until the upgrade".into(),
+        },
     }
 }

@@ -1,218 +1,228 @@
-//! What a rule is told about the text that it sees, and where it hands in its findings.
+//! What a rule is told about the text that it sees, and where it hands in what it finds.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use crate::catalog::Catalog;
-use crate::catalog::Version;
-use crate::finding::{Finding, Fix, Held, Severity};
-use crate::settings::Settings;
+use super::definitions::Definitions;
+use super::notes::Notes;
+use super::scope::Scope;
+use super::template::Template;
+use crate::catalog::{Catalog, Version};
+use crate::diagnostic::{Diagnostic, FilledHole, Finding, ObjectName, Operation, Policy, Proposal, Reason, Site};
+use crate::settings::{Settings, Target};
+use crate::syntax::text::Span;
+use crate::syntax::yaml::{Id, Mark, Tree};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Shape {
-    /// A complete object: what it leaves out is absent.
-    #[default]
-    Whole,
-    /// A merge patch: what it leaves out is someone else's to say.
-    Patch,
-    /// An object in a Helm release record, which must end up readable whatever else is lost.
-    Record,
-}
+/// The way back from the text that the rules see to the file that it comes from.
+pub trait SourceMap {
+    fn span_in_file(&self, span: &Span) -> Span;
 
-/// kubeadm v1beta4 moved one timeout from one document of a file to others.
-#[derive(Clone, Debug, Default)]
-pub struct KubeadmFile {
-    pub control_plane_timeout: Option<String>,
-    pub has_node_configuration: bool,
-}
-
-/// What is known of a document's surroundings.
-#[derive(Clone, Debug, Default)]
-pub struct Scope {
-    pub shape: Shape,
-    /// Helm manages these objects.
-    pub from_helm: bool,
-    /// The file is in a folder of static Pod manifests.
-    pub static_pods: bool,
-    /// The best that any fix here can be, and why.
-    pub limit: Option<(Fix, &'static str)>,
-    /// Keys that a kustomize build supplies, so that no default is written for them.
-    pub supplied: Vec<&'static str>,
-    /// The document's own `apiVersion` is dealt with together with other files.
-    pub version_is_handled: bool,
-    /// The text is one of a kind cluster's `kubeadmConfigPatches`.
-    pub kind_patch: bool,
-    /// What the other documents of a kubeadm file say.
-    pub kubeadm: KubeadmFile,
-}
-
-/// A word from outside the rules on one finding.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Ruling {
-    Allow,
-    Silence,
-    Demote(Fix, String),
-}
-
-impl Ruling {
-    /// The stricter of two rulings.
-    pub fn or(self, other: Self) -> Self {
-        match (&self, &other) {
-            (Self::Allow, _) | (_, Self::Silence) => other,
-            (Self::Demote(own, _), Self::Demote(fix, _)) if fix > own => other,
-            _ => self,
-        }
-    }
-}
-
-/// Gives the ruling on a rule's finding at an offset.
-pub type Referee<'r> = &'r dyn Fn(&str, usize) -> Ruling;
-
-/// What stands behind the placeholders and holes of a template's view.
-pub trait Template {
     /// `text` with its placeholders written as the actions that they stand for.
-    fn source(&self, text: &str) -> String;
-    /// Whether the text changes with the chart's or the app's version.
-    fn is_volatile(&self, text: &str) -> bool;
-    /// Whether the text is rendered inside quotes.
-    fn is_quoted(&self, text: &str) -> bool;
-    /// Whether the text at `offset` is rendered whenever that at `beside` is, and could be written there too.
-    fn goes_with(&self, offset: usize, text: &str, beside: usize) -> bool;
-    /// Whether the text at `offset` comes from a named template that can print more entries for other values.
-    fn has_unseen_siblings(&self, offset: usize) -> bool;
-    /// Whether the template writes this key anywhere, perhaps in an arm that this view does not take.
-    fn writes_key(&self, key: &str) -> bool;
-    /// A key that renders as `number` or `name`, whichever suits this port.
-    fn port_key(&self, port: &str) -> Option<String>;
-    /// A key whose entry is only rendered unless `value` renders as `unwanted`.
-    fn key_unless(&self, key: &str, value: &str, unwanted: &str) -> Option<String>;
-    /// For a hole filled from values: whether the default values put `key` there. `None` for any other hole.
-    fn values_set(&self, hole: usize, key: &str) -> Option<bool>;
-    /// Whether a hole is filled from values whose default holds no scalar.
-    fn values_are_empty(&self, hole: usize) -> bool;
+    fn text_in_file(&self, text: String) -> String;
 }
 
-/// A hole whose values must be rewritten along with the object that reads them.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FollowedHole {
-    pub hole: usize,
-    /// The keys from the object down to the hole; `""` for a list item.
-    pub path: Vec<String>,
-    /// The hole is the whole value there, not some entries among others.
-    pub whole: bool,
-    pub api: String,
-    pub kind: String,
-    pub finishing: bool,
-    /// The rule and offset of the object's finding.
-    pub finding: (String, usize),
+/// Names an accepted proposal, so that what carries it out can be given to it afterwards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Accepted(usize);
+
+/// A point in a review, from which to ask what has been accepted.
+#[derive(Clone, Copy, Debug)]
+pub struct Checkpoint(usize);
+
+/// What the rules made of one document or script.
+#[derive(Debug, Default)]
+pub struct Review {
+    pub diagnostics: Vec<Diagnostic>,
+    /// Holes in objects that need no fix. The values that fill them may still have the fields of an older version.
+    pub current_holes: Vec<FilledHole>,
+    pub notes: Notes,
 }
 
-/// What a run notes beside its findings.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Notes {
-    /// Feature gates that the files set.
-    pub gates: BTreeSet<String>,
-    /// How many things of each sort refer to manifests that are not here to be read.
-    pub unseen: BTreeMap<&'static str, usize>,
-}
-
-impl Notes {
-    pub fn saw_reference(&mut self, sort: &'static str, count: usize) {
-        if count > 0 {
-            *self.unseen.entry(sort).or_default() += count;
-        }
+impl Review {
+    /// Whether an accepted fix deletes the whole document.
+    pub fn deletes_document(&self) -> bool {
+        let mut operations = self
+            .diagnostics
+            .iter()
+            .flat_map(|diagnostic| &diagnostic.proposal.operations);
+        operations.any(|operation| matches!(operation, Operation::DeleteDocument { .. }))
     }
+}
 
-    pub fn absorb(&mut self, other: Notes) {
-        self.gates.extend(other.gates);
-        other
-            .unseen
-            .into_iter()
-            .for_each(|(sort, count)| self.saw_reference(sort, count));
-    }
+/// The object that the rules are looking at.
+struct Subject {
+    name: Arc<ObjectName>,
+    /// Its own path in the document.
+    field: String,
 }
 
 pub struct Context<'c> {
     pub catalog: &'c Catalog,
     pub settings: &'c Settings,
+    /// The CustomResourceDefinitions of the run.
+    pub definitions: &'c Definitions,
     pub scope: Scope,
     pub template: Option<&'c dyn Template>,
-    pub referee: Referee<'c>,
-    pub findings: Vec<Finding>,
-    pub followed: Vec<FollowedHole>,
-    pub notes: Notes,
-    /// The document is to be deleted, and this comment left in its place.
-    pub epitaph: Option<String>,
+    pub review: Review,
+    policy: Policy<'c>,
+    source_map: &'c dyn SourceMap,
+    subject: Option<Subject>,
+    /// The tree's journal belongs to accepted proposals up to here.
+    owned: Mark,
 }
 
 impl<'c> Context<'c> {
-    pub fn new(catalog: &'c Catalog, settings: &'c Settings, scope: Scope, referee: Referee<'c>) -> Self {
-        let (findings, followed) = (Vec::new(), Vec::new());
+    pub fn new(
+        catalog: &'c Catalog,
+        definitions: &'c Definitions,
+        policy: Policy<'c>,
+        source_map: &'c dyn SourceMap,
+        scope: Scope,
+    ) -> Self {
         Self {
             catalog,
-            settings,
+            settings: policy.settings,
+            definitions,
             scope,
             template: None,
-            referee,
-            findings,
-            followed,
-            notes: Notes::default(),
-            epitaph: None,
+            review: Review::default(),
+            policy,
+            source_map,
+            subject: None,
+            owned: Mark::default(),
         }
     }
 
-    pub fn target(&self) -> Version {
-        self.settings.target
+    /// Leaves the changes that a tree already holds to whoever made them.
+    pub fn begin(&mut self, tree: &Tree) {
+        self.owned = tree.mark();
+    }
+
+    pub fn target(&self) -> Target<'c> {
+        Target {
+            catalog: self.catalog,
+            settings: self.settings,
+        }
     }
 
     /// Whether the target is Kubernetes 1.`minor` or newer.
     pub fn reaches(&self, minor: u16) -> bool {
-        self.target() >= Version::kubernetes(minor)
+        self.settings.target >= Version::kubernetes(minor)
     }
 
-    /// Hands in a finding. Returns whether its fix is to be made.
-    pub fn offer(&mut self, mut finding: Finding) -> bool {
-        let settings = self.settings;
-        let is_past = |release: Version| settings.from.is_some_and(|from| release <= from);
-        let already_lived_with =
-            finding.severity == Severity::Warning && !finding.deprecated && finding.since.is_some_and(is_past);
-        if !settings.selects(&finding.rule) || already_lived_with {
-            return false;
+    /// Hands in a finding that has no fix.
+    pub fn report(&mut self, finding: Finding) {
+        self.offer(finding, Proposal::none());
+    }
+
+    /// Hands in a finding whose fix has just been made in the tree. The proposal owns those changes, and they are
+    /// taken back unless it is accepted.
+    pub fn propose(&mut self, tree: &mut Tree, finding: Finding, proposal: Proposal) -> Option<Accepted> {
+        let accepted = self.offer(finding, proposal);
+        match accepted {
+            Some(accepted) => self.own_changes(tree, &[accepted]),
+            None => self.discard_changes(tree),
         }
-        match (self.referee)(&finding.rule, finding.span.start) {
-            Ruling::Silence => return false,
-            Ruling::Demote(fix, why) => finding = finding.demoted(fix, &why),
-            Ruling::Allow => {}
+        accepted
+    }
+
+    /// Hands in a finding whose fix is only carried out later, together with others. See [`Self::own_changes`].
+    pub fn offer(&mut self, mut finding: Finding, mut proposal: Proposal) -> Option<Accepted> {
+        self.place(&mut finding);
+        for reason in &mut proposal.reasons {
+            if !reason.text.is_ascii() {
+                reason.text = self.source_map.text_in_file(reason.text.to_string()).into();
+            }
         }
-        if let Some((fix, why)) = self.scope.limit {
-            finding = finding.demoted(fix, why);
+        let diagnostic = self.policy.decide(finding, proposal, self.scope.limit.as_ref())?;
+        let accepted = diagnostic
+            .is_accepted()
+            .then_some(Accepted(self.review.diagnostics.len()));
+        self.review.diagnostics.push(diagnostic);
+        accepted
+    }
+
+    /// Gives the changes that no proposal owns yet to these.
+    pub fn own_changes(&mut self, tree: &Tree, owners: &[Accepted]) {
+        let changes = self.owned..tree.mark();
+        if !changes.is_empty() {
+            self.attach(owners, &Operation::ChangeTree(changes));
+            self.owned = tree.mark();
         }
-        if finding.fix != Fix::None {
-            let waits_for = finding
-                .holds_from
-                .filter(|release| settings.from.is_some() && !is_past(*release));
-            let advice =
-                waits_for.map(|release| format!("The fix only holds from {release}: apply it with that upgrade."));
-            finding = finding.noting(advice.as_deref());
-            finding.held = Held {
-                is_unsafe: finding.fix == Fix::Unsafe && !settings.unsafe_fixes,
-                deprecated: finding.deprecated && !settings.deprecated,
-                upgrade: waits_for.is_some(),
-            };
-            finding.applied = !finding.held.any();
+    }
+
+    /// Takes back the changes that no proposal owns.
+    pub fn discard_changes(&self, tree: &mut Tree) {
+        tree.roll_back(self.owned);
+    }
+
+    pub fn attach(&mut self, owners: &[Accepted], operation: &Operation) {
+        for Accepted(index) in owners {
+            self.review.diagnostics[*index]
+                .proposal
+                .operations
+                .push(operation.clone());
         }
-        if let Some(template) = self.template {
-            finding.message = template.source(&finding.message);
-        }
-        let applied = finding.applied;
-        self.findings.push(finding);
-        applied
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint(self.review.diagnostics.len())
+    }
+
+    pub fn accepted_since(&self, Checkpoint(start): Checkpoint) -> Vec<Accepted> {
+        let diagnostics = &self.review.diagnostics;
+        let accepted = (start..diagnostics.len()).filter(|index| diagnostics[*index].is_accepted());
+        accepted.map(Accepted).collect()
+    }
+
+    /// The latest diagnostic, if it points at `span`.
+    pub fn just_said_at(&self, span: &Span) -> Option<&Diagnostic> {
+        let start = self.source_map.span_in_file(span).start;
+        let latest = self.review.diagnostics.last();
+        latest.filter(|diagnostic| diagnostic.finding.site.span.start == start)
     }
 
     /// Runs `rules` with every fix no better than `limit`.
-    pub fn limited(&mut self, limit: Option<(Fix, &'static str)>, rules: impl FnOnce(&mut Self)) {
-        let outer = self.scope.limit;
-        self.scope.limit = outer.max(limit);
-        rules(self);
+    pub fn limited<T>(&mut self, limit: Option<Reason>, rules: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.limit.clone();
+        self.scope.limit = outer.clone().max(limit);
+        let result = rules(self);
         self.scope.limit = outer;
+        result
+    }
+
+    /// Says which object the findings from now on are about.
+    pub fn enter(&mut self, tree: &Tree, node: Id, kind: &str) {
+        let text = |path: &str| Some(self.source_map.text_in_file(tree.str_at(node, path)?.to_owned()));
+        let name = Arc::new(ObjectName {
+            kind: self.source_map.text_in_file(kind.to_owned()),
+            name: text("metadata.name"),
+            namespace: text("metadata.namespace"),
+        });
+        let field = Site::of(tree, node).field;
+        self.subject = Some(Subject { name, field });
+    }
+
+    pub fn leave(&mut self) {
+        self.subject = None;
+    }
+
+    /// Makes a finding speak of the file, and of its object.
+    fn place(&self, finding: &mut Finding) {
+        let site = &mut finding.site;
+        site.span = self.source_map.span_in_file(&site.span);
+        if let Some(subject) = &self.subject {
+            finding.object = Some(subject.name.clone());
+            if !subject.field.is_empty()
+                && let Some(below) = site.field.strip_prefix(&subject.field)
+            {
+                site.field = below.trim_start_matches('.').to_owned();
+            }
+        }
+        for text in [&mut finding.headline, &mut site.field]
+            .into_iter()
+            .chain(&mut finding.advice)
+        {
+            *text = self.source_map.text_in_file(std::mem::take(text));
+        }
     }
 }

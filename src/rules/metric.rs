@@ -1,45 +1,138 @@
 //! Removed and renamed metrics in the queries of Prometheus rules and Grafana dashboards.
 
-use super::Context;
-use crate::catalog::Version;
-use crate::catalog::{Catalog, Metric};
-use crate::finding::{Finding, Fix};
-use crate::settings::Settings;
-use crate::syntax::text::{self, Edit, wildcard_match};
+use super::context::Context;
+use super::objects::QUERY_KEYS;
+use super::rule::{Check, Rule, Triggers};
+use super::terms;
+use super::trigger::{Term, Trigger};
+use crate::catalog::{Dated, Metric, OLDEST};
+use crate::diagnostic::{Finding, Proposal, Site};
+use crate::settings::Target;
+use crate::syntax::text::{self, Edit, Span, wildcard_match};
 use crate::syntax::yaml::{Id, Tree};
 
-fn gone(catalog: &Catalog, target: Version) -> impl Iterator<Item = (Version, &Metric)> {
-    catalog
-        .kubernetes()
-        .filter(move |pass| pass.release <= target)
-        .flat_map(|pass| pass.metrics.iter().map(move |metric| (pass.release, metric)))
+const RENAMED_EXAMPLE: &str = "\
+expr: rate(volume_operation_total_errors[5m]) > 0
+";
+
+pub static RENAMED: Rule = Rule {
+    id: "metric/renamed",
+    summary: "A Prometheus rule or a Grafana dashboard queries a metric by its old name.",
+    details: &[],
+    example: Some(RENAMED_EXAMPLE),
+    sources: &["https://kubernetes.io/docs/reference/instrumentation/metrics/"],
+    applies_from: OLDEST,
+    triggers: Triggers::Derived(triggers),
+    checks: &[Check::Query(check_query)],
+};
+
+const REMOVED_EXAMPLE: &str = "\
+expr: container_cpu_load_average_10s > 4
+";
+
+/// The triggers and the check of [`RENAMED`] find these too.
+pub static REMOVED: Rule = Rule {
+    id: "metric/removed",
+    summary: "A Prometheus rule or a Grafana dashboard queries a metric that is gone.",
+    details: &[],
+    example: Some(REMOVED_EXAMPLE),
+    sources: &["https://kubernetes.io/docs/reference/instrumentation/metrics/"],
+    applies_from: OLDEST,
+    triggers: Triggers::None,
+    checks: &[],
+};
+
+fn triggers(target: Target<'_>) -> Vec<Trigger<'_>> {
+    let mut triggers = Vec::new();
+    for metric in target
+        .catalog
+        .listed_until(target.settings.target, |pass| &pass.metrics)
+    {
+        let start = metric.entry.name.split('*').next().unwrap_or_default();
+        match terms::text(start) {
+            Some(term) => triggers.push(vec![term]),
+            None => triggers.extend(QUERY_KEYS.map(|key| vec![Term::Key(key)])),
+        }
+    }
+    triggers
 }
 
-pub fn triggers(catalog: &Catalog, settings: &Settings) -> Vec<String> {
-    gone(catalog, settings.target)
-        .map(|(_, metric)| metric.name.trim_end_matches('*').to_owned())
-        .collect()
+fn check_query(cx: &mut Context, tree: &mut Tree, node: Id) {
+    let Some(query) = tree.str(node) else { return };
+    let names = names_in(query);
+    let mut offsets = None;
+    let mut edits = Vec::new();
+    let mut owners = Vec::new();
+    for span in &names {
+        let name = &query[span.clone()];
+        let Some(Dated { release, entry: metric }) = find_change(cx.target(), name) else {
+            continue;
+        };
+        let new_name = new_name(metric, name);
+        // A query that asks for both names already works on either side of the upgrade.
+        if let Some(new_name) = &new_name
+            && names.iter().any(|other| query[other.clone()] == *new_name)
+        {
+            continue;
+        }
+        let offsets = offsets.get_or_insert_with(|| tree.value_offsets(node));
+        let site = Site::of(tree, node).narrowed(offsets[span.start] as usize..offsets[span.end] as usize);
+        let finding = match &new_name {
+            Some(new) => {
+                let headline = format!("The metric `{name}` is `{new}` from {release}, so this query finds nothing.");
+                Finding::error(RENAMED.id, site, headline)
+            }
+            None => {
+                let headline = format!("The metric `{name}` is gone from {release}, so this query finds nothing.");
+                Finding::error(REMOVED.id, site, headline)
+            }
+        };
+        let finding = finding
+            .since(release)
+            .advising(metric.note.as_deref().unwrap_or_default());
+        let proposal = if new_name.is_some() {
+            Proposal::safe()
+        } else {
+            Proposal::none()
+        };
+        let proposal = proposal.holding_from(metric.rename_from.unwrap_or(release));
+        if let Some(accepted) = cx.offer(finding, proposal)
+            && let Some(new_name) = new_name
+        {
+            edits.push(Edit::new(span.clone(), new_name));
+            owners.push(accepted);
+        }
+    }
+    if !edits.is_empty()
+        && let Some(edited) = text::apply(query, &edits)
+    {
+        tree.set_text(node, &edited);
+        cx.own_changes(tree, &owners);
+    }
 }
 
-pub fn check(cx: &mut Context, tree: &mut Tree) {
-    let mut queries = Vec::new();
-    tree.walk(tree.root(), &mut |slot| {
-        queries.extend(
-            matches!(
-                tree.key(slot),
-                "expr" | "query" | "definition" | "metricsQuery" | "seriesQuery"
-            )
-            .then(|| tree.value(slot)),
-        );
-        true
-    });
-    queries.into_iter().for_each(|query| check_query(cx, tree, query));
+fn find_change<'c>(target: Target<'c>, name: &str) -> Option<Dated<&'c Metric>> {
+    if !name.contains('_') {
+        return None;
+    }
+    let mut metrics = target
+        .catalog
+        .listed_until(target.settings.target, |pass| &pass.metrics);
+    metrics.find(|metric| wildcard_match(&metric.entry.name, name))
+}
+
+/// What the old name's `*` stood for is kept.
+fn new_name(metric: &Metric, name: &str) -> Option<String> {
+    let start = metric.rename.as_ref()?.trim_end_matches('*');
+    let suffix = name.get(metric.name.trim_end_matches('*').len()..).unwrap_or_default();
+    Some(format!("{start}{suffix}"))
 }
 
 /// The names in a PromQL expression that stand outside strings and comments.
-fn names(query: &str) -> Vec<(usize, &str)> {
+fn names_in(query: &str) -> Vec<Span> {
     let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == ':';
-    let (mut names, mut at) = (Vec::new(), 0);
+    let mut names = Vec::new();
+    let mut at = 0;
     while let Some(first) = query[at..].chars().next() {
         let rest = &query[at + first.len_utf8()..];
         let length = match first {
@@ -49,57 +142,10 @@ fn names(query: &str) -> Vec<(usize, &str)> {
             _ => Some(0),
         };
         let end = at + first.len_utf8() + length.unwrap_or(rest.len());
-        names.extend(is_name(first).then(|| (at, &query[at..end])));
+        if is_name(first) {
+            names.push(at..end);
+        }
         at = end;
     }
     names
-}
-
-fn check_query(cx: &mut Context, tree: &mut Tree, node: Id) {
-    let Some(query) = tree.str(node) else { return };
-    let (names, mut edits, mut offsets) = (names(query), Vec::new(), None);
-    for &(at, name) in names.iter().filter(|(_, name)| name.contains('_')) {
-        let Some((release, metric)) =
-            gone(cx.catalog, cx.target()).find(|(_, metric)| wildcard_match(&metric.name, name))
-        else {
-            continue;
-        };
-        let suffix = name.get(metric.name.trim_end_matches('*').len()..).unwrap_or_default();
-        let new = metric
-            .rename
-            .as_ref()
-            .map(|new| format!("{}{suffix}", new.trim_end_matches('*')));
-        // A query that asks for both names already works on either side of the upgrade.
-        if new
-            .as_ref()
-            .is_some_and(|new| names.iter().any(|(_, other)| other == new))
-        {
-            continue;
-        }
-        let offsets = offsets.get_or_insert_with(|| tree.value_offsets(node));
-        let span = offsets[at] as usize..offsets[at + name.len()] as usize;
-        let finding = match &new {
-            Some(new) => Finding::error(
-                "metric/renamed",
-                span,
-                format!("The metric `{name}` is `{new}` from {release}, so this query finds nothing."),
-            )
-            .with_fix(Fix::Safe),
-            None => Finding::error(
-                "metric/removed",
-                span,
-                format!("The metric `{name}` is gone from {release}, so this query finds nothing."),
-            ),
-        };
-        let finding = finding
-            .since(release)
-            .holds_from(metric.rename_from.unwrap_or(release))
-            .noting(metric.note.as_deref());
-        if cx.offer(finding) {
-            edits.extend(new.map(|new| Edit::new(at..at + name.len(), new)));
-        }
-    }
-    if let Some(new) = text::apply(query, &edits).filter(|_| !edits.is_empty()) {
-        tree.set_text(node, &new);
-    }
 }

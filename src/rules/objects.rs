@@ -1,7 +1,8 @@
-//! Finds the objects in a document, the references to objects, and the pod specs.
+//! Finds the objects in a document, the references to objects, and the queries.
 
-use crate::catalog::Segment;
-use crate::finding::Fix;
+use super::limits::UNKNOWN_READER;
+use crate::catalog::group_of;
+use crate::diagnostic::{Reason, Site};
 use crate::syntax::text::Span;
 use crate::syntax::yaml::{Id, Tree};
 
@@ -16,40 +17,85 @@ pub struct Object {
 
 impl Object {
     pub fn at(tree: &Tree, node: Id) -> Option<Self> {
-        let kind = tree.str_at(node, "kind")?.to_owned();
-        let api = tree
-            .str_at(node, "apiVersion")
-            .or((node == tree.root()).then_some(""))?
-            .to_owned();
-        let name = tree
-            .str_at(node, "metadata.name")
-            .or(tree.str_at(node, "name"))
-            .map(str::to_owned);
-        Some(Self { node, api, kind, name })
+        let kind = tree.str_at(node, "kind")?;
+        let api = match tree.str_at(node, "apiVersion") {
+            Some(api) => api,
+            None if node == tree.root() => "",
+            None => return None,
+        };
+        let name = tree.str_at(node, "metadata.name").or_else(|| tree.str_at(node, "name"));
+        Some(Self {
+            node,
+            api: api.to_owned(),
+            kind: kind.to_owned(),
+            name: name.map(str::to_owned),
+        })
     }
 
     /// "Ingress `web`".
     pub fn label(&self) -> String {
-        self.name
-            .as_ref()
-            .map_or_else(|| self.kind.clone(), |name| format!("{} `{name}`", self.kind))
+        match &self.name {
+            Some(name) => format!("{} `{name}`", self.kind),
+            None => self.kind.clone(),
+        }
+    }
+
+    fn version_node(&self, tree: &Tree) -> Id {
+        tree.get(self.node, "apiVersion").unwrap_or(self.node)
     }
 
     pub fn version_span(&self, tree: &Tree) -> Span {
-        tree.span(tree.get(self.node, "apiVersion").unwrap_or(self.node))
+        tree.span(self.version_node(tree))
+    }
+
+    pub fn version_site(&self, tree: &Tree) -> Site {
+        Site::of(tree, self.version_node(tree))
+    }
+
+    /// Whether a fix has given it another version since it was read.
+    pub fn has_moved(&self, tree: &Tree) -> bool {
+        tree.str_at(self.node, "apiVersion").is_some_and(|api| api != self.api)
     }
 
     pub fn group(&self) -> &str {
-        crate::catalog::group_of(&self.api)
+        group_of(&self.api)
+    }
+
+    /// Custom resources reuse the names of built-in kinds, such as Service.
+    pub fn is_built_in(&self) -> bool {
+        let group = self.group();
+        !group.contains('.') || group.ends_with(".k8s.io")
     }
 }
 
+#[derive(Clone, Debug)]
+pub struct FoundObject {
+    pub object: Object,
+    /// The best that its fixes can be, if it is nested where its reader is unknown.
+    pub limit: Option<Reason>,
+}
+
+/// A map that names an object's version and kind.
+#[derive(Clone, Copy, Debug)]
+pub struct Reference {
+    pub node: Id,
+    /// Its key is one that is known to do nothing but point at an object.
+    pub is_known: bool,
+}
+
+/// The map of a kubeadm ClusterConfiguration.
+#[derive(Clone, Copy, Debug)]
+pub struct KubeadmCluster {
+    pub node: Id,
+    /// Its version has the field `encryptionAlgorithm`.
+    pub has_algorithm: bool,
+}
+
+/// What a document holds, in the order of its text.
 #[derive(Default)]
-pub struct Found {
-    /// Each object, with the best that its fixes can be.
-    pub objects: Vec<(Object, Option<(Fix, &'static str)>)>,
-    /// Maps that name an object's version and kind, and whether their key is one known to mean just that.
-    pub references: Vec<(Id, bool)>,
+pub struct Survey {
+    pub objects: Vec<FoundObject>,
+    pub references: Vec<Reference>,
 }
 
 /// Keys under which whole objects stand, to be applied or read as they are.
@@ -107,88 +153,67 @@ const FOREIGN_KEYS: [&str; 13] = [
     "patchStrategicMerge",
     "patchesJson6902",
 ];
-const UNKNOWN_READER: (Fix, &str) = (
-    Fix::Unsafe,
-    "It is nested in a document whose reader may expect the old version.",
-);
+pub const QUERY_KEYS: [&str; 5] = ["expr", "query", "definition", "metricsQuery", "seriesQuery"];
 
-pub fn find(tree: &Tree) -> Found {
-    let mut found = Found::default();
-    found
-        .objects
-        .extend(Object::at(tree, tree.root()).map(|object| (object, None)));
-    tree.walk(tree.root(), &mut |slot| {
-        let node = tree.value(slot);
-        if tree.slots(node).is_empty() || FOREIGN_KEYS.contains(&tree.key(slot)) {
-            return false;
+pub fn find_objects(tree: &Tree) -> Vec<FoundObject> {
+    Survey::of(tree).objects
+}
+
+impl Survey {
+    pub fn of(tree: &Tree) -> Self {
+        let mut survey = Self::default();
+        if let Some(object) = Object::at(tree, tree.root()) {
+            survey.objects.push(FoundObject { object, limit: None });
         }
-        if let Some(object) = Object::at(tree, node).filter(|_| tree.owns_value(slot)) {
-            let key = tree
-                .keys_above(node)
-                .into_iter()
-                .rfind(|key| !key.is_empty())
-                .unwrap_or("items");
-            let is_whole = tree.get(node, "metadata").is_some();
-            if !is_whole && (REFERENCE_KEYS.contains(&key) || tree.get(node, "name").is_some()) {
-                found.references.push((node, REFERENCE_KEYS.contains(&key)));
-            } else if !is_item_of_typed_list(tree, node, &object) {
-                found
-                    .objects
-                    .push((object, (!OBJECT_KEYS.contains(&key)).then_some(UNKNOWN_READER)));
+        tree.walk(tree.root(), &mut |slot| {
+            let node = tree.value(slot);
+            if tree.slots(node).is_empty() || FOREIGN_KEYS.contains(&tree.key(slot)) {
+                return false;
             }
+            if tree.owns_value(slot)
+                && let Some(object) = Object::at(tree, node)
+            {
+                survey.add_nested(tree, object);
+            }
+            true
+        });
+        survey
+    }
+
+    fn add_nested(&mut self, tree: &Tree, object: Object) {
+        let node = object.node;
+        let keys = tree.keys_above(node);
+        let key = keys.into_iter().rfind(|key| !key.is_empty()).unwrap_or("items");
+        let is_known = REFERENCE_KEYS.contains(&key);
+        if tree.get(node, "metadata").is_none() && (is_known || tree.get(node, "name").is_some()) {
+            self.references.push(Reference { node, is_known });
+        } else if !is_item_of_typed_list(tree, &object) {
+            let limit = if OBJECT_KEYS.contains(&key) {
+                None
+            } else {
+                Some(UNKNOWN_READER)
+            };
+            self.objects.push(FoundObject { object, limit });
         }
-        true
-    });
-    found
+    }
 }
 
 /// Such an item is migrated with its list, whose version must move with it.
-fn is_item_of_typed_list(tree: &Tree, node: Id, item: &Object) -> bool {
-    let owner = (0..4).fold(node, |node, _| tree.parent(node));
-    tree.str_at(owner, "kind").and_then(|kind| kind.strip_suffix("List")) == Some(&item.kind)
-        && tree.str_at(owner, "apiVersion") == Some(&item.api)
+fn is_item_of_typed_list(tree: &Tree, item: &Object) -> bool {
+    let items = tree.parent(tree.parent(item.node));
+    let list = tree.parent(tree.parent(items));
+    tree.str_at(list, "kind").and_then(|kind| kind.strip_suffix("List")) == Some(&item.kind)
+        && tree.str_at(list, "apiVersion") == Some(&item.api)
 }
 
-/// Every node in sight that a path leads to.
-pub fn select(tree: &Tree, from: Id, path: &[Segment]) -> Vec<Id> {
-    path.iter().fold(vec![from], |nodes, segment| {
-        let step = |node: Id| match segment {
-            Segment::Key(key) => tree.get(node, key).into_iter().collect(),
-            Segment::Items => tree.items(node),
-            Segment::Values => tree.entries(node).into_iter().map(|slot| tree.value(slot)).collect(),
-        };
-        let mut next: Vec<Id> = nodes.into_iter().flat_map(step).collect();
-        // Aliases lead to one node by many ways.
-        next.sort_unstable();
-        next.dedup();
-        next
-    })
-}
-
-/// The Pod or pod templates of an object: the maps that hold a pod's `metadata` and `spec`.
-pub fn pod_specs(tree: &Tree, object: &Object) -> Vec<Id> {
-    if object.kind == "Pod" {
-        return vec![object.node];
-    }
-    let places = [
-        "spec.template",
-        "spec.jobTemplate.spec.template",
-        "template",
-        "spec.podTemplate",
-        "spec.jobTargetRef.template",
-    ];
-    let is_pod = |template: &Id| {
-        ["containers", "volumes", "tolerations", "nodeSelector"]
-            .iter()
-            .any(|key| {
-                tree.get(*template, "spec")
-                    .and_then(|spec| tree.get(spec, key))
-                    .is_some()
-            })
-    };
-    places
-        .into_iter()
-        .filter_map(|path| tree.at(object.node, path))
-        .filter(is_pod)
-        .collect()
+/// The values that may be the queries of Prometheus rules or Grafana dashboards.
+pub fn find_queries(tree: &Tree) -> Vec<Id> {
+    let mut queries = Vec::new();
+    tree.walk(tree.root(), &mut |slot| {
+        if QUERY_KEYS.contains(&tree.key(slot)) {
+            queries.push(tree.value(slot));
+        }
+        true
+    });
+    queries
 }

@@ -44,6 +44,7 @@ const GO_STATEMENTS: [&str; 9] = [
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Action {
     pub span: Span,
+    pub prints: bool,
     /// It only prints a value. Any other action steers, declares or trims the text around it.
     pub only_prints: bool,
 }
@@ -63,8 +64,20 @@ pub fn at(text: &str, start: usize) -> Option<Action> {
     let trims = inside.starts_with(['-', '~']) || inside.ends_with(['-', '~']);
     Some(Action {
         span: start..inside_start + inside.len() + marks.close.len(),
+        prints: marks.prints,
         only_prints: marks.prints && !is_statement && !is_declaration && !trims,
     })
+}
+
+/// Every action of a text, up to the first that is never closed.
+pub fn all(text: &str) -> impl Iterator<Item = Action> {
+    let next_from = |offset: usize| {
+        let mut starts = text[offset..]
+            .match_indices(['{', '<', '%', '$'])
+            .map(|(start, _)| offset + start);
+        at(text, starts.find(|start| marks_at(&text[*start..]).is_some())?)
+    };
+    std::iter::successors(next_from(0), move |action| next_from(action.span.end))
 }
 
 /// Whether `text` can be deleted from a template and leave the rest as it rendered: it holds no part of an

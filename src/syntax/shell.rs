@@ -19,6 +19,13 @@ pub struct HereDocument {
 pub struct Script {
     pub commands: Vec<Command>,
     pub here_documents: Vec<HereDocument>,
+    /// A quote or a substitution is never closed.
+    pub ends_open: bool,
+}
+
+struct WordEnd {
+    offset: usize,
+    is_open: bool,
 }
 
 /// Where the template action that starts at `at` ends. `${` is the shell's own.
@@ -32,7 +39,7 @@ fn template_action_end(source: &str, at: usize) -> Option<usize> {
 }
 
 /// The end of the word that starts at `at`.
-fn word_end(source: &str, mut at: usize) -> usize {
+fn word_end(source: &str, mut at: usize) -> WordEnd {
     let bytes = source.as_bytes();
     // Quotes and substitutions that are open, by the byte that closes each.
     let mut open: Vec<u8> = Vec::new();
@@ -63,7 +70,10 @@ fn word_end(source: &str, mut at: usize) -> usize {
         }
         at += 1;
     }
-    source.ceil_char_boundary(at)
+    WordEnd {
+        offset: source.ceil_char_boundary(at),
+        is_open: !open.is_empty(),
+    }
 }
 
 pub fn split(source: &str) -> Script {
@@ -125,7 +135,9 @@ impl Splitter<'_> {
                 }
             }
             _ => {
-                let end = word_end(source, self.at).max(source.ceil_char_boundary(self.at + 1));
+                let word_end = word_end(source, self.at);
+                self.script.ends_open = word_end.is_open;
+                let end = word_end.offset.max(source.ceil_char_boundary(self.at + 1));
                 self.words.push(self.at..end);
                 self.at = end;
             }
@@ -144,7 +156,7 @@ impl Splitter<'_> {
         let source = self.source;
         let after_operator = source[self.at + 2..].trim_start_matches(['-', ' ', '\t']);
         let opened_at = source.len() - after_operator.len();
-        self.at = word_end(source, opened_at);
+        self.at = word_end(source, opened_at).offset;
         let delimiter = source[opened_at..self.at].trim_matches(['"', '\'', '\\']);
         if !delimiter.is_empty() {
             self.awaited.push(Awaited { delimiter, opened_at });

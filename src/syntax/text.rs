@@ -77,64 +77,6 @@ pub(super) fn differences_of(old: &[&str], new: &[&str]) -> Vec<Edit> {
     edits
 }
 
-/// Where an offset lies once the edits are applied. One inside an edit goes to that edit's start.
-///
-/// This reads every edit. For many offsets, make an [`OffsetMap`].
-pub fn offset_after(edits: &[Edit], offset: usize) -> usize {
-    let around = edits.iter().find(|edit| edit.span.contains(&offset));
-    let old = around.map_or(offset, |edit| edit.span.start);
-    let mut new = old;
-    for edit in edits {
-        if edit.span.end <= old {
-            new = (new + edit.text.len()).saturating_sub(edit.span.len());
-        }
-    }
-    new
-}
-
-/// Answers as [`offset_after`] does, by binary search. The edits must not overlap.
-pub struct OffsetMap {
-    /// In the order of the text.
-    edits: Vec<AppliedEdit>,
-}
-
-struct AppliedEdit {
-    old: Span,
-    new_end: usize,
-}
-
-impl OffsetMap {
-    pub fn new(edits: &[Edit]) -> Self {
-        let mut map = Self {
-            edits: Vec::with_capacity(edits.len()),
-        };
-        for edit in in_order(edits) {
-            let new_end = map.past(map.edits.len(), edit.span.start) + edit.text.len();
-            map.edits.push(AppliedEdit {
-                old: edit.span.clone(),
-                new_end,
-            });
-        }
-        map
-    }
-
-    pub fn after(&self, offset: usize) -> usize {
-        let passed = self.edits.partition_point(|edit| edit.old.end <= offset);
-        match self.edits.get(passed) {
-            Some(next) => self.past(passed, offset.min(next.old.start)),
-            None => self.past(passed, offset),
-        }
-    }
-
-    /// Where an offset lies that has `count` edits before it.
-    fn past(&self, count: usize, offset: usize) -> usize {
-        match self.edits[..count].last() {
-            Some(edit) => edit.new_end + offset.saturating_sub(edit.old.end),
-            None => offset,
-        }
-    }
-}
-
 pub fn line_start(text: &str, offset: usize) -> usize {
     memchr::memrchr(b'\n', &text.as_bytes()[..offset]).map_or(0, |newline| newline + 1)
 }
@@ -224,16 +166,6 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     nearest
 }
 
-/// "1 file", "2 files".
-pub fn count(number: usize, noun: &str) -> String {
-    let ending = match number {
-        1 => "",
-        _ if noun.ends_with('x') => "es",
-        _ => "s",
-    };
-    format!("{number} {noun}{ending}")
-}
-
 /// Turns ascending offsets into one-based lines and character columns, reading the text once.
 pub struct Locator<'t> {
     text: &'t str,
@@ -275,15 +207,6 @@ mod tests {
         assert_eq!(apply("abcd", &edits).as_deref(), Some(">abCd"));
         assert_eq!(apply("abcd", &[Edit::new(0..2, ""), Edit::new(1..3, "")]), None);
         assert_eq!(apply("abcd", &[Edit::new(0..2, "x"), Edit::new(0..2, "y")]), None);
-    }
-
-    #[test]
-    fn offsets_follow_edits() {
-        let edits = [Edit::new(5..8, ""), Edit::new(1..1, "ab"), Edit::new(1..3, "c")];
-        let map = OffsetMap::new(&edits);
-        for (old, new) in [0, 3, 3, 4, 5, 6, 6, 6, 6, 7].into_iter().enumerate() {
-            assert_eq!([offset_after(&edits, old), map.after(old)], [new, new], "{old}");
-        }
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::app::results::Mode;
 use crate::catalog::Version;
-use crate::finding::Severity;
+use crate::diagnostic::Severity;
 use crate::release::outcome::Repair;
 use crate::release::stored::Driver;
 
@@ -86,9 +86,9 @@ fn worst_severity(repair: &Repair, mode: Mode) -> Option<Severity> {
     }
     let worst_finding = repair
         .parts()
-        .flat_map(|part| &part.findings)
-        .filter(|finding| mode != Mode::Fix || !finding.applied)
-        .map(|finding| finding.severity)
+        .flat_map(|part| &part.diagnostics)
+        .filter(|diagnostic| mode != Mode::Fix || !diagnostic.is_accepted())
+        .map(|diagnostic| diagnostic.finding.severity)
         .max();
     if worst_finding.is_none() && !repair.summary.advice.is_empty() {
         return Some(Severity::Warning);

@@ -21,7 +21,7 @@ pub struct ConfigFile {
 impl ConfigFile {
     pub fn read(path: &Path) -> Result<Self, String> {
         let content = read_content(path).map_err(|error| error.to_string())?;
-        let options = parse(&content.text)?;
+        let options = parse(content.text.as_str())?;
         let folder = path.parent().unwrap_or(path);
         let mut override_paths = Vec::new();
         for inner in &options.overrides {

@@ -63,7 +63,7 @@ fn load_catalog(paths: &BTreeSet<PathBuf>) -> Result<Catalog, String> {
         for file in walk::all_files(path).map_err(unreadable)? {
             if file == *path || is_yaml(&file) {
                 let content = read_content(&file).map_err(|error| unreadable(error.to_string()))?;
-                texts.push((file.display().to_string(), content.text));
+                texts.push((file.display().to_string(), content.text.as_str().to_owned()));
             }
         }
     }

@@ -9,8 +9,8 @@ use super::file::{ConfigFile, FILE_NAME};
 use super::options::Options;
 use crate::app::profile::{Configured, Profile, Profiles, new_profile};
 use crate::catalog::Catalog;
-use crate::io::paths::normalized;
 use crate::settings::Settings;
+use crate::syntax::paths::normalized;
 
 /// Files are read as a walk meets them, on any thread, so their mistakes are gathered to be told afterwards.
 pub struct Configuration {

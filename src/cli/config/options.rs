@@ -124,14 +124,8 @@ impl Options {
     }
 
     fn check_selectors(&self, catalog: &Catalog) -> Result<(), String> {
-        let selectors: Vec<&String> = self.select.iter().chain(&self.ignore).flatten().collect();
-        // Listing the rules would slow every start.
-        if selectors.is_empty() {
-            return Ok(());
-        }
-        let rules = docs::all(catalog);
-        for selector in selectors {
-            docs::check_selector(&rules, selector)?;
+        for selector in self.select.iter().chain(&self.ignore).flatten() {
+            docs::check_selector(catalog, selector)?;
         }
         Ok(())
     }

@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::client::{Cluster, collection_path, percent_encoded, version_path};
 use super::error::ClusterError;
+use crate::catalog::Discovery;
 use crate::catalog::Version;
 use crate::release::inventory::Listed;
-use crate::settings::Discovery;
 
 pub struct ServerInfo {
     pub version: Option<Version>,

@@ -1,145 +1,66 @@
 //! Objects whose kind has no version on the target.
 
-use super::{Route, Trouble};
-use crate::catalog::KUBERNETES;
-use crate::finding::Fix;
-use crate::rules::{Context, Object, Shape};
-use crate::syntax::yaml::{Id, Tree};
+use super::{deletion, missing_kind, pod_security};
+use crate::diagnostic::{Finding, Proposal};
+use crate::rules::context::Context;
+use crate::rules::convert::route::{Route, Trouble};
+use crate::rules::objects::Object;
+use crate::rules::scope::Shape;
+use crate::syntax::yaml::Tree;
 
 pub fn report(cx: &mut Context, tree: &mut Tree, object: &Object, route: &Route) {
-    let entry = route.from.entry;
-    let chain = || {
-        std::iter::once(route.from).chain(
-            cx.catalog
-                .successors(&entry.api, &object.kind)
-                .filter_map(|(_, (api, kind))| cx.catalog.api(api, kind)),
-        )
-    };
-    let mut finding = route.finding(
-        &entry.rule,
-        object.version_span(tree),
-        &format!("{} uses", object.label()),
-    );
-    // In a record there is no object left to replace, only its trace.
-    let is_record = cx.settings.server.is_some();
-    for hop in chain().filter(|_| !is_record) {
-        finding = finding
-            .noting(hop.entry.note.as_deref())
-            .noting(hop.entry.manual.as_deref());
-    }
-    if object.kind == "PodSecurityPolicy" {
-        finding = finding.noting(
-            tree.get(object.node, "spec")
-                .map(|spec| pod_security_advice(tree, spec))
-                .as_deref(),
-        );
-    }
-    let is_gone_for_good = chain().last().is_some_and(|last| last.entry.to.is_none());
-    let holder = tree.parent(object.node);
-    let is_document = holder == tree.top();
-    let can_go = if is_document {
-        !tree.is_flow(object.node)
+    let subject = format!("{} uses", object.label());
+    let finding = route.finding(route.from.entry.rule.clone(), object.version_site(tree), &subject);
+    if cx.scope.shape == Shape::Record {
+        report_in_record(cx, tree, object, route, finding);
     } else {
-        tree.is_list(tree.parent(holder))
-    };
-    if let Some(server) = cx.settings.server.as_ref() {
-        let is_built_in = route.from.pass.product == KUBERNETES;
-        finding = match server.serves(&object.api, &object.kind) {
-            true => finding.noting(Some("It can be repaired after the upgrade.")),
-            false if is_built_in => finding
-                .with_fix(Fix::Safe)
-                .noting(Some("It leaves the record; whatever it enforced is gone.")),
-            false => finding,
-        };
-    } else if is_gone_for_good
-        && entry.manual.is_none()
-        && matches!(route.trouble, Trouble::Removed(_))
-        && can_go
-        && cx.template.is_none()
-        && cx.scope.shape == Shape::Whole
-    {
-        finding = finding
-            .with_fix(Fix::Unsafe)
-            .noting(Some("The unsafe fix deletes the object."))
-            .holds_from(route.from.removed().filter(|_| route.from.pass.product == KUBERNETES));
-    }
-    if !cx.offer(finding) {
-        return;
-    }
-    if is_document {
-        cx.epitaph = Some(format!(
-            "{} was here: the cluster no longer has that kind.",
-            object.label().replace('`', "")
-        ));
-    } else {
-        tree.remove_slot(tree.parent(holder), holder);
+        report_in_source(cx, tree, object, route, finding);
     }
 }
 
-/// The strictest Pod Security level that admits every pod that the policy admits.
-fn pod_security_advice(tree: &Tree, spec: Id) -> String {
-    const BASELINE_CAPABILITIES: [&str; 13] = [
-        "AUDIT_WRITE",
-        "CHOWN",
-        "DAC_OVERRIDE",
-        "FOWNER",
-        "FSETID",
-        "KILL",
-        "MKNOD",
-        "NET_BIND_SERVICE",
-        "SETFCAP",
-        "SETGID",
-        "SETPCAP",
-        "SETUID",
-        "SYS_CHROOT",
-    ];
-    const RESTRICTED_VOLUMES: [&str; 8] = [
-        "configMap",
-        "csi",
-        "downwardAPI",
-        "emptyDir",
-        "ephemeral",
-        "persistentVolumeClaim",
-        "projected",
-        "secret",
-    ];
-    let is = |key: &str, value: bool| tree.get(spec, key).and_then(|flag| tree.bool(flag)) == Some(value);
-    let (volumes, capabilities) = (
-        tree.strings_at(spec, "volumes"),
-        [
-            tree.strings_at(spec, "allowedCapabilities"),
-            tree.strings_at(spec, "defaultAddCapabilities"),
-        ]
-        .concat(),
-    );
-    let privileged = ["privileged", "hostNetwork", "hostPID", "hostIPC"]
+/// In a record there is no object left to replace, only its trace.
+fn report_in_record(cx: &mut Context, tree: &mut Tree, object: &Object, route: &Route, finding: Finding) {
+    let mut finding = pod_security::advise(finding, tree, object);
+    let mut proposal = Proposal::none();
+    let server = cx.settings.server.as_ref();
+    if server.is_none_or(|server| server.serves(&object.api, &object.kind)) {
+        finding = finding.advising("It can be repaired after the upgrade.");
+    } else if route.from.pass.is_kubernetes() {
+        proposal = Proposal::safe().remarking("It leaves the record; whatever it enforced is gone.");
+        delete(tree, object, &mut proposal);
+    } else if missing_kind::speaks_of(cx, tree, object) {
+        return;
+    }
+    cx.propose(tree, finding, proposal.holding_from(route.holds_from));
+}
+
+fn report_in_source(cx: &mut Context, tree: &mut Tree, object: &Object, route: &Route, mut finding: Finding) {
+    let hops = cx.catalog.successors(route.old_api(), &object.kind);
+    let mut entries = vec![route.from];
+    entries.extend(hops.filter_map(|hop| cx.catalog.api(hop.to_api, hop.to_kind)));
+    for advice in entries
         .iter()
-        .any(|key| is(key, true))
-        || ["hostPorts", "allowedUnsafeSysctls"]
-            .iter()
-            .any(|key| !tree.items_at(spec, key).is_empty())
-        || volumes.iter().any(|volume| matches!(*volume, "*" | "hostPath"))
-        || capabilities
-            .iter()
-            .any(|capability| !BASELINE_CAPABILITIES.contains(capability));
-    let restricted = is("allowPrivilegeEscalation", false)
-        && tree
-            .str_at(spec, "runAsUser.rule")
-            .is_some_and(|rule| rule != "RunAsAny")
-        && tree
-            .strings_at(spec, "requiredDropCapabilities")
-            .iter()
-            .any(|dropped| dropped.eq_ignore_ascii_case("all"))
-        && volumes.iter().all(|volume| RESTRICTED_VOLUMES.contains(volume))
-        && capabilities.iter().all(|capability| *capability == "NET_BIND_SERVICE");
-    let level = if privileged {
-        "privileged"
-    } else if restricted {
-        "restricted"
-    } else {
-        "baseline"
-    };
-    format!(
-        "The nearest Pod Security level is `{level}`: label its namespaces `pod-security.kubernetes.io/enforce={level}`."
-    )
+        .flat_map(|api| [&api.entry.note, &api.entry.manual])
+        .flatten()
+    {
+        finding = finding.advising(advice);
+    }
+    let finding = pod_security::advise(finding, tree, object);
+    let is_gone_for_good = matches!(route.trouble, Trouble::Removed(_))
+        && route.from.entry.manual.is_none()
+        && entries.last().is_some_and(|last| last.entry.to.is_none());
+    let is_plain = cx.template.is_none() && cx.scope.shape == Shape::Whole;
+    let mut proposal = Proposal::none();
+    if is_gone_for_good && is_plain && deletion::can_delete(tree, object) {
+        proposal = Proposal::safe().unsafe_because("The unsafe fix deletes the object.");
+        if route.from.pass.is_kubernetes() {
+            proposal.holds_from = route.from.removed();
+        }
+        delete(tree, object, &mut proposal);
+    }
+    cx.propose(tree, finding, proposal.holding_from(route.holds_from));
+}
+
+fn delete(tree: &mut Tree, object: &Object, proposal: &mut Proposal) {
+    deletion::delete(tree, object, &object.label().replace('`', ""), proposal);
 }

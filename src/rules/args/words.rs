@@ -1,16 +1,35 @@
 //! Arguments written as words, `--a=b` or `--a b`, in a list or on a command line.
 
-use super::{Argument, Change, flags, review};
-use crate::catalog::{Component, GateSet};
-use crate::rules::Context;
+use super::argument::{Argument, ArgumentChange, ArgumentFix};
+use super::review::{Program, Reviewer};
+use crate::catalog::Catalog;
+use crate::rules::context::{Accepted, Context};
 use crate::syntax::text::Span;
+use crate::syntax::yaml::Id;
 
-/// A word as it is written, quotes included, and where it starts.
-pub struct Word<'w> {
+/// A word as it is written, quotes included.
+pub struct ArgumentWord<'w> {
     pub text: &'w str,
     pub span: Span,
     /// Whether `text` stands at `span` byte for byte.
     pub is_verbatim: bool,
+    /// `None` in a script.
+    pub node: Option<Id>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spelling {
+    /// `--a=b` or `--a b`.
+    Dashed,
+    /// `a=b`, as k3s takes them: each word is one flag.
+    Bare,
+}
+
+pub struct WordFix {
+    pub index: usize,
+    /// `None` if the word goes.
+    pub text: Option<String>,
+    pub owners: Vec<Accepted>,
 }
 
 pub fn unquoted(text: &str) -> &str {
@@ -31,64 +50,111 @@ const WITH_VALUE: [&str; 8] = [
     "proxy-mode",
 ];
 
-/// Reviews words. Returns, for each that changes, its index and its new text, or `None` if it goes.
-///
-/// With no component, they are kubeadm's. With `bare`, each word is one flag and needs no dashes, as k3s writes them.
-pub fn check(
+/// Where an argument stands among the words.
+struct ArgumentLayout<'w> {
+    name_word: usize,
+    /// The same word, or the next.
+    value_word: usize,
+    written_name: &'w str,
+    /// The value's place in its word.
+    value_span: Option<Span>,
+}
+
+pub fn review(
     cx: &mut Context,
-    component: Option<Component>,
-    words: &[Word],
-    bare: bool,
-) -> Vec<(usize, Option<String>)> {
-    let (mut arguments, mut places) = (Vec::new(), Vec::new());
+    reviewer: Reviewer,
+    program: Program,
+    words: &[ArgumentWord],
+    spelling: Spelling,
+) -> Vec<WordFix> {
+    let mut arguments = Vec::new();
+    let mut layouts = Vec::new();
     for (index, word) in words.iter().enumerate() {
         let text = unquoted(word.text);
-        if !bare && !text.starts_with("--") {
+        if spelling == Spelling::Dashed && !text.starts_with("--") {
             continue;
         }
-        let (name, value) = text
-            .split_once('=')
-            .map_or((text, None), |(name, value)| (name, Some(unquoted(value))));
-        let mut argument = Argument::new(name, value, word.span.clone());
-        let takes_value = WITH_VALUE.contains(&argument.name.as_str())
-            || component
-                .and_then(|component| flags::removal(cx.catalog, component, &argument.name))
-                .is_some_and(|(_, flag)| !flag.boolean);
-        let next = words
-            .get(index + 1)
-            .filter(|next| value.is_none() && takes_value && !bare && !unquoted(next.text).starts_with("--"));
-        argument.value = argument.value.or(next.map(|next| unquoted(next.text).to_owned()));
-        let holder = next.unwrap_or(word);
-        let offset = argument.value.as_ref().and_then(|value| holder.text.rfind(value));
-        argument.value_start = offset
-            .filter(|_| holder.is_verbatim)
-            .map(|offset| holder.span.start + offset);
+        let (name, value) = match text.split_once('=') {
+            Some((name, value)) => (name, Some(unquoted(value))),
+            None => (text, None),
+        };
+        let mut argument = Argument::new(name, value, word.span.clone(), word.node);
+        let mut value_word = index;
+        if value.is_none()
+            && spelling == Spelling::Dashed
+            && let Some(next) = words.get(index + 1).map(|next| unquoted(next.text))
+            && !next.starts_with("--")
+            && takes_value(cx.catalog, program, &argument.name)
+        {
+            argument.value = Some(next.to_owned());
+            value_word += 1;
+        }
+        let holder = &words[value_word];
+        let value_span = argument
+            .value
+            .as_deref()
+            .and_then(|value| last_span_of(value, holder.text));
+        if holder.is_verbatim
+            && let Some(span) = &value_span
+        {
+            argument.value_start = Some(holder.span.start + span.start);
+        }
         arguments.push(argument);
-        places.push((
-            index,
-            index + usize::from(next.is_some()),
-            name.trim_start_matches('-'),
-            offset,
-        ));
+        layouts.push(ArgumentLayout {
+            name_word: index,
+            value_word,
+            written_name: name.trim_start_matches('-'),
+            value_span,
+        });
     }
-    match component {
-        Some(component) => review(cx, component, &mut arguments),
-        None => flags::feature_gates(cx, GateSet::Kubeadm, &mut arguments),
-    }
-    let mut changes = Vec::new();
-    for (argument, (first, last, written_name, offset)) in arguments.into_iter().zip(places) {
-        match (argument.change, offset.zip(argument.value)) {
-            (Change::Remove, _) => changes.extend((first..=last).map(|index| (index, None))),
-            (Change::Rename(new), _) => changes.push((first, Some(words[first].text.replacen(written_name, &new, 1)))),
-            (Change::Value(new), Some((offset, old))) => {
-                let text = words[last].text;
-                changes.push((
-                    last,
-                    Some(format!("{}{new}{}", &text[..offset], &text[offset + old.len()..])),
-                ));
-            }
-            _ => {}
+    reviewer.arguments(cx, program, &mut arguments);
+    let mut fixes = Vec::new();
+    for (argument, layout) in arguments.into_iter().zip(layouts) {
+        if let Some(fix) = argument.fix {
+            fixes.extend(layout.word_fixes(words, &fix));
         }
     }
-    changes
+    fixes
+}
+
+fn takes_value(catalog: &Catalog, program: Program, name: &str) -> bool {
+    if WITH_VALUE.contains(&name) {
+        return true;
+    }
+    match program {
+        Program::Component(component) => catalog
+            .flag_removal(component, name)
+            .is_some_and(|flag| !flag.entry.boolean),
+        Program::Kubeadm => false,
+    }
+}
+
+fn last_span_of(part: &str, text: &str) -> Option<Span> {
+    let start = text.rfind(part)?;
+    Some(start..start + part.len())
+}
+
+impl ArgumentLayout<'_> {
+    fn word_fixes(&self, words: &[ArgumentWord], fix: &ArgumentFix) -> Vec<WordFix> {
+        let word_fix = |index: usize, text: Option<String>| WordFix {
+            index,
+            text,
+            owners: fix.owners.clone(),
+        };
+        match (&fix.change, &self.value_span) {
+            (ArgumentChange::Remove, _) => (self.name_word..=self.value_word)
+                .map(|index| word_fix(index, None))
+                .collect(),
+            (ArgumentChange::Rename(new), _) => {
+                let text = words[self.name_word].text.replacen(self.written_name, new, 1);
+                vec![word_fix(self.name_word, Some(text))]
+            }
+            (ArgumentChange::Value(new), Some(span)) => {
+                let mut text = words[self.value_word].text.to_owned();
+                text.replace_range(span.clone(), new);
+                vec![word_fix(self.value_word, Some(text))]
+            }
+            (ArgumentChange::Value(_), None) => Vec::new(),
+        }
+    }
 }

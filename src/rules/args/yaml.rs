@@ -1,23 +1,193 @@
-//! Components' arguments in YAML: a container's `command` and `args`, a map, or a list of names and values.
+//! Arguments and gates in YAML: a list of words, a map, or a list of names and values.
 
-use super::words::{self, Word};
-use super::{Argument, Change, component_of_command, component_of_image, review};
-use crate::catalog::Component;
-use crate::rules::Context;
-use crate::syntax::yaml::{Id, Tree, Type};
+use super::argument::{Argument, ArgumentChange};
+use super::container::ListedWord;
+use super::gate::{ECDSA_GATE, Gate};
+use super::review::{Program, Reviewer};
+use super::words::{self, ArgumentWord, Spelling};
+use crate::catalog::{Component, GateSet};
+use crate::diagnostic::{Applicability, Reason};
+use crate::rules::context::Context;
+use crate::rules::emptied::{drop_if_emptied_by, drop_if_emptied_since};
+use crate::rules::rule::Checks;
+use crate::syntax::yaml::{Id, Tree};
 
-/// Takes `key` out of the map under `holder`'s `name`, and that map too if it is left empty.
-pub fn remove_entry(tree: &mut Tree, holder: Id, name: &str, key: &str) {
-    if let Some(map) = tree.get(holder, name) {
-        tree.take(map, key);
-        drop_if_empty(tree, holder, name);
+const RENAMED_FIELD: Reason = Reason::fixed(Applicability::Manual, "Use the field that stands for the new flag.");
+
+/// A map that holds a component's arguments.
+#[derive(Clone, Copy)]
+pub struct Section {
+    pub node: Id,
+    pub component: Component,
+    pub checks: Checks,
+}
+
+/// One entry of `extraArgs`.
+struct ExtraArgument {
+    slot: Id,
+    name: Id,
+    value: Option<Id>,
+}
+
+impl Section {
+    fn review(self, cx: &mut Context, tree: &Tree, arguments: &mut [Argument]) {
+        Reviewer::of_document(self.checks, tree).arguments(cx, Program::Component(self.component), arguments);
+    }
+
+    /// Reviews scalars that are one word each.
+    pub fn review_words(self, cx: &mut Context, tree: &mut Tree, listed: &[ListedWord], spelling: Spelling) {
+        let words: Vec<ArgumentWord> = listed.iter().map(|word| read_word(tree, word.node)).collect();
+        let reviewer = Reviewer::of_document(self.checks, tree);
+        let fixes = words::review(cx, reviewer, Program::Component(self.component), &words, spelling);
+        for in_one_list in fixes.chunk_by(|a, b| listed[a.index].key == listed[b.index].key) {
+            let key = listed[in_one_list[0].index].key;
+            let mut owners = Vec::new();
+            for fix in in_one_list {
+                let node = listed[fix.index].node;
+                match &fix.text {
+                    Some(text) => tree.set_text(node, text),
+                    None => remove_word(tree, self.node, key, node),
+                }
+                cx.own_changes(tree, &fix.owners);
+                owners.extend(&fix.owners);
+            }
+            // A flag and its value may be two words.
+            owners.dedup();
+            drop_if_emptied_by(cx, tree, self.node, key, &owners);
+        }
+    }
+
+    /// Reviews the `extraArgs` under `key`: a map, or a list of `{name, value}`.
+    pub fn review_extra_args(self, cx: &mut Context, tree: &mut Tree, key: &str) {
+        let Some(collection) = tree.get(self.node, key) else {
+            return;
+        };
+        let start = cx.checkpoint();
+        let entries = ExtraArgument::all_in(tree, collection);
+        let mut arguments: Vec<Argument> = entries.iter().map(|entry| entry.read(tree)).collect();
+        self.review(cx, tree, &mut arguments);
+        for (entry, argument) in entries.iter().zip(arguments) {
+            if let Some(fix) = argument.fix {
+                entry.write(tree, collection, &fix.change);
+                cx.own_changes(tree, &fix.owners);
+            }
+        }
+        drop_if_emptied_since(cx, tree, self.node, key, start);
+    }
+
+    /// Reviews keys that stand for flags; `flag_of` says for which. Such a field cannot be renamed.
+    pub fn review_fields(self, cx: &mut Context, tree: &mut Tree, flag_of: fn(&str) -> String) {
+        for slot in tree.entries(self.node) {
+            let key = tree.key(slot).to_owned();
+            let value = tree.value(slot);
+            if key == "featureGates" || tree.is_map(value) || tree.is_null(value) {
+                continue;
+            }
+            let mut arguments = [read_argument(tree, &flag_of(&key), tree.key_node(slot), Some(value))];
+            let removal = cx.catalog.flag_removal(self.component, &arguments[0].name);
+            let is_renamed = removal.is_some_and(|flag| flag.entry.rename.is_some());
+            cx.limited(is_renamed.then_some(RENAMED_FIELD), |cx| {
+                self.review(cx, tree, &mut arguments)
+            });
+            let Some(fix) = &arguments[0].fix else { continue };
+            match &fix.change {
+                ArgumentChange::Remove => {
+                    tree.take(self.node, &key);
+                }
+                ArgumentChange::Value(new) => write_value(tree, value, new),
+                ArgumentChange::Rename(_) => {}
+            }
+            cx.own_changes(tree, &fix.owners);
+        }
     }
 }
 
-pub fn drop_if_empty(tree: &mut Tree, holder: Id, name: &str) {
-    if tree.get(holder, name).is_some_and(|value| tree.is_empty(value)) {
-        tree.take(holder, name);
+impl ExtraArgument {
+    fn all_in(tree: &Tree, collection: Id) -> Vec<Self> {
+        let of_item = |&slot: &Id| {
+            let item = tree.value(slot);
+            Some(Self {
+                slot,
+                name: tree.get(item, "name")?,
+                value: tree.get(item, "value"),
+            })
+        };
+        let of_entry = |slot: Id| Self {
+            slot,
+            name: tree.key_node(slot),
+            value: Some(tree.value(slot)),
+        };
+        if tree.is_list(collection) {
+            tree.slots(collection).iter().filter_map(of_item).collect()
+        } else {
+            tree.entries(collection).into_iter().map(of_entry).collect()
+        }
     }
+
+    fn read(&self, tree: &Tree) -> Argument {
+        let mut argument = read_argument(tree, tree.str(self.name).unwrap_or_default(), self.name, self.value);
+        // A name that the move to a list has just made has no place of its own; the key of its value has.
+        if argument.span.is_empty()
+            && let Some(value) = self.value
+        {
+            argument.span = tree.span(tree.key_node(tree.parent(value)));
+        }
+        argument
+    }
+
+    fn write(&self, tree: &mut Tree, collection: Id, change: &ArgumentChange) {
+        match change {
+            ArgumentChange::Remove if tree.is_list(collection) => tree.remove_slot(collection, self.slot),
+            ArgumentChange::Remove => {
+                let key = tree.key(self.slot).to_owned();
+                tree.take(collection, &key);
+            }
+            ArgumentChange::Rename(new) => tree.set_text(self.name, new),
+            ArgumentChange::Value(new) => {
+                if let Some(value) = self.value {
+                    write_value(tree, value, new);
+                }
+            }
+        }
+    }
+}
+
+/// Reviews the map under `holder`'s `featureGates`.
+pub fn review_gate_map(cx: &mut Context, tree: &mut Tree, checks: Checks, holder: Id, set: GateSet) {
+    let Some(map) = tree.get(holder, "featureGates") else {
+        return;
+    };
+    let start = cx.checkpoint();
+    let mut slots = tree.entries(map);
+    if set == GateSet::Kubeadm {
+        slots.retain(|slot| tree.key(*slot) != ECDSA_GATE);
+    }
+    let mut gates: Vec<Gate> = slots.iter().map(|slot| read_gate(tree, *slot)).collect();
+    Reviewer::of_document(checks, tree).gates(cx, set, &mut gates);
+    for (slot, gate) in slots.into_iter().zip(&gates) {
+        let Some(fix) = &gate.fix else { continue };
+        if let Some(name) = gate.fixed_name() {
+            tree.rename(slot, name);
+        } else {
+            tree.take(map, &gate.name);
+        }
+        cx.own_changes(tree, &fix.owners);
+    }
+    drop_if_emptied_since(cx, tree, holder, "featureGates", start);
+}
+
+fn read_gate(tree: &Tree, slot: Id) -> Gate {
+    let key = tree.key_node(slot);
+    let value = tree.value(slot);
+    let mut gate = Gate::new(
+        tree.key(slot),
+        tree.str(value).unwrap_or_default(),
+        tree.span(key),
+        Some(key),
+    );
+    // YAML has more words for true and false than Go.
+    gate.value = tree.bool(value).or(gate.value);
+    gate
 }
 
 /// Where a scalar's value starts, if it stands in the text byte for byte.
@@ -26,112 +196,46 @@ fn verbatim_start(tree: &Tree, scalar: Id) -> Option<usize> {
     Some(span.start + tree.text().get(span)?.find(tree.str(scalar)?)?)
 }
 
-/// Reviews scalars that are one word each. `scalars` pairs each with the key of the list that holds it.
-fn check_words(
-    cx: &mut Context,
-    tree: &mut Tree,
-    component: Component,
-    holder: Id,
-    scalars: &[(&str, Id)],
-    bare: bool,
-) {
-    let word = |(_, scalar): &(&str, Id)| {
-        let (text, start) = (tree.str(*scalar).unwrap_or_default(), verbatim_start(tree, *scalar));
-        Word {
-            text,
-            span: start.map_or(tree.span(*scalar), |start| start..start + text.len()),
-            is_verbatim: start.is_some(),
-        }
-    };
-    let words: Vec<Word> = scalars.iter().map(word).collect();
-    for (index, new) in words::check(cx, Some(component), &words, bare) {
-        let (key, scalar) = scalars[index];
-        match (new, tree.get(holder, key).filter(|list| tree.is_list(*list))) {
-            (Some(new), _) => tree.set_text(scalar, &new),
-            (None, Some(list)) => {
-                let slot = tree
-                    .slots(list)
-                    .iter()
-                    .copied()
-                    .find(|slot| tree.value(*slot) == scalar);
-                slot.into_iter().for_each(|slot| tree.remove_slot(list, slot));
-                drop_if_empty(tree, holder, key);
-            }
-            (None, None) => drop(tree.take(holder, key)),
-        }
+fn read_word<'t>(tree: &'t Tree, scalar: Id) -> ArgumentWord<'t> {
+    let text = tree.str(scalar).unwrap_or_default();
+    let start = verbatim_start(tree, scalar);
+    ArgumentWord {
+        text,
+        span: start.map_or(tree.span(scalar), |start| start..start + text.len()),
+        is_verbatim: start.is_some(),
+        node: Some(scalar),
     }
 }
 
-/// The component that a container runs directly, and its arguments.
-pub fn container_arguments(tree: &Tree, container: Id) -> Option<(Component, Vec<(&'static str, Id)>)> {
-    // Kubernetes' own images are tagged v1. Others, such as scheduler-plugins, are not upgraded with the cluster.
-    if tree
-        .str_at(container, "image")
-        .is_some_and(|image| image.contains(":v0.") && component_of_image(image).is_some())
-    {
-        return None;
-    }
-    let listed = |key: &'static str| tree.items_at(container, key).into_iter().map(move |item| (key, item));
-    let mut scalars: Vec<(&str, Id)> = listed("command").chain(listed("args")).collect();
-    let texts: Vec<&str> = scalars
-        .iter()
-        .map(|(_, scalar)| tree.str(*scalar).unwrap_or_default())
-        .collect();
-    let by_image = || {
-        Some((component_of_image(tree.str_at(container, "image")?)?, 0))
-            .filter(|_| tree.get(container, "command").is_none())
-    };
-    let starts_with_flag = texts.first().is_none_or(|first| first.starts_with('-'));
-    let (component, first) = if starts_with_flag {
-        by_image()?
-    } else {
-        component_of_command(&texts)?
-    };
-    Some((component, scalars.split_off(first)))
-}
-
-pub fn check_container(cx: &mut Context, tree: &mut Tree, container: Id) {
-    if let Some((component, scalars)) = container_arguments(tree, container) {
-        check_words(cx, tree, component, container, &scalars, false);
+/// Takes a word out of the list under `key`, or the key itself if the word is its whole value.
+fn remove_word(tree: &mut Tree, holder: Id, key: &str, word: Id) {
+    let Some(list) = tree.get(holder, key) else { return };
+    if !tree.is_list(list) {
+        tree.take(holder, key);
+    } else if let Some(&slot) = tree.slots(list).iter().find(|slot| tree.value(**slot) == word) {
+        tree.remove_slot(list, slot);
     }
 }
 
-/// Reviews a list of `flag=value` strings, or one such string.
-pub fn check_bare_list(cx: &mut Context, tree: &mut Tree, component: Component, holder: Id, key: &str) {
-    let Some(value) = tree.get(holder, key) else { return };
-    let scalars = if tree.is_list(value) {
-        tree.items(value)
-    } else {
-        vec![value]
-    };
-    check_words(
-        cx,
-        tree,
-        component,
-        holder,
-        &scalars.into_iter().map(|scalar| (key, scalar)).collect::<Vec<_>>(),
-        true,
-    );
-}
-
-fn argument(tree: &Tree, name: &str, name_node: Id, value: Option<Id>) -> Argument {
-    let joined = value.filter(|value| tree.is_list(*value)).map(|list| {
-        tree.items(list)
+/// A list is read as a comma-separated value.
+fn read_argument(tree: &Tree, name: &str, name_node: Id, value: Option<Id>) -> Argument {
+    let mut argument = Argument::new(name, None, tree.span(name_node), Some(name_node));
+    let Some(value) = value else { return argument };
+    if tree.is_list(value) {
+        let items: Vec<&str> = tree
+            .items(value)
             .into_iter()
             .filter_map(|item| tree.str(item))
-            .collect::<Vec<_>>()
-            .join(",")
-    });
-    let text = joined
-        .as_deref()
-        .or(value.map(|value| tree.str(value).unwrap_or_default()));
-    Argument {
-        value_start: value.and_then(|value| verbatim_start(tree, value)),
-        ..Argument::new(name, text, tree.span(name_node))
+            .collect();
+        argument.value = Some(items.join(","));
+    } else {
+        argument.value = Some(tree.str(value).unwrap_or_default().to_owned());
+        argument.value_start = verbatim_start(tree, value);
     }
+    argument
 }
 
-fn set_argument_value(tree: &mut Tree, value: Id, new: &str) {
+fn write_value(tree: &mut Tree, value: Id, new: &str) {
     if !tree.is_list(value) {
         return tree.set_text(value, new);
     }
@@ -141,83 +245,4 @@ fn set_argument_value(tree: &mut Tree, value: Id, new: &str) {
     };
     let kept = tree.slots(value).iter().copied().filter(is_kept).collect();
     tree.set_slots(value, kept);
-}
-
-/// Reviews the `extraArgs` under `holder`'s `key`: a map, or a list of `{name, value}`.
-pub fn check_extra_args(cx: &mut Context, tree: &mut Tree, component: Component, holder: Id, key: &str) {
-    let Some(collection) = tree.get(holder, key) else {
-        return;
-    };
-    let is_list = tree.is_list(collection);
-    let parts = |slot: Id| match is_list {
-        true => Some((
-            slot,
-            tree.get(tree.value(slot), "name")?,
-            tree.get(tree.value(slot), "value"),
-        )),
-        false => Some((slot, tree.key_node(slot), Some(tree.value(slot)))),
-    };
-    let slots = if is_list {
-        tree.slots(collection).to_vec()
-    } else {
-        tree.entries(collection)
-    };
-    let places: Vec<_> = slots.into_iter().filter_map(parts).collect();
-    // A name that the move to a list has just made has no place of its own; its value has.
-    let shown = |name: Id, value: Option<Id>| {
-        value
-            .filter(|_| tree.span(name).is_empty())
-            .map_or(name, |value| tree.key_node(tree.parent(value)))
-    };
-    let mut arguments: Vec<Argument> = places
-        .iter()
-        .map(|(_, name, value)| argument(tree, tree.str(*name).unwrap_or_default(), shown(*name, *value), *value))
-        .collect();
-    review(cx, component, &mut arguments);
-    for ((slot, name, value), argument) in places.into_iter().zip(arguments) {
-        match (argument.change, value) {
-            (Change::Remove, _) => {
-                if is_list {
-                    tree.remove_slot(collection, slot);
-                } else {
-                    let written = tree.key(slot).to_owned();
-                    tree.take(collection, &written);
-                }
-                drop_if_empty(tree, holder, key);
-            }
-            (Change::Rename(new), _) => tree.set_text(name, &new),
-            (Change::Value(new), Some(value)) => set_argument_value(tree, value, &new),
-            _ => {}
-        }
-    }
-}
-
-/// Reviews a map whose keys stand for flags; `flag_of` says for which. Such a field cannot be renamed.
-pub fn check_fields(
-    cx: &mut Context,
-    tree: &mut Tree,
-    component: Component,
-    map: Id,
-    flag_of: impl Fn(&str) -> String,
-) {
-    let is_set = |slot: &Id| {
-        tree.key(*slot) != "featureGates"
-            && (tree.is_list(tree.value(*slot))
-                || tree
-                    .scalar_type(tree.value(*slot))
-                    .is_some_and(|kind| kind != Type::Null))
-    };
-    for slot in tree.entries(map).into_iter().filter(is_set).collect::<Vec<_>>() {
-        let (key, value) = (tree.key(slot).to_owned(), tree.value(slot));
-        let mut arguments = [argument(tree, &flag_of(&key), tree.key_node(slot), Some(value))];
-        let is_renamed = super::flags::removal(cx.catalog, component, &arguments[0].name)
-            .is_some_and(|(_, flag)| flag.rename.is_some());
-        let limit = is_renamed.then_some((crate::finding::Fix::None, "Use the field that stands for the new flag."));
-        cx.limited(limit, |cx| review(cx, component, &mut arguments));
-        match &arguments[0].change {
-            Change::Remove => drop(tree.take(map, &key)),
-            Change::Value(new) => set_argument_value(tree, value, new),
-            _ => {}
-        }
-    }
 }

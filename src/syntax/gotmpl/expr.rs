@@ -1,9 +1,14 @@
 //! The expression inside an action.
 
+use std::borrow::Cow;
+
+use super::lex::string_end;
+use crate::syntax::text::Span;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr<'s> {
     /// A string, and the offset of its text if it stands in the source as it is.
-    String(std::borrow::Cow<'s, str>, Option<usize>),
+    String(Cow<'s, str>, Option<usize>),
     /// A number, `true`, `false` or `nil`.
     Constant(&'s str),
     Dot,
@@ -18,80 +23,119 @@ pub enum Expr<'s> {
 
 const MAX_NESTING: usize = 64;
 
-/// The end of the string that starts at `start`, past its closing quote.
-pub(super) fn string_end(source: &str, start: usize) -> Option<usize> {
-    let bytes = source.as_bytes();
-    let (quote, mut at) = (bytes[start], start + 1);
-    loop {
-        match *bytes.get(at)? {
-            byte if byte == quote => return Some(at + 1),
-            b'\n' if quote != b'`' => return None,
-            b'\\' if quote != b'`' => at += 2,
-            _ => at += 1,
-        }
-    }
+/// The `$a, $b :=` or `$a =` in front of a pipeline.
+#[derive(Default)]
+pub(super) struct Declaration<'s> {
+    pub names: Vec<&'s str>,
+    pub is_new: bool,
 }
 
 pub(super) struct Reader<'s> {
     /// The source up to the end of the action.
-    pub source: &'s str,
-    pub at: usize,
+    source: &'s str,
+    at: usize,
+}
+
+/// The commands of a pipeline, as they are written. Each is its operands.
+pub fn stages<'s>(source: &'s str, pipeline: &Span) -> Option<Vec<Vec<&'s str>>> {
+    let mut reader = Reader::new(source, pipeline);
+    let mut stages = vec![Vec::new()];
+    while !reader.rest().is_empty() {
+        if reader.take("|") {
+            stages.push(Vec::new());
+            continue;
+        }
+        let start = reader.at;
+        reader.operand(0)?;
+        stages.last_mut()?.push(source[start..reader.at].trim_end());
+    }
+    Some(stages)
+}
+
+fn with_fields<'s>(base: Expr<'s>, fields: &'s str) -> Expr<'s> {
+    if fields.len() > 1 {
+        Expr::Fields(Box::new(base), fields)
+    } else {
+        base
+    }
 }
 
 impl<'s> Reader<'s> {
+    pub fn new(source: &'s str, inside: &Span) -> Self {
+        Self {
+            source: &source[..inside.end],
+            at: inside.start,
+        }
+    }
+
+    /// Skips blanks, and returns what follows them.
     fn rest(&mut self) -> &'s str {
-        let rest = self.source[self.at..].trim_start();
+        let rest = self.source[self.at..].trim_ascii_start();
         self.at = self.source.len() - rest.len();
         rest
     }
 
+    /// Reads `sign` if it comes next.
+    fn take(&mut self, sign: &str) -> bool {
+        let is_next = self.rest().starts_with(sign);
+        if is_next {
+            self.at += sign.len();
+        }
+        is_next
+    }
+
     fn word(&mut self) -> &'s str {
         let rest = &self.source[self.at..];
-        let end = rest
-            .find(|c: char| !(c.is_alphanumeric() || matches!(c, '_' | '.' | '$' | '-' | '+')))
-            .unwrap_or(rest.len());
-        self.at += end;
-        &rest[..end]
+        let is_in_word =
+            |character: char| character.is_alphanumeric() || matches!(character, '_' | '.' | '$' | '-' | '+');
+        let length = rest.find(|character| !is_in_word(character)).unwrap_or(rest.len());
+        self.at += length;
+        &rest[..length]
     }
 
-    /// Reads `word` if it comes next.
+    /// Reads `word` if it comes next, and is not the start of a longer one.
     pub fn keyword(&mut self, word: &str) -> bool {
-        let found = self
-            .rest()
-            .strip_prefix(word)
-            .is_some_and(|tail| !tail.starts_with(|c: char| c.is_alphanumeric() || c == '_'));
-        self.at += if found { word.len() } else { 0 };
-        found
+        let Some(tail) = self.rest().strip_prefix(word) else {
+            return false;
+        };
+        if tail.starts_with(|next: char| next.is_alphanumeric() || next == '_') {
+            return false;
+        }
+        self.at += word.len();
+        true
     }
 
-    /// Reads `$a, $b :=` or `$a =`. Returns the names, and whether they are new.
-    pub fn declaration(&mut self) -> (Vec<&'s str>, bool) {
-        let (start, mut names) = (self.at, Vec::new());
+    pub fn declaration(&mut self) -> Declaration<'s> {
+        let start = self.at;
+        let mut names = Vec::new();
         while self.rest().starts_with('$') {
-            names.push(self.word());
-            let rest = self.rest();
-            let Some(sign) = [":=", "=", ","].into_iter().find(|sign| rest.starts_with(sign)) else {
-                break;
-            };
-            self.at += sign.len();
-            if sign != "," {
-                return (names, sign == ":=");
+            let name = self.word();
+            let is_new = self.take(":=");
+            if is_new || self.take("=") {
+                names.push(name);
+                return Declaration { names, is_new };
             }
+            if !self.take(",") {
+                break;
+            }
+            names.push(name);
         }
         self.at = start;
-        (Vec::new(), false)
+        Declaration::default()
     }
 
     /// Reads a pipeline that takes up the rest of the action.
     pub fn whole(&mut self) -> Option<Expr<'s>> {
-        self.pipeline(0).filter(|_| self.rest().is_empty())
+        let expr = self.pipeline(0)?;
+        self.rest().is_empty().then_some(expr)
     }
 
     fn pipeline(&mut self, mut depth: usize) -> Option<Expr<'s>> {
         let mut piped = None;
         loop {
+            // Each stage wraps the one before, so it nests as brackets do.
             depth += 1;
-            let head = self.operand(depth).filter(|_| depth <= MAX_NESTING)?;
+            let head = self.operand(depth)?;
             let mut arguments = Vec::new();
             while !matches!(self.rest().bytes().next(), None | Some(b'|' | b')')) {
                 arguments.push(self.operand(depth)?);
@@ -102,58 +146,83 @@ impl<'s> Reader<'s> {
                 Expr::Call(name, own) if own.is_empty() => Expr::Call(name, arguments),
                 _ => Expr::Method(Box::new(head), arguments),
             };
-            if !self.rest().starts_with('|') {
+            // Go lets a pipeline end in a bar.
+            if !self.take("|") || matches!(self.rest().bytes().next(), None | Some(b')')) {
                 return Some(command);
             }
-            self.at += 1;
             piped = Some(command);
         }
     }
 
     pub fn operand(&mut self, depth: usize) -> Option<Expr<'s>> {
-        let with_fields = |base: Expr<'s>, fields: &'s str| {
-            if fields.len() > 1 {
-                Expr::Fields(Box::new(base), fields)
-            } else {
-                base
-            }
-        };
-        match self.rest().bytes().next().filter(|_| depth <= MAX_NESTING)? {
-            quote @ (b'"' | b'`' | b'\'') => {
-                let (start, end) = (self.at, string_end(self.source, self.at)?);
-                self.at = end;
-                let inner = &self.source[start + 1..end - 1];
-                Some(match quote != b'`' && inner.contains('\\') {
-                    true => Expr::String(
-                        serde_json::from_str::<String>(&self.source[start..end]).map_or(inner.into(), Into::into),
-                        None,
-                    ),
-                    false => Expr::String(inner.into(), Some(start + 1)),
-                })
-            }
-            b'(' => {
-                self.at += 1;
-                self.declaration();
-                let inner = self.pipeline(depth).filter(|_| self.rest().starts_with(')'))?;
-                self.at += 1;
-                let fields = if self.source[self.at..].starts_with('.') {
-                    self.word()
-                } else {
-                    ""
-                };
-                Some(with_fields(inner, fields))
-            }
-            first => {
-                let word = Some(self.word()).filter(|word| !word.is_empty())?;
-                let (name, fields) = word.split_at(word.find('.').unwrap_or(word.len()));
-                Some(match first {
-                    b'.' => with_fields(Expr::Dot, word),
-                    b'$' => with_fields(Expr::Variable(name), fields),
-                    b'0'..=b'9' | b'-' | b'+' => Expr::Constant(word),
-                    _ if matches!(word, "true" | "false" | "nil") => Expr::Constant(word),
-                    _ => with_fields(Expr::Call(name, Vec::new()), fields),
-                })
-            }
+        if depth > MAX_NESTING {
+            return None;
         }
+        match self.rest().bytes().next()? {
+            b'"' | b'`' | b'\'' => self.string(),
+            b'(' => self.bracketed(depth),
+            _ => self.name(),
+        }
+    }
+
+    fn string(&mut self) -> Option<Expr<'s>> {
+        let start = self.at;
+        self.at = string_end(self.source, start)?;
+        let quoted = &self.source[start..self.at];
+        let inner = &quoted[1..quoted.len() - 1];
+        if quoted.starts_with('`') || !inner.contains('\\') {
+            return Some(Expr::String(inner.into(), Some(start + 1)));
+        }
+        let unescaped = serde_json::from_str::<String>(quoted).map_or(inner.into(), Cow::Owned);
+        Some(Expr::String(unescaped, None))
+    }
+
+    fn bracketed(&mut self, depth: usize) -> Option<Expr<'s>> {
+        self.at += 1;
+        self.declaration();
+        let inner = self.pipeline(depth)?;
+        if !self.take(")") {
+            return None;
+        }
+        let fields = if self.source[self.at..].starts_with('.') {
+            self.word()
+        } else {
+            ""
+        };
+        Some(with_fields(inner, fields))
+    }
+
+    fn name(&mut self) -> Option<Expr<'s>> {
+        let word = self.word();
+        let (name, fields) = word.split_at(word.find('.').unwrap_or(word.len()));
+        Some(match word.bytes().next()? {
+            b'.' => with_fields(Expr::Dot, word),
+            b'$' => with_fields(Expr::Variable(name), fields),
+            b'0'..=b'9' | b'-' | b'+' => Expr::Constant(word),
+            _ if matches!(word, "true" | "false" | "nil") => Expr::Constant(word),
+            _ => with_fields(Expr::Call(name, Vec::new()), fields),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pipeline_may_end_in_a_bar() {
+        let whole = |source: &'static str| Reader::new(source, &(0..source.len())).whole();
+        assert_eq!(
+            whole("(.a | trim |) | "),
+            Some(Expr::Call("trim", vec![whole(".a").unwrap()]))
+        );
+        assert_eq!(whole(".a | | trim"), None);
+    }
+
+    #[test]
+    fn a_pipeline_is_cut_at_its_own_bars_only() {
+        let source = r#" include "a|b" (dict "c" (.d | quote)) |trim "#;
+        let expected = [vec!["include", r#""a|b""#, r#"(dict "c" (.d | quote))"#], vec!["trim"]];
+        assert_eq!(stages(source, &(0..source.len())).unwrap(), expected);
     }
 }

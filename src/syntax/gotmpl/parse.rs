@@ -1,6 +1,8 @@
-//! Template text to a tree of text, actions and blocks, each with its exact place.
+//! Template text to a tree.
 
-use super::expr::{Expr, Reader, string_end};
+use super::expr::{Expr, Reader};
+use super::lex::{Action, Lexer, Piece, Unclosed};
+use super::tree::{Arm, Assignment, Block, Define, Node, Print, Template, Test, TestKind};
 use crate::syntax::text::Span;
 
 const MAX_NESTING: usize = 200;
@@ -11,237 +13,207 @@ pub struct SyntaxError {
     pub message: String,
 }
 
-#[derive(Debug)]
-pub enum Node<'s> {
-    /// Text, less what trim markers take from it.
-    Text(Span),
-    Print(Span, Expr<'s>),
-    Assign {
-        name: &'s str,
-        is_new: bool,
-        value: Expr<'s>,
-    },
-    Block(Block<'s>),
-    /// A comment, a definition, `break` or `continue`.
-    Silent,
+impl SyntaxError {
+    fn new(offset: usize, problem: &str) -> Self {
+        let message = format!("it is not a valid Go template: {problem}");
+        Self { offset, message }
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ArmKind {
-    If,
-    With,
-    Range,
+impl From<Unclosed> for SyntaxError {
+    fn from(Unclosed { offset, what }: Unclosed) -> Self {
+        Self::new(offset, &format!("this {what} is never closed"))
+    }
 }
 
-#[derive(Debug)]
-pub struct Arm<'s> {
-    /// Arms are numbered in source order, so those inside this one are `number + 1..after`.
-    pub number: usize,
-    pub after: usize,
-    pub head: Span,
-    /// `None` for `else`, which every block has, written or not.
-    pub test: Option<(ArmKind, Vec<&'s str>, Expr<'s>)>,
-    pub body: Vec<Node<'s>>,
+/// Nodes, and what ended them.
+struct Body<'s> {
+    nodes: Vec<Node<'s>>,
+    ending: Ending<'s>,
 }
 
-#[derive(Debug)]
-pub struct Block<'s> {
-    pub arms: Vec<Arm<'s>>,
-    /// The `end` action.
-    pub end: Span,
-}
-
-#[derive(Debug, Default)]
-pub struct Template<'s> {
-    pub body: Vec<Node<'s>>,
-    /// Named templates: name, extent and body.
-    pub defines: Vec<(String, Span, Vec<Node<'s>>)>,
+enum Ending<'s> {
+    EndOfText,
+    End(Span),
+    /// With a reader just past the word `else`.
+    Else(Span, Reader<'s>),
 }
 
 struct Parser<'s> {
     source: &'s str,
-    at: usize,
-    trim_next: bool,
-    /// Number 0 is the text outside every block.
+    lexer: Lexer<'s>,
+    /// How many arms there have been.
     arms: usize,
-    defines: Vec<(String, Span, Vec<Node<'s>>)>,
+    defines: Vec<Define<'s>>,
 }
 
-/// What ended a list of nodes: an `else` or `end`, with a reader just past that word.
-type Stop<'s> = Option<(Span, Reader<'s>, bool)>;
-
-fn error<T>(offset: usize, message: &str) -> Result<T, SyntaxError> {
-    Err(SyntaxError {
-        offset,
-        message: format!("it is not a valid Go template: {message}"),
-    })
-}
-
-impl<'s> Template<'s> {
-    pub fn parse(source: &'s str) -> Result<Self, SyntaxError> {
-        let mut parser = Parser {
-            source,
-            at: 0,
-            trim_next: false,
-            arms: 0,
-            defines: Vec::new(),
-        };
-        match parser.nodes(0)? {
-            (body, None) => Ok(Self {
-                body,
-                defines: parser.defines,
-            }),
-            (_, Some((span, ..))) => error(span.start, "this action closes no block"),
-        }
+pub fn parse(source: &str) -> Result<Template<'_>, SyntaxError> {
+    let mut parser = Parser {
+        source,
+        lexer: Lexer::new(source),
+        arms: 0,
+        defines: Vec::new(),
+    };
+    let Body { nodes, ending } = parser.body(0)?;
+    match ending {
+        Ending::EndOfText => Ok(Template {
+            body: nodes,
+            defines: parser.defines,
+        }),
+        Ending::End(span) | Ending::Else(span, _) => Err(SyntaxError::new(span.start, "this action closes no block")),
     }
 }
 
 impl<'s> Parser<'s> {
-    /// Reads text up to the next action, then that action: its span and its inside.
-    fn action(&mut self, nodes: &mut Vec<Node<'s>>) -> Result<Option<(Span, Span)>, SyntaxError> {
-        const BLANKS: [char; 4] = [' ', '\t', '\r', '\n'];
-        let (source, bytes) = (self.source, self.source.as_bytes());
-        let open = source[self.at..].find("{{").map(|open| self.at + open);
-        let trims_left = open.is_some_and(|open| {
-            source[open + 2..]
-                .strip_prefix('-')
-                .is_some_and(|rest| rest.starts_with(BLANKS))
-        });
-        let mut text = self.at..open.unwrap_or(source.len());
-        if std::mem::take(&mut self.trim_next) {
-            text.start = text.end - source[text.clone()].trim_start_matches(BLANKS).len();
-        }
-        if trims_left {
-            text.end = text.start + source[text.clone()].trim_end_matches(BLANKS).len();
-        }
-        nodes.push(Node::Text(text));
-        let Some(open) = open else { return Ok(None) };
-        let start = open + if trims_left { 4 } else { 2 };
-        let mut at = start;
-        if source[start..].starts_with("/*") {
-            let Some(end) = source[start..].find("*/") else {
-                return error(open, "this comment is never closed");
-            };
-            at += end;
-        }
-        while !bytes[at..].starts_with(b"}}") {
-            at = match bytes.get(at) {
-                None => return error(open, "this action is never closed"),
-                Some(b'"' | b'`' | b'\'') => {
-                    string_end(source, at).map_or_else(|| error(at, "this string is never closed"), Ok)?
-                }
-                _ => at + 1,
-            };
-        }
-        self.trim_next = source[start..at]
-            .strip_suffix('-')
-            .is_some_and(|inside| inside.ends_with(BLANKS));
-        self.at = at + 2;
-        Ok(Some((open..self.at, start..at - usize::from(self.trim_next))))
-    }
-
-    fn nodes(&mut self, depth: usize) -> Result<(Vec<Node<'s>>, Stop<'s>), SyntaxError> {
+    fn body(&mut self, depth: usize) -> Result<Body<'s>, SyntaxError> {
         if depth > MAX_NESTING {
-            return error(
-                self.at,
-                &format!("it nests deeper than the limit of {MAX_NESTING} levels"),
-            );
+            let problem = format!("it nests deeper than the limit of {MAX_NESTING} levels");
+            return Err(SyntaxError::new(self.lexer.offset, &problem));
         }
         let mut nodes = Vec::new();
-        while let Some((span, inside)) = self.action(&mut nodes)? {
-            let mut reader = Reader {
-                source: &self.source[..inside.end],
-                at: inside.start,
+        let ending = loop {
+            let Piece { text, action } = self.lexer.next_piece()?;
+            nodes.push(Node::Text(text));
+            let Some(action) = action else {
+                break Ending::EndOfText;
             };
-            let is_end = reader.keyword("end");
-            if is_end || reader.keyword("else") {
-                return Ok((nodes, Some((span, reader, is_end))));
+            let mut reader = Reader::new(self.source, &action.inside);
+            if reader.keyword("end") {
+                break Ending::End(action.span);
             }
-            nodes.push(
-                if self.source[inside].starts_with("/*") || reader.keyword("break") || reader.keyword("continue") {
-                    Node::Silent
-                } else if reader.keyword("define") || reader.keyword("block") {
-                    self.define(span, reader, depth)?
-                } else if let Some(test) = test(&mut reader, &span)? {
-                    Node::Block(self.block(span, test, depth)?)
-                } else {
-                    let (names, is_new) = reader.declaration();
-                    let value = expression(&mut reader, &span)?;
-                    match names.first() {
-                        Some(name) => Node::Assign { name, is_new, value },
-                        None => Node::Print(span, value),
-                    }
-                },
-            );
+            if reader.keyword("else") {
+                break Ending::Else(action.span, reader);
+            }
+            nodes.push(self.node(action, reader, depth)?);
+        };
+        Ok(Body { nodes, ending })
+    }
+
+    fn node(&mut self, action: Action, mut reader: Reader<'s>, depth: usize) -> Result<Node<'s>, SyntaxError> {
+        let Action { span, inside } = action;
+        if self.source[inside.clone()].starts_with("/*") || reader.keyword("break") || reader.keyword("continue") {
+            return Ok(Node::Silent);
         }
-        Ok((nodes, None))
+        if reader.keyword("define") {
+            self.define(&span, &mut reader, depth)?;
+            return Ok(Node::Silent);
+        }
+        if reader.keyword("block") {
+            // A block is a definition that is also printed where it stands.
+            let name = self.define(&span, &mut reader, depth)?;
+            let expr = Expr::Call("template", vec![name, expression(&mut reader, &span)?]);
+            let span = span.start..self.lexer.offset;
+            return Ok(Node::Print(Print {
+                span,
+                pipeline: inside,
+                expr,
+            }));
+        }
+        if let Some(test) = test(&mut reader, &span)? {
+            return Ok(Node::Block(self.block(span, test, depth)?));
+        }
+        let declaration = reader.declaration();
+        let expr = expression(&mut reader, &span)?;
+        Ok(match declaration.names.first() {
+            Some(name) => Node::Assign(Assignment {
+                offset: span.start,
+                name,
+                is_declaration: declaration.is_new,
+                value: expr,
+            }),
+            None => Node::Print(Print {
+                span,
+                pipeline: inside,
+                expr,
+            }),
+        })
     }
 
-    fn define(&mut self, head: Span, mut reader: Reader<'s>, depth: usize) -> Result<Node<'s>, SyntaxError> {
-        let Some(Expr::String(name, _)) = reader.operand(0) else {
-            return error(head.start, "a definition needs a name");
+    /// Reads a definition up to its `end`, and returns its name.
+    fn define(&mut self, head: &Span, reader: &mut Reader<'s>, depth: usize) -> Result<Expr<'s>, SyntaxError> {
+        let Some(Expr::String(name, offset)) = reader.operand(0) else {
+            return Err(SyntaxError::new(head.start, "a definition needs a name"));
         };
-        let (body, Some((end, _, true))) = self.nodes(depth + 1)? else {
-            return error(head.start, "this definition has no `end`");
+        let Body {
+            nodes,
+            ending: Ending::End(end),
+        } = self.body(depth + 1)?
+        else {
+            return Err(SyntaxError::new(head.start, "this definition has no `end`"));
         };
-        self.defines.push((name.into_owned(), head.start..end.end, body));
-        Ok(Node::Silent)
+        self.defines.push(Define {
+            name: name.to_string(),
+            span: head.start..end.end,
+            body: nodes,
+        });
+        Ok(Expr::String(name, offset))
     }
 
-    fn block(
-        &mut self,
-        mut head: Span,
-        first: (ArmKind, Vec<&'s str>, Expr<'s>),
-        depth: usize,
-    ) -> Result<Block<'s>, SyntaxError> {
-        let (mut arms, mut next, start) = (Vec::new(), Some(first), head.start);
+    fn block(&mut self, mut head: Span, first: Test<'s>, depth: usize) -> Result<Block<'s>, SyntaxError> {
+        let start = head.start;
+        let mut arms = Vec::with_capacity(2);
+        let mut own_test = Some(first);
         loop {
             self.arms += 1;
             let number = self.arms;
-            let (body, Some((stop, mut reader, is_end))) = self.nodes(depth + 1)? else {
-                return error(start, "this block has no `end`");
+            let Body { nodes, ending } = self.body(depth + 1)?;
+            let (Ending::End(next) | Ending::Else(next, _)) = &ending else {
+                return Err(SyntaxError::new(start, "this block has no `end`"));
             };
-            let is_else = next.is_none();
+            let is_else = own_test.is_none();
             arms.push(Arm {
-                number,
-                after: self.arms + 1,
+                numbers: number..self.arms + 1,
+                inside: head.end..next.start,
                 head,
-                test: next,
-                body,
+                test: own_test,
+                body: nodes,
             });
-            if is_end {
+            let next = next.clone();
+            let Ending::Else(_, mut reader) = ending else {
                 if !is_else {
-                    self.arms += 1;
-                    arms.push(Arm {
-                        number: self.arms,
-                        after: self.arms + 1,
-                        head: stop.start..stop.start,
-                        test: None,
-                        body: Vec::new(),
-                    });
+                    arms.push(self.unwritten_else(next.start));
                 }
-                return Ok(Block { arms, end: stop });
-            }
-            next = test(&mut reader, &stop)?;
-            head = stop;
+                return Ok(Block {
+                    arms,
+                    span: start..next.end,
+                });
+            };
+            own_test = test(&mut reader, &next)?;
+            head = next;
+        }
+    }
+
+    fn unwritten_else(&mut self, offset: usize) -> Arm<'s> {
+        self.arms += 1;
+        Arm {
+            numbers: self.arms..self.arms + 1,
+            head: offset..offset,
+            inside: offset..offset,
+            test: None,
+            body: Vec::new(),
         }
     }
 }
 
-type Test<'s> = (ArmKind, Vec<&'s str>, Expr<'s>);
-
 fn test<'s>(reader: &mut Reader<'s>, span: &Span) -> Result<Option<Test<'s>>, SyntaxError> {
-    let kinds = [("if", ArmKind::If), ("with", ArmKind::With), ("range", ArmKind::Range)];
-    let Some((_, kind)) = kinds.into_iter().find(|(word, _)| reader.keyword(word)) else {
+    let kind = if reader.keyword("if") {
+        TestKind::If
+    } else if reader.keyword("with") {
+        TestKind::With
+    } else if reader.keyword("range") {
+        TestKind::Range
+    } else {
         return Ok(None);
     };
-    Ok(Some((kind, reader.declaration().0, expression(reader, span)?)))
+    let variables = reader.declaration().names;
+    let expr = expression(reader, span)?;
+    Ok(Some(Test { kind, variables, expr }))
 }
 
 fn expression<'s>(reader: &mut Reader<'s>, span: &Span) -> Result<Expr<'s>, SyntaxError> {
     reader
         .whole()
-        .map_or_else(|| error(span.start, "this action cannot be read"), Ok)
+        .ok_or_else(|| SyntaxError::new(span.start, "this action cannot be read"))
 }
 
 #[cfg(test)]
@@ -251,18 +223,12 @@ mod tests {
     #[test]
     fn trim_markers_shorten_the_text_and_strings_may_hold_braces() {
         let source = "a \n{{- print \"}}\" -}}\n b {{-3}}";
-        let texts: Vec<&str> = Template::parse(source)
-            .unwrap()
-            .body
-            .iter()
-            .filter_map(|node| {
-                if let Node::Text(span) = node {
-                    Some(&source[span.clone()])
-                } else {
-                    None
-                }
-            })
-            .collect();
+        let mut texts = Vec::new();
+        for node in parse(source).unwrap().body {
+            if let Node::Text(span) = node {
+                texts.push(&source[span]);
+            }
+        }
         assert_eq!(texts, ["a", "b ", ""]);
     }
 
@@ -275,7 +241,19 @@ mod tests {
             ("{{ \"a }}\n", 3),
             ("{{ (a }}", 0),
         ] {
-            assert_eq!(Template::parse(source).unwrap_err().offset, offset, "{source}");
+            assert_eq!(parse(source).unwrap_err().offset, offset, "{source}");
         }
+    }
+
+    #[test]
+    fn a_block_is_found_by_its_offset_inside_arms_and_definitions() {
+        let source =
+            "{{ if .a }}{{ else }}{{ with .b }}{{ end }}{{ end }}{{ define \"c\" }}{{ range .d }}{{ end }}{{ end }}";
+        let template = parse(source).unwrap();
+        for (head, is_bare) in [("{{ if", false), ("{{ with", true), ("{{ range", false)] {
+            let block = template.block_at(source.find(head).unwrap());
+            assert_eq!(block.map(Block::is_bare), Some(is_bare), "{head}");
+        }
+        assert!(template.block_at(1).is_none());
     }
 }

@@ -10,9 +10,10 @@ struct Parts {
 
 fn parts(text: &str) -> Option<Parts> {
     let text = text.trim().trim_start_matches('v').split('+').next()?;
-    let (core, prerelease) = text
-        .split_once('-')
-        .map_or((text, None), |(core, prerelease)| (core, Some(prerelease.to_owned())));
+    let (core, prerelease) = match text.split_once('-') {
+        Some((core, prerelease)) => (core, Some(prerelease.to_owned())),
+        None => (text, None),
+    };
     let given = core.split('.').take_while(|part| !matches!(*part, "x" | "X" | "*"));
     let numbers: Vec<u64> = given.map(|part| part.parse().ok()).collect::<Option<_>>()?;
     (numbers.len() <= 3).then_some(Parts { numbers, prerelease })
@@ -28,20 +29,19 @@ impl Parts {
     }
 
     fn compare(&self, other: &Self) -> Ordering {
+        let numbers = |parts: &Self| [0, 1, 2].map(|index| parts.number(index));
         // A prerelease comes before its release.
-        let key = |parts: &Self| {
-            (
-                [0, 1, 2].map(|index| parts.number(index)),
-                parts.prerelease.is_none(),
-                parts.prerelease.clone(),
-            )
+        let by_prerelease = match (&self.prerelease, &other.prerelease) {
+            (Some(own), Some(other)) => own.cmp(other),
+            (own, other) => own.is_none().cmp(&other.is_none()),
         };
-        key(self).cmp(&key(other))
+        numbers(self).cmp(&numbers(other)).then(by_prerelease)
     }
 }
 
 fn holds(operator: &str, bound: &Parts, version: &Parts) -> Option<bool> {
-    let (given, order) = (bound.numbers.len(), version.compare(bound));
+    let given = bound.numbers.len();
+    let order = version.compare(bound);
     let is_within = if given < 3 {
         version.shares(bound, given)
     } else {
@@ -56,27 +56,23 @@ fn holds(operator: &str, bound: &Parts, version: &Parts) -> Option<bool> {
         "<=" | "=<" => order.is_le() || is_within,
         "~" | "~>" => order.is_ge() && version.shares(bound, given.min(2)),
         "^" => {
-            order.is_ge()
-                && version.shares(
-                    bound,
-                    bound
-                        .numbers
-                        .iter()
-                        .position(|number| *number > 0)
-                        .map_or(given, |first| first + 1),
-                )
+            let first_not_zero = bound.numbers.iter().position(|number| *number > 0);
+            order.is_ge() && version.shares(bound, first_not_zero.map_or(given, |first| first + 1))
         }
         _ => return None,
     })
 }
 
 fn all_hold(range: &str, version: &Parts) -> Option<bool> {
-    let range = range
-        .split_once(" - ")
-        .map_or_else(|| range.to_owned(), |(low, high)| format!(">={low} <={high}"));
-    let (mut rest, mut result, mut takes_prereleases) = (range.trim_start_matches([' ', ',']), true, false);
+    let range = match range.split_once(" - ") {
+        Some((low, high)) => format!(">={low} <={high}"),
+        None => range.to_owned(),
+    };
+    let mut rest = range.trim_start_matches([' ', ',']);
+    let mut result = true;
+    let mut takes_prereleases = false;
     while !rest.is_empty() {
-        let (operator, tail) = rest.split_at(rest.find(|c| !"<>=!~^".contains(c))?);
+        let (operator, tail) = rest.split_at(rest.find(|character| !"<>=!~^".contains(character))?);
         let tail = tail.trim_start();
         let (bound, tail) = tail.split_at(tail.find([' ', ',']).unwrap_or(tail.len()));
         let bound = parts(bound)?;
@@ -90,9 +86,11 @@ fn all_hold(range: &str, version: &Parts) -> Option<bool> {
 /// Whether `version` meets `constraint`; `None` if either cannot be read.
 pub fn satisfies(constraint: &str, version: &str) -> Option<bool> {
     let version = parts(version)?;
-    constraint
-        .split("||")
-        .try_fold(false, |any, range| Some(any | all_hold(range, &version)?))
+    let mut any_holds = false;
+    for range in constraint.split("||") {
+        any_holds |= all_hold(range, &version)?;
+    }
+    Some(any_holds)
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::tree::{Change, Id, Kind, Tree};
 
 /// A point to roll back to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mark(pub(super) usize);
 
 impl<'t> Tree<'t> {

@@ -42,17 +42,13 @@ impl Tree<'_> {
         }
     }
 
-    /// Short for [`Meaning::is_written_as`], where both trees are at hand.
-    pub fn is_written_as(&self, written: &Tree) -> bool {
-        self.meaning().is_written_as(written)
-    }
-
-    /// The edits that write the changes, once the edited text has been parsed and found to say the same.
+    #[cfg(test)]
     pub fn verified_edits(&self) -> Option<Vec<Edit>> {
         self.verified_edits_with(|text| Tree::parse(text))
     }
 
-    /// As [`Tree::verified_edits`], for a tree with holes. `parse` must attach those of the edited text.
+    /// The edits that write the changes, once the edited text has been parsed and found to say the same. `parse`
+    /// must attach the holes of the edited text.
     pub fn verified_edits_with(&self, parse: fn(&str) -> Result<Tree<'_>, ParseError>) -> Option<Vec<Edit>> {
         let edits: Vec<Edit> = self.edits().into_iter().map(|placed| placed.edit).collect();
         let edited = text::apply(self.text, &edits)?;

@@ -27,4 +27,4 @@ pub use parse::ParseError;
 pub use print::{PlacedEdit, Surround};
 pub use scalar::{Style, Type};
 pub use stream::{documents, plain_value};
-pub use tree::{Id, MAX_DEPTH, Tree};
+pub use tree::{Id, Tree};

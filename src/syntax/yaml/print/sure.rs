@@ -15,7 +15,7 @@ const ORDINARY_DEPTH: usize = MAX_DEPTH / 2 - 1;
 const ORDINARY_KEY_LENGTH: usize = 160;
 
 impl Tree<'_> {
-    /// True only where [`Tree::verified_edits`] cannot fail for the changes made so far. Much cheaper than that.
+    /// True only where [`Tree::verified_edits_with`] cannot fail for the changes made so far. Much cheaper than that.
     pub fn is_sure_to_print(&self) -> bool {
         if !self.is_changed() {
             return true;

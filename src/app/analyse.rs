@@ -1,0 +1,69 @@
+//! Hands a group of files to the solver, as the unit that it is.
+
+use rayon::prelude::*;
+
+use super::groups::{FileGroup, GroupKind};
+use super::project::Project;
+use super::results::Mode;
+use crate::diagnostic::FileId;
+use crate::io::read::read_content;
+use crate::rules::definitions::{Definitions, GROUP_PREFIX};
+use crate::solve::{Goal, Solution, solve};
+use crate::units::chart::ChartFiles;
+use crate::units::kustomize::KustomizeFiles;
+use crate::units::source::Source;
+use crate::units::{Environment, PlainFile, Printing, Store};
+
+/// Reads the CustomResourceDefinitions of the groups that the wanted files use.
+pub fn definitions(sources: &[Source]) -> Definitions {
+    let wanted = sources.iter().filter(|source| source.is_wanted);
+    let versions = wanted.flat_map(|source| &source.custom_versions).map(AsRef::as_ref);
+    let used: Vec<&str> = versions
+        .filter(|version: &&str| !version.starts_with(GROUP_PREFIX))
+        .collect();
+    if used.is_empty() {
+        return Definitions::default();
+    }
+    let holders = sources.par_iter().filter(|source| source.names_version(GROUP_PREFIX));
+    let contents: Vec<_> = holders
+        .filter_map(|source| source.content.clone().or_else(|| read_content(&source.path).ok()))
+        .collect();
+    Definitions::read(
+        &used,
+        &contents.iter().map(|content| content.text.as_str()).collect::<Vec<_>>(),
+    )
+}
+
+/// The sources must be loaded. `None` if kubelift contradicts itself.
+pub fn analyse(project: Project, definitions: &Definitions, group: &FileGroup, mode: Mode) -> Option<Solution> {
+    let (goal, printing) = match mode {
+        Mode::Check => (Goal::Diagnostics, Printing::WhereInDoubt),
+        Mode::Diff | Mode::Fix => (Goal::NewTexts, Printing::Always),
+    };
+    let environment = Environment {
+        catalog: project.catalog,
+        definitions,
+        printing,
+    };
+    let sources = &group.sources[..];
+    let store = Store::new(sources.iter().map(Source::readable_text).collect());
+    let mut solution = match group.kind {
+        GroupKind::Plain => solve(&store, goal, &PlainFile::of(environment, sources.first()?)),
+        GroupKind::Chart => solve(&store, goal, &ChartFiles::new(environment, sources, &store)),
+        GroupKind::Kustomize => solve(
+            &store,
+            goal,
+            &KustomizeFiles::new(environment, sources, &store, project.workspace),
+        ),
+    }?;
+    for (number, (source, file)) in sources.iter().zip(&mut solution.files).enumerate() {
+        if source.is_wanted
+            && source.malformed_at().is_some()
+            && (source.matches || project.workspace.roots.contains(&source.path))
+        {
+            file.before = Vec::from_iter(source.why_unreadable(project.catalog, FileId(number)));
+            file.after = None;
+        }
+    }
+    Some(solution)
+}

@@ -1,0 +1,343 @@
+//! The passes, loaded, checked and indexed.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::api::{Api, Hop, Standing};
+use super::api_version::group_of;
+use super::gates::{GateDefault, GateHistory, GateSet};
+use super::pass::{Component, Dated, Flag, KUBERNETES, OLDEST, Pass};
+use super::version::Version;
+
+/// Keeps a cycle in a file that is still being checked from hanging.
+const MAX_HOPS: usize = 32;
+
+/// A mistake in a migration file.
+#[derive(Debug, thiserror::Error)]
+#[error("{file}:{line}: {message}")]
+pub struct CatalogError {
+    file: String,
+    line: usize,
+    message: String,
+}
+
+/// Where an API entry stands.
+#[derive(Clone, Copy, Debug)]
+struct EntryAddress {
+    pass: usize,
+    standing: Standing,
+    index: usize,
+}
+
+type EntriesByVersion = HashMap<String, Vec<EntryAddress>>;
+
+#[derive(Debug, Default)]
+pub struct Catalog {
+    /// By product, oldest release first.
+    passes: Vec<Pass>,
+    by_old_version: EntriesByVersion,
+    by_new_version: EntriesByVersion,
+    /// For each version, the passes that introduce a kind in it.
+    introducing: HashMap<String, Vec<usize>>,
+    abandoned_groups: Vec<String>,
+}
+
+impl Catalog {
+    /// The built-in passes and `extra` ones, each given as a file's name and text.
+    pub fn load(extra: &[(String, String)]) -> Result<Self, CatalogError> {
+        let built_in = serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/migrations.json")));
+        let built_in = built_in.map_err(|error| CatalogError {
+            file: "migrations".into(),
+            line: 1,
+            message: error.to_string(),
+        })?;
+        let mut catalog = Self::index(built_in);
+        for (file, text) in extra {
+            catalog = catalog.with_file(file, text)?;
+        }
+        Ok(catalog)
+    }
+
+    fn index(mut passes: Vec<Pass>) -> Self {
+        passes.sort_by(|a, b| (&a.product, a.release).cmp(&(&b.product, b.release)));
+        let mut catalog = Self::default();
+        for pass in passes {
+            catalog.push(pass);
+        }
+        catalog.abandoned_groups = catalog.find_abandoned_groups();
+        catalog
+    }
+
+    fn push(&mut self, pass: Pass) {
+        let number = self.passes.len();
+        for api in pass.introduced.keys() {
+            self.introducing.entry(api.clone()).or_default().push(number);
+        }
+        for standing in Standing::ALL {
+            for (index, entry) in standing.entries_in(&pass).iter().enumerate() {
+                let address = EntryAddress {
+                    pass: number,
+                    standing,
+                    index,
+                };
+                self.by_old_version.entry(entry.api.clone()).or_default().push(address);
+                if let Some(to) = &entry.to {
+                    self.by_new_version.entry(to.clone()).or_default().push(address);
+                }
+            }
+        }
+        self.passes.push(pass);
+    }
+
+    fn find_abandoned_groups(&self) -> Vec<String> {
+        let mut left = BTreeSet::new();
+        for Api { entry, .. } in self.apis() {
+            let group = group_of(&entry.api);
+            if !group.is_empty() && entry.to.as_ref().is_some_and(|to| group_of(to) != group) {
+                left.insert(group);
+            }
+        }
+        for (api, kinds) in self.passes.iter().flat_map(|pass| &pass.introduced) {
+            if left.contains(group_of(api)) && kinds.iter().any(|kind| self.api(api, kind).is_none()) {
+                left.remove(group_of(api));
+            }
+        }
+        left.into_iter().map(str::to_owned).collect()
+    }
+
+    pub(super) fn with_file(self, file: &str, text: &str) -> Result<Self, CatalogError> {
+        let mistake = |line: usize, message: String| CatalogError {
+            file: file.to_owned(),
+            line,
+            message,
+        };
+        let pass: Pass = serde_saphyr::from_str(text).map_err(|error| {
+            let line = error.location().map_or(1, |location| location.line() as usize);
+            mistake(line.max(1), error.without_snippet().to_string())
+        })?;
+        // The sort is stable, so the new pass lands after all that are not newer.
+        let comes_first = |other: &Pass| (&other.product, other.release) <= (&pass.product, pass.release);
+        let number = self.passes.partition_point(comes_first);
+        let mut passes = self.passes;
+        passes.push(pass);
+        let catalog = Self::index(passes);
+        for api in apis_of(&catalog.passes[number]) {
+            if let Some(problem) = catalog.problem(api) {
+                let line = text.lines().position(|line| line.contains(&api.entry.rule));
+                return Err(mistake(line.unwrap_or(0) + 1, problem));
+            }
+        }
+        Ok(catalog)
+    }
+
+    /// What is wrong with an entry that its shape alone does not show.
+    fn problem(&self, Api { pass, entry, .. }: Api) -> Option<String> {
+        let (group, name) = entry.rule.split_once('/').unwrap_or_default();
+        if name.is_empty() || !pass.is_kubernetes() && group != pass.product {
+            return Some(format!(
+                "the rule `{}` must be named `{}/NAME`",
+                entry.rule, pass.product
+            ));
+        }
+        if entry.kinds.is_empty() {
+            return Some(format!("`{}` names no kind", entry.rule));
+        }
+        if entry.to.is_none() && (!entry.rewrite.is_empty() || entry.to_kind.is_some()) {
+            return Some(format!("`{}` has a rewrite but no `to`", entry.rule));
+        }
+        let api = &entry.api;
+        for kind in &entry.kinds {
+            if self.old_version(api).filter(|other| other.has_kind(kind)).count() > 1 {
+                return Some(format!("{api} {kind} already stands in another entry"));
+            }
+            if self
+                .successors(api, kind)
+                .any(|hop| hop.to_api == api && hop.to_kind == kind)
+            {
+                return Some(format!("following `to` from {api} {kind} leads back to it"));
+            }
+        }
+        None
+    }
+
+    pub fn passes(&self) -> &[Pass] {
+        &self.passes
+    }
+
+    pub fn kubernetes(&self) -> impl DoubleEndedIterator<Item = &Pass> {
+        self.passes.iter().filter(|pass| pass.is_kubernetes())
+    }
+
+    /// The entries of one list of every Kubernetes pass, oldest first.
+    pub fn listed<'c, T: 'c>(&'c self, list: fn(&Pass) -> &Vec<T>) -> impl Iterator<Item = Dated<&'c T>> {
+        self.kubernetes().flat_map(move |pass| {
+            let release = pass.release;
+            list(pass).iter().map(move |entry| Dated { release, entry })
+        })
+    }
+
+    /// As [`Self::listed`], up to and including `target`.
+    pub fn listed_until<'c, T: 'c>(
+        &'c self,
+        target: Version,
+        list: fn(&Pass) -> &Vec<T>,
+    ) -> impl Iterator<Item = Dated<&'c T>> {
+        self.listed(list).take_while(move |dated| dated.release <= target)
+    }
+
+    /// The newest release of a product that a pass describes.
+    pub fn newest(&self, product: &str) -> Option<Version> {
+        let pass = self.passes.iter().rfind(|pass| pass.product == product)?;
+        Some(pass.release)
+    }
+
+    pub fn newest_kubernetes(&self) -> Version {
+        self.newest(KUBERNETES).unwrap_or(OLDEST)
+    }
+
+    pub fn apis(&self) -> impl Iterator<Item = Api<'_>> {
+        self.passes.iter().flat_map(apis_of)
+    }
+
+    fn entries_of<'c>(&'c self, index: &'c EntriesByVersion, api: &str) -> impl Iterator<Item = Api<'c>> + use<'c> {
+        let addresses = index.get(api).map_or(&[][..], Vec::as_slice);
+        addresses.iter().map(|&EntryAddress { pass, standing, index }| {
+            let pass = &self.passes[pass];
+            let entry = &standing.entries_in(pass)[index];
+            Api { pass, entry, standing }
+        })
+    }
+
+    /// The entries of an old `apiVersion`, whatever their kinds.
+    pub fn old_version<'c>(&'c self, api: &str) -> impl Iterator<Item = Api<'c>> + use<'c> {
+        self.entries_of(&self.by_old_version, api)
+    }
+
+    pub fn api<'c>(&'c self, api: &str, kind: &str) -> Option<Api<'c>> {
+        self.old_version(api).find(|entry| entry.has_kind(kind))
+    }
+
+    /// Whether some entry leads to this version.
+    pub fn is_successor(&self, api: &str) -> bool {
+        self.by_new_version.contains_key(api)
+    }
+
+    /// Whether fields change on the way to this version.
+    pub fn is_rewritten_to(&self, api: &str) -> bool {
+        let has_rewrite = |old: &Api| !old.entry.rewrite.is_empty();
+        // Going back by version alone would never end where one kind becomes another in the same version.
+        self.entries_of(&self.by_new_version, api).any(|last| {
+            let kinds = last.entry.kinds.iter();
+            let mut earlier = kinds.flat_map(|kind| self.predecessors(&last.entry.api, kind));
+            has_rewrite(&last) || earlier.any(|old| has_rewrite(&old))
+        })
+    }
+
+    /// Whether every kind has left this group.
+    pub fn is_abandoned_group(&self, group: &str) -> bool {
+        self.abandoned_groups.iter().any(|own| own == group)
+    }
+
+    /// Each hop from a version onwards.
+    pub fn successors<'c>(&'c self, api: &str, kind: &str) -> impl Iterator<Item = Hop<'c>> + use<'c> {
+        let hop_from = move |api: &str, kind: &str| self.api(api, kind)?.hop(kind);
+        std::iter::successors(hop_from(api, kind), move |hop| hop_from(hop.to_api, hop.to_kind)).take(MAX_HOPS)
+    }
+
+    /// The entries that lead to this version and kind, however many hops away, oldest first.
+    pub fn predecessors<'c>(&'c self, api: &str, kind: &str) -> Vec<Api<'c>> {
+        let mut found = Vec::new();
+        for earlier in self.entries_of(&self.by_new_version, api) {
+            if earlier.entry.to_kind.is_none() && earlier.has_kind(kind) {
+                found.extend(self.predecessors(&earlier.entry.api, kind));
+                found.push(earlier);
+            }
+        }
+        found
+    }
+
+    fn passes_introducing<'c>(&'c self, api: &str) -> impl Iterator<Item = &'c Pass> + use<'c> {
+        let numbers = self.introducing.get(api).map_or(&[][..], Vec::as_slice);
+        numbers.iter().map(|number| &self.passes[*number])
+    }
+
+    /// The pass that first serves a version: of one kind, or of any.
+    pub fn introduction(&self, api: &str, kind: Option<&str>) -> Option<&Pass> {
+        self.passes_introducing(api)
+            .find(|pass| kind.is_none_or(|kind| pass.introduced[api].iter().any(|own| own == kind)))
+    }
+
+    /// The Kubernetes release that brought a kind's version, if some target is too old for it.
+    pub fn arrival(&self, api: &str, kind: &str) -> Option<Version> {
+        let pass = self.introduction(api, Some(kind))?;
+        (pass.is_kubernetes() && pass.release > OLDEST).then_some(pass.release)
+    }
+
+    /// Whether `release` of the product that owns this version serves the kind. True for one that no pass knows.
+    pub fn serves(&self, api: &str, kind: &str, release: Version) -> bool {
+        // The oldest Kubernetes pass lists all that was there by then, so it dates nothing.
+        let has_begun = |pass: &Pass| pass.release <= release || pass.is_kubernetes() && pass.release <= OLDEST;
+        let removed = self.api(api, kind).and_then(|entry| entry.removed());
+        self.introduction(api, Some(kind)).is_none_or(has_begun) && removed.is_none_or(|removed| release < removed)
+    }
+
+    /// Whether Kubernetes `release` serves a version, of one kind or of any, with nothing switched on.
+    /// `None` if the version is not built in.
+    pub fn kubernetes_serves_by_default(&self, api: &str, kind: Option<&str>, release: Version) -> Option<bool> {
+        let passes = self.passes_introducing(api).filter(|pass| pass.is_kubernetes());
+        let kinds: Vec<&String> = passes.flat_map(|pass| &pass.introduced[api]).collect();
+        if kinds.is_empty() && !self.old_version(api).any(|old| old.pass.is_kubernetes()) {
+            return None;
+        }
+        let mut asked = kinds.into_iter().filter(|own| kind.is_none_or(|kind| kind == *own));
+        Some(asked.any(|own| self.serves(api, own, release) && !self.is_off_by_default(api, own)))
+    }
+
+    /// Alpha versions are off, and so are the beta ones born from 1.24, but for those of APIs that were beta already.
+    fn is_off_by_default(&self, api: &str, kind: &str) -> bool {
+        let is_young = |pass: &Pass| pass.release >= Version::kubernetes(24);
+        let is_new_beta = api.contains("beta") && self.introduction(api, Some(kind)).is_some_and(is_young);
+        api.contains("alpha") || is_new_beta && !api.starts_with("flowcontrol.")
+    }
+
+    /// A flag's removal from a component, in whichever release.
+    pub fn flag_removal(&self, component: Component, name: &str) -> Option<Dated<&Flag>> {
+        self.listed(|pass| &pass.flags)
+            .find(|flag| flag.entry.components.contains(&component) && flag.entry.names.iter().any(|own| own == name))
+    }
+
+    pub fn gate(&self, set: GateSet, name: &str) -> GateHistory<'_> {
+        GateHistory::gather(set.changes(self.kubernetes()), name)
+    }
+
+    /// The gates that, at some time, need `name`.
+    pub fn gates_needing(&self, name: &str) -> BTreeSet<&str> {
+        let changes = GateSet::Components.changes(self.kubernetes());
+        changes
+            .flat_map(|changes| changes.entry)
+            .filter(|(_, state)| state.needs.iter().any(|needed| needed == name))
+            .map(|(gate, _)| gate.as_str())
+            .collect()
+    }
+
+    /// The gates that are on by default in `release` and were not in the one before.
+    pub fn gates_turned_on(&self, release: Version) -> Vec<&str> {
+        let turned_on = GateDefault {
+            is_on: true,
+            since: release,
+        };
+        let changes = GateSet::Components.changes(self.kubernetes());
+        changes
+            .filter(|changes| changes.release == release)
+            .flat_map(|changes| changes.entry.keys())
+            .filter(|name| self.gate(GateSet::Components, name).default_on(release) == Some(turned_on))
+            .map(String::as_str)
+            .collect()
+    }
+}
+
+fn apis_of(pass: &Pass) -> impl Iterator<Item = Api<'_>> {
+    Standing::ALL.into_iter().flat_map(move |standing| {
+        let entries = standing.entries_in(pass).iter();
+        entries.map(move |entry| Api { pass, entry, standing })
+    })
+}

@@ -1,0 +1,17 @@
+//! What is wrong, what would mend it, and whether that is to be done.
+
+mod decision;
+mod finding;
+mod objections;
+mod operation;
+mod policy;
+mod proposal;
+mod suppression;
+
+pub use decision::{Decision, Diagnostic, DiagnosticId, FileId, Held, Position};
+pub use finding::{Claim, Finding, ObjectName, RuleId, Severity, Site};
+pub use objections::Objections;
+pub use operation::{Condition, FilledHole, Guard, Operation};
+pub use policy::Policy;
+pub use proposal::{Applicability, Proposal, Reason};
+pub use suppression::Suppressions;

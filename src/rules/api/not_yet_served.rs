@@ -1,0 +1,50 @@
+//! Objects on versions that are newer than the target.
+
+use crate::catalog::{OLDEST, Pass, Version};
+use crate::diagnostic::Finding;
+use crate::rules::objects::Object;
+use crate::rules::rule::{Rule, Triggers};
+use crate::rules::sources;
+use crate::rules::terms;
+use crate::rules::trigger::{Term, Trigger};
+use crate::settings::Target;
+use crate::syntax::yaml::Tree;
+
+/// The check of the API moves finds these.
+pub static RULE: Rule = Rule {
+    id: "api/not-yet-served",
+    summary: "An object is on a version that is newer than the target.",
+    details: &["kubelift never rewrites backwards, so there is no fix."],
+    example: None,
+    sources: &[sources::DEPRECATION_GUIDE],
+    applies_from: OLDEST,
+    triggers: Triggers::Derived(triggers),
+    checks: &[],
+};
+
+fn triggers(Target { catalog, settings }: Target<'_>) -> Vec<Trigger<'_>> {
+    let is_ahead = |pass: &&Pass| settings.target_for(pass).is_some_and(|target| pass.release > target);
+    let mut triggers = Vec::new();
+    for (api, kinds) in catalog
+        .passes()
+        .iter()
+        .filter(is_ahead)
+        .flat_map(|pass| &pass.introduced)
+    {
+        let version = terms::version(api);
+        // The items of a typed list need not name their kind.
+        for kind in kinds.iter().map(|kind| Term::Kind(kind)).chain([Term::Key("items")]) {
+            triggers.push(version.into_iter().chain([kind]).collect());
+        }
+    }
+    triggers
+}
+
+pub fn finding(tree: &Tree, object: &Object, release: Version) -> Finding {
+    let headline = format!(
+        "{} uses {}, which is only served from {release}.",
+        object.label(),
+        object.api
+    );
+    Finding::error(RULE.id, object.version_site(tree), headline)
+}

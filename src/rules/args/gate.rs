@@ -1,0 +1,72 @@
+//! One feature gate that a file sets.
+
+use super::argument::{self, ArgumentChange, ArgumentFix};
+use crate::catalog::GateHistory;
+use crate::diagnostic::Site;
+use crate::syntax::text::Span;
+use crate::syntax::yaml::{Id, Tree};
+
+pub const GATES_FLAG: &str = "feature-gates";
+/// The gate of kubeadm that became a field. Its own rule reviews it, in a configuration file.
+pub const ECDSA_GATE: &str = "PublicKeysECDSA";
+
+pub struct Gate {
+    pub name: String,
+    /// `None` if a template or a variable decides.
+    pub value: Option<bool>,
+    /// The value as it is written.
+    pub written: String,
+    pub span: Span,
+    /// The node that names it; `None` in a script.
+    pub node: Option<Id>,
+    pub fix: Option<ArgumentFix>,
+}
+
+impl Gate {
+    /// Reads the value as Go's `ParseBool` does.
+    pub fn new(name: &str, written: &str, span: Span, node: Option<Id>) -> Self {
+        let value = match written {
+            "1" | "t" | "T" | "true" | "True" | "TRUE" => Some(true),
+            "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(false),
+            _ => None,
+        };
+        Self {
+            name: name.to_owned(),
+            value,
+            written: written.to_owned(),
+            span,
+            node,
+            fix: None,
+        }
+    }
+
+    /// Its name once its fix is written; `None` if it goes.
+    pub fn fixed_name(&self) -> Option<&str> {
+        match self.fix.as_ref().map(|fix| &fix.change) {
+            Some(ArgumentChange::Remove) => None,
+            Some(ArgumentChange::Rename(new)) => Some(new),
+            Some(ArgumentChange::Value(_)) | None => Some(&self.name),
+        }
+    }
+}
+
+/// A gate, as a check sees it.
+pub struct ReviewedGate<'g> {
+    pub gate: &'g Gate,
+    pub history: &'g GateHistory<'g>,
+    /// All that are set together, this one included.
+    pub all: &'g [Gate],
+    /// `None` in a script.
+    pub tree: Option<&'g Tree<'g>>,
+}
+
+impl ReviewedGate<'_> {
+    pub fn site(&self) -> Site {
+        argument::site(self.tree, self.gate.node, GATES_FLAG, self.gate.span.clone())
+    }
+
+    /// The setting of a gate that counts, after the fixes so far.
+    pub fn setting(&self, name: &str) -> Option<&Gate> {
+        self.all.iter().rfind(|gate| gate.fixed_name() == Some(name))
+    }
+}

@@ -1,0 +1,98 @@
+//! Runs the checks on arguments and gates, and notes on each the fix that was accepted.
+
+use super::argument::{Argument, ReviewedArgument, set_entries};
+use super::gate::{GATES_FLAG, Gate, ReviewedGate};
+use crate::catalog::{Component, GateSet};
+use crate::rules::context::Context;
+use crate::rules::rule::{Check, Checks};
+use crate::syntax::yaml::Tree;
+
+/// Whose arguments.
+#[derive(Clone, Copy)]
+pub enum Program {
+    Component(Component),
+    /// Only its gates are reviewed.
+    Kubeadm,
+}
+
+#[derive(Clone, Copy)]
+pub struct Reviewer<'r> {
+    pub checks: Checks,
+    /// The document that holds what is reviewed; `None` in a script.
+    pub tree: Option<&'r Tree<'r>>,
+}
+
+impl<'r> Reviewer<'r> {
+    pub fn of_document(checks: Checks, tree: &'r Tree<'r>) -> Self {
+        Self {
+            checks,
+            tree: Some(tree),
+        }
+    }
+
+    pub fn arguments(self, cx: &mut Context, program: Program, arguments: &mut [Argument]) {
+        let Program::Component(component) = program else {
+            return self.gate_flags(cx, GateSet::Kubeadm, arguments);
+        };
+        for index in 0..arguments.len() {
+            let reviewed = ReviewedArgument {
+                component,
+                argument: &arguments[index],
+                all: arguments,
+                tree: self.tree,
+            };
+            arguments[index].fix = self.checks.iter().find_map(|check| match check {
+                Check::Argument(check) => check(cx, &reviewed),
+                _ => None,
+            });
+        }
+        self.gate_flags(cx, GateSet::Components, arguments);
+    }
+
+    pub fn gates(self, cx: &mut Context, set: GateSet, gates: &mut [Gate]) {
+        for index in 0..gates.len() {
+            let gate = &gates[index];
+            let history = &cx.catalog.gate(set, &gate.name);
+            if history.introduced().is_none() {
+                continue;
+            }
+            cx.review.notes.gates.insert(gate.name.clone());
+            let reviewed = ReviewedGate {
+                gate,
+                history,
+                all: gates,
+                tree: self.tree,
+            };
+            gates[index].fix = self.checks.iter().find_map(|check| match check {
+                Check::Gate(check) => check(cx, &reviewed),
+                _ => None,
+            });
+        }
+    }
+
+    /// Repeated `--feature-gates` flags add up, so they are reviewed as one.
+    fn gate_flags(self, cx: &mut Context, set: GateSet, arguments: &mut [Argument]) {
+        let mut gates = Vec::new();
+        for argument in arguments.iter().filter(|argument| argument.name == GATES_FLAG) {
+            for entry in argument.entries() {
+                let (name, value) = entry.text.split_once('=').unwrap_or((entry.text, ""));
+                gates.push(Gate::new(name.trim(), value.trim(), entry.span, argument.node));
+            }
+        }
+        self.gates(cx, set, &mut gates);
+        let mut gates = gates.into_iter();
+        for argument in arguments.iter_mut().filter(|argument| argument.name == GATES_FLAG) {
+            let mut kept = Vec::new();
+            let mut owners = Vec::new();
+            for (entry, gate) in argument.entries().into_iter().zip(&mut gates) {
+                if let Some(name) = gate.fixed_name() {
+                    kept.push(entry.text.replacen(&gate.name, name, 1));
+                }
+                if let Some(fix) = gate.fix {
+                    owners.extend(fix.owners);
+                }
+            }
+            argument.fix = set_entries(&kept, owners);
+        }
+    }
+}

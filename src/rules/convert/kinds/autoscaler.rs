@@ -1,0 +1,117 @@
+//! HorizontalPodAutoscaler metrics from autoscaling/v2beta1 to the shape that v2beta2 and v2 share.
+
+use serde_json::json;
+
+use crate::rules::convert::attempt::Attempt;
+use crate::rules::convert::rewrite::Rewrite;
+use crate::rules::trigger::Term;
+use crate::syntax::yaml::{Id, Place};
+
+pub const SIGNS: &[Term] = &[
+    Term::Key("targetAverageUtilization"),
+    Term::Key("targetAverageValue"),
+    Term::Key("targetValue"),
+    Term::Key("metricName"),
+    Term::Key("metricSelector"),
+    Term::Key("selector"),
+    Term::Key("object"),
+];
+
+struct TargetField {
+    old: &'static str,
+    /// Its key under `target`.
+    new: &'static str,
+    implied_type: &'static str,
+}
+
+const UTILIZATION: TargetField = TargetField {
+    old: "targetAverageUtilization",
+    new: "averageUtilization",
+    implied_type: "Utilization",
+};
+const AVERAGE: TargetField = TargetField {
+    old: "targetAverageValue",
+    new: "averageValue",
+    implied_type: "AverageValue",
+};
+const OBJECT_AVERAGE: TargetField = TargetField {
+    old: "averageValue",
+    ..AVERAGE
+};
+const VALUE: TargetField = TargetField {
+    old: "targetValue",
+    new: "value",
+    implied_type: "Value",
+};
+
+struct MetricSource {
+    key: &'static str,
+    /// Where two are set, the first decides the type, as in the server's conversion.
+    targets: &'static [TargetField],
+}
+
+const SOURCES: [MetricSource; 5] = [
+    MetricSource {
+        key: "resource",
+        targets: &[UTILIZATION, AVERAGE],
+    },
+    MetricSource {
+        key: "containerResource",
+        targets: &[UTILIZATION, AVERAGE],
+    },
+    MetricSource {
+        key: "pods",
+        targets: &[AVERAGE],
+    },
+    MetricSource {
+        key: "object",
+        targets: &[OBJECT_AVERAGE, VALUE],
+    },
+    MetricSource {
+        key: "external",
+        targets: &[VALUE, AVERAGE],
+    },
+];
+
+pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+    for metric in rewrite.each("spec.metrics[]")? {
+        for source in &SOURCES {
+            if let Some(node) = rewrite.field(metric, source.key)? {
+                convert_source(rewrite, node, source)?;
+            }
+        }
+    }
+    // An exported object carries readings in the old shape. The server writes them anew.
+    if !rewrite.is_finishing
+        && let Some(status) = rewrite.tree.get(rewrite.object, "status")
+    {
+        rewrite.tree.take(status, "currentMetrics");
+    }
+    Ok(())
+}
+
+fn convert_source(rewrite: &mut Rewrite, node: Id, source: &MetricSource) -> Attempt {
+    if source.key == "object" && rewrite.tree.at(node, "target.kind").is_some() {
+        rewrite.relocate(node, &["target"], &["describedObject"])?;
+    }
+    rewrite.relocate(node, &["metricName"], &["metric", "name"])?;
+    rewrite.relocate(node, &["selector"], &["metric", "selector"])?;
+    rewrite.relocate(node, &["metricSelector"], &["metric", "selector"])?;
+    let deciding = source
+        .targets
+        .iter()
+        .find(|field| rewrite.tree.get(node, field.old).is_some());
+    for field in source.targets {
+        rewrite.relocate(node, &[field.old], &["target", field.new])?;
+    }
+    // The old shape had no `type`, so nothing out of sight can hold the one that goes with a field that moved.
+    if let Some(field) = deciding
+        && let Some(target) = rewrite.tree.get(node, "target")
+        && rewrite.tree.get(target, "type").is_none()
+    {
+        rewrite
+            .tree
+            .set(target, "type", &json!(field.implied_type), Place::Index(0));
+    }
+    Ok(())
+}

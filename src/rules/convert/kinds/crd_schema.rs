@@ -1,0 +1,255 @@
+//! Makes the schema of a definition that kept unknown fields *structural*, as v1 requires, while it accepts
+//! and stores what it did before. The rules are those of `pkg/apiserver/schema` in apiextensions-apiserver.
+
+use std::collections::HashSet;
+
+use serde_json::json;
+
+use crate::catalog::parts_of;
+use crate::rules::convert::attempt::{Attempt, blocked};
+use crate::rules::convert::rewrite::Rewrite;
+use crate::rules::emptied::drop_if_empty;
+use crate::syntax::yaml::{Id, Place, Tree};
+
+pub const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
+const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
+const RESTRICTIONS: [&str; 6] = [
+    "pattern",
+    "enum",
+    "maxLength",
+    "minLength",
+    "maxProperties",
+    "minProperties",
+];
+const LOOKAROUNDS: [&str; 4] = ["(?=", "(?!", "(?<=", "(?<!"];
+
+struct SchemaWalk<'s, 'r, 't> {
+    rewrite: &'s mut Rewrite<'r, 't>,
+    /// Aliases lead to one node by many ways.
+    visited: HashSet<Id>,
+}
+
+pub fn make_structural(rewrite: &mut Rewrite, root: Id) -> Attempt {
+    default_type(rewrite, root, "object")?;
+    let metadata = rewrite.tree.at(root, "properties.metadata");
+    if let Some(metadata) = metadata {
+        restrict_only_name(rewrite, metadata)?;
+    }
+    for path in ["properties.apiVersion", "properties.kind"] {
+        if let Some(field) = rewrite.tree.at(root, path) {
+            default_type(rewrite, field, "string")?;
+        }
+    }
+    let visited = HashSet::from_iter(metadata);
+    SchemaWalk { rewrite, visited }.node(root)
+}
+
+fn default_type(rewrite: &mut Rewrite, node: Id, name: &str) -> Attempt {
+    rewrite.default(node, &["type"], &json!(name), Place::Index(0))
+}
+
+/// Of the object's own metadata, v1 lets a schema restrict the name and nothing else.
+fn restrict_only_name(rewrite: &mut Rewrite, metadata: Id) -> Attempt {
+    let tree = &mut *rewrite.tree;
+    let mut loses_rule = tree.get(metadata, "required").is_some();
+    loses_rule |= keep_only(tree, metadata, &["type", "properties"]);
+    if let Some(properties) = tree.get(metadata, "properties") {
+        loses_rule |= keep_only(tree, properties, &["name", "generateName"]);
+        drop_if_empty(tree, metadata, "properties");
+    }
+    if loses_rule {
+        rewrite.add_doubt("v1 allows no rule on `metadata` but for the name, so the others go.");
+    }
+    for field in rewrite.descend(metadata, parts_of("properties.*"))? {
+        default_type(rewrite, field, "string")?;
+    }
+    default_type(rewrite, metadata, "object")
+}
+
+/// Removes the other entries of a map. Returns whether they held a restriction.
+fn keep_only(tree: &mut Tree, map: Id, allowed: &[&str]) -> bool {
+    let mut held_restriction = false;
+    for slot in tree.entries(map) {
+        if allowed.contains(&tree.key(slot)) {
+            continue;
+        }
+        tree.walk(tree.value(slot), &mut |inner| {
+            held_restriction |= RESTRICTIONS.contains(&tree.key(inner));
+            true
+        });
+        tree.remove_slot(map, slot);
+    }
+    held_restriction
+}
+
+fn branches(tree: &Tree, node: Id) -> Vec<Id> {
+    let listed = ["allOf", "anyOf", "oneOf"]
+        .into_iter()
+        .flat_map(|junctor| tree.items_at(node, junctor));
+    listed.chain(tree.get(node, "not")).collect()
+}
+
+/// "An integer or a string" has a keyword of its own, beside which only one spelling of the choice may stay.
+/// Returns whether the node has that keyword now.
+fn mark_int_or_string(tree: &mut Tree, node: Id) -> bool {
+    for junctor in ["anyOf", "oneOf"] {
+        let only_type = |choice: Id| match tree.slots(choice) {
+            [_] => tree.str_at(choice, "type"),
+            _ => None,
+        };
+        let types: Vec<_> = tree.items_at(node, junctor).into_iter().map(only_type).collect();
+        let is_usual = types == [Some("integer"), Some("string")];
+        if (is_usual || types == [Some("string"), Some("integer")]) && tree.get(node, "type").is_none() {
+            tree.set(node, INT_OR_STRING, &json!(true), Place::Before(junctor));
+            if !is_usual || junctor != "anyOf" {
+                tree.take(node, junctor);
+            }
+            return true;
+        }
+    }
+    tree.get(node, INT_OR_STRING).is_some()
+}
+
+/// Has a node keep what it does not describe.
+fn keep_unknown_fields(rewrite: &mut Rewrite, node: Id) -> Attempt {
+    let tree = &*rewrite.tree;
+    let describes_values = value_schema(tree, node).is_some();
+    match tree.str_at(node, "type").unwrap_or_default() {
+        "array" => rewrite.default(node, &["items"], &json!({PRESERVE: true}), Place::After("type")),
+        "object" if !describes_values => rewrite.default(node, &[PRESERVE], &json!(true), Place::After("type")),
+        // A node with no type took any value; giving it one would refuse objects that are stored today.
+        "" if tree.get(node, INT_OR_STRING).is_none() => {
+            rewrite.default(node, &[PRESERVE], &json!(true), Place::Before("properties"))
+        }
+        "" | "object" | "boolean" | "integer" | "number" | "string" => Ok(()),
+        other => blocked(format!(
+            "Its schema has `type: {other}`, and v1 knows only array, boolean, integer, number, object and string."
+        )),
+    }
+}
+
+/// The schema of the values of a map.
+fn value_schema(tree: &Tree, node: Id) -> Option<Id> {
+    tree.get(node, "additionalProperties")
+        .filter(|values| tree.is_map(*values))
+}
+
+/// A branch of a schema, and the node outside all junctors that declares what it restricts.
+struct Branch {
+    node: Id,
+    outer: Id,
+}
+
+impl SchemaWalk<'_, '_, '_> {
+    fn node(&mut self, node: Id) -> Attempt {
+        if !self.visited.insert(node) {
+            return Ok(());
+        }
+        let tree = &mut *self.rewrite.tree;
+        if !tree.is_map(node) || tree.is_open(node) {
+            return blocked("Part of its schema is not a plain map of keywords, so it cannot be made structural here.");
+        }
+        if let Some(pattern) = tree.str_at(node, "pattern")
+            && LOOKAROUNDS.iter().any(|look| pattern.contains(look))
+        {
+            return blocked(
+                "A `pattern` of its schema looks ahead or behind, which Go's regular expressions cannot, and v1 \
+                 refuses that.",
+            );
+        }
+        if !mark_int_or_string(tree, node) {
+            for branch in branches(tree, node) {
+                self.branch(Branch {
+                    node: branch,
+                    outer: node,
+                })?;
+            }
+        }
+        // Values under `additionalProperties: true` are pruned below their first level.
+        let tree = &mut *self.rewrite.tree;
+        if tree.get(node, "additionalProperties").and_then(|any| tree.bool(any)) == Some(true) {
+            tree.take(node, "additionalProperties");
+        }
+        keep_unknown_fields(self.rewrite, node)?;
+        if let Some(properties) = self.rewrite.tree.get(node, "properties") {
+            self.properties(properties)?;
+        }
+        if let Some(values) = value_schema(self.rewrite.tree, node) {
+            self.node(values)?;
+        }
+        if let Some(items) = self.rewrite.tree.get(node, "items") {
+            self.node(items)?;
+        }
+        Ok(())
+    }
+
+    fn properties(&mut self, properties: Id) -> Attempt {
+        self.rewrite.follow(properties)?;
+        for slot in self.rewrite.tree.entries(properties) {
+            if self.rewrite.tree.is_null(self.rewrite.tree.value(slot)) {
+                let any = self.rewrite.tree.new_map(Vec::new());
+                self.rewrite.tree.set_value(slot, any);
+            }
+            self.node(self.rewrite.tree.value(slot))?;
+        }
+        Ok(())
+    }
+
+    /// A branch of `allOf`, `anyOf`, `oneOf` or `not` may only restrict fields that are declared outside it.
+    fn branch(&mut self, branch: Branch) -> Attempt {
+        let Branch { node, outer } = branch;
+        let tree = &mut *self.rewrite.tree;
+        tree.take(node, "description");
+        tree.take(node, "title");
+        if let Some(own) = tree.str_at(node, "type")
+            && tree.str_at(outer, "type") == Some(own)
+        {
+            tree.take(node, "type");
+        }
+        for keyword in ["type", "default", "additionalProperties", "nullable"] {
+            if tree.get(node, keyword).is_some() {
+                return blocked(format!(
+                    "Its schema has `{keyword}` inside `allOf`, `anyOf`, `oneOf` or `not`, which v1 forbids; state \
+                     it outside them."
+                ));
+            }
+        }
+        for inner in declare_inner_branches(tree, &branch) {
+            if self.visited.insert(inner.node) {
+                self.branch(inner)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The branches directly below one. What they restrict is declared outside, if it was not.
+fn declare_inner_branches(tree: &mut Tree, branch: &Branch) -> Vec<Branch> {
+    let mut inner = Vec::new();
+    for node in branches(tree, branch.node) {
+        inner.push(Branch {
+            node,
+            outer: branch.outer,
+        });
+    }
+    if let Some(node) = tree.get(branch.node, "items")
+        && let Some(outer) = tree.ensure_map(branch.outer, "items", Place::End)
+    {
+        inner.push(Branch { node, outer });
+    }
+    let Some(properties) = tree.get(branch.node, "properties") else {
+        return inner;
+    };
+    for slot in tree.entries(properties) {
+        let name = tree.key(slot).to_owned();
+        if let Some(declared) = tree.ensure_map(branch.outer, "properties", Place::End)
+            && let Some(outer) = tree.ensure_map(declared, &name, Place::End)
+        {
+            inner.push(Branch {
+                node: tree.value(slot),
+                outer,
+            });
+        }
+    }
+    inner
+}

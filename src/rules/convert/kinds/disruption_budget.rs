@@ -1,0 +1,45 @@
+//! PodDisruptionBudget to policy/v1.
+
+use crate::rules::convert::attempt::Attempt;
+use crate::rules::convert::rewrite::Rewrite;
+use crate::syntax::stand_in::Sight;
+use crate::syntax::yaml::Id;
+
+/// An empty selector matched no pod in v1beta1 and matches every pod in v1, where an absent one matches none.
+pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+    if rewrite.is_finishing {
+        return Ok(());
+    }
+    let Some(spec) = rewrite.tree.get(rewrite.object, "spec") else {
+        return Ok(());
+    };
+    let Some(selector) = rewrite.field(spec, "selector")? else {
+        return Ok(());
+    };
+    let tree = &*rewrite.tree;
+    let parts: Vec<Id> = tree
+        .entries(selector)
+        .into_iter()
+        .map(|slot| tree.value(slot))
+        .collect();
+    let selects_something = |part: &Id| !tree.slots(*part).is_empty() || tree.str(*part).is_some();
+    if parts.iter().any(selects_something) || rewrite.is_partial(selector) {
+        return Ok(());
+    }
+    let holes: Vec<usize> = parts
+        .iter()
+        .chain([&selector])
+        .flat_map(|part| tree.holes_in(*part))
+        .collect();
+    // A named template gives a chart's own labels; only values are apt to be empty.
+    let is_empty_by_default = |hole: &usize| rewrite.filling(*hole).is_some_and(|filling| filling.is_empty);
+    if tree.is_dynamic(selector) || !holes.is_empty() && holes.iter().all(is_empty_by_default) {
+        rewrite.add_doubt(
+            "Its selector can render empty, which matched no pod and in v1 matches all; write it only if it is set.",
+        );
+    } else if holes.is_empty() {
+        rewrite.tree.take(spec, "selector");
+        rewrite.add_remark("Its empty selector goes: it matched no pod, and in v1 would match all.");
+    }
+    Ok(())
+}

@@ -1,0 +1,28 @@
+//! EndpointSlice to discovery.k8s.io/v1.
+
+use crate::rules::convert::attempt::Attempt;
+use crate::rules::convert::rewrite::Rewrite;
+use crate::rules::trigger::Term;
+
+pub const SIGNS: &[Term] = &[Term::Key("topology")];
+
+const HOSTNAME: &str = "kubernetes.io/hostname";
+
+pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+    for endpoint in rewrite.each("endpoints[]")? {
+        let Some(topology) = rewrite.field(endpoint, "topology")? else {
+            continue;
+        };
+        if rewrite.tree.get(topology, HOSTNAME).is_some() && rewrite.tree.get(endpoint, "nodeName").is_none() {
+            rewrite.add_doubt("The topology's host name becomes `nodeName`, which must be the name of the Node.");
+        }
+        rewrite.relocate(endpoint, &["topology", HOSTNAME], &["nodeName"])?;
+        rewrite.relocate(endpoint, &["topology", "topology.kubernetes.io/zone"], &["zone"])?;
+        if let Some(rest) = rewrite.tree.take(endpoint, "topology")
+            && !rewrite.tree.is_empty(rewrite.tree.value(rest))
+        {
+            rewrite.add_doubt("v1 has no place for topology keys other than the zone and the host name, so they go.");
+        }
+    }
+    Ok(())
+}

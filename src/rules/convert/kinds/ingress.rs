@@ -1,0 +1,149 @@
+//! Ingress to networking.k8s.io/v1.
+
+use serde_json::json;
+
+use crate::diagnostic::{Condition, Guard, Operation};
+use crate::rules::convert::attempt::Attempt;
+use crate::rules::convert::rewrite::Rewrite;
+use crate::rules::template::Printed;
+use crate::rules::trigger::Term;
+use crate::syntax::stand_in::{Lookup, Sight};
+use crate::syntax::yaml::{Id, Place, Style, Type};
+
+pub const SIGNS: &[Term] = &[
+    Term::Key("serviceName"),
+    Term::Key("servicePort"),
+    Term::Lacks {
+        anchor: "backend",
+        key: "pathType",
+    },
+    Term::Lacks {
+        anchor: "path",
+        key: "pathType",
+    },
+];
+
+/// The old field took a number or a name; the new version has a field for each.
+enum Port {
+    Number,
+    Name,
+    /// Only a test of this scalar, once it is rendered, can tell.
+    Either(String),
+}
+
+pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+    rewrite.relocate(rewrite.object, &["spec", "backend"], &["spec", "defaultBackend"])?;
+    for default in rewrite.each("spec.defaultBackend")? {
+        convert_backend(rewrite, default)?;
+    }
+    for path in rewrite.each("spec.rules[].http.paths[]")? {
+        // What has neither is no path of any version, so it is no sign of an older one.
+        if rewrite.is_finishing
+            && ["path", "backend"]
+                .iter()
+                .all(|key| rewrite.tree.lookup(path, key) == Lookup::Absent)
+        {
+            continue;
+        }
+        // In a template, only the place above `backend` is sure to share its conditions.
+        let keeps_dash = rewrite.template.is_none() && rewrite.tree.index_of(path, "backend") == Some(0);
+        let place = if keeps_dash {
+            Place::End
+        } else {
+            Place::Before("backend")
+        };
+        rewrite.default(path, &["pathType"], &json!("ImplementationSpecific"), place)?;
+        if let Some(backend) = rewrite.field(path, "backend")? {
+            convert_backend(rewrite, backend)?;
+        }
+    }
+    Ok(())
+}
+
+fn convert_backend(rewrite: &mut Rewrite, backend: Id) -> Attempt {
+    let has_old_field = ["serviceName", "servicePort"]
+        .iter()
+        .any(|key| rewrite.tree.slot(backend, key).is_some());
+    if !has_old_field && rewrite.tree.get(backend, "service").is_some() {
+        return Ok(());
+    }
+    // Keeping their order keeps each on its own line.
+    if rewrite.tree.index_of(backend, "servicePort") < rewrite.tree.index_of(backend, "serviceName") {
+        move_port(rewrite, backend)?;
+        move_name(rewrite, backend)
+    } else {
+        move_name(rewrite, backend)?;
+        move_port(rewrite, backend)
+    }
+}
+
+fn move_name(rewrite: &mut Rewrite, backend: Id) -> Attempt {
+    rewrite.relocate(backend, &["serviceName"], &["service", "name"])
+}
+
+fn move_port(rewrite: &mut Rewrite, backend: Id) -> Attempt {
+    let slot = rewrite.tree.slot(backend, "servicePort");
+    let port = slot.map_or(Port::Number, |slot| read_port(rewrite, slot));
+    let key = if matches!(port, Port::Name) { "name" } else { "number" };
+    rewrite.relocate(backend, &["servicePort"], &["service", "port", key])?;
+    // The slot is gone if the new field said the same already.
+    if let Port::Either(subject) = port
+        && let Some(entry) = slot
+        && rewrite
+            .tree
+            .at(backend, "service.port")
+            .and_then(|port| rewrite.tree.slot(port, key))
+            == slot
+    {
+        rewrite.proposal.operations.push(Operation::Guard(Guard {
+            entry,
+            subject,
+            condition: Condition::IsNumber,
+            otherwise: Some("name"),
+        }));
+    }
+    Ok(())
+}
+
+fn read_port(rewrite: &mut Rewrite, slot: Id) -> Port {
+    let port = rewrite.tree.value(slot);
+    let text = rewrite.tree.str(port).unwrap_or_default().to_owned();
+    if !rewrite.tree.is_dynamic(port) || rewrite.tree.style(port) != Some(Style::Plain) {
+        return read_literal_port(rewrite, slot, &text);
+    }
+    let has_letters = !text.starts_with('$') && text.contains(|c: char| c.is_ascii_alphabetic());
+    match rewrite.printed(&text) {
+        Printed::Quoted => Port::Name,
+        Printed::Integer => Port::Number,
+        Printed::Testable => Port::Either(text),
+        Printed::Unknown if has_letters => Port::Name,
+        Printed::Unknown => {
+            rewrite.add_doubt(format!(
+                "The port `{text}` is taken for a number; if it stands for a name, the key must be `name`."
+            ));
+            Port::Number
+        }
+    }
+}
+
+/// A port whose type YAML shows: it is quoted, or has no action in it.
+fn read_literal_port(rewrite: &mut Rewrite, slot: Id, text: &str) -> Port {
+    if text.contains("{{") {
+        rewrite.add_doubt(format!(
+            "The port `{text}` is taken for a name; if it stands for a number, the key must be `number`."
+        ));
+    }
+    if matches!(
+        rewrite.tree.scalar_type(rewrite.tree.value(slot)),
+        Some(Type::Number | Type::Null)
+    ) {
+        return Port::Number;
+    }
+    if text.parse::<u16>().is_err() {
+        return Port::Name;
+    }
+    // No port can be named "80", so the number was meant.
+    let number = rewrite.tree.new_plain(text);
+    rewrite.tree.set_value(slot, number);
+    Port::Number
+}

@@ -1,0 +1,24 @@
+//! Role bindings from rbac.authorization.k8s.io/v1alpha1.
+
+use serde_json::json;
+
+use crate::rules::convert::attempt::Attempt;
+use crate::rules::convert::rewrite::Rewrite;
+use crate::syntax::yaml::Place;
+
+/// A v1alpha1 subject named its `apiVersion`, and the user `*` meant everyone who is logged in.
+pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+    if rewrite.is_finishing {
+        return Ok(());
+    }
+    for subject in rewrite.each("subjects[]")? {
+        rewrite.tree.take(subject, "apiVersion");
+        if rewrite.tree.str_at(subject, "kind") == Some("User") && rewrite.tree.str_at(subject, "name") == Some("*") {
+            rewrite.tree.set(subject, "kind", &json!("Group"), Place::End);
+            rewrite
+                .tree
+                .set(subject, "name", &json!("system:authenticated"), Place::End);
+        }
+    }
+    Ok(())
+}

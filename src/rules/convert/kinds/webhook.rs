@@ -1,0 +1,57 @@
+//! Admission webhooks to admissionregistration.k8s.io/v1.
+
+use std::collections::HashSet;
+
+use serde_json::json;
+
+use crate::rules::convert::attempt::{Attempt, blocked};
+use crate::rules::convert::rewrite::Rewrite;
+use crate::rules::trigger::Term;
+use crate::syntax::stand_in;
+use crate::syntax::yaml::{Id, Place};
+
+/// A webhook has no one key of its own that must be there, and these objects are few.
+pub const SIGNS: &[Term] = &[Term::Key("webhooks")];
+
+const PLACE: Place = Place::Before("clientConfig");
+
+pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+    let mut names = HashSet::new();
+    for webhook in rewrite.each("webhooks[]")? {
+        if !rewrite.is_finishing
+            && let Some(name) = rewrite.tree.str_at(webhook, "name")
+            && !names.insert(name.to_owned())
+        {
+            return blocked(format!("Two webhooks are named `{name}`, and v1 needs each name once."));
+        }
+        rewrite.default(webhook, &["admissionReviewVersions"], &json!(["v1beta1"]), PLACE)?;
+        if !rewrite.is_finishing {
+            rewrite.default(webhook, &["failurePolicy"], &json!("Ignore"), PLACE)?;
+            rewrite.default(webhook, &["matchPolicy"], &json!("Exact"), PLACE)?;
+            rewrite.default(webhook, &["timeoutSeconds"], &json!(30), PLACE)?;
+        }
+        side_effects(rewrite, webhook)?;
+    }
+    Ok(())
+}
+
+fn side_effects(rewrite: &mut Rewrite, webhook: Id) -> Attempt {
+    let written = rewrite.tree.str_at(webhook, "sideEffects").map(str::to_owned);
+    let claim = match written.as_deref() {
+        Some("Some") => "NoneOnDryRun",
+        Some("Unknown") => "None",
+        Some(text) if stand_in::is_dynamic(text) && !rewrite.is_finishing => {
+            rewrite.add_doubt(
+                "v1 takes only `None` or `NoneOnDryRun` for `sideEffects`; make sure that it renders as one of them.",
+            );
+            return Ok(());
+        }
+        _ if rewrite.lacks(webhook, "sideEffects")? => "None",
+        _ => return Ok(()),
+    };
+    rewrite.add_doubt(format!(
+        "v1 needs `sideEffects`, and the fix claims `{claim}`: make sure that the webhook changes nothing on a dry run."
+    ));
+    rewrite.tree.set(webhook, "sideEffects", &json!(claim), PLACE);
+    Ok(())
+}

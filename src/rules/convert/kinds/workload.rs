@@ -1,0 +1,192 @@
+//! Deployment, DaemonSet, ReplicaSet and StatefulSet to apps/v1.
+
+use serde_json::json;
+
+use crate::diagnostic::{Condition, Guard, Operation};
+use crate::rules::convert::attempt::{Attempt, blocked};
+use crate::rules::convert::rewrite::Rewrite;
+use crate::rules::scope::Shape;
+use crate::rules::template::{Printed, Stability};
+use crate::rules::trigger::Term;
+use crate::syntax::stand_in;
+use crate::syntax::yaml::{Id, Place, Tree};
+
+pub const SIGNS: &[Term] = &[
+    Term::Lacks {
+        anchor: "template",
+        key: "selector",
+    },
+    Term::Key("rollbackTo"),
+    Term::Key("templateGeneration"),
+];
+
+pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+    let Some(spec) = rewrite.field(rewrite.object, "spec")? else {
+        return Ok(());
+    };
+    rewrite.tree.take(spec, "rollbackTo");
+    rewrite.tree.take(spec, "templateGeneration");
+    if rewrite.is_finishing {
+        // A file for `kubectl patch` has no selector either, but it rarely has whole containers and labels.
+        if looks_complete(rewrite.tree, spec) {
+            add_selector(rewrite, spec)?;
+        }
+        return Ok(());
+    }
+    if let Some(metadata) = rewrite.tree.get(rewrite.object, "metadata") {
+        rewrite.tree.take(metadata, "initializers");
+    }
+    add_selector(rewrite, spec)?;
+    match (rewrite.api, rewrite.kind) {
+        ("extensions/v1beta1", "Deployment") => keep_rollout(rewrite, spec),
+        ("extensions/v1beta1", "DaemonSet") | ("apps/v1beta1", "StatefulSet") => {
+            let place = Place::Before("template");
+            rewrite.default(spec, &["updateStrategy", "type"], &json!("OnDelete"), place)
+        }
+        _ => Ok(()),
+    }
+}
+
+fn looks_complete(tree: &Tree, spec: Id) -> bool {
+    let containers = tree.items_at(spec, "template.spec.containers");
+    let has_images = containers
+        .iter()
+        .all(|container| tree.get(*container, "image").is_some());
+    !containers.is_empty() && has_images && tree.at(spec, "template.metadata.labels").is_some() && !tree.is_open(spec)
+}
+
+/// The pod's labels that can go into a selector.
+struct SelectorLabels {
+    copies: Vec<Id>,
+    /// The pod has no others, whatever the values.
+    are_all: bool,
+    /// That of the least stable one.
+    stability: Stability,
+}
+
+/// The old versions took the pod's labels as the selector.
+fn add_selector(rewrite: &mut Rewrite, spec: Id) -> Attempt {
+    const NO_LABELS: &str = "apps/v1 needs `spec.selector`, and the pod template shows no labels to make one from.";
+    if !rewrite.lacks(spec, "selector")? {
+        return Ok(());
+    }
+    let Some(labels) = rewrite.tree.at(spec, "template.metadata.labels") else {
+        return blocked(NO_LABELS);
+    };
+    let chosen = copy_stable_labels(rewrite, spec, labels);
+    if chosen.copies.is_empty() {
+        return blocked(NO_LABELS);
+    }
+    explain_selector(rewrite, &chosen);
+    let match_labels = rewrite.tree.new_map_entry("matchLabels", chosen.copies);
+    rewrite.tree.style_like(rewrite.tree.value(match_labels), labels);
+    let selector = rewrite.tree.new_map(vec![match_labels]);
+    if let Some(null) = rewrite.tree.slot(spec, "selector") {
+        rewrite.tree.set_value(null, selector);
+        return Ok(());
+    }
+    // In a template, only the place above `template` is sure to share its conditions.
+    let place = if rewrite.template.is_some() {
+        Place::Before("template")
+    } else {
+        let followers = ["strategy", "updateStrategy", "template"];
+        let first = followers
+            .iter()
+            .filter_map(|key| rewrite.tree.index_of(spec, key))
+            .min();
+        first.map_or(Place::End, Place::Index)
+    };
+    let entry = rewrite.tree.new_entry("selector", selector);
+    rewrite.tree.insert(spec, entry, place);
+    Ok(())
+}
+
+fn copy_stable_labels(rewrite: &mut Rewrite, spec: Id, labels: Id) -> SelectorLabels {
+    let tree = &mut *rewrite.tree;
+    let destination = tree.slot(spec, "template").map_or(0, |slot| tree.span(slot).start);
+    let mut chosen = SelectorLabels {
+        copies: Vec::new(),
+        are_all: !tree.is_open(labels),
+        stability: Stability::Stable,
+    };
+    for label in tree.entries(labels) {
+        if let Some(template) = rewrite.template {
+            let spans = [tree.span(tree.key_node(label)), tree.span(tree.value(label))];
+            if spans.iter().any(|span| template.may_have_unseen_siblings(span)) {
+                chosen.are_all = false;
+            }
+            let stability = template.stability(&spans[0]).max(template.stability(&spans[1]));
+            if stability == Stability::Varies || !spans.iter().all(|span| template.can_be_copied(span, destination)) {
+                chosen.are_all = false;
+                continue;
+            }
+            chosen.stability = chosen.stability.max(stability);
+        }
+        chosen.copies.extend(tree.copy(label));
+    }
+    chosen
+}
+
+fn explain_selector(rewrite: &mut Rewrite, labels: &SelectorLabels) {
+    let kind = rewrite.kind.to_lowercase();
+    let name = rewrite.tree.str_at(rewrite.object, "metadata.name");
+    let name = name.filter(|name| !stand_in::is_dynamic(name)).unwrap_or("NAME");
+    if labels.stability == Stability::Unknown {
+        rewrite.proposal.add_doubt(
+            "A pod label comes from a named template that is out of sight. If it changes with the version, the \
+             immutable selector stops the next upgrade.",
+        );
+    }
+    if !labels.are_all {
+        rewrite.proposal.add_doubt(format!(
+            "The new selector leaves out pod labels that change with the version or the values, so it differs from \
+             the immutable one of existing installs; there, run `kubectl delete --cascade=orphan {kind} {name}` \
+             before upgrading."
+        ));
+    } else if rewrite.scope.shape != Shape::Record {
+        rewrite.proposal.add_remark(format!(
+            "The selector becomes the pod's labels, as the server made it; if labels were added since, compare \
+             `kubectl get {kind} {name} -o jsonpath='{{.spec.selector}}'`, which is immutable."
+        ));
+    }
+}
+
+/// extensions/v1beta1 rolled one pod at a time; apps/v1 rolls a quarter of them.
+fn keep_rollout(rewrite: &mut Rewrite, spec: Id) -> Attempt {
+    if let Some(strategy) = rewrite.tree.get(spec, "strategy")
+        && let Some(strategy_type) = rewrite.tree.str_at(strategy, "type")
+    {
+        if strategy_type == "Recreate" {
+            return Ok(());
+        }
+        if stand_in::is_dynamic(strategy_type) && rewrite.tree.get(strategy, "rollingUpdate").is_none() {
+            let strategy_type = strategy_type.to_owned();
+            return keep_rollout_under_guard(rewrite, strategy, strategy_type);
+        }
+    }
+    let place = Place::Before("template");
+    for key in ["maxSurge", "maxUnavailable"] {
+        rewrite.default(spec, &["strategy", "rollingUpdate", key], &json!(1), place)?;
+    }
+    Ok(())
+}
+
+/// The server refuses `rollingUpdate` beside `type: Recreate`, which this type may render as.
+fn keep_rollout_under_guard(rewrite: &mut Rewrite, strategy: Id, strategy_type: String) -> Attempt {
+    if !matches!(rewrite.printed(&strategy_type), Printed::Testable | Printed::Quoted) {
+        return blocked(
+            "The strategy's type is only known once it is rendered, and the old rollout defaults depend on it.",
+        );
+    }
+    let old_defaults = json!({"maxSurge": 1, "maxUnavailable": 1});
+    rewrite.tree.set(strategy, "rollingUpdate", &old_defaults, Place::End);
+    if let Some(entry) = rewrite.tree.slot(strategy, "rollingUpdate") {
+        rewrite.proposal.operations.push(Operation::Guard(Guard {
+            entry,
+            subject: strategy_type,
+            condition: Condition::IsNot("Recreate"),
+            otherwise: None,
+        }));
+    }
+    Ok(())
+}

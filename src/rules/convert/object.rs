@@ -1,0 +1,162 @@
+//! What a whole object needs, and its conversion.
+
+use serde_json::Value;
+
+use super::attempt::Attempt;
+use super::conversion::Conversion;
+use super::rewrite::{FollowedHole, Rewrite};
+use super::route::Route;
+use crate::catalog::{Catalog, Version};
+use crate::diagnostic::Proposal;
+use crate::rules::objects::Object;
+use crate::rules::scope::Scope;
+use crate::rules::template::Template;
+use crate::settings::{Settings, Target};
+use crate::syntax::yaml::{Id, Tree};
+
+/// What an object's version calls for on the target.
+pub enum Need<'c> {
+    /// The target has something against it, and serves a later one.
+    Move(Route<'c>),
+    /// It is fine, but it follows an older one, whose fields the object may still have.
+    Finish,
+    /// The target has something against it, and serves no later one.
+    Retired(Route<'c>),
+    /// It is only served from this release.
+    TooNew(Version),
+    Current,
+}
+
+impl<'c> Need<'c> {
+    pub fn of(target: Target<'c>, tree: &Tree, object: &Object) -> Self {
+        let Target { catalog, settings } = target;
+        let kind = body_kind(tree, object);
+        // The scheduler's legacy policy is plain `v1`, so only its fields tell it from others.
+        let has_policy_key = || POLICY_KEYS.iter().any(|key| tree.get(object.node, key).is_some());
+        if object.api == "v1" && kind == "Policy" && !has_policy_key() {
+            return Self::Current;
+        }
+        match Route::find(target, &object.api, kind) {
+            Some(route) if route.has_successor() => return Self::Move(route),
+            Some(route) => return Self::Retired(route),
+            None => {}
+        }
+        if let Some(pass) = catalog.introduction(&object.api, Some(kind)) {
+            match settings.target_for(pass) {
+                // With no target for an add-on, nothing says which fields its version has.
+                None => return Self::Current,
+                Some(wanted) if wanted < pass.release && settings.server.is_none() => {
+                    return Self::TooNew(pass.release);
+                }
+                Some(_) => {}
+            }
+        }
+        if catalog.is_successor(&object.api) {
+            Self::Finish
+        } else {
+            Self::Current
+        }
+    }
+}
+
+/// The keys of the scheduler's legacy policy.
+pub const POLICY_KEYS: [&str; 2] = ["predicates", "priorities"];
+
+/// The kind of a typed list's items, as for `DeploymentList`; for any other object, its own.
+pub fn body_kind<'o>(tree: &Tree, object: &'o Object) -> &'o str {
+    match object.kind.strip_suffix("List") {
+        Some(kind) if tree.get(object.node, "items").is_some() => kind,
+        _ => &object.kind,
+    }
+}
+
+/// The maps that hold an object's fields: its own, or those of a typed list's items.
+pub struct Bodies<'o> {
+    object: &'o Object,
+    kind: &'o str,
+    nodes: Vec<Id>,
+}
+
+pub struct ConvertedBodies {
+    pub proposal: Proposal,
+    pub outcome: Attempt,
+    /// Some body had fields of a version older than its own.
+    pub was_half_done: bool,
+    pub holes: Vec<FollowedHole>,
+}
+
+impl<'o> Bodies<'o> {
+    pub fn of(tree: &Tree, object: &'o Object) -> Self {
+        let kind = body_kind(tree, object);
+        let mut nodes = if kind == object.kind {
+            vec![object.node]
+        } else {
+            tree.items_at(object.node, "items")
+        };
+        nodes.retain(|node| tree.str_at(*node, "apiVersion").is_none_or(|own| own == object.api));
+        Self { object, kind, nodes }
+    }
+
+    /// Rewrites the fields, and leaves `apiVersion` to [`Self::write_version`].
+    pub fn convert(
+        &self,
+        catalog: &Catalog,
+        tree: &mut Tree,
+        conversion: &Conversion,
+        scope: &Scope,
+        template: Option<&dyn Template>,
+    ) -> ConvertedBodies {
+        let mut all = ConvertedBodies {
+            proposal: Proposal::safe(),
+            outcome: Ok(()),
+            was_half_done: false,
+            holes: Vec::new(),
+        };
+        for &node in &self.nodes {
+            let mut rewrite = Rewrite::new(tree, node, self.kind, scope, &mut all.proposal).in_template(template);
+            let converted = conversion.apply(catalog, &mut rewrite);
+            all.holes.append(&mut rewrite.holes);
+            all.was_half_done |= converted.was_half_done;
+            all.outcome = all.outcome.and(converted.outcome);
+        }
+        all
+    }
+
+    pub fn write_version(&self, tree: &mut Tree, conversion: &Conversion) {
+        if let Conversion::Move(route) = conversion {
+            for &node in self.nodes.iter().chain([&self.object.node]) {
+                route.write_version(tree, node);
+            }
+        }
+    }
+}
+
+/// An object as a fix with everything allowed leaves it; `None` if it is left with a finding that has no fix.
+/// No default is written for the keys in `supplied`.
+pub fn migrated(target: Target, data: &Value, supplied: &[&'static str]) -> Option<Value> {
+    let mut tree = Tree::parse("").ok()?;
+    let node = tree.build(data);
+    let object = Object::at(&tree, node)?;
+    // A version that is merely superseded only has a route with this.
+    let settings = &Settings {
+        deprecated: true,
+        ..target.settings.clone()
+    };
+    let conversion = match Need::of(Target { settings, ..target }, &tree, &object) {
+        Need::Move(route) => Conversion::Move(route),
+        Need::Finish => Conversion::Finish {
+            api: object.api.clone(),
+        },
+        Need::Retired(_) | Need::TooNew(_) => return None,
+        Need::Current => return tree.data(node),
+    };
+    let scope = Scope {
+        supplied: supplied.to_vec(),
+        ..Scope::default()
+    };
+    let bodies = Bodies::of(&tree, &object);
+    let converted = bodies.convert(target.catalog, &mut tree, &conversion, &scope, None);
+    converted.outcome.ok()?;
+    bodies.write_version(&mut tree, &conversion);
+    tree.data(node)
+}

@@ -1,0 +1,350 @@
+//! One object being rewritten: lookups that know what cannot be seen, and the proposal so far.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::attempt::{Attempt, blocked};
+use crate::catalog::{PathPart, parts_of};
+use crate::diagnostic::Proposal;
+use crate::rules::emptied::drop_if_empty;
+use crate::rules::scope::Scope;
+use crate::rules::template::Filling;
+use crate::rules::template::{Printed, Template};
+use crate::syntax::stand_in::{Lookup, Sight};
+use crate::syntax::yaml::{Id, Place, Tree};
+
+/// A hole that holds something the rewrite looked for.
+#[derive(Clone, Copy, Debug)]
+pub struct FollowedHole {
+    pub number: usize,
+    /// The node that it adds to.
+    pub node: Id,
+}
+
+pub struct Rewrite<'r, 't> {
+    pub tree: &'r mut Tree<'t>,
+    pub object: Id,
+    pub kind: &'r str,
+    /// The version that the current hop starts from.
+    pub api: &'r str,
+    /// The object is already on the new version: finish its fields, and write no old default.
+    pub is_finishing: bool,
+    pub scope: &'r Scope,
+    pub template: Option<&'r dyn Template>,
+    pub proposal: &'r mut Proposal,
+    pub holes: Vec<FollowedHole>,
+    /// Maps of which only some entries are in sight.
+    partial: HashSet<Id>,
+}
+
+impl<'r, 't> Rewrite<'r, 't> {
+    pub fn new(
+        tree: &'r mut Tree<'t>,
+        object: Id,
+        kind: &'r str,
+        scope: &'r Scope,
+        proposal: &'r mut Proposal,
+    ) -> Self {
+        let mut rewrite = Self {
+            tree,
+            object,
+            kind,
+            api: "",
+            is_finishing: false,
+            scope,
+            template: None,
+            proposal,
+            holes: Vec::new(),
+            partial: HashSet::new(),
+        };
+        if scope.shape.is_patch() {
+            rewrite.mark_patched(object);
+        }
+        rewrite
+    }
+
+    pub fn in_template(mut self, template: Option<&'r dyn Template>) -> Self {
+        self.template = template;
+        self
+    }
+
+    /// Takes `node` for a merge patch. A patch replaces a list whole, so the items of one are complete. Webhooks
+    /// are the exception that rewrites meet: they are merged by name.
+    pub fn mark_patched(&mut self, node: Id) {
+        if !self.partial.insert(node) {
+            return;
+        }
+        for slot in self.tree.entries(node) {
+            let value = self.tree.value(slot);
+            if self.tree.key(slot) == "webhooks" {
+                for webhook in self.tree.items(value) {
+                    self.mark_patched(webhook);
+                }
+            } else {
+                self.mark_patched(value);
+            }
+        }
+    }
+
+    pub fn mark_partial(&mut self, map: Id) {
+        self.partial.insert(map);
+    }
+
+    pub fn is_supplied(&self, key: &str) -> bool {
+        self.scope.supplied.contains(&key)
+    }
+
+    pub fn is_partial(&self, map: Id) -> bool {
+        self.partial.contains(&map)
+    }
+
+    pub fn add_doubt(&mut self, why: impl Into<Cow<'static, str>>) {
+        self.proposal.add_doubt(why);
+    }
+
+    pub fn add_remark(&mut self, remark: impl Into<Cow<'static, str>>) {
+        self.proposal.add_remark(remark);
+    }
+
+    /// What a template prints for a scalar.
+    pub fn printed(&self, scalar: &str) -> Printed {
+        self.template
+            .map_or(Printed::Unknown, |template| template.printed(scalar))
+    }
+
+    /// `None` for a hole that is not filled from a chart's values.
+    pub fn filling(&self, hole: usize) -> Option<Filling> {
+        self.template?.filling(hole)
+    }
+
+    fn unseen<T>(&self, node: Id) -> Attempt<T> {
+        let keys = self.tree.keys_above(node);
+        let key = keys.into_iter().rfind(|key| !key.is_empty()).unwrap_or("the object");
+        blocked(format!(
+            "Part of `{key}` is only known once it is rendered, so it must be changed by hand."
+        ))
+    }
+
+    /// Notes the holes of a node whose contents matter. Fails on one that does not lead to values.
+    pub fn follow(&mut self, node: Id) -> Attempt {
+        if self.tree.is_dynamic(node) {
+            return self.unseen(node);
+        }
+        for number in self.tree.holes_in(node) {
+            if self.filling(number).is_none() {
+                return self.unseen(node);
+            }
+            self.holes.push(FollowedHole { number, node });
+        }
+        Ok(())
+    }
+
+    /// The value under `key`, if it is in sight.
+    pub fn field(&mut self, map: Id, key: &str) -> Attempt<Option<Id>> {
+        match self.tree.lookup(map, key) {
+            Lookup::Present(value) => return Ok(Some(value)),
+            Lookup::Absent => {}
+            Lookup::Unknown => self.follow(map)?,
+        }
+        Ok(None)
+    }
+
+    /// Every node at a path below the object, such as `spec.rules[]`.
+    pub fn each(&mut self, path: &str) -> Attempt<Vec<Id>> {
+        self.descend(self.object, parts_of(path))
+    }
+
+    /// As [`Self::each`], for a path from a pass.
+    pub fn each_at(&mut self, path: &[PathPart]) -> Attempt<Vec<Id>> {
+        self.descend(self.object, path.iter().map(PathPart::borrowed))
+    }
+
+    /// Every node that a path leads to from `from`.
+    pub fn descend<'p>(&mut self, from: Id, path: impl Iterator<Item = PathPart<&'p str>>) -> Attempt<Vec<Id>> {
+        let mut nodes = vec![from];
+        for part in path {
+            let mut next = Vec::new();
+            for node in nodes {
+                match part {
+                    PathPart::Key(key) => next.extend(self.field(node, key)?),
+                    PathPart::Items => {
+                        self.follow(node)?;
+                        next.extend(self.tree.items(node));
+                    }
+                    PathPart::Values => {
+                        self.follow(node)?;
+                        next.extend(self.tree.entries(node).into_iter().map(|slot| self.tree.value(slot)));
+                    }
+                }
+            }
+            // Aliases lead to one node by many ways.
+            if self.tree.has_aliases() {
+                let mut seen = HashSet::new();
+                next.retain(|node| seen.insert(*node));
+            }
+            nodes = next;
+        }
+        Ok(nodes)
+    }
+
+    /// Whether `key` is absent from the finished object, so that a default is ours to write.
+    pub fn lacks(&mut self, map: Id, key: &str) -> Attempt<bool> {
+        if self.is_partial(map) || self.is_supplied(key) {
+            return Ok(false);
+        }
+        match self.tree.lookup(map, key) {
+            Lookup::Present(_) => return Ok(false),
+            _ if self.is_conditional(map, key) => return Ok(false),
+            Lookup::Absent => return Ok(self.tree.is_map(map)),
+            Lookup::Unknown => self.follow(map)?,
+        }
+        let sets_key = |filling: Filling| filling.keys.iter().any(|own| own == key);
+        if !self.tree.is_map(map)
+            || self
+                .tree
+                .holes_in(map)
+                .filter_map(|hole| self.filling(hole))
+                .any(sets_key)
+        {
+            return Ok(false);
+        }
+        self.add_doubt(format!(
+            "Values or variables can add `{key}` here too, which would then be written twice."
+        ));
+        Ok(true)
+    }
+
+    /// On its own version, a template that writes a required field only if a value is set is not half migrated.
+    fn is_conditional(&self, map: Id, key: &str) -> bool {
+        self.is_finishing
+            && self.tree.is_parsed(map)
+            && self
+                .template
+                .is_some_and(|template| template.another_arm_writes(self.tree, map, key))
+    }
+
+    /// Writes `value` under the last of `keys` if nothing is there, making the maps on the way.
+    pub fn default(&mut self, map: Id, keys: &[&str], value: &Value, place: Place) -> Attempt {
+        let Some((key, rest)) = keys.split_first() else {
+            return Ok(());
+        };
+        if let Some(inner) = self.tree.get(map, key) {
+            // To a Go program an empty string is a field that was not set.
+            if rest.is_empty() && value.is_string() && self.tree.str(inner) == Some("") && !self.tree.is_open(inner) {
+                self.tree.set(map, key, value, place);
+            }
+            return self.default(inner, rest, value, place);
+        }
+        if self.lacks(map, key)? {
+            let nested = rest
+                .iter()
+                .rev()
+                .fold(value.clone(), |value, key| Value::from_iter([(*key, value)]));
+            self.tree.set(map, key, &nested, place);
+        }
+        Ok(())
+    }
+
+    /// Moves a field to another path below the same map. The new field takes the old one's place.
+    pub fn relocate(&mut self, map: Id, from: &[&str], to: &[&str]) -> Attempt {
+        let (Some((key, parents)), Some((new_key, new_parents))) = (from.split_last(), to.split_last()) else {
+            return Ok(());
+        };
+        if let Some(shared) = parents.first()
+            && new_parents.first() == Some(shared)
+        {
+            return match self.field(map, shared)? {
+                Some(inner) => self.relocate(inner, &from[1..], &to[1..]),
+                None => Ok(()),
+            };
+        }
+        let mut holder = map;
+        let mut above = Vec::new();
+        for parent in parents {
+            let Some(inner) = self.field(holder, parent)? else {
+                return Ok(());
+            };
+            above.push(holder);
+            holder = inner;
+        }
+        let Some(slot) = self.tree.slot(holder, key) else {
+            // It may be out of sight.
+            self.field(holder, key)?;
+            return Ok(());
+        };
+        // A field that moves below its own key may be there already.
+        if to.starts_with(from)
+            && self
+                .tree
+                .get(self.tree.value(slot), to.get(from.len()).unwrap_or(new_key))
+                .is_some()
+        {
+            return Ok(());
+        }
+        let place = self.tree.index_of(map, from[0]).map_or(Place::End, Place::Index);
+        self.tree.take(holder, key);
+        for (outer, parent) in above.into_iter().zip(parents).rev() {
+            drop_if_empty(self.tree, outer, parent);
+        }
+        if self.put(map, new_parents, new_key, slot, place) {
+            return Ok(());
+        }
+        blocked(format!(
+            "`{}` becomes `{}`, which already holds something else; keep one of them.",
+            from.join("."),
+            to.join(".")
+        ))
+    }
+
+    /// Puts a slot under `key`, below `parents`. Returns false if something else is in its way.
+    fn put(&mut self, mut map: Id, parents: &[&str], key: &str, slot: Id, mut place: Place) -> bool {
+        for parent in parents {
+            let Some(inner) = self.tree.ensure_map(map, parent, place) else {
+                return false;
+            };
+            if self.is_partial(map) {
+                self.partial.insert(inner);
+            }
+            map = inner;
+            place = Place::End;
+        }
+        if let Some(other) = self.tree.get(map, key) {
+            return self.tree.data(other) == self.tree.data(self.tree.value(slot));
+        }
+        // A null may be there.
+        self.tree.take(map, key);
+        self.tree.rename(slot, key);
+        self.tree.insert(map, slot, place);
+        true
+    }
+
+    /// Turns the map in `slot` into a list of `{key_name: KEY, value_name: VALUE}`. Comments follow their entries.
+    pub fn map_to_list(&mut self, slot: Id, key_name: &str, value_name: &str) -> Attempt {
+        let map = self.tree.value(slot);
+        if self.tree.is_list(map) {
+            return Ok(());
+        }
+        self.follow(map)?;
+        if !self.tree.is_map(map) {
+            return Ok(());
+        }
+        let mut items = Vec::new();
+        for entry in self.tree.entries(map) {
+            let name = self.tree.key(entry).to_owned();
+            // An entry that came through an alias stays as it is for the anchor's other users.
+            let is_own = self.tree.owns_value(slot) && self.tree.parent(entry) == map;
+            let Some(entry) = (if is_own { Some(entry) } else { self.tree.copy(entry) }) else {
+                return self.unseen(map);
+            };
+            let name = self.tree.build_entry(key_name, &name.into());
+            self.tree.rename(entry, value_name);
+            items.push(self.tree.new_map(vec![name, entry]));
+        }
+        let list = self.tree.new_list(items);
+        self.tree.style_like(list, map);
+        self.tree.set_value(slot, list);
+        Ok(())
+    }
+}

@@ -1,0 +1,159 @@
+//! Runs the declarative steps of a migration file.
+
+use serde_json::Map;
+use serde_json::Value;
+
+use super::attempt::{Attempt, blocked};
+use super::functions;
+use super::rewrite::Rewrite;
+use crate::catalog::{Caveat, DefaultValue, FieldPath, PathPart, Step, StepKind};
+use crate::syntax::stand_in::Sight;
+use crate::syntax::text::wildcard_match;
+use crate::syntax::yaml::{Id, Place, Tree, Type};
+
+/// Whether a node is one of `values`; with none given, whether it says anything at all.
+pub fn has_value(tree: &Tree, node: Id, values: &[String]) -> bool {
+    if values.is_empty() {
+        return !tree.is_null(node);
+    }
+    let text = match tree.bool(node) {
+        Some(true) => Some("true"),
+        Some(false) => Some("false"),
+        None => tree.str(node),
+    };
+    text.is_some_and(|text| values.iter().any(|value| wildcard_match(value, text)))
+}
+
+pub fn run_all(rewrite: &mut Rewrite, steps: &[Step]) -> Attempt {
+    for step in steps {
+        run(rewrite, step)?;
+    }
+    Ok(())
+}
+
+pub fn run(rewrite: &mut Rewrite, step: &Step) -> Attempt {
+    match &step.kind {
+        StepKind::Move { path, to } => {
+            for map in rewrite.each_at(path.through_last_wildcard())? {
+                rewrite.relocate(map, &path.trailing_keys(), &to.trailing_keys())?;
+            }
+        }
+        StepKind::Remove(path) => {
+            for held in slots(rewrite, path)? {
+                rewrite.tree.take(held.holder, path.last_key().unwrap_or_default());
+            }
+        }
+        StepKind::Default(_) if rewrite.is_finishing => {}
+        StepKind::Default(default) => write_default(rewrite, default, default.path.through_last_wildcard().len())?,
+        // A field is only required of a map that is there.
+        StepKind::Require(default) => write_default(rewrite, default, default.path.0.len().saturating_sub(1))?,
+        StepKind::Replace { path, values } => replace(rewrite, path, values)?,
+        StepKind::MapToList { path, key, value } => {
+            for held in slots(rewrite, path)? {
+                rewrite.map_to_list(held.slot, key, value)?;
+            }
+        }
+        StepKind::WrapInList(path) => {
+            for held in slots(rewrite, path)? {
+                wrap_in_list(rewrite.tree, held.slot);
+            }
+        }
+        StepKind::Review(caveat) => {
+            if let Some(why) = objection(rewrite, caveat)? {
+                rewrite.add_doubt(why);
+            }
+        }
+        StepKind::Refuse(caveat) => {
+            if let Some(why) = objection(rewrite, caveat)? {
+                return blocked(why);
+            }
+        }
+        StepKind::Call(function) => functions::call(*function, rewrite)?,
+    }
+    Ok(())
+}
+
+struct HeldSlot {
+    holder: Id,
+    slot: Id,
+}
+
+/// The slots that a path ends in.
+fn slots(rewrite: &mut Rewrite, path: &FieldPath) -> Attempt<Vec<HeldSlot>> {
+    let Some((last, parents)) = path.0.split_last() else {
+        return Ok(Vec::new());
+    };
+    let mut found = Vec::new();
+    for holder in rewrite.each_at(parents)? {
+        let held = |slot: Id| HeldSlot { holder, slot };
+        match last {
+            PathPart::Key(key) => {
+                rewrite.field(holder, key)?;
+                found.extend(rewrite.tree.slot(holder, key).map(held));
+            }
+            PathPart::Items if rewrite.tree.is_map(holder) => {}
+            PathPart::Items => {
+                rewrite.follow(holder)?;
+                found.extend(rewrite.tree.slots(holder).iter().copied().map(held));
+            }
+            PathPart::Values => {
+                rewrite.follow(holder)?;
+                found.extend(rewrite.tree.entries(holder).into_iter().map(held));
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// The first `existing` parts of the path must be there; the maps after them are made.
+fn write_default(rewrite: &mut Rewrite, default: &DefaultValue, existing: usize) -> Attempt {
+    let (parents, rest) = default.path.0.split_at(existing);
+    let keys: Vec<&str> = rest.iter().filter_map(PathPart::key).collect();
+    let place = default.before.as_deref().map_or(Place::End, Place::Before);
+    for map in rewrite.each_at(parents)? {
+        rewrite.default(map, &keys, &default.value, place)?;
+    }
+    Ok(())
+}
+
+fn replace(rewrite: &mut Rewrite, path: &FieldPath, values: &Map<String, Value>) -> Attempt {
+    for HeldSlot { slot, .. } in slots(rewrite, path)? {
+        let old = rewrite.tree.value(slot);
+        if rewrite.tree.is_dynamic(old) {
+            return blocked(format!(
+                "`{path}` is only known once it is rendered, and some of its values are spelled differently now."
+            ));
+        }
+        match rewrite.tree.str(old).and_then(|old| values.get(old)) {
+            Some(Value::String(new)) if rewrite.tree.scalar_type(old) == Some(Type::String) => {
+                rewrite.tree.set_text(old, new)
+            }
+            Some(new) => {
+                let new = rewrite.tree.build(new);
+                rewrite.tree.set_value(slot, new);
+            }
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+fn wrap_in_list(tree: &mut Tree, slot: Id) {
+    let value = tree.value(slot);
+    if !tree.is_list(value) && !tree.is_null(value) {
+        let list = tree.new_list(vec![value]);
+        tree.set_value(slot, list);
+    }
+}
+
+/// The caveat as a sentence, if the object has, or may have, what it speaks of.
+fn objection(rewrite: &mut Rewrite, caveat: &Caveat) -> Attempt<Option<String>> {
+    for held in slots(rewrite, &caveat.path)? {
+        let node = rewrite.tree.value(held.slot);
+        if has_value(rewrite.tree, node, &caveat.values) || rewrite.tree.is_dynamic(node) || rewrite.tree.is_open(node)
+        {
+            return Ok(Some(format!("`{}`: {}", caveat.path, caveat.why)));
+        }
+    }
+    Ok(None)
+}

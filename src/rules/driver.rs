@@ -1,0 +1,186 @@
+//! Walks a document or a script, and runs the registry's checks at each place, under the limit that holds there.
+
+use std::collections::HashMap;
+
+use super::context::Context;
+use super::limits::{IMMUTABLE_FIELD, IMMUTABLE_JOB, IMMUTABLE_POD, RESTARTS_PODS};
+use super::objects::{FoundObject, Object, Survey, find_queries};
+use super::pod::PodTemplate;
+use super::rule::{Check, Checks};
+use super::scope::Shape;
+use super::{holders, registry};
+use crate::syntax::shell::HereDocument;
+use crate::syntax::yaml::{Id, Tree};
+
+/// Runs every rule on one document.
+pub fn check_document(cx: &mut Context, tree: &mut Tree) {
+    cx.begin(tree);
+    let checks = registry::checks(cx.settings.target);
+    if cx.scope.shape == Shape::ChartMetadata {
+        return check_chart_metadata(cx, tree, checks);
+    }
+    let root = tree.root();
+    let mut survey = Survey::of(tree);
+    if survey.objects.first().is_none_or(|found| found.object.node != root) {
+        holders::review_untyped(cx, tree, checks);
+    }
+    if cx.scope.shape == Shape::Record {
+        // Helm only looks up what is plainly an object, so the rest of a record stays as it was deployed.
+        survey.objects.retain(|found| found.limit.is_none());
+        survey.references.retain(|reference| reference.is_known);
+    }
+    for found in &survey.objects {
+        cx.enter(tree, found.object.node, &found.object.kind);
+        cx.limited(found.limit.clone(), |cx| check_found(cx, tree, checks, found));
+        cx.leave();
+        if is_deleted(cx, tree, found) {
+            return;
+        }
+    }
+    check_references_and_queries(cx, tree, checks, &survey);
+}
+
+/// Runs every rule on a script. Returns its here-documents, which are texts of their own.
+pub fn check_script(cx: &mut Context, text: &str) -> Vec<HereDocument> {
+    let checks = registry::checks(cx.settings.target);
+    let outer = cx.scope.limit.clone();
+    // A component's own arguments may change even in a pod template: the upgrade restarts it anyway.
+    if outer == Some(RESTARTS_PODS) {
+        cx.scope.limit = None;
+    }
+    let here_documents = holders::review_script(cx, text, checks);
+    cx.scope.limit = outer;
+    here_documents
+}
+
+fn check_chart_metadata(cx: &mut Context, tree: &mut Tree, checks: Checks) {
+    for check in checks.iter() {
+        if let Check::ChartMetadata(check) = check {
+            check(cx, tree);
+        }
+    }
+}
+
+fn is_deleted(cx: &Context, tree: &Tree, found: &FoundObject) -> bool {
+    found.object.node == tree.root() && cx.review.deletes_document()
+}
+
+fn check_found(cx: &mut Context, tree: &mut Tree, checks: Checks, found: &FoundObject) {
+    for check in checks.iter() {
+        if let Check::Version(check) = check {
+            check(cx, tree, found);
+            if is_deleted(cx, tree, found) {
+                return;
+            }
+        }
+    }
+    // The other rules see the object as its new version has it.
+    if cx.scope.shape != Shape::Record
+        && let Some(object) = Object::at(tree, found.object.node)
+    {
+        check_object(cx, tree, checks, &object);
+    }
+}
+
+fn check_object(cx: &mut Context, tree: &mut Tree, checks: Checks, object: &Object) {
+    for check in checks.iter() {
+        if let Check::Object(check) = check {
+            check(cx, tree, object);
+        }
+    }
+    holders::review_object(cx, tree, checks, object);
+    let pods = PodTemplate::all_in(tree, object, &cx.scope);
+    // A component's own arguments are under no limit: the upgrade restarts it anyway.
+    for pod in &pods {
+        holders::review_containers(cx, tree, checks, pod);
+    }
+    if object.is_built_in() && object.kind != "Pod" {
+        check_built_in(cx, tree, checks, object);
+    }
+    for pod in &pods {
+        check_pod(cx, tree, checks, pod);
+    }
+}
+
+fn check_built_in(cx: &mut Context, tree: &mut Tree, checks: Checks, object: &Object) {
+    let limit = (object.kind == "PersistentVolume").then_some(IMMUTABLE_FIELD);
+    cx.limited(limit, |cx| {
+        for check in checks.iter() {
+            if let Check::BuiltIn(check) = check {
+                check(cx, tree, object);
+            }
+        }
+    });
+}
+
+fn check_pod(cx: &mut Context, tree: &mut Tree, checks: Checks, pod: &PodTemplate) {
+    let limit = match pod.object.kind.as_str() {
+        "Job" => IMMUTABLE_JOB,
+        "Pod" if !pod.is_static => IMMUTABLE_POD,
+        _ => RESTARTS_PODS,
+    };
+    cx.limited(Some(limit), |cx| {
+        for check in checks.iter() {
+            if let Check::Pod(check) = check {
+                check(cx, tree, pod);
+            }
+        }
+    });
+}
+
+/// These can stand anywhere in a document, in an object or outside any.
+fn check_references_and_queries(cx: &mut Context, tree: &mut Tree, checks: Checks, survey: &Survey) {
+    let queries = if cx.scope.shape == Shape::Record {
+        Vec::new()
+    } else {
+        find_queries(tree)
+    };
+    if survey.references.is_empty() && queries.is_empty() {
+        return;
+    }
+    let mut enclosing = EnclosingObjects::new(&survey.objects);
+    for &reference in &survey.references {
+        enclosing.enter(cx, tree, reference.node);
+        for check in checks.iter() {
+            if let Check::Reference(check) = check {
+                check(cx, tree, reference);
+            }
+        }
+    }
+    for query in queries {
+        enclosing.enter(cx, tree, query);
+        for check in checks.iter() {
+            if let Check::Query(check) = check {
+                check(cx, tree, query);
+            }
+        }
+    }
+    cx.leave();
+}
+
+/// Tells the context which object a node lies in.
+struct EnclosingObjects<'o> {
+    by_node: HashMap<Id, &'o Object>,
+    entered: Option<Id>,
+}
+
+impl<'o> EnclosingObjects<'o> {
+    fn new(objects: &'o [FoundObject]) -> Self {
+        let by_node = objects.iter().map(|found| (found.object.node, &found.object)).collect();
+        Self { by_node, entered: None }
+    }
+
+    fn enter(&mut self, cx: &mut Context, tree: &Tree, mut node: Id) {
+        while !self.by_node.contains_key(&node) && tree.parent(node) != node {
+            node = tree.parent(node);
+        }
+        if self.entered == Some(node) {
+            return;
+        }
+        self.entered = Some(node);
+        match self.by_node.get(&node) {
+            Some(object) => cx.enter(tree, node, &object.kind),
+            None => cx.leave(),
+        }
+    }
+}

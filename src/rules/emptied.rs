@@ -1,0 +1,25 @@
+//! A map or a list goes with its last entry.
+
+use super::context::{Accepted, Checkpoint, Context};
+use crate::syntax::yaml::{Id, Tree};
+
+/// Takes `key` out of `holder` if nothing is left under it.
+pub fn drop_if_empty(tree: &mut Tree, holder: Id, key: &str) {
+    if tree.get(holder, key).is_some_and(|value| tree.is_empty(value)) {
+        tree.take(holder, key);
+    }
+}
+
+/// Drops what `owners` have emptied, as part of their fixes.
+pub fn drop_if_emptied_by(cx: &mut Context, tree: &mut Tree, holder: Id, key: &str, owners: &[Accepted]) {
+    if !owners.is_empty() {
+        drop_if_empty(tree, holder, key);
+        cx.own_changes(tree, owners);
+    }
+}
+
+/// Drops what the fixes since a checkpoint have emptied, as part of them.
+pub fn drop_if_emptied_since(cx: &mut Context, tree: &mut Tree, holder: Id, key: &str, since: Checkpoint) {
+    let owners = cx.accepted_since(since);
+    drop_if_emptied_by(cx, tree, holder, key, &owners);
+}

@@ -1,0 +1,68 @@
+//! Images from k8s.gcr.io.
+
+use crate::catalog::Version;
+use crate::diagnostic::{Applicability, Finding, Proposal, Reason, Site};
+use crate::rules::context::Context;
+use crate::rules::objects::Object;
+use crate::rules::pod::PodTemplate;
+use crate::rules::rule::{Check, Rule, Triggers};
+use crate::rules::trigger::Term;
+use crate::syntax::yaml::{Id, Tree};
+
+const EXAMPLE: &str = "\
+apiVersion: apps/v1
+kind: Deployment
+spec:
+  template:
+    spec:
+      containers:
+        - image: k8s.gcr.io/pause:3.9
+";
+
+pub static RULE: Rule = Rule {
+    id: "field/frozen-registry",
+    summary: "An image comes from k8s.gcr.io, which is frozen.",
+    details: &[],
+    example: Some(EXAMPLE),
+    sources: &["https://github.com/kubernetes/kubernetes/pull/109938"],
+    applies_from: Version::kubernetes(25),
+    triggers: Triggers::Any(&[&[Term::Text(OLD)]]),
+    checks: &[Check::Pod(check_pod), Check::BuiltIn(check_kubeadm)],
+};
+
+const OLD: &str = "k8s.gcr.io";
+const NEW: &str = "registry.k8s.io";
+
+fn check_pod(cx: &mut Context, tree: &mut Tree, pod: &PodTemplate) {
+    for container in pod.containers(tree) {
+        if let Some(image) = tree.get(container, "image") {
+            check_image(cx, tree, pod.object, image);
+        }
+    }
+}
+
+fn check_kubeadm(cx: &mut Context, tree: &mut Tree, object: &Object) {
+    if object.kind == "ClusterConfiguration"
+        && let Some(repository) = tree.get(object.node, "imageRepository")
+    {
+        let limit = Reason::new(
+            Applicability::Unsafe,
+            "Nodes must be able to pull from the new registry.",
+        );
+        cx.limited(Some(limit), |cx| check_image(cx, tree, object, repository));
+    }
+}
+
+fn check_image(cx: &mut Context, tree: &mut Tree, object: &Object, image: Id) {
+    let Some(path) = tree.str(image).and_then(|text| text.strip_prefix(OLD)) else {
+        return;
+    };
+    if !path.is_empty() && !path.starts_with('/') {
+        return;
+    }
+    let label = object.label();
+    let headline = format!("{label} pulls from {OLD}, which is frozen and gets no new images; use {NEW}.");
+    let finding = Finding::deprecation(RULE.id, Site::of(tree, image), headline).since(RULE.applies_from);
+    tree.set_text(image, &format!("{NEW}{path}"));
+    cx.propose(tree, finding, Proposal::safe());
+}

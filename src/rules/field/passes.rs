@@ -1,0 +1,249 @@
+//! The rules that the passes define under `fields`.
+
+use crate::catalog::{Catalog, Component, Dated, Effect, Field, OLDEST};
+use crate::diagnostic::{Finding, Proposal, Site};
+use crate::rules::args::argument::{ArgumentChange, ArgumentFix, ReviewedArgument};
+use crate::rules::context::Context;
+use crate::rules::convert::attempt::settle;
+use crate::rules::convert::rewrite::Rewrite;
+use crate::rules::convert::steps::{self, has_value};
+use crate::rules::objects::Object;
+use crate::rules::page::Pages;
+use crate::rules::pod::PodTemplate;
+use crate::rules::rule::{Check, Family, Rule, Triggers};
+use crate::rules::select::select_field;
+use crate::rules::terms;
+use crate::rules::trigger::{Term, Trigger};
+use crate::settings::Target;
+use crate::syntax::yaml::{Id, Tree};
+
+pub static FAMILY: Family = Family {
+    ids: |catalog| all_fields(catalog).map(|field| field.entry.rule.as_str()).collect(),
+    document,
+    triggers,
+    checks: &[
+        Check::BuiltIn(check_object),
+        Check::Pod(check_pod),
+        Check::Configuration(check_configuration),
+        Check::Argument(check_flag),
+    ],
+};
+
+/// The passes define this rule; none of its many entries would sum it up.
+pub static VOLUME_TYPE: Rule = Rule {
+    id: "field/volume-type",
+    summary: "A volume or a storage class uses an in-tree driver that was removed.",
+    details: &[],
+    example: None,
+    sources: &[],
+    applies_from: OLDEST,
+    triggers: Triggers::None,
+    checks: &[],
+};
+
+fn all_fields(catalog: &Catalog) -> impl Iterator<Item = Dated<&Field>> {
+    catalog.listed(|pass| &pass.fields)
+}
+
+fn reached_fields<'c>(target: Target<'c>) -> impl Iterator<Item = Dated<&'c Field>> {
+    target.catalog.listed_until(target.settings.target, |pass| &pass.fields)
+}
+
+fn document(catalog: &Catalog, pages: &mut Pages) {
+    for pass in catalog.kubernetes() {
+        for field in &pass.fields {
+            let page = pages.of(&field.rule);
+            let subject = format!("{} `{}`", field.kinds.join(", "), field.path);
+            if page.summary.is_empty() {
+                page.summary = format!("{subject} changes in Kubernetes {}.", pass.release);
+            }
+            page.add_detail(format!("{subject}: {}", field.message));
+            if let Some(why) = &field.unsafe_because {
+                page.add_detail(format!("The fix is unsafe: {why}"));
+            }
+            if page.example.is_none() {
+                page.example = field.example.clone();
+            }
+            page.add_source(field.source.as_ref().unwrap_or(&pass.source));
+        }
+    }
+}
+
+fn triggers(target: Target<'_>) -> Vec<Trigger<'_>> {
+    let mut triggers = Vec::new();
+    for Dated { entry: field, .. } in reached_fields(target) {
+        let key = field.path.last_key().filter(|key| *key != "kind");
+        if key.is_some()
+            && let Some(words) = telling_words(field)
+        {
+            triggers.extend(words.into_iter().map(|word| vec![Term::Text(word)]));
+            continue;
+        }
+        let key = key.and_then(terms::key);
+        for kind in &field.kinds {
+            triggers.push(match key {
+                // A pod template can stand in an object of any kind.
+                Some(key) if kind == "Pod" => vec![key],
+                None if kind == "Pod" => vec![Term::Key("spec")],
+                Some(key) => vec![Term::Kind(kind), key],
+                None => vec![Term::Kind(kind)],
+            });
+        }
+    }
+    triggers
+}
+
+/// The values that an entry looks for, if each is rare enough to search for.
+fn telling_words(field: &Field) -> Option<Vec<&str>> {
+    let words: Vec<&str> = field
+        .values
+        .iter()
+        .map(|value| value.trim_matches(['*', '/']))
+        .collect();
+    let are_telling = !words.is_empty() && words.iter().all(|word| word.len() > 5 && !word.contains('*'));
+    are_telling.then_some(words)
+}
+
+fn check_object(cx: &mut Context, tree: &mut Tree, object: &Object) {
+    check_fields(cx, tree, object.node, &object.kind, &|| object.label());
+}
+
+fn check_pod(cx: &mut Context, tree: &mut Tree, pod: &PodTemplate) {
+    check_fields(cx, tree, pod.node, "Pod", &|| pod.object.label());
+}
+
+fn check_configuration(cx: &mut Context, tree: &mut Tree, node: Id, kind: &str) {
+    check_fields(cx, tree, node, kind, &|| kind.to_owned());
+}
+
+/// Checks the entries for `kind` on the map at `node`, which a message calls `subject`.
+fn check_fields(cx: &mut Context, tree: &mut Tree, node: Id, kind: &str, subject: &dyn Fn() -> String) {
+    let target = cx.target();
+    for field in reached_fields(target).filter(|field| field.entry.kinds.iter().any(|own| own == kind)) {
+        let sites = sites(tree, node, field.entry);
+        if sites.is_empty() || is_replaced(target, field) {
+            continue;
+        }
+        for site in sites {
+            let mut finding = finding(field, site, &subject());
+            // A kubeconfig holds credentials.
+            finding.is_confidential = kind == "Config";
+            let proposal = rewrite_field(cx, tree, node, kind, field.entry);
+            cx.propose(tree, finding, proposal.holding_from(field.entry.rewrite_from));
+        }
+    }
+}
+
+fn sites(tree: &Tree, node: Id, field: &Field) -> Vec<Site> {
+    let mut sites = Vec::new();
+    for value in select_field(tree, node, &field.path) {
+        let is_excepted = !field.except.is_empty() && has_value(tree, value, &field.except);
+        if has_value(tree, value, &field.values) && !tree.is_empty(value) && !is_excepted {
+            let shown = if field.values.is_empty() {
+                tree.key_node(tree.parent(value))
+            } else {
+                value
+            };
+            sites.push(Site::of(tree, shown));
+        }
+    }
+    sites
+}
+
+/// A later entry for the same rule and path replaces an earlier one.
+fn is_replaced(target: Target, Dated { release, entry }: Dated<&Field>) -> bool {
+    reached_fields(target)
+        .any(|other| other.release > release && other.entry.rule == entry.rule && other.entry.path == entry.path)
+}
+
+fn rewrite_field(cx: &Context, tree: &mut Tree, node: Id, kind: &str, field: &Field) -> Proposal {
+    if field.rewrite.is_empty() || field.rewrite_from.is_some_and(|first| first > cx.settings.target) {
+        return Proposal::none();
+    }
+    let mut proposal = Proposal::safe();
+    let mut rewrite = Rewrite::new(tree, node, kind, &cx.scope, &mut proposal).in_template(cx.template);
+    let outcome = steps::run_all(&mut rewrite, &field.rewrite);
+    if let Some(why) = &field.unsafe_because {
+        proposal.add_doubt(why.clone());
+    }
+    settle(outcome, proposal)
+}
+
+fn finding(Dated { release, entry: field }: Dated<&Field>, site: Site, subject: &str) -> Finding {
+    let (first, rest) = split_first_sentence(field.message.trim_end());
+    let rule = field.rule.clone();
+    let headline = format!("{subject}: {first}");
+    let finding = match field.effect {
+        Effect::Breaks => Finding::error(rule, site, headline),
+        Effect::Deprecated => Finding::deprecation(rule, site, headline),
+        Effect::Changed => Finding::warning(rule, site, headline),
+    };
+    finding.since(release).advising(rest)
+}
+
+fn split_first_sentence(text: &str) -> (&str, &str) {
+    match text.find(". ") {
+        Some(stop) => (&text[..=stop], &text[stop + 2..]),
+        None => (text, ""),
+    }
+}
+
+/// A flag's value that means what a configuration field does, and so shares its entry in the passes.
+struct FlagAsField {
+    component: Component,
+    name: &'static str,
+    value: &'static str,
+    rule: &'static str,
+    new_value: Option<&'static str>,
+}
+
+const FLAGS_AS_FIELDS: [FlagAsField; 4] = [
+    FlagAsField {
+        component: Component::Kubelet,
+        name: "event-qps",
+        value: "0",
+        rule: "field/event-qps",
+        new_value: Some("50"),
+    },
+    FlagAsField {
+        component: Component::Kubelet,
+        name: "fail-cgroupv1",
+        value: "false",
+        rule: "field/cgroup-v1",
+        new_value: None,
+    },
+    FlagAsField {
+        component: Component::Proxy,
+        name: "proxy-mode",
+        value: "ipvs",
+        rule: "field/proxy-ipvs",
+        new_value: None,
+    },
+    FlagAsField {
+        component: Component::Proxy,
+        name: "proxy-mode",
+        value: "userspace",
+        rule: "field/proxy-userspace",
+        new_value: None,
+    },
+];
+
+fn check_flag(cx: &mut Context, reviewed: &ReviewedArgument) -> Option<ArgumentFix> {
+    let name = &reviewed.argument.name;
+    let value = reviewed.argument.value.as_deref()?;
+    let is_given =
+        |flag: &&FlagAsField| flag.component == reviewed.component && flag.name == name && flag.value == value;
+    let flag = FLAGS_AS_FIELDS.iter().find(is_given)?;
+    let field = reached_fields(cx.target())
+        .filter(|field| field.entry.rule == flag.rule)
+        .last()?;
+    let finding = finding(field, reviewed.site(), &format!("`--{name}={value}`"));
+    let (Some(new_value), Some(why)) = (flag.new_value, &field.entry.unsafe_because) else {
+        cx.offer(finding, Proposal::none().holding_from(field.entry.rewrite_from));
+        return None;
+    };
+    let proposal = Proposal::safe()
+        .unsafe_because(why.clone())
+        .holding_from(field.entry.rewrite_from);
+    ArgumentFix::offer(cx, finding, proposal, ArgumentChange::Value(new_value.to_owned()))
+}

@@ -1,0 +1,6 @@
+//! Flags that were removed, or whose values were.
+
+pub mod cloud_provider;
+pub mod kubectl_run_filename;
+pub mod list_entry;
+pub mod removed;

@@ -1,0 +1,32 @@
+//! The configuration of k3s and RKE2: `kubelet-arg` and its kin hold a list of `flag=value`, or one.
+
+use crate::rules::args::command::component_of_k3s_key;
+use crate::rules::args::container::ListedWord;
+use crate::rules::args::words::Spelling;
+use crate::rules::args::yaml::Section;
+use crate::rules::context::Context;
+use crate::rules::rule::Checks;
+use crate::syntax::yaml::Tree;
+
+pub fn review(cx: &mut Context, tree: &mut Tree, checks: Checks) {
+    let root = tree.root();
+    for slot in tree.entries(root) {
+        let Some(component) = component_of_k3s_key(tree.key(slot)) else {
+            continue;
+        };
+        let key = &tree.key(slot).to_owned();
+        let Some(value) = tree.get(root, key) else { continue };
+        let scalars = if tree.is_list(value) {
+            tree.items(value)
+        } else {
+            vec![value]
+        };
+        let words: Vec<ListedWord> = scalars.into_iter().map(|node| ListedWord { key, node }).collect();
+        Section {
+            node: root,
+            component,
+            checks,
+        }
+        .review_words(cx, tree, &words, Spelling::Bare);
+    }
+}

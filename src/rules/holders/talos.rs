@@ -1,0 +1,94 @@
+//! Talos: its machine configuration, and its documents for one component each.
+
+use crate::catalog::{Component, GateSet};
+use crate::rules::args::yaml::{Section, review_gate_map};
+use crate::rules::context::Context;
+use crate::rules::emptied::drop_if_emptied_since;
+use crate::rules::objects::Object;
+use crate::rules::rule::{Check, Checks};
+use crate::syntax::yaml::{Id, Tree};
+
+const TOP_KEYS: [&str; 5] = ["version", "debug", "persist", "machine", "cluster"];
+
+pub fn review_machine(cx: &mut Context, tree: &mut Tree, checks: Checks) {
+    let root = tree.root();
+    if !tree
+        .entries(root)
+        .into_iter()
+        .all(|slot| TOP_KEYS.contains(&tree.key(slot)))
+    {
+        return;
+    }
+    let mut review = |top_key: &str, key: &str, component: Component| {
+        let Some(holder) = tree.get(root, top_key) else { return };
+        let Some(node) = tree.get(holder, key) else { return };
+        let start = cx.checkpoint();
+        review_section(
+            cx,
+            tree,
+            Section {
+                node,
+                component,
+                checks,
+            },
+        );
+        drop_if_emptied_since(cx, tree, node, "extraConfig", start);
+        drop_if_emptied_since(cx, tree, holder, key, start);
+    };
+    review("cluster", "apiServer", Component::ApiServer);
+    review("cluster", "controllerManager", Component::ControllerManager);
+    review("cluster", "scheduler", Component::Scheduler);
+    review("cluster", "proxy", Component::Proxy);
+    review("machine", "kubelet", Component::Kubelet);
+}
+
+pub fn review_document(cx: &mut Context, tree: &mut Tree, checks: Checks, object: &Object) {
+    let component = match object.kind.as_str() {
+        "KubeAPIServerConfig" => Component::ApiServer,
+        "KubeControllerManagerConfig" => Component::ControllerManager,
+        "KubeSchedulerConfig" => Component::Scheduler,
+        "KubeProxyConfig" => Component::Proxy,
+        "KubeletConfig" => Component::Kubelet,
+        _ => return,
+    };
+    let node = object.node;
+    review_section(
+        cx,
+        tree,
+        Section {
+            node,
+            component,
+            checks,
+        },
+    );
+}
+
+fn review_section(cx: &mut Context, tree: &mut Tree, section: Section) {
+    section.review_extra_args(cx, tree, "extraArgs");
+    let config = tree.get(section.node, "config");
+    match section.component {
+        Component::Kubelet => {
+            if let Some(body) = tree.get(section.node, "extraConfig").or(config) {
+                review_configuration(cx, tree, section, body, "KubeletConfiguration");
+            }
+        }
+        Component::Proxy => {
+            let body = config.unwrap_or(section.node);
+            review_configuration(cx, tree, section, body, "KubeProxyConfiguration");
+        }
+        _ => {}
+    }
+}
+
+fn review_configuration(cx: &mut Context, tree: &mut Tree, section: Section, body: Id, kind: &str) {
+    // A body that names its kind is found and checked as an object.
+    if body != section.node && tree.get(body, "kind").is_some() {
+        return;
+    }
+    review_gate_map(cx, tree, section.checks, body, GateSet::Components);
+    for check in section.checks.iter() {
+        if let Check::Configuration(check) = check {
+            check(cx, tree, body, kind);
+        }
+    }
+}

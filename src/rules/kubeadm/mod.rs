@@ -1,0 +1,5 @@
+//! kubeadm's configuration, and kind's patches of it.
+
+pub mod flex_volume;
+pub mod key_algorithm;
+pub mod kind_patch;

@@ -1,0 +1,75 @@
+//! The scope of text that stands inside other text.
+
+use super::limits::{REPLACES_MACHINES, RESTARTS_PODS};
+use super::scope::{Scope, Shape};
+use crate::syntax::yaml::{Id, Tree};
+
+const PROSE_KEYS: [&str; 4] = ["description", "openAPIV3Schema", "annotations", "status"];
+/// Patches and queries are read by their own rules.
+const KEYS_WITH_RULES: [&str; 8] = [
+    "patches",
+    "patchesJson6902",
+    "patchesStrategicMerge",
+    "patch",
+    "jsonOp",
+    "kubeadmConfigPatchesJSON6902",
+    "expr",
+    "query",
+];
+const STATIC_POD_FOLDERS: [&str; 5] = [
+    "etc/kubernetes/manifests",
+    "static-pod",
+    "staticpod",
+    "static_pod",
+    "agent/pod-manifests",
+];
+
+/// The scope in which the text inside a string is read; `None` if it is not ours to read.
+pub fn embedded_scope(tree: &Tree, outer: &Scope, string: Id) -> Option<Scope> {
+    let keys = tree.keys_above(string);
+    let is_under = |names: &[&str]| keys.iter().any(|key| names.contains(key));
+    if is_under(&PROSE_KEYS) || is_under(&KEYS_WITH_RULES) || outer.shape == Shape::Record {
+        return None;
+    }
+    let limit = if is_under(&["containers", "initContainers"]) {
+        Some(RESTARTS_PODS)
+    } else if tree.str_at(tree.root(), "apiVersion").is_some_and(replaces_machines) {
+        Some(REPLACES_MACHINES)
+    } else {
+        None
+    };
+    let shape = if is_under(&["kubeadmConfigPatches"]) {
+        Shape::KindPatch
+    } else {
+        Shape::Whole
+    };
+    let holder = tree.parent(tree.parent(string));
+    Some(Scope {
+        shape,
+        holds_static_pods: tree.str_at(holder, "path").is_some_and(is_static_pod_path),
+        limit: limit.max(outer.limit.clone()),
+        ..Scope::default()
+    })
+}
+
+/// The line that opens a here-document says where it is written to.
+pub fn here_document_scope(outer: &Scope, opening_line: &str) -> Scope {
+    Scope {
+        holds_static_pods: is_static_pod_path(opening_line),
+        limit: outer.limit.clone(),
+        ..Scope::default()
+    }
+}
+
+/// Whether a path lies in a folder from which the kubelet takes static Pods.
+pub fn is_static_pod_path(path: &str) -> bool {
+    let path = path.replace('\\', "/");
+    STATIC_POD_FOLDERS.iter().any(|folder| path.contains(folder))
+}
+
+/// Whether changing an object of this version has a controller replace machines.
+fn replaces_machines(api: &str) -> bool {
+    api.contains("cluster.x-k8s.io/")
+        || api.starts_with("kops")
+        || api.starts_with("machineconfiguration.openshift.io/")
+}

@@ -1,0 +1,256 @@
+//! The triggers of all rules, compiled so that one pass over a text answers for them all.
+
+use super::keys::{Table, keys};
+use super::siblings::{Sibling, may_differ};
+use super::words::Words;
+use crate::catalog::versions_in;
+use crate::rules::trigger::{Term, Trigger};
+use crate::syntax::{text, yaml};
+
+/// Something that a pass over a text finds, by its number.
+type Sign = usize;
+
+/// The signs that one key can give.
+#[derive(Debug, Default)]
+struct KeySigns {
+    any_value: Option<Sign>,
+    odd_name: Option<Sign>,
+    collection: Option<Sign>,
+}
+
+/// A term, compiled.
+#[derive(Debug, PartialEq, Eq)]
+struct Test {
+    sign: Sign,
+    /// What to look at more closely once the sign is there.
+    sibling: Option<SiblingTest>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct SiblingTest {
+    anchor: Box<str>,
+    key: Box<str>,
+    /// The test holds unless every map with the anchor has this under the key.
+    usual: Sibling,
+}
+
+/// The signs that a text holds.
+pub struct Scan<'t> {
+    text: &'t str,
+    signs: Vec<Sign>,
+}
+
+impl Scan<'_> {
+    fn add(&mut self, sign: Sign) {
+        if !self.signs.contains(&sign) {
+            self.signs.push(sign);
+        }
+    }
+
+    fn passes(&self, SiblingTest { anchor, key, usual }: &SiblingTest) -> bool {
+        may_differ(self.text, anchor, key, *usual)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Prefilter {
+    keys: Table<KeySigns>,
+    kinds: Table<Sign>,
+    versions: Table<Sign>,
+    words: Words,
+    /// For each sign, the triggers whose first term needs it.
+    triggers: Vec<Vec<Vec<Test>>>,
+    /// It lets every text through, which shows whether a trigger is missing.
+    is_off: bool,
+}
+
+impl Prefilter {
+    pub fn new(triggers: &[Trigger]) -> Self {
+        let mut filter = Self::default();
+        for trigger in triggers {
+            let tests: Vec<Test> = trigger.iter().map(|term| filter.compile(*term)).collect();
+            if let Some(first) = tests.first()
+                && !filter.triggers[first.sign].contains(&tests)
+            {
+                filter.triggers[first.sign].push(tests);
+            }
+        }
+        filter.words.index();
+        filter
+    }
+
+    pub fn switched_off(self) -> Self {
+        Self { is_off: true, ..self }
+    }
+
+    pub fn is_off(&self) -> bool {
+        self.is_off
+    }
+
+    fn compile(&mut self, term: Term) -> Test {
+        let next = self.triggers.len();
+        let sign = match term {
+            Term::Version(version) => *self.versions.entry(version.as_bytes().into()).or_insert(next),
+            Term::Kind(kind) => *self.kinds.entry(kind.as_bytes().into()).or_insert(next),
+            Term::Key(key) | Term::Beside { anchor: key, .. } | Term::Lacks { anchor: key, .. } => {
+                *self.signs_of(key).any_value.get_or_insert(next)
+            }
+            Term::KeyWithOddName(key) => *self.signs_of(key).odd_name.get_or_insert(next),
+            Term::KeyWithCollection(key) => *self.signs_of(key).collection.get_or_insert(next),
+            Term::Text(text) => self.words.add(text, next),
+        };
+        if sign == next {
+            self.triggers.push(Vec::new());
+        }
+        let sibling_test = |anchor: &str, key: &str, usual| SiblingTest {
+            anchor: anchor.into(),
+            key: key.into(),
+            usual,
+        };
+        let sibling = match term {
+            Term::Beside { anchor, key } => Some(sibling_test(anchor, key, Sibling::Absent)),
+            Term::Lacks { anchor, key } => Some(sibling_test(anchor, key, Sibling::Present)),
+            _ => None,
+        };
+        Test { sign, sibling }
+    }
+
+    fn signs_of(&mut self, key: &str) -> &mut KeySigns {
+        self.keys.entry(key.as_bytes().into()).or_default()
+    }
+
+    /// Looks only at keys and kinds.
+    pub fn scan_keys<'t>(&self, text: &'t str) -> Scan<'t> {
+        let mut scan = Scan {
+            text,
+            signs: Vec::new(),
+        };
+        let mut may_be_any_kind = false;
+        for key in keys(text.as_bytes()) {
+            if key.name == b"kind" {
+                match key.name_of_value().map(|kind| self.kinds.get(kind)) {
+                    Some(Some(sign)) => scan.add(*sign),
+                    Some(None) => {}
+                    None => may_be_any_kind = true,
+                }
+            }
+            let Some(signs) = self.keys.get(key.name) else {
+                continue;
+            };
+            if let Some(sign) = signs.any_value {
+                scan.add(sign);
+            }
+            if let Some(sign) = signs.odd_name
+                && !key.has_plain_name()
+            {
+                scan.add(sign);
+            }
+            if let Some(sign) = signs.collection
+                && !key.has_scalar()
+            {
+                scan.add(sign);
+            }
+        }
+        if may_be_any_kind {
+            for sign in self.kinds.values() {
+                scan.add(*sign);
+            }
+        }
+        scan
+    }
+
+    pub fn scan<'t>(&self, text: &'t str) -> Scan<'t> {
+        let mut scan = self.scan_keys(text);
+        for mention in versions_in(text) {
+            if let Some(sign) = self.versions.get(mention.api.as_bytes()) {
+                scan.add(*sign);
+            }
+        }
+        self.words.find(text.as_bytes(), |sign| scan.add(sign));
+        scan
+    }
+
+    /// Whether a trigger fires on a text. Its terms after the first may also stand in the texts `beside` it.
+    pub fn fires(&self, scan: &Scan, beside: &[&Scan]) -> bool {
+        let with_sign = |sign: Sign| {
+            std::iter::once(scan)
+                .chain(beside.iter().copied())
+                .filter(move |scan| scan.signs.contains(&sign))
+        };
+        let has_sign = |test: &Test| with_sign(test.sign).next().is_some();
+        let has_sibling = |test: &Test| match &test.sibling {
+            Some(sibling) => with_sign(test.sign).any(|scan| scan.passes(sibling)),
+            None => true,
+        };
+        let mut triggers = scan.signs.iter().flat_map(|sign| &self.triggers[*sign]);
+        triggers.any(|tests| tests.iter().all(has_sign) && tests.iter().all(has_sibling))
+    }
+
+    /// Whether one document names something that a rule looks for.
+    pub fn matches_document(&self, text: &str) -> bool {
+        // An old version at the top settles it without reading the rest of a long document.
+        let head = &text[..text::line_start(text, text.floor_char_boundary(512))];
+        let mut signs = versions_in(head).filter_map(|mention| self.versions.get(mention.api.as_bytes()));
+        signs.any(|sign| self.triggers[*sign].iter().any(|tests| tests.len() == 1)) || self.fires(&self.scan(text), &[])
+    }
+
+    pub fn matches(&self, text: &str) -> bool {
+        yaml::documents(text).any(|span| self.matches_document(&text[span]))
+    }
+
+    /// Whether the rules are to see a text.
+    pub fn admits(&self, text: &str) -> bool {
+        self.is_off || self.matches(text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn terms_are_found_however_they_are_quoted() {
+        let lacks_selector = Term::Lacks {
+            anchor: "template",
+            key: "selector",
+        };
+        let filter = Prefilter::new(&[
+            vec![Term::Version("apps/v1"), Term::Kind("Deployment"), lacks_selector],
+            vec![Term::Text("k8s.gcr.io")],
+            vec![Term::KeyWithOddName("serviceName")],
+            vec![Term::KeyWithCollection("image")],
+            vec![Term::Beside {
+                anchor: "names",
+                key: "version",
+            }],
+        ]);
+        for (text, expected) in [
+            ("apiVersion: apps/v1\nkind: Deployment\ntemplate: a\n", true),
+            ("apiVersion: apps/v1\nkind: *kind\ntemplate: a\n", true),
+            (
+                r#"x: "{\"apiVersion\":\"apps/v1\",\"kind\" : \"Deployment\",\"template\":1}""#,
+                true,
+            ),
+            (r#"x: "apiVersion: apps/v1\nkind: Deployment\ntemplate: a\n""#, true),
+            (
+                "apiVersion: apps/v1\nkind: Deployment\ntemplate: a\nselector: b\n",
+                false,
+            ),
+            (
+                "apiVersion: apps/v1\nkind: Deployment\ntemplate: a\n---\nselector: b\n",
+                true,
+            ),
+            ("apiVersion: apps/v1beta1\nkind: Deployment\ntemplate: a\n", false),
+            ("serviceName: db-1\nreplicas: 1\n", false),
+            ("serviceName: db.internal\n", true),
+            ("serviceName: db\n  one\n", true),
+            ("image: k8s.gcr.io/pause", true),
+            ("image: pause\n", false),
+            ("image:\n  pullPolicy: Never\n", true),
+            ("names: a\nversions:\n- version: b\n", false),
+            ("names: a\nversion: b\n", true),
+        ] {
+            assert_eq!(filter.matches(text), expected, "{text}");
+        }
+    }
+}

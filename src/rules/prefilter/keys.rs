@@ -1,0 +1,118 @@
+//! The keys of a text that has not been parsed, however they are quoted or escaped.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
+
+/// Names are short and come from kubelift itself, so a hash that reads only their ends will do.
+#[derive(Default)]
+pub(super) struct EndsHasher(u64);
+
+impl Hasher for EndsHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        let mut sample = bytes.len() as u64;
+        for byte in bytes.iter().take(2).chain(bytes.iter().rev().take(5)) {
+            sample = sample << 7 ^ u64::from(*byte);
+        }
+        self.0 = (self.0 ^ sample).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+pub(super) type Table<T> = HashMap<Box<[u8]>, T, BuildHasherDefault<EndsHasher>>;
+
+/// A colon, with the name in front of it.
+#[derive(Clone, Copy)]
+pub(super) struct Key<'t> {
+    pub name: &'t [u8],
+    /// Where the name starts.
+    pub offset: usize,
+    /// All that follows the colon.
+    rest: &'t [u8],
+}
+
+fn is_in_name(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'_')
+}
+
+fn is_padding(byte: u8) -> bool {
+    matches!(byte, b'"' | b'\'' | b'\\' | b' ' | b'\t')
+}
+
+pub(super) fn keys(bytes: &[u8]) -> impl Iterator<Item = Key<'_>> {
+    memchr::memchr_iter(b':', bytes).map(|colon| {
+        let after_last = |index: Option<usize>| index.map_or(0, |last| last + 1);
+        let end = after_last(bytes[..colon].iter().rposition(|byte| !is_padding(*byte)));
+        let mut offset = after_last(bytes[..end].iter().rposition(|byte| !is_in_name(*byte)));
+        // In an escaped string, the `n` of a `\n` is no part of the name after it.
+        if offset > 0 && bytes[offset - 1] == b'\\' {
+            offset = (offset + 1).min(end);
+        }
+        Key {
+            name: &bytes[offset..end],
+            offset,
+            rest: &bytes[colon + 1..],
+        }
+    })
+}
+
+fn unpadded(bytes: &[u8]) -> &[u8] {
+    &bytes[bytes.iter().position(|byte| !is_padding(*byte)).unwrap_or(bytes.len())..]
+}
+
+impl<'t> Key<'t> {
+    /// The name that is its value. `None` if an anchor, an alias, a tag or a comment stands in the way.
+    pub fn name_of_value(&self) -> Option<&'t [u8]> {
+        let value = unpadded(unpadded(self.rest).trim_ascii_start());
+        if matches!(value.first(), Some(b'&' | b'*' | b'!' | b'#' | b'>' | b'|')) {
+            return None;
+        }
+        Some(&value[..value.iter().position(|byte| !is_in_name(*byte)).unwrap_or(value.len())])
+    }
+
+    /// Whether its value is surely `None` or a DNS label, with no more on the lines below.
+    pub fn has_plain_name(&self) -> bool {
+        let value = self.rest.trim_ascii_start();
+        let (quote, value) = match value.split_first() {
+            Some((quote @ (b'"' | b'\''), inside)) => (Some(*quote), inside),
+            _ => (None, value),
+        };
+        let (name, after) = value.split_at(value.iter().position(|byte| !is_in_name(*byte)).unwrap_or(value.len()));
+        let is_label = (1..64).contains(&name.len())
+            && name.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+            && !name.starts_with(b"-")
+            && !name.ends_with(b"-");
+        let is_all = match quote {
+            Some(quote) => after.first() == Some(&quote),
+            None => ends_plain_scalar(after),
+        };
+        is_all && (is_label || name == b"None")
+    }
+
+    /// Whether its value is surely a scalar that starts on its line.
+    pub fn has_scalar(&self) -> bool {
+        let first = self.rest.iter().find(|byte| !matches!(byte, b' ' | b'\t'));
+        !matches!(
+            first,
+            None | Some(b'\n' | b'\r' | b'\\' | b'{' | b'[' | b'&' | b'*' | b'!' | b'#')
+        )
+    }
+}
+
+/// Whether a scalar without quotes surely ends in front of `after`.
+fn ends_plain_scalar(after: &[u8]) -> bool {
+    let mut lines = after.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii);
+    match lines.next().unwrap_or_default() {
+        [] => {}
+        [b'#', ..] => return after.starts_with(b" "),
+        [b'}' | b']', ..] | [b',', b' ', ..] | [b','] => return true,
+        _ => return false,
+    }
+    // A line below that is no entry goes on with the scalar.
+    match lines.find(|line| !line.is_empty()) {
+        None | Some([b'#' | b'{', ..]) => true,
+        Some(line) => line.contains(&b':') || line.starts_with(b"---"),
+    }
+}

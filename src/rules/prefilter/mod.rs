@@ -1,0 +1,8 @@
+//! Decides from a document's text alone whether any rule could match it, so that most are never parsed.
+
+mod filter;
+mod keys;
+mod siblings;
+mod words;
+
+pub use filter::{Prefilter, Scan};

@@ -1,0 +1,181 @@
+//! Which keys share a map, told from their indentation. Where the layout does not show it, anything may be so.
+
+use super::keys::keys;
+use crate::syntax::stand_in::HOLE;
+use crate::syntax::text;
+
+/// What the map around one key holds under another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sibling {
+    Absent,
+    /// The key is there, with no value or one that the text does not show.
+    Doubtful,
+    Present,
+}
+
+/// A line of a block collection.
+struct Line<'t> {
+    start: usize,
+    indentation: usize,
+    /// Where its content starts, past any dashes.
+    column: usize,
+    content: &'t str,
+}
+
+impl<'t> Line<'t> {
+    fn at(text: &'t str, start: usize) -> Self {
+        let line = &text[start..text::line_end(text, start)];
+        let mut content = line.trim_ascii_start();
+        let indentation = line.len() - content.len();
+        while let Some(item) = content.strip_prefix("- ") {
+            content = item.trim_ascii_start();
+        }
+        let column = line.len() - content.len();
+        Self {
+            start,
+            indentation,
+            column,
+            content,
+        }
+    }
+
+    fn is_comment(&self) -> bool {
+        self.content.starts_with('#')
+    }
+
+    /// Whether it says nothing of the structure.
+    fn is_blank(&self) -> bool {
+        self.indentation == self.column
+            && (self.content.is_empty() || self.is_comment() || self.content.starts_with("{{"))
+    }
+
+    fn opens_item(&self) -> bool {
+        self.column > self.indentation
+    }
+
+    /// What follows the colon, if the line is an entry for `key`.
+    fn value_of(&self, key: &str) -> Option<&'t str> {
+        let rest = self.content.trim_start_matches(['"', '\'']).strip_prefix(key)?;
+        let value = rest.trim_start_matches(['"', '\'', ' ']).strip_prefix(':')?;
+        let is_key = value.is_empty() || value.starts_with([' ', '\t']) || self.content.starts_with('"');
+        is_key.then_some(value.trim_ascii())
+    }
+}
+
+fn lines_below(text: &str, start: usize) -> impl Iterator<Item = Line<'_>> {
+    let starts = memchr::memchr_iter(b'\n', &text.as_bytes()[start..]);
+    starts.map(move |newline| Line::at(text, start + newline + 1))
+}
+
+fn lines_above(text: &str, start: usize) -> impl Iterator<Item = Line<'_>> {
+    let above = |start: &usize| Some(text::line_start(text, start.checked_sub(1)?));
+    std::iter::successors(above(&start), above).map(|start| Line::at(text, start))
+}
+
+fn presence(text: &str, entry: &Line, value: &str) -> Sibling {
+    let is_hole = |text: &str| text.strip_prefix('#').is_some_and(|comment| comment.starts_with(HOLE));
+    let has_value = if value.is_empty() || value.starts_with('#') {
+        let next = lines_below(text, entry.start).find(|line| !line.is_blank() || is_hole(line.content));
+        next.is_some_and(|next| next.indentation >= entry.column && next.column > entry.column)
+    } else {
+        let empty = [
+            "null", "Null", "NULL", "~", "\"\"", "''", "{}", "[]", "*", "&", "!", "|", ">", ",",
+        ];
+        !empty.iter().any(|start| value.starts_with(start))
+    };
+    if has_value { Sibling::Present } else { Sibling::Doubtful }
+}
+
+/// What the map that holds the entry `anchor` has under `key`. Of two entries for it the last counts.
+fn look_around(text: &str, anchor: &Line, anchor_key: &str, key: &str) -> Option<Sibling> {
+    let mut below = None;
+    for line in lines_below(text, anchor.start).filter(|line| !line.is_blank()) {
+        if line.indentation < anchor.column {
+            break;
+        }
+        if line.column != anchor.column {
+            continue;
+        }
+        if line.value_of(anchor_key).is_some() {
+            // That one answers for the map, which keeps a map of repeated keys from being read once for each.
+            return None;
+        }
+        if let Some(value) = line.value_of(key) {
+            below = Some(presence(text, &line, value));
+        }
+    }
+    if below.is_some() || anchor.opens_item() {
+        return Some(below.unwrap_or(Sibling::Absent));
+    }
+    for line in lines_above(text, anchor.start).filter(|line| !line.is_blank()) {
+        if line.column == anchor.column
+            && let Some(value) = line.value_of(key)
+        {
+            return Some(presence(text, &line, value));
+        }
+        if line.indentation < anchor.column {
+            break;
+        }
+    }
+    Some(Sibling::Absent)
+}
+
+/// Whether some map of the text that has the key `anchor` may hold something other than `usual` under `key`.
+pub(super) fn may_differ(text: &str, anchor: &str, key: &str, usual: Sibling) -> bool {
+    for found in keys(text.as_bytes()).filter(|found| found.name == anchor.as_bytes()) {
+        let before = text[..found.offset].trim_end_matches(['"', '\'', '\\', ' ', '\t']);
+        if before.ends_with(['{', '[', ',']) || before.ends_with("\\n") || before.ends_with("\\n-") {
+            return true;
+        }
+        if before.ends_with(char::is_alphanumeric) {
+            // It is a word of a sentence.
+            continue;
+        }
+        let line = Line::at(text, text::line_start(text, found.offset));
+        if line.is_comment() {
+            continue;
+        }
+        if line.value_of(anchor).is_none()
+            || look_around(text, &line, anchor, key).is_some_and(|sibling| sibling != usual)
+        {
+            return true;
+        }
+    }
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sibling_counts_only_in_the_same_map_and_with_a_value() {
+        for (text, may_lack) in [
+            ("spec:\n  selector: {a: b}\n  template: x\n", false),
+            (
+                "spec:\n  template:\n    a: b\n  # remark\n  selector:\n    a: b\n",
+                false,
+            ),
+            ("- selector:\n  - a\n  template: x\n", false),
+            (
+                "{\n  \"selector\": {\n    \"a\": 1\n  },\n  \"template\": {}\n}\n",
+                false,
+            ),
+            ("about: the template: of it\n# template: x\n", false),
+            ("spec:\n  template:\n    selector: a\n", true),
+            ("spec:\n  # selector: a\n  template: x\n", true),
+            ("spec:\n  selector:\n  template: x\n", true),
+            ("spec:\n  selector: a\n  template: x\n  selector: null\n", true),
+            ("- selector: a\n- template: x\n", true),
+            ("- template: x\n- selector: a\n", true),
+            ("a:\n  selector: a\nb:\n  template: x\n", true),
+            ("spec: {selector: a, template: x}\n", true),
+        ] {
+            assert_eq!(
+                may_differ(text, "template", "selector", Sibling::Present),
+                may_lack,
+                "{text}"
+            );
+        }
+    }
+}

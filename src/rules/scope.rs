@@ -1,0 +1,49 @@
+//! What is known of a document's surroundings.
+
+use crate::diagnostic::Reason;
+use crate::syntax::yaml::Id;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Shape {
+    /// A complete object: what it leaves out is absent.
+    #[default]
+    Whole,
+    /// A merge patch of a kustomization. Its own version moves with the object that it patches.
+    KustomizePatch,
+    /// One of a kind cluster's `kubeadmConfigPatches`.
+    KindPatch,
+    /// An object in a Helm release record, which must end up readable whatever else is lost.
+    Record,
+    /// The `Chart.yaml` of a chart that is no subchart.
+    ChartMetadata,
+}
+
+impl Shape {
+    /// Whether what the document leaves out is someone else's to say.
+    pub fn is_patch(self) -> bool {
+        matches!(self, Self::KustomizePatch | Self::KindPatch)
+    }
+}
+
+/// What the documents of a kubeadm file say that the others need: v1beta4 moved one timeout between them.
+#[derive(Clone, Debug, Default)]
+pub struct KubeadmFile {
+    pub control_plane_timeout: Option<String>,
+    pub has_node_configuration: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    pub shape: Shape,
+    /// Helm manages these objects.
+    pub is_from_helm: bool,
+    /// The file is in a folder of static Pod manifests.
+    pub holds_static_pods: bool,
+    /// The best that any fix here can be, and why.
+    pub limit: Option<Reason>,
+    /// Keys that a kustomize build supplies, so that no default is written for them.
+    pub supplied: Vec<&'static str>,
+    /// Entries of lists of patches, and maps that name an object, that a kustomize tree follows to their objects.
+    pub followed: Vec<Id>,
+    pub kubeadm: KubeadmFile,
+}

@@ -1,0 +1,33 @@
+//! Follows a path through what is in sight.
+
+use crate::catalog::{FieldPath, PathPart, parts_of};
+use crate::syntax::yaml::{Id, Tree};
+
+/// Every node at a path such as `spec.rules[].host`.
+pub fn select(tree: &Tree, from: Id, path: &str) -> Vec<Id> {
+    follow(tree, from, parts_of(path))
+}
+
+/// Every node at a path from a pass.
+pub fn select_field(tree: &Tree, from: Id, path: &FieldPath) -> Vec<Id> {
+    follow(tree, from, path.0.iter().map(PathPart::borrowed))
+}
+
+fn follow<'p>(tree: &Tree, from: Id, path: impl Iterator<Item = PathPart<&'p str>>) -> Vec<Id> {
+    let mut nodes = vec![from];
+    for part in path {
+        let mut next = Vec::new();
+        for node in nodes {
+            match part {
+                PathPart::Key(key) => next.extend(tree.get(node, key)),
+                PathPart::Items => next.extend(tree.items(node)),
+                PathPart::Values => next.extend(tree.entries(node).into_iter().map(|slot| tree.value(slot))),
+            }
+        }
+        // Aliases lead to one node by many ways.
+        next.sort_unstable();
+        next.dedup();
+        nodes = next;
+    }
+    nodes
+}

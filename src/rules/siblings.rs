@@ -1,0 +1,60 @@
+//! What the documents of one file must know of each other.
+
+use super::convert::kinds::kubeadm::{TIMEOUT, changed_timeout};
+use super::scope::KubeadmFile;
+use crate::syntax::yaml::{self, Tree};
+
+const TOGETHER: &str = "Another document of this kubeadm file cannot move, and they share a timeout.";
+
+#[derive(Clone, Debug, Default)]
+pub struct Siblings {
+    pub kubeadm: KubeadmFile,
+    pub tie: Option<SiblingTie>,
+}
+
+/// Documents that move together or not at all.
+#[derive(Clone, Debug)]
+pub struct SiblingTie {
+    /// Where the value of each one's `apiVersion` starts.
+    pub offsets: Vec<usize>,
+    pub reason: &'static str,
+}
+
+impl Siblings {
+    pub fn read(text: &str) -> Self {
+        if memchr::memmem::find(text.as_bytes(), TIMEOUT.as_bytes()).is_none() {
+            return Self::default();
+        }
+        let mut kubeadm = KubeadmFile::default();
+        let mut offsets = Vec::new();
+        let mut has_old_version = false;
+        for span in yaml::documents(text) {
+            let Ok(tree) = Tree::parse(&text[span.clone()]) else {
+                continue;
+            };
+            let root = tree.root();
+            match tree.str_at(root, "kind") {
+                Some("InitConfiguration" | "JoinConfiguration") => kubeadm.has_node_configuration = true,
+                Some("ClusterConfiguration") => {
+                    kubeadm.control_plane_timeout = changed_timeout(&tree, root).map(str::to_owned);
+                }
+                _ => {}
+            }
+            if let Some(version) = tree.get(root, "apiVersion")
+                && let Some(number) = tree
+                    .str(version)
+                    .and_then(|api| api.strip_prefix("kubeadm.k8s.io/v1beta"))
+            {
+                offsets.push(span.start + tree.span(version).start);
+                has_old_version |= number != "4";
+            }
+        }
+        let moves_timeout =
+            has_old_version && kubeadm.control_plane_timeout.is_some() && kubeadm.has_node_configuration;
+        let tie = moves_timeout.then_some(SiblingTie {
+            offsets,
+            reason: TOGETHER,
+        });
+        Self { kubeadm, tie }
+    }
+}

@@ -1,0 +1,33 @@
+//! What a document's text must hold before a rule can find anything in it.
+//!
+//! A trigger may fire in vain, which costs a parse. It must never stay silent on a document in which its rule
+//! finds something: a test compares every fixture and mutant with and without the prefilter.
+
+/// Something that can be seen in a text without parsing it, however it is quoted or escaped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Term<'t> {
+    /// An API version with a group, such as `apps/v1`.
+    Version(&'t str),
+    /// The value of a `kind` key.
+    Kind(&'t str),
+    Key(&'t str),
+    /// A key whose value is neither `None` nor a DNS label.
+    KeyWithOddName(&'t str),
+    /// A key whose value is not a scalar on the same line.
+    KeyWithCollection(&'t str),
+    /// Any text of four bytes or more.
+    Text(&'t str),
+    /// A map that has the key `anchor` and may have `key` too.
+    Beside {
+        anchor: &'t str,
+        key: &'t str,
+    },
+    /// A map that has the key `anchor` and may lack a value for `key`.
+    Lacks {
+        anchor: &'t str,
+        key: &'t str,
+    },
+}
+
+/// Fires on a document that holds all of its terms. The rarest goes first.
+pub type Trigger<'t> = Vec<Term<'t>>;

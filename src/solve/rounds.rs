@@ -1,0 +1,102 @@
+//! Settles a unit again and again, since one fix can bring the next into sight: once a patch's version has moved,
+//! its arguments are read.
+
+use std::sync::Arc;
+
+use super::settle::{Settled, settle};
+use crate::catalog::Version;
+use crate::diagnostic::Diagnostic;
+use crate::rules::Notes;
+use crate::units::{Edited, OpenUnit, Store};
+
+const MAX_ROUNDS: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// What is wrong with the files as they are, and what would be fixed.
+    Diagnostics,
+    /// That, and the files with the fixes made.
+    NewTexts,
+}
+
+#[derive(Debug, Default)]
+pub struct FileSolution {
+    /// Those of the file as it was.
+    pub before: Vec<Diagnostic>,
+    /// Those that are left in the new texts; `None` if no file of the unit changes.
+    pub after: Option<Vec<Diagnostic>>,
+    /// For each fix that is in the new texts, the oldest Kubernetes on which it holds.
+    pub fixed: Vec<Option<Version>>,
+    /// A finding said that the text holds credentials.
+    pub is_confidential: bool,
+    pub new_text: Option<Arc<String>>,
+}
+
+#[derive(Debug, Default)]
+pub struct Solution {
+    /// In the order of the store.
+    pub files: Vec<FileSolution>,
+    pub notes: Notes,
+}
+
+/// `None` if kubelift contradicts itself, so that nothing may be written.
+pub fn solve(store: &Store, goal: Goal, kind: &dyn OpenUnit) -> Option<Solution> {
+    let mut store = store.clone();
+    let mut solution = Solution::default();
+    solution.files.resize_with(store.files().count(), FileSolution::default);
+    // Findings about fixes that were made, which no later round finds again.
+    let mut lasting: Vec<Diagnostic> = Vec::new();
+    for round in 1..=MAX_ROUNDS {
+        let Settled { draft, mut edited } = settle(&*kind.open(&store), &store)?;
+        if goal == Goal::Diagnostics || round == MAX_ROUNDS {
+            edited = None;
+        }
+        if let Some(edited) = &edited {
+            note_fixes(&mut solution, &mut lasting, &draft.diagnostics, edited);
+        }
+        if round == 1 {
+            solution.notes = draft.notes;
+            for diagnostic in draft.diagnostics {
+                solution.files[diagnostic.file.0].before.push(diagnostic);
+            }
+        } else if edited.is_none() {
+            note_what_is_left(&mut solution, draft.diagnostics.into_iter().chain(lasting.drain(..)));
+        }
+        match edited {
+            Some(edited) => store = edited.store,
+            None => break,
+        }
+    }
+    Some(solution)
+}
+
+fn note_fixes(solution: &mut Solution, lasting: &mut Vec<Diagnostic>, diagnostics: &[Diagnostic], edited: &Edited) {
+    for diagnostic in diagnostics {
+        let file = &mut solution.files[diagnostic.file.0];
+        file.is_confidential |= diagnostic.finding.is_confidential;
+        if diagnostic.is_accepted() {
+            file.fixed.push(diagnostic.proposal.holds_from);
+        } else if diagnostic.finding.outlives_fix {
+            lasting.push(diagnostic.clone());
+        }
+    }
+    for diagnostic in lasting {
+        let start = edited.offset_after(diagnostic.file, diagnostic.finding.site.span.start);
+        diagnostic.finding.site.span = start..start;
+    }
+    for file in edited.changed_files() {
+        solution.files[file.0].new_text = Some(edited.store[file].shared());
+    }
+}
+
+fn note_what_is_left(solution: &mut Solution, diagnostics: impl Iterator<Item = Diagnostic>) {
+    for file in &mut solution.files {
+        file.after = Some(Vec::new());
+    }
+    for diagnostic in diagnostics {
+        solution.files[diagnostic.file.0]
+            .after
+            .get_or_insert_default()
+            .push(diagnostic);
+    }
+}

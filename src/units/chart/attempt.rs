@@ -1,0 +1,43 @@
+//! What one attempt at a chart works with while it changes the values.
+
+use super::tree::ChartTree;
+use crate::diagnostic::{FileId, Finding, Position, Proposal, Reason, Site};
+use crate::units::document::OpenDocuments;
+use crate::units::draft::{Draft, Fault, Owners};
+use crate::units::reviewer::Reviewer;
+use crate::units::template::Templates;
+
+pub struct ChartAttempt<'a, 't> {
+    pub tree: &'t ChartTree,
+    pub templates: &'a Templates<'t>,
+    pub reviewer_of: &'a dyn Fn(FileId) -> Reviewer<'a>,
+    pub open: OpenDocuments<'t>,
+    pub draft: Draft,
+}
+
+impl ChartAttempt<'_, '_> {
+    /// Takes the fix from these proposals.
+    pub fn refuse(&mut self, owners: &Owners, why: String) {
+        self.draft.faults.push(Fault::of_all(owners, Reason::manual(why)));
+    }
+
+    /// Tells of something that goes with the fix of the object at `position`.
+    pub fn warn(&mut self, position: Position, finding: impl FnOnce(Site) -> Finding) {
+        let finding = finding(Site::text(position.offset..position.offset));
+        self.draft
+            .diagnostics
+            .extend((self.reviewer_of)(position.file).tell(finding, Proposal::none()));
+    }
+}
+
+/// A path in the values, as a user writes it.
+pub fn shown(path: &[String]) -> String {
+    Site::path(path)
+}
+
+pub fn uneditable(path: &[String]) -> String {
+    format!(
+        "The value `{}` is written in a way that cannot be edited safely.",
+        shown(path)
+    )
+}

@@ -1,0 +1,234 @@
+//! The charts of a unit, built from their `Chart.yaml`, and the part that each file plays in its chart.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use super::folders::{CHART_FILE, ChartFolders};
+use crate::diagnostic::FileId;
+use crate::units::source::Source;
+use crate::units::store::Store;
+use crate::units::template::{ValuesFile, ValuesStack};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Template,
+    /// A file under `templates` whose name starts with `_`: Helm reads its definitions and does not print it.
+    Partial,
+    /// `values.yaml`.
+    Defaults,
+    OtherValues,
+    Schema,
+    /// `Chart.yaml`.
+    Metadata,
+    /// `requirements.yaml`, where an old chart lists its dependencies.
+    Requirements,
+    /// `crds`, `files` and the rest.
+    Plain,
+}
+
+impl Role {
+    /// `path` starts at the chart's folder.
+    fn of(path: &Path, name: &str) -> Self {
+        if path.starts_with("templates") {
+            return if name.starts_with('_') {
+                Self::Partial
+            } else {
+                Self::Template
+            };
+        }
+        let is_yaml = name.ends_with(".yaml") || name.ends_with(".yml");
+        match path.to_str().unwrap_or_default() {
+            "values.yaml" => Self::Defaults,
+            "values.schema.json" => Self::Schema,
+            CHART_FILE => Self::Metadata,
+            "requirements.yaml" => Self::Requirements,
+            text if is_yaml && (path.starts_with("ci") || text.contains("values")) => Self::OtherValues,
+            _ => Self::Plain,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ChartId(usize);
+
+struct Dependency {
+    name: String,
+    alias: Option<String>,
+    /// The file that lists it.
+    file: FileId,
+}
+
+#[derive(Default)]
+pub struct Chart {
+    /// As its `Chart.yaml` has it, which need not be its folder's.
+    name: String,
+    pub parent: Option<ChartId>,
+    dependencies: Vec<Dependency>,
+    /// Its own values files, the defaults among them.
+    values_files: Vec<FileId>,
+    pub schema: Option<FileId>,
+    pub values: ValuesStack,
+}
+
+#[derive(Clone, Copy)]
+pub struct Member {
+    pub role: Role,
+    pub chart: ChartId,
+}
+
+pub struct ChartTree {
+    /// A parent comes before its subcharts.
+    charts: Vec<Chart>,
+    /// By file.
+    members: Vec<Member>,
+    /// Templates and partials in the order in which Helm parses them, so that the definition that counts is last.
+    pub templates: Vec<FileId>,
+}
+
+impl ChartTree {
+    pub fn new(sources: &[Source], store: &Store) -> Self {
+        let folders = ChartFolders::new(sources);
+        let owners: Vec<&Path> = sources
+            .iter()
+            .map(|source| folders.owner(&source.path).unwrap_or(Path::new("")))
+            .collect();
+        let mut paths = owners.clone();
+        paths.sort_unstable_by_key(|path| path.as_os_str());
+        paths.dedup_by_key(|path| path.as_os_str());
+        let id_of = |path: &Path| {
+            paths
+                .binary_search_by_key(&path.as_os_str(), |own| own.as_os_str())
+                .ok()
+                .map(ChartId)
+        };
+        let chart = |path: &&Path| Chart {
+            name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            parent: folders.parent(path).and_then(id_of),
+            ..Chart::default()
+        };
+        let mut tree = Self {
+            charts: paths.iter().map(chart).collect(),
+            members: Vec::new(),
+            templates: Vec::new(),
+        };
+        let mut inner_paths = Vec::new();
+        for (file, (source, owner)) in store.files().zip(sources.iter().zip(owners)) {
+            let inner = source.path.strip_prefix(owner).unwrap_or(&source.path);
+            let member = Member {
+                role: Role::of(inner, source.name()),
+                chart: id_of(owner).unwrap_or(ChartId(0)),
+            };
+            tree.add(store, file, member);
+            inner_paths.push(inner);
+        }
+        for id in (0..tree.charts.len()).map(ChartId) {
+            tree.charts[id.0].values.files = tree.values_files_of(id);
+        }
+        let mut templates = std::mem::take(&mut tree.templates);
+        templates.sort_by_cached_key(|file| {
+            let nesting = std::iter::successors(tree.chart_of(*file).parent, |id| tree.chart(*id).parent).count();
+            let depth = 2 * nesting + inner_paths[file.0].components().count();
+            Reverse((depth, sources[file.0].path.as_os_str()))
+        });
+        Self { templates, ..tree }
+    }
+
+    fn add(&mut self, store: &Store, file: FileId, member: Member) {
+        self.members.push(member);
+        let chart = &mut self.charts[member.chart.0];
+        match member.role {
+            Role::Template | Role::Partial => self.templates.push(file),
+            Role::Defaults => {
+                chart.values.defaults = Some(file);
+                chart.values_files.push(file);
+            }
+            Role::OtherValues => chart.values_files.push(file),
+            Role::Schema => chart.schema = Some(file),
+            Role::Metadata | Role::Requirements => chart.read_metadata(store, file),
+            Role::Plain => {}
+        }
+    }
+
+    /// The chart's own values files, and those of its parent under each key by which that knows it.
+    fn values_files_of(&self, id: ChartId) -> Vec<ValuesFile> {
+        let chart = self.chart(id);
+        let own = chart.values_files.iter().map(|file| ValuesFile {
+            file: *file,
+            keys: Vec::new(),
+        });
+        let mut files: Vec<ValuesFile> = own.collect();
+        if let Some(parent) = chart.parent.map(|parent| self.chart(parent)) {
+            for key in parent.keys_for(&chart.name) {
+                for above in &parent.values.files {
+                    let keys = above.keys.iter().cloned().chain([key.to_owned()]).collect();
+                    files.push(ValuesFile { file: above.file, keys });
+                }
+            }
+        }
+        files
+    }
+
+    pub fn member(&self, file: FileId) -> Member {
+        self.members[file.0]
+    }
+
+    pub fn chart(&self, id: ChartId) -> &Chart {
+        &self.charts[id.0]
+    }
+
+    pub fn chart_of(&self, file: FileId) -> &Chart {
+        self.chart(self.member(file).chart)
+    }
+
+    /// How many of the dependencies that a file lists are not vendored.
+    pub fn missing_dependencies(&self, file: FileId) -> usize {
+        let id = self.member(file).chart;
+        let is_here = |name: &str| {
+            self.charts
+                .iter()
+                .any(|chart| chart.parent == Some(id) && chart.name == name)
+        };
+        let listed = self
+            .chart(id)
+            .dependencies
+            .iter()
+            .filter(|dependency| dependency.file == file);
+        listed.filter(|dependency| !is_here(&dependency.name)).count()
+    }
+}
+
+impl Chart {
+    fn read_metadata(&mut self, store: &Store, file: FileId) {
+        let Some(tree) = store[file].first_document().and_then(|document| document.tree()) else {
+            return;
+        };
+        if let Some(name) = tree.str_at(tree.root(), "name") {
+            name.clone_into(&mut self.name);
+        }
+        for entry in tree.items_at(tree.root(), "dependencies") {
+            self.dependencies.push(Dependency {
+                name: tree.str_at(entry, "name").unwrap_or_default().to_owned(),
+                alias: tree
+                    .str_at(entry, "alias")
+                    .filter(|alias| !alias.is_empty())
+                    .map(str::to_owned),
+                file,
+            });
+        }
+    }
+
+    /// The keys under which this chart's values hold those of a subchart. Helm also loads one that is not listed.
+    fn keys_for<'c>(&'c self, subchart: &'c str) -> Vec<&'c str> {
+        let listed = self
+            .dependencies
+            .iter()
+            .filter(|dependency| dependency.name == subchart);
+        let mut keys: Vec<&str> = listed
+            .map(|dependency| dependency.alias.as_deref().unwrap_or(subchart))
+            .collect();
+        if keys.is_empty() {
+            keys.push(subchart);
+        }
+        keys
+    }
+}

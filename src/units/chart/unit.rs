@@ -1,0 +1,207 @@
+//! A chart as a unit: its templates, its values, and the files that Helm installs as they are.
+
+use std::collections::HashSet;
+
+use super::attempt::ChartAttempt;
+use super::tree::{ChartTree, Role};
+use super::{values, versions};
+use crate::diagnostic::{Diagnostic, FileId, Objections, Position, Reason};
+use crate::rules::{Scope, Shape};
+use crate::syntax::text;
+use crate::units::document::{OpenDocument, OpenDocuments, prove_documents};
+use crate::units::draft::{Draft, Fault};
+use crate::units::edited::Edited;
+use crate::units::embedded::file_reviewer;
+use crate::units::profile::{Environment, Printing};
+use crate::units::source::Source;
+use crate::units::store::Store;
+use crate::units::template::{Language, TemplateFile, Templates};
+use crate::units::text::{Documents, Syntax, TextModel, why_frozen};
+use crate::units::unit::{OpenUnit, Unit};
+
+/// The files of a chart and its subcharts.
+pub struct ChartFiles<'c> {
+    environment: Environment<'c>,
+    sources: &'c [Source],
+    tree: ChartTree,
+}
+
+impl<'c> ChartFiles<'c> {
+    pub fn new(environment: Environment<'c>, sources: &'c [Source], store: &Store) -> Self {
+        Self {
+            environment,
+            sources,
+            tree: ChartTree::new(sources, store),
+        }
+    }
+
+    /// Whether the rules are to see a file as it stands, unrendered.
+    fn is_read_as_text(&self, store: &Store, file: FileId) -> bool {
+        let (source, text) = (&self.sources[file.0], &store[file]);
+        let has_something_to_check = match self.tree.member(file).role {
+            Role::Template | Role::Partial | Role::Schema | Role::Requirements => false,
+            // Helm only checks the `kubeVersion` of the chart that is installed.
+            Role::Metadata => self.tree.chart_of(file).parent.is_none(),
+            // Only a whole object or a query means anything in values.
+            Role::Defaults | Role::OtherValues => ["apiVersion:", "expr:"]
+                .iter()
+                .any(|key| has_uncommented(text.as_str(), key)),
+            Role::Plain => true,
+        };
+        source.is_wanted && has_something_to_check && source.may_have_findings(text, self.environment.definitions)
+    }
+}
+
+fn has_uncommented(text: &str, key: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), key)
+        .any(|offset| !text[text::line_start(text, offset)..offset].contains('#'))
+}
+
+impl OpenUnit for ChartFiles<'_> {
+    fn open<'u>(&'u self, store: &'u Store) -> Box<dyn Unit + 'u> {
+        let template = |&file: &FileId| TemplateFile {
+            file,
+            language: Language::Go,
+            is_printed: self.tree.member(file).role == Role::Template,
+            profile: &self.sources[file.0].profile,
+            values: Some(&self.tree.chart_of(file).values),
+        };
+        let text = |file: FileId| {
+            let source = &self.sources[file.0];
+            let syntax = Syntax::of(source.name(), store[file].as_str());
+            TextModel::new(self.environment, &source.profile, store, file, syntax)
+        };
+        Box::new(ChartUnit {
+            files: self,
+            store,
+            templates: Templates::new(
+                self.environment,
+                store,
+                &self.tree.templates.iter().map(template).collect::<Vec<_>>(),
+            ),
+            texts: store
+                .files()
+                .filter(|file| self.is_read_as_text(store, *file))
+                .map(text)
+                .collect(),
+        })
+    }
+}
+
+struct ChartUnit<'u> {
+    files: &'u ChartFiles<'u>,
+    store: &'u Store,
+    templates: Templates<'u>,
+    texts: Vec<TextModel<'u>>,
+}
+
+/// The documents of a values file stay open, since the templates' fixes may change them too.
+struct ValuesDocuments<'v, 't> {
+    scope: Scope,
+    open: &'v mut OpenDocuments<'t>,
+}
+
+impl<'t> Documents<'t> for ValuesDocuments<'_, 't> {
+    fn scope(&self, _start: usize) -> Scope {
+        self.scope.clone()
+    }
+
+    fn reviewed(&mut self, document: OpenDocument<'t>) -> Option<OpenDocument<'t>> {
+        self.open.keep(document);
+        None
+    }
+}
+
+impl ChartUnit<'_> {
+    fn is_wanted(&self, file: FileId) -> bool {
+        self.files.sources[file.0].is_wanted
+    }
+
+    fn why_frozen(&self, file: FileId) -> Option<&'static str> {
+        self.files.sources[file.0]
+            .frozen
+            .or_else(|| why_frozen(self.store[file].as_str()))
+    }
+
+    fn scope(&self, file: FileId) -> Scope {
+        let is_metadata = self.files.tree.member(file).role == Role::Metadata;
+        Scope {
+            shape: if is_metadata {
+                Shape::ChartMetadata
+            } else {
+                Shape::Whole
+            },
+            is_from_helm: true,
+            limit: self.why_frozen(file).map(Reason::manual),
+            ..Scope::default()
+        }
+    }
+}
+
+impl Unit for ChartUnit<'_> {
+    fn propose(&self, objections: &Objections) -> Draft {
+        let ChartFiles {
+            environment,
+            sources,
+            tree,
+        } = self.files;
+        let reviewer_of =
+            |file: FileId| file_reviewer(*environment, &sources[file.0].profile, self.store, file, objections);
+        let mut attempt = ChartAttempt {
+            tree,
+            templates: &self.templates,
+            reviewer_of: &reviewer_of,
+            open: OpenDocuments::new(self.store),
+            draft: Draft::default(),
+        };
+        let value_uses = self
+            .templates
+            .propose(&reviewer_of, &|file| self.scope(file), &mut attempt.draft);
+        let mut own = Draft::default();
+        for text in &self.texts {
+            let (reviewer, mut scope) = (reviewer_of(text.file()), self.scope(text.file()));
+            if matches!(tree.member(text.file()).role, Role::Defaults | Role::OtherValues) {
+                text.propose(
+                    &reviewer,
+                    &mut ValuesDocuments {
+                        scope,
+                        open: &mut attempt.open,
+                    },
+                    &mut own,
+                );
+            } else {
+                text.propose(&reviewer, &mut scope, &mut own);
+            }
+        }
+        versions::replace_in_stack(&mut attempt);
+        values::migrate(&mut attempt, &value_uses);
+        let ChartAttempt { open, mut draft, .. } = attempt;
+        draft.absorb(own);
+        // The templates are rendered again from the edited values, so even a check needs their text.
+        open.close(Printing::Always, &mut draft);
+        draft.protect(|file| self.why_frozen(file));
+        draft.find_unasked(|file| self.is_wanted(file));
+        let fixed: HashSet<Position> = draft
+            .diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.is_accepted())
+            .map(Diagnostic::position)
+            .collect();
+        draft
+            .diagnostics
+            .retain(|diagnostic| self.is_wanted(diagnostic.file) || fixed.contains(&diagnostic.position()));
+        for file in self.store.files().filter(|file| self.is_wanted(*file)) {
+            draft
+                .notes
+                .saw_reference("chart dependency", tree.missing_dependencies(file));
+        }
+        draft
+    }
+
+    fn prove(&self, draft: &Draft, edited: &Edited) -> Vec<Fault> {
+        let mut faults = prove_documents(self.store, draft, edited);
+        faults.extend(self.texts.iter().flat_map(|text| text.prove(draft, edited)));
+        faults.extend(self.templates.prove(draft, edited));
+        faults
+    }
+}

@@ -1,0 +1,93 @@
+//! A version that a template takes from the default values changes in every values file that has the same one.
+
+use super::attempt::{ChartAttempt, shown, uneditable};
+use super::schema;
+use super::tree::Role;
+use crate::diagnostic::FileId;
+use crate::rules::values_override;
+use crate::syntax::text::{self, Edit};
+use crate::units::draft::{Fault, OwnedEdit, Owners, UNWRITABLE, all_owners};
+use crate::units::store::Text;
+use crate::units::template::slots_at;
+
+/// A scalar of the default values that gets another text.
+struct Replacement {
+    path: Vec<String>,
+    old: String,
+    new: String,
+}
+
+impl Replacement {
+    /// What an edit of a values file does.
+    fn of(values: &Text, edit: &Edit) -> Option<Self> {
+        let document = values.first_document()?;
+        let tree = document.tree()?;
+        let start = edit.span.start.checked_sub(document.span.start)?;
+        let mut holder = None;
+        tree.walk(tree.root(), &mut |slot| {
+            let holds_edit = tree.span(slot).start <= start && start + edit.span.len() <= tree.span(slot).end;
+            if holds_edit {
+                holder = Some(slot);
+            }
+            holds_edit
+        });
+        let value = tree.value(holder?);
+        let old = tree.str(value)?;
+        let within = start.checked_sub(*tree.value_offsets(value).first()? as usize)?;
+        Some(Self {
+            path: tree.keys_above(value).into_iter().map(str::to_owned).collect(),
+            old: old.to_owned(),
+            new: text::apply(old, &[Edit::new(within..within + edit.span.len(), &edit.text)])?,
+        })
+    }
+}
+
+/// Takes the edits that views have made in default values out of the draft, and makes each in the whole stack.
+pub fn replace_in_stack(attempt: &mut ChartAttempt) {
+    let tree = attempt.tree;
+    let is_in_defaults = |edit: &mut OwnedEdit| tree.member(edit.file).role == Role::Defaults;
+    let mut edits: Vec<OwnedEdit> = attempt.draft.edits.extract_if(.., is_in_defaults).collect();
+    edits.sort_by_key(|owned| (owned.file, owned.edit.span.start));
+    for same in edits.chunk_by(|a, b| a.file == b.file && a.edit == b.edit) {
+        let owners = all_owners(same.iter().map(|edit| &edit.owners));
+        let OwnedEdit { file, edit, .. } = &same[0];
+        match Replacement::of(attempt.open.text(*file), edit) {
+            Some(replacement) => replace(attempt, same[0].file, &replacement, &owners),
+            None => attempt.draft.faults.push(Fault::of_all(&owners, UNWRITABLE)),
+        }
+    }
+}
+
+fn replace(
+    attempt: &mut ChartAttempt,
+    defaults: FileId,
+    Replacement { path, old, new }: &Replacement,
+    owners: &Owners,
+) {
+    let chart = attempt.tree.chart_of(defaults);
+    for place in chart.values.places(path) {
+        let Some(document) = attempt.open.open_first(place.file) else {
+            continue;
+        };
+        let reaches_aliases = document.change(owners, |tree| {
+            let disturbed = tree.disturbed_aliases().len();
+            for slot in slots_at(tree, &place.keys) {
+                if tree.str(tree.value(slot)) == Some(old) {
+                    tree.set_text(tree.value(slot), new);
+                }
+            }
+            tree.disturbed_aliases().len() > disturbed
+        });
+        if reaches_aliases {
+            attempt.refuse(owners, uneditable(path));
+        }
+    }
+    if let Some(document) = chart.schema.and_then(|file| attempt.open.open_first(file)) {
+        document.change(owners, |tree| schema::replace_value(tree, path, old, new));
+    }
+    for owner in owners.iter() {
+        attempt.warn(owner.position, |site| {
+            values_override::new_version(site, &shown(path), new)
+        });
+    }
+}

@@ -1,0 +1,183 @@
+//! One attempt at a unit: its diagnostics, the edits of those that were accepted, and what the edits should give.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use crate::diagnostic::{Applicability, Diagnostic, DiagnosticId, FileId, Position, Reason};
+use crate::rules::Notes;
+use crate::syntax::text::{Edit, Span};
+use crate::syntax::yaml::Meaning;
+
+pub const UNWRITABLE: Reason = Reason::fixed(
+    Applicability::Manual,
+    "The fix cannot be written into this layout without changing something else.",
+);
+
+/// The proposals that call for something, in the order in which they were made.
+pub type Owners = Rc<[DiagnosticId]>;
+
+#[derive(Clone, Debug)]
+pub struct OwnedEdit {
+    pub file: FileId,
+    pub edit: Edit,
+    pub owners: Owners,
+}
+
+/// Something that speaks against proposals which their rules thought fine.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub suspects: Owners,
+    pub blame: Blame,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blame {
+    All,
+    /// The solver finds out which.
+    OneOfThem,
+}
+
+impl Fault {
+    pub fn of_all(suspects: &Owners, reason: Reason) -> Self {
+        Self {
+            suspects: suspects.clone(),
+            blame: Blame::All,
+            reason,
+        }
+    }
+
+    pub fn of_one(suspects: &Owners, reason: Reason) -> Self {
+        Self {
+            suspects: suspects.clone(),
+            blame: Blame::OneOfThem,
+            reason,
+        }
+    }
+}
+
+/// Objects that move together or not at all, each by the place of its version.
+#[derive(Clone, Debug)]
+pub struct Tie {
+    pub members: Vec<Position>,
+    pub reason: &'static str,
+}
+
+/// What one edited document must read as.
+#[derive(Debug)]
+pub struct MeantDocument {
+    pub file: FileId,
+    /// Where it stands before the edits.
+    pub span: Span,
+    /// One for each document that is to stand there afterwards.
+    pub meanings: Vec<Meaning>,
+    pub owners: Owners,
+}
+
+/// A template file, or a named template in it that holds a whole object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Root {
+    pub file: FileId,
+    /// Its number among the file's definitions.
+    pub define: Option<usize>,
+}
+
+/// One document of one view of a template.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ViewDocument {
+    pub root: Root,
+    pub view: usize,
+    pub index: usize,
+}
+
+/// What one document of a view must read as, once the view is rendered from the edited files.
+#[derive(Debug)]
+pub struct MeantView {
+    pub document: ViewDocument,
+    pub meaning: Meaning,
+    /// The view's text with its edits made, if that is sure to have this meaning.
+    pub sure_text: Option<String>,
+    /// Its data where the guards that the fix adds do not hold.
+    pub unguarded: Option<serde_json::Value>,
+    pub owners: Owners,
+}
+
+#[derive(Debug, Default)]
+pub struct Draft {
+    pub diagnostics: Vec<Diagnostic>,
+    pub notes: Notes,
+    pub edits: Vec<OwnedEdit>,
+    pub documents: Vec<MeantDocument>,
+    pub views: Vec<MeantView>,
+    /// What went wrong in turning proposals into edits.
+    pub faults: Vec<Fault>,
+    pub ties: Vec<Tie>,
+    /// Proposals in files that nobody asked about, which no other proposal needs.
+    pub unasked: Vec<DiagnosticId>,
+}
+
+/// The ids of the diagnostics whose fix is to be made.
+pub fn accepted<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>) -> Owners {
+    let accepted = diagnostics.into_iter().filter(|diagnostic| diagnostic.is_accepted());
+    accepted.map(Diagnostic::id).collect()
+}
+
+/// The owners of several things, each once.
+pub fn all_owners<'o>(groups: impl IntoIterator<Item = &'o Owners>) -> Owners {
+    let mut seen = HashSet::new();
+    let owners = groups.into_iter().flat_map(|group| group.iter());
+    owners.filter(|owner| seen.insert(*owner)).cloned().collect()
+}
+
+impl Draft {
+    pub fn absorb(&mut self, other: Self) {
+        self.diagnostics.extend(other.diagnostics);
+        self.notes.absorb(other.notes);
+        self.edits.extend(other.edits);
+        self.documents.extend(other.documents);
+        self.views.extend(other.views);
+        self.faults.extend(other.faults);
+        self.ties.extend(other.ties);
+        self.unasked.extend(other.unasked);
+    }
+
+    /// Finds fault with each edit of a file that must not change.
+    pub fn protect(&mut self, why_frozen: impl Fn(FileId) -> Option<&'static str>) {
+        for same_file in self.edits.chunk_by(|a, b| a.file == b.file) {
+            if let Some(why) = why_frozen(same_file[0].file) {
+                let owners = all_owners(same_file.iter().map(|edit| &edit.owners));
+                self.faults.push(Fault::of_all(&owners, Reason::manual(why)));
+            }
+        }
+    }
+
+    /// Notes the proposals that neither stand in a wanted file, nor edit one, nor share an edit with one that does.
+    pub fn find_unasked(&mut self, is_wanted: impl Fn(FileId) -> bool) {
+        let mut needed: HashSet<&DiagnosticId> = HashSet::new();
+        let mut others: Vec<&OwnedEdit> = Vec::new();
+        for edit in &self.edits {
+            if is_wanted(edit.file) || edit.owners.iter().any(|owner| is_wanted(owner.position.file)) {
+                needed.extend(edit.owners.iter());
+            } else {
+                others.push(edit);
+            }
+        }
+        let is_needed = |edit: &OwnedEdit, needed: &HashSet<_>| edit.owners.iter().any(|owner| needed.contains(owner));
+        while !others.is_empty() {
+            let reached = self.edits.iter().filter(|edit| is_needed(edit, &needed));
+            let reached: HashSet<_> = reached.map(|edit| (edit.file, &edit.edit)).collect();
+            let shared: Vec<_> = others
+                .extract_if(.., |edit| reached.contains(&(edit.file, &edit.edit)))
+                .collect();
+            if shared.is_empty() {
+                break;
+            }
+            needed.extend(shared.iter().flat_map(|edit| edit.owners.iter()));
+        }
+        let unasked = self
+            .diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.is_accepted() && !is_wanted(diagnostic.file));
+        self.unasked = unasked.map(Diagnostic::id).filter(|id| !needed.contains(id)).collect();
+    }
+}

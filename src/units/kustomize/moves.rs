@@ -1,0 +1,162 @@
+//! What each group's move takes, worked out before any rule runs.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::amend::{Amendment, Transaction};
+use super::assess::{Assessor, supplied_keys};
+use super::files::KustomizeFiles;
+use super::groups::{Group, groups};
+use super::model::{Built, LayerId, Model, ResourceId};
+use crate::diagnostic::{DiagnosticId, FileId, Objections, Position, Proposal};
+use crate::rules::api::{Attempt, Blocked, Route, blocked};
+use crate::rules::{half_migrated, patch};
+use crate::units::document::OpenDocuments;
+use crate::units::store::Store;
+
+/// A group that somebody asked about, and that the target has something against.
+pub struct Move<'c> {
+    /// Where each of its moving resources names its version.
+    pub members: Vec<Position>,
+    /// What must change with them. None if nothing does.
+    pub amendments: Vec<Amendment<'c>>,
+    /// The file whose settings hold for those.
+    pub file: FileId,
+}
+
+#[derive(Default)]
+pub struct Moves<'c> {
+    pub moves: Vec<Move<'c>>,
+    /// What the builds have to say against the rules' proposals.
+    pub objections: Objections,
+    /// The fields that each resource's builds supply.
+    pub supplied: HashMap<ResourceId, Vec<&'static str>>,
+}
+
+struct Planner<'p, 'c> {
+    files: &'c KustomizeFiles<'c>,
+    store: &'p Store,
+    model: &'p Model,
+    /// Each move is tried out here, and taken back.
+    scratch: OpenDocuments<'p>,
+    moves: Moves<'c>,
+}
+
+pub fn plan<'c>(files: &'c KustomizeFiles<'c>, store: &Store, model: &Model) -> Moves<'c> {
+    let mut planner = Planner {
+        files,
+        store,
+        model,
+        scratch: OpenDocuments::new(store),
+        moves: Moves::default(),
+    };
+    for group in groups(model) {
+        let routes = planner.routes(&group);
+        planner.note_supplied(&group, &routes);
+        if !routes.is_empty() {
+            planner.plan_move(&group, &routes);
+        }
+    }
+    planner.moves
+}
+
+impl<'c> Planner<'_, 'c> {
+    fn routes(&self, group: &Group) -> BTreeMap<ResourceId, Route<'c>> {
+        let route_of = |id: &ResourceId| {
+            let resource = &self.model[*id];
+            let target = self.files.target(resource.spot.file());
+            Some((*id, Route::find(target, &resource.object.api, &resource.object.kind)?))
+        };
+        group.resources.iter().filter_map(route_of).collect()
+    }
+
+    fn note_supplied(&mut self, group: &Group, routes: &BTreeMap<ResourceId, Route>) {
+        let mut builds: BTreeMap<ResourceId, Vec<&Built>> = BTreeMap::new();
+        for build in &group.builds {
+            builds.entry(build.built.resource).or_default().push(build.built);
+        }
+        for (resource, builds) in builds {
+            let keys = supplied_keys(self.model, resource, &builds, !routes.contains_key(&resource));
+            if !keys.is_empty() {
+                self.moves.supplied.insert(resource, keys);
+            }
+        }
+    }
+
+    fn plan_move(&mut self, group: &Group, routes: &BTreeMap<ResourceId, Route<'c>>) {
+        let (files, model) = (self.files, self.model);
+        let file = model[group.resources[0]].spot.file();
+        let mut assessor = Assessor {
+            model,
+            target: files.target(file),
+            routes,
+            supplied: &self.moves.supplied,
+            name_of: &|layer: LayerId| files.index.folders.display(&files.sources[model[layer].file.0].path),
+            transaction: Transaction::new(&mut self.scratch),
+            proposal: Proposal::safe(),
+            amendments: Vec::new(),
+            dropped_selectors: HashSet::new(),
+        };
+        let outcome = assessor.assess(group);
+        let Assessor {
+            transaction,
+            mut proposal,
+            mut amendments,
+            ..
+        } = assessor;
+        let changed = transaction.changed();
+        transaction.roll_back();
+        let members: Vec<Position> = routes.keys().map(|resource| model[*resource].version).collect();
+        if !members
+            .iter()
+            .chain(&changed)
+            .any(|position| files.is_wanted(position.file))
+        {
+            return;
+        }
+        if let Err(Blocked(why)) = outcome.and_then(|()| self.check_changeable(group, &changed)) {
+            proposal = Proposal::safe().manual_because(why);
+        }
+        for (resource, route) in routes {
+            // An object on a deprecated version that has fields of the next is reported as half migrated.
+            for rule in [route.from.entry.rule.clone().into(), half_migrated::RULE.id.into()] {
+                let id = DiagnosticId {
+                    position: model[*resource].version,
+                    rule,
+                };
+                for reason in &proposal.reasons {
+                    self.moves.objections.add(id.clone(), reason.clone());
+                }
+            }
+        }
+        if changed.is_empty() {
+            amendments.clear();
+        }
+        self.moves.moves.push(Move {
+            members,
+            amendments,
+            file,
+        });
+    }
+
+    /// Fails if one of the documents that start at `changed` must not change.
+    fn check_changeable(&self, group: &Group, changed: &[Position]) -> Attempt {
+        if let Some(why) = changed
+            .iter()
+            .find_map(|document| self.files.why_frozen(self.store, document.file))
+        {
+            return blocked(why);
+        }
+        for follower in group.followers.iter().map(|id| &self.model[*id].follower) {
+            for spot in [Some(follower.entry), follower.body()].into_iter().flatten() {
+                let suppressions = self.store[spot.file()].suppressions();
+                if !suppressions.is_empty()
+                    && changed.binary_search(&spot.document).is_ok()
+                    && suppressions.silences(patch::ID, spot.site(self.store).span.start)
+                {
+                    return blocked("A comment silences a patch that would have to change with it.");
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,108 @@
+//! Patches and references that need a change although no object of theirs is about to move.
+
+use super::amend::Transaction;
+use super::model::{Fit, Model, Pick, Placed};
+use super::selector::text_of;
+use crate::diagnostic::{Finding, Proposal, Site};
+use crate::rules::api::{Conversion, Patch, Route, settle, unseen_route};
+use crate::rules::patch;
+use crate::settings::Target;
+
+/// Mends a follower in the transaction, if it needs that, and says why.
+pub struct Mender<'m, 'x, 't> {
+    pub model: &'m Model,
+    pub target: Target<'m>,
+    pub placed: &'m Placed,
+    pub transaction: &'m mut Transaction<'x, 't>,
+}
+
+impl Mender<'_, '_, '_> {
+    pub fn mend(&mut self, site: impl FnOnce() -> Site) -> Option<(Finding, Proposal)> {
+        if self.placed.picks.is_empty() {
+            return self.unseen(site);
+        }
+        let wanted = if self.placed.reached().next().is_some() {
+            Fit::Hit
+        } else {
+            Fit::Behind
+        };
+        let stays = |pick: &&Pick| {
+            let object = &self.model[pick.resource].object;
+            pick.fit == wanted && Route::find(self.target, &object.api, &object.kind).is_none()
+        };
+        let pick = self.placed.picks.iter().find(stays)?;
+        self.left_behind(*pick, site)
+    }
+
+    /// A follower of an object that has moved without it.
+    fn left_behind(&mut self, pick: Pick, site: impl FnOnce() -> Site) -> Option<(Finding, Proposal)> {
+        let resource = &self.model[pick.resource];
+        let (catalog, object) = (self.target.catalog, &resource.object);
+        let mut route = None;
+        if pick.fit == Fit::Behind {
+            let predecessors = catalog.predecessors(&object.api, &object.kind);
+            let named = predecessors
+                .iter()
+                .rfind(|earlier| self.placed.follower.selector.names(&earlier.entry.api));
+            route = named.and_then(|earlier| Route::between(catalog, &earlier.entry.api, &object.kind, &object.api));
+        }
+        let conversion = route.map_or_else(
+            || Conversion::Finish {
+                api: object.api.clone(),
+            },
+            Conversion::Move,
+        );
+        let proposal = self.convert(&Patch {
+            target: self.target,
+            conversion: &conversion,
+            kind: &object.kind,
+            base: Some(&resource.data),
+        });
+        let finding = match &conversion {
+            Conversion::Move(route) => patch::left_behind(site(), &route.from.entry.api, object),
+            Conversion::Finish { .. } if self.transaction.changed().is_empty() => return None,
+            Conversion::Finish { .. } => patch::has_old_fields(site(), object),
+        };
+        Some((finding, proposal.unsafe_because("Mending it changes what is deployed.")))
+    }
+
+    /// A follower that picks nothing here: its base is remote or missing, or it is dead.
+    fn unseen(&mut self, site: impl FnOnce() -> Site) -> Option<(Finding, Proposal)> {
+        let selector = &self.placed.follower.selector;
+        let kind = text_of(&selector.kind)?;
+        let route = unseen_route(self.target, text_of(&selector.group), text_of(&selector.version), kind)?;
+        let names_version = selector.version.is_some();
+        let conversion = Conversion::for_unseen(&route, names_version);
+        let proposal = self.convert(&Patch {
+            target: self.target,
+            conversion: &conversion,
+            kind,
+            base: None,
+        });
+        if let Some(target) = self.placed.follower.target
+            && let Some(tree) = self.transaction.tree(target)
+        {
+            // A target that names only the old group must follow too.
+            Patch {
+                target: self.target,
+                conversion: &Conversion::Move(route.clone()),
+                kind,
+                base: None,
+            }
+            .retarget(tree, target.node);
+        }
+        if !names_version && self.transaction.changed().is_empty() {
+            return None;
+        }
+        Some((
+            patch::unseen(site(), &route, kind),
+            proposal.holding_from(route.holds_from).unsafe_because(patch::UNPROVED),
+        ))
+    }
+
+    fn convert(&mut self, patch: &Patch) -> Proposal {
+        let mut proposal = Proposal::safe();
+        let outcome = self.transaction.convert(&self.placed.follower, patch, &mut proposal);
+        settle(outcome, proposal)
+    }
+}

@@ -1,0 +1,31 @@
+//! The things that change as one: a plain file, a text inside another, a chart, a kustomize tree, a release record.
+//!
+//! Each gives its documents to the rules, turns the proposals that are accepted into edits, and proves those edits.
+
+pub mod chart;
+mod document;
+mod draft;
+mod edited;
+mod embedded;
+pub mod kustomize;
+mod ownership;
+mod plain;
+mod profile;
+mod record;
+mod reviewer;
+pub mod source;
+mod store;
+mod template;
+mod text;
+mod unit;
+
+#[cfg(test)]
+pub use draft::OwnedEdit;
+pub use draft::{Blame, Draft, Fault, Tie, UNWRITABLE, accepted};
+pub use edited::Edited;
+pub use plain::PlainFile;
+pub use profile::{Environment, Printing, Profile};
+pub use record::RecordManifest;
+pub use store::{Store, Text};
+pub use text::Syntax;
+pub use unit::{OpenUnit, Unit};

@@ -1,0 +1,260 @@
+//! Puts one document to the rules: its tree, its aliases, and the texts inside its strings.
+
+use super::draft::{Fault, OwnedEdit, Tie, UNWRITABLE, accepted};
+use super::profile::{Environment, Profile};
+use crate::diagnostic::{Applicability, Diagnostic, Finding, Operation, Policy, Proposal, Severity, Site};
+use crate::rules::{self, Context, Notes, Review, Scope, SourceMap, Template};
+use crate::settings::Target;
+use crate::syntax::text::{self, Span};
+use crate::syntax::yaml::{Id, Tree};
+
+/// A script in a cloud-init file in a Secret in a script is as deep as people go.
+const MAX_DEPTH: usize = 5;
+
+/// What came of one attempt at a text inside another.
+#[derive(Default)]
+pub struct EmbeddedDraft {
+    pub diagnostics: Vec<Diagnostic>,
+    pub notes: Notes,
+    pub faults: Vec<Fault>,
+    pub ties: Vec<Tie>,
+    /// In the inner text's own offsets.
+    pub edits: Vec<OwnedEdit>,
+    /// The inner text with them made, if they are proved.
+    pub edited: Option<String>,
+}
+
+/// Any sort of text can stand in any other, so whoever knows them all says how one is read.
+pub type ReadEmbedded = fn(Reviewer, &str, &Scope) -> EmbeddedDraft;
+
+/// All that is needed to review one text of a file in one attempt.
+#[derive(Clone, Copy)]
+pub struct Reviewer<'r> {
+    pub environment: Environment<'r>,
+    pub profile: &'r Profile,
+    pub policy: Policy<'r>,
+    pub source_map: &'r dyn SourceMap,
+    /// How many strings deep the text is.
+    pub depth: usize,
+    pub read_embedded: ReadEmbedded,
+}
+
+/// A document as the rules left it.
+pub struct Reviewed<'t> {
+    pub tree: Tree<'t>,
+    pub review: Review,
+    /// These come from the texts inside its strings, and from its aliases.
+    pub faults: Vec<Fault>,
+    pub ties: Vec<Tie>,
+}
+
+/// A text that starts at an offset of another.
+pub struct Part<'p> {
+    pub outer: &'p dyn SourceMap,
+    pub start: usize,
+}
+
+impl SourceMap for Part<'_> {
+    fn span_in_file(&self, span: &Span) -> Span {
+        self.outer.span_in_file(&text::shift(span, self.start))
+    }
+
+    fn text_in_file(&self, text: String) -> String {
+        self.outer.text_in_file(text)
+    }
+}
+
+/// The value of a scalar, which quotes, escapes and indentation set apart from its source.
+struct ScalarValue<'s> {
+    outer: &'s dyn SourceMap,
+    offsets: Vec<u32>,
+}
+
+impl SourceMap for ScalarValue<'_> {
+    fn span_in_file(&self, span: &Span) -> Span {
+        let outer = |offset: usize| {
+            self.offsets
+                .get(offset)
+                .or(self.offsets.last())
+                .map_or(0, |outer| *outer as usize)
+        };
+        self.outer.span_in_file(&(outer(span.start)..outer(span.end)))
+    }
+
+    fn text_in_file(&self, text: String) -> String {
+        self.outer.text_in_file(text)
+    }
+}
+
+impl<'r> Reviewer<'r> {
+    pub fn target(&self) -> Target<'r> {
+        Target {
+            catalog: self.environment.catalog,
+            settings: &self.profile.settings,
+        }
+    }
+
+    /// The reviewer of a text that is derived from this one's.
+    pub fn through<'m>(&self, source_map: &'m dyn SourceMap) -> Reviewer<'m>
+    where
+        'r: 'm,
+    {
+        Reviewer { source_map, ..*self }
+    }
+
+    pub fn context(&self, scope: Scope) -> Context<'r> {
+        let Environment {
+            catalog, definitions, ..
+        } = self.environment;
+        Context::new(catalog, definitions, self.policy, self.source_map, scope)
+    }
+
+    /// Whether a rule that no trigger speaks for is to see this document.
+    pub fn admits_unmatched(&self, document: &str) -> bool {
+        self.profile.prefilter.is_off() || self.environment.definitions.is_named_in(document)
+    }
+
+    /// Decides on a finding that no rule hands in.
+    pub fn tell(&self, finding: Finding, proposal: Proposal) -> Option<Diagnostic> {
+        let mut cx = self.context(Scope::default());
+        cx.offer(finding, proposal);
+        cx.review.diagnostics.pop()
+    }
+
+    /// Says that `text` names something that a rule looks for, and that `cause`, at `offset`, keeps it from being read.
+    pub fn not_analysed(&self, text: &str, offset: usize, cause: &str) -> Option<Diagnostic> {
+        let finding = rules::not_analysed::finding(self.target(), text, offset, cause);
+        // A string holds all sorts of text, and that it is not YAML is news only if it looks like a manifest.
+        if self.depth > 0 && finding.severity == Severity::Warning {
+            return None;
+        }
+        self.tell(finding, Proposal::none())
+    }
+
+    /// Makes one attempt at a text inside this one.
+    pub fn embedded(&self, text: &str, source_map: &dyn SourceMap, scope: &Scope) -> EmbeddedDraft {
+        if self.depth >= MAX_DEPTH {
+            return EmbeddedDraft::default();
+        }
+        let inner = Reviewer {
+            depth: self.depth + 1,
+            ..self.through(source_map)
+        };
+        (self.read_embedded)(inner, text, scope)
+    }
+
+    /// An edit under an anchor reaches every alias of it. So the rules also run on a copy without aliases, and both
+    /// must end as the same data; if they do not, as few aliases as will do are written out.
+    pub fn document<'t>(&self, tree: Tree<'t>, scope: &Scope, template: Option<&dyn Template>) -> Reviewed<'t> {
+        if !tree.has_aliases() {
+            return self.run_rules(tree, scope, template);
+        }
+        let original = tree.clone();
+        let mut reviewed = self.run_rules(tree, scope, template);
+        let disturbed = if reviewed.tree.is_changed() {
+            reviewed.tree.disturbed_aliases()
+        } else {
+            Vec::new()
+        };
+        let mut proposals = reviewed
+            .review
+            .diagnostics
+            .iter()
+            .map(|diagnostic| &diagnostic.proposal);
+        let may_be_blocked_by_an_alias = proposals.any(|proposal| proposal.applicability() == Applicability::Manual);
+        if disturbed.is_empty() && !may_be_blocked_by_an_alias {
+            return reviewed;
+        }
+        let without = |aliases: &[Id]| {
+            let mut copy = original.clone();
+            copy.inline(aliases).then(|| self.run_rules(copy, scope, template))
+        };
+        let data = |reviewed: &Reviewed| reviewed.tree.data(reviewed.tree.root());
+        let expected = without(&original.aliases()).as_ref().and_then(data);
+        let is_sound = |reviewed: &Reviewed| match expected {
+            Some(_) => data(reviewed) == expected && reviewed.tree.keeps_its_anchors(),
+            None => disturbed.is_empty(),
+        };
+        if is_sound(&reviewed) {
+            return reviewed;
+        }
+        for aliases in [original.merged_aliases(), disturbed.clone(), original.aliases()] {
+            if expected.is_some()
+                && !aliases.is_empty()
+                && let Some(unshared) = without(&aliases).filter(is_sound)
+            {
+                return unshared;
+            }
+        }
+        reviewed
+            .faults
+            .push(Fault::of_one(&accepted(&reviewed.review.diagnostics), UNWRITABLE));
+        reviewed
+    }
+
+    fn run_rules<'t>(&self, mut tree: Tree<'t>, scope: &Scope, template: Option<&dyn Template>) -> Reviewed<'t> {
+        let mut cx: Context = self.context(scope.clone());
+        cx.template = template;
+        rules::check_document(&mut cx, &mut tree);
+        let mut reviewed = Reviewed {
+            tree,
+            review: cx.review,
+            faults: Vec::new(),
+            ties: Vec::new(),
+        };
+        let mut operations = reviewed
+            .review
+            .diagnostics
+            .iter()
+            .flat_map(|diagnostic| &diagnostic.proposal.operations);
+        if !operations.any(|operation| matches!(operation, Operation::DeleteDocument { .. })) {
+            for string in self.strings_to_read(&reviewed.tree) {
+                self.string(&mut reviewed, string, scope);
+            }
+        }
+        reviewed
+    }
+
+    fn strings_to_read(&self, tree: &Tree) -> Vec<Id> {
+        let is_worth_reading =
+            |text: &str| text.len() > 20 && text.contains([' ', '\n', '{']) && self.profile.prefilter.admits(text);
+        let mut strings = Vec::new();
+        tree.walk(tree.root(), &mut |slot| {
+            let value = tree.value(slot);
+            if tree.owns_value(slot) && tree.str(value).is_some_and(is_worth_reading) {
+                strings.push(value);
+            }
+            tree.key(slot) != "openAPIV3Schema"
+        });
+        strings
+    }
+
+    /// Reviews the text of a string. Its edits become one change of the scalar, which all of its proposals own.
+    fn string(&self, reviewed: &mut Reviewed, string: Id, outer: &Scope) {
+        let tree = &mut reviewed.tree;
+        let (Some(scope), Some(text)) = (rules::embedded_scope(tree, outer, string), tree.str(string)) else {
+            return;
+        };
+        let source_map = ScalarValue {
+            outer: self.source_map,
+            offsets: tree.value_offsets(string),
+        };
+        let inner = self.embedded(text, &source_map, &scope);
+        let before = tree.mark();
+        if let Some(edited) = &inner.edited {
+            tree.set_text(string, edited);
+        }
+        for mut diagnostic in inner.diagnostics {
+            if diagnostic.is_accepted() {
+                diagnostic.proposal.operations = vec![Operation::ChangeTree(before..tree.mark())];
+            }
+            if diagnostic.finding.site.field.is_empty() {
+                diagnostic.finding.site.field = Site::of(tree, string).field;
+            }
+            reviewed.review.diagnostics.push(diagnostic);
+        }
+        reviewed.review.notes.absorb(inner.notes);
+        reviewed.faults.extend(inner.faults);
+        reviewed.ties.extend(inner.ties);
+    }
+}

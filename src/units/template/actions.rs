@@ -1,0 +1,118 @@
+//! The actions behind placeholders and holes.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::rendered::{Origin, Rendered, Segment};
+use super::value::Path;
+use crate::syntax::stand_in;
+use crate::syntax::text::{self, Span};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Hole {
+    action: Rc<str>,
+    /// What it prints as YAML, if that is part of the values.
+    values: Option<Path>,
+}
+
+/// Gives each new thing the next number.
+struct Numbering<T> {
+    numbers: HashMap<T, usize>,
+    things: Vec<T>,
+}
+
+impl<T> Default for Numbering<T> {
+    fn default() -> Self {
+        Self {
+            numbers: HashMap::new(),
+            things: Vec::new(),
+        }
+    }
+}
+
+impl<T: Clone + Eq + std::hash::Hash> Numbering<T> {
+    fn number(&mut self, thing: T) -> usize {
+        *self.numbers.entry(thing).or_insert_with_key(|thing| {
+            self.things.push(thing.clone());
+            self.things.len() - 1
+        })
+    }
+}
+
+/// Numbers actions by their text, so that an action has one stand-in in every view, before and after edits.
+#[derive(Default)]
+pub struct Actions {
+    inline: RefCell<Numbering<Rc<str>>>,
+    holes: RefCell<Numbering<Hole>>,
+}
+
+impl Actions {
+    /// `action` is the text that a copy of the placeholder is written as.
+    pub fn placeholder(&self, action: &str) -> char {
+        let mut inline = self.inline.borrow_mut();
+        let number = match inline.numbers.get(action) {
+            Some(number) => *number,
+            None => inline.number(action.into()),
+        };
+        stand_in::placeholder(number).unwrap_or(char::REPLACEMENT_CHARACTER)
+    }
+
+    pub fn hole(&self, action: &str, values: Option<Path>) -> usize {
+        self.holes.borrow_mut().number(Hole {
+            action: action.into(),
+            values,
+        })
+    }
+
+    /// The path in the values that fills a hole.
+    pub fn values_path(&self, hole: usize) -> Option<Vec<String>> {
+        self.holes.borrow().things.get(hole)?.values.as_ref()?.in_values()
+    }
+
+    pub fn action_of(&self, placeholder: char) -> Option<Rc<str>> {
+        self.inline
+            .borrow()
+            .things
+            .get(stand_in::placeholder_number(placeholder)?)
+            .cloned()
+    }
+
+    /// `text` with its placeholders written as their actions.
+    pub fn source(&self, text: String) -> String {
+        if text.is_ascii() {
+            return text;
+        }
+        let mut source = String::with_capacity(text.len());
+        for character in text.chars() {
+            match self.action_of(character) {
+                Some(action) => source.push_str(&action),
+                None => source.push(character),
+            }
+        }
+        source
+    }
+
+    /// Appends a template's own text, which `segment` describes. A character of it that could be taken for a
+    /// placeholder gets one that stands for itself.
+    pub fn push_text(&self, output: &mut Rendered, text: &str, segment: Segment) {
+        if text.is_ascii() {
+            return output.push_segment(text, segment);
+        }
+        let part = |origin, span: Span| Segment {
+            origin,
+            source: text::shift(&span, segment.source.start),
+            ..segment.clone()
+        };
+        let mut start = 0;
+        for (offset, character) in text.match_indices(|character| stand_in::placeholder_number(character).is_some()) {
+            output.push_segment(&text[start..offset], part(Origin::Text, start..offset));
+            start = offset + character.len();
+            output.push_segment(
+                &self.placeholder(character).to_string(),
+                part(Origin::Action, offset..start),
+            );
+        }
+        output.push_segment(&text[start..], part(Origin::Text, start..text.len()));
+    }
+}

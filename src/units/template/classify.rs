@@ -1,0 +1,191 @@
+//! What an action that prints becomes in a view.
+
+use crate::syntax::gotmpl::{Expr, Print};
+
+/// Keys whose value decides what a rule does, so that it is looked up rather than left as a placeholder.
+const DECISIVE_KEYS: [&str; 3] = ["apiVersion", "kind", "sideEffects"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// It prints nothing.
+    Silent,
+    /// Part of a line: a placeholder.
+    Inline,
+    /// The value of a decisive key: what the default values make of it, or else a placeholder.
+    Decisive,
+    /// Whole lines: a hole.
+    Lines,
+    /// The lines of a named template: those lines, or else a hole.
+    IncludedLines,
+    /// It may be all that a named template returns: its text if no user can change that, or else a placeholder.
+    Result,
+    /// The same, indented, so it falls back to a hole.
+    IndentedResult,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Indent {
+    /// `nindent`, not `indent`.
+    pub breaks_line: bool,
+    /// `None` if it is computed.
+    pub width: Option<usize>,
+}
+
+/// A pipeline without the functions that only lay its text out.
+pub struct Layout<'e, 's> {
+    pub inner: &'e Expr<'s>,
+    pub indent: Option<Indent>,
+}
+
+impl<'e, 's> Layout<'e, 's> {
+    pub fn of(mut inner: &'e Expr<'s>) -> Self {
+        let mut indent = None;
+        while let Expr::Call(name, arguments) = inner {
+            inner = match (*name, &arguments[..]) {
+                ("indent" | "nindent", [width, text]) => {
+                    let width = if let Expr::Constant(width) = width {
+                        width.parse().ok()
+                    } else {
+                        None
+                    };
+                    indent.get_or_insert(Indent {
+                        breaks_line: *name == "nindent",
+                        width,
+                    });
+                    text
+                }
+                ("trim" | "trimSuffix" | "trimAll", [.., text]) | ("tpl", [text, ..]) => text,
+                _ => break,
+            };
+        }
+        Self { inner, indent }
+    }
+
+    pub fn is_include(&self) -> bool {
+        matches!(self.inner, Expr::Call("include" | "template", _))
+    }
+
+    pub fn breaks_line(&self) -> bool {
+        self.indent.is_some_and(|indent| indent.breaks_line)
+    }
+}
+
+/// Where an action's output begins.
+#[derive(Clone, Copy)]
+pub struct Cursor<'c> {
+    /// What has been printed of the line.
+    pub line: &'c str,
+    /// It is in a named template that has printed nothing yet.
+    pub begins_named_template: bool,
+}
+
+impl Cursor<'_> {
+    pub fn starts_line(&self) -> bool {
+        self.line.trim().is_empty()
+    }
+
+    pub fn follows_decisive_key(&self) -> bool {
+        let entry = self.line.trim_start_matches([' ', '-', '"']);
+        let is_key = |key: &&str| {
+            entry
+                .strip_prefix(key)
+                .is_some_and(|rest| rest.trim_start_matches('"').starts_with(':'))
+        };
+        DECISIVE_KEYS.iter().any(is_key)
+    }
+}
+
+/// Whether nothing but other actions stands before it on its line, and nothing after it.
+fn has_line_to_itself(source: &str, print: &Print) -> bool {
+    let before = source[..print.span.start].trim_end_matches([' ', '\t']);
+    let after = source[print.span.end..].trim_start_matches([' ', '\t']);
+    (before.is_empty() || before.ends_with(['\n', '}'])) && (after.is_empty() || after.starts_with(['\n', '\r']))
+}
+
+/// Whether this is `key:{{ include "name" . | indent 4 }}`. Charts older than `nindent` get its effect so, from a
+/// named template that begins with a line break.
+pub fn may_open_block(layout: &Layout, cursor: Cursor) -> bool {
+    layout.is_include() && layout.indent.is_some() && !layout.breaks_line() && cursor.line.trim_end().ends_with(':')
+}
+
+/// `opens_block` if it may, and its named template does begin with a line break.
+pub fn classify(source: &str, print: &Print, layout: &Layout, cursor: Cursor, opens_block: bool) -> Class {
+    if matches!(print.expr, Expr::Call("fail" | "set" | "unset", _)) {
+        return Class::Silent;
+    }
+    let is_indented_lines = layout.breaks_line() || opens_block || layout.indent.is_some() && cursor.starts_line();
+    if cursor.begins_named_template && !matches!(layout.inner, Expr::Call("toYaml", _)) {
+        return if is_indented_lines {
+            Class::IndentedResult
+        } else {
+            Class::Result
+        };
+    }
+    let is_bare_line = (cursor.starts_line() || layout.is_include()) && has_line_to_itself(source, print);
+    if is_indented_lines || is_bare_line {
+        return if layout.is_include() {
+            Class::IncludedLines
+        } else {
+            Class::Lines
+        };
+    }
+    if cursor.follows_decisive_key() {
+        Class::Decisive
+    } else {
+        Class::Inline
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::gotmpl::{Node, parse};
+
+    fn class_of_first_action(source: &str, begins_named_template: bool) -> Class {
+        let template = parse(source).unwrap();
+        let [Node::Text(text), Node::Print(print), ..] = &template.body[..] else {
+            panic!("no action in {source}");
+        };
+        let line = source[text.clone()].rsplit('\n').next().unwrap();
+        let cursor = Cursor {
+            line,
+            begins_named_template,
+        };
+        classify(source, print, &Layout::of(&print.expr), cursor, false)
+    }
+
+    #[test]
+    fn an_action_is_classed_by_its_place_and_its_layout() {
+        for (source, expected) in [
+            ("name: {{ .Values.name }}", Class::Inline),
+            ("name: {{ include \"name\" . }}", Class::Inline),
+            ("{{ .Values.key }}: a", Class::Inline),
+            ("- \"kind\": {{ .Values.kind | quote }}", Class::Decisive),
+            ("apiVersion: {{ template \"api\" . }}", Class::Decisive),
+            ("kinds: {{ .Values.kind }}", Class::Inline),
+            ("labels: {{- toYaml .Values.labels | nindent 2 }}", Class::Lines),
+            ("kind: Job\n{{- toYaml .Values.rest | nindent 0 }}", Class::Lines),
+            ("labels:\n{{ tpl .Values.labels . | indent 2 }}", Class::Lines),
+            ("labels:\n  {{ .Values.line }}\n", Class::Lines),
+            (
+                "labels:\n{{ include \"labels\" . | trim | indent 2 }}",
+                Class::IncludedLines,
+            ),
+            ("labels:\n  {{- template \"labels\" . }}\n", Class::IncludedLines),
+            ("{{ fail \"no\" }}", Class::Silent),
+        ] {
+            assert_eq!(class_of_first_action(source, false), expected, "{source}");
+        }
+    }
+
+    #[test]
+    fn the_first_action_of_a_named_template_may_be_its_result() {
+        for (source, expected) in [
+            ("{{ print \"apps/v1\" }}", Class::Result),
+            ("{{ include \"labels\" . | indent 2 }}", Class::IndentedResult),
+            ("{{ toYaml .value }}", Class::Lines),
+        ] {
+            assert_eq!(class_of_first_action(source, true), expected, "{source}");
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! The template functions that charts use to choose versions. Any other gives an unknown value.
+
+use std::cell::RefCell;
+use std::cmp::Ordering;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use regex::Regex;
+
+use super::rendered::Rendered;
+use super::value::{Data, Dependence, Entry};
+use crate::catalog::Version;
+
+/// A string that doubles itself again and again must not fill the memory.
+pub const MAX_TEXT: usize = 1 << 20;
+const MAX_INDENT: usize = 1000;
+const MAX_PATTERNS: usize = 64;
+
+/// Calls a function that needs nothing but its arguments.
+pub fn call(name: &str, arguments: &[&Data]) -> Data {
+    let result = choose(name, arguments)
+        .or_else(|| compare(name, arguments).map(Data::Bool))
+        .or_else(|| convert(name, arguments));
+    if let Some(data) = result {
+        return data;
+    }
+    match splice(name, arguments) {
+        Some(text) if text.text.len() <= MAX_TEXT => Data::Text(Rc::new(text)),
+        _ => Data::Unknown,
+    }
+}
+
+/// Whether a function gives something else at each install, or at each change of what it is given.
+pub fn is_volatile(name: &str) -> bool {
+    matches!(name, "now" | "uuidv4" | "sha1sum" | "sha256sum" | "adler32sum") || name.starts_with("rand")
+}
+
+/// Compiling a pattern costs more than a whole template, and charts use the same few.
+fn regex(pattern: &Data) -> Option<Rc<Regex>> {
+    thread_local! {
+        static COMPILED: RefCell<HashMap<String, Option<Rc<Regex>>>> = RefCell::default();
+    }
+    let pattern = pattern.known()?;
+    COMPILED.with_borrow_mut(|compiled| {
+        if compiled.len() > MAX_PATTERNS {
+            compiled.clear();
+        }
+        let entry = compiled.entry(pattern.into_owned());
+        entry
+            .or_insert_with_key(|pattern| Regex::new(pattern).ok().map(Rc::new))
+            .clone()
+    })
+}
+
+/// Functions that hand on one of their arguments, which keeps its place in the source.
+fn choose(name: &str, arguments: &[&Data]) -> Option<Data> {
+    let chosen = match (name, arguments) {
+        ("default", [fallback, given]) => {
+            if given.truth()? {
+                *given
+            } else {
+                *fallback
+            }
+        }
+        ("ternary", [yes, no, test]) => {
+            if test.truth()? {
+                *yes
+            } else {
+                *no
+            }
+        }
+        ("coalesce", options) => options
+            .iter()
+            .copied()
+            .find(|option| option.truth() != Some(false))
+            .unwrap_or(&Data::Nil),
+        ("required", [_, value]) => value,
+        ("tpl", [text, _]) if !text.known()?.contains("{{") => text,
+        _ => return None,
+    };
+    Some(chosen.clone())
+}
+
+fn order(left: &Data, right: &Data) -> Option<Ordering> {
+    match (left, right) {
+        (Data::Number(left), Data::Number(right)) => left.partial_cmp(right),
+        (Data::Nil, other) | (other, Data::Nil) => other.known().map(|_| Ordering::Less),
+        _ => Some(left.known()?.cmp(&right.known()?)),
+    }
+}
+
+fn equals_any<'d>(wanted: &Data, candidates: impl Iterator<Item = &'d Data>) -> Option<bool> {
+    let mut is_found = false;
+    for candidate in candidates {
+        is_found |= order(wanted, candidate)?.is_eq();
+    }
+    Some(is_found)
+}
+
+fn compare(name: &str, arguments: &[&Data]) -> Option<bool> {
+    Some(match (name, arguments) {
+        ("not" | "empty", [value]) => !value.truth()?,
+        ("eq", [first, others @ ..]) => equals_any(first, others.iter().copied())?,
+        ("ne", [left, right]) => order(left, right)?.is_ne(),
+        ("lt", [left, right]) => order(left, right)?.is_lt(),
+        ("le", [left, right]) => order(left, right)?.is_le(),
+        ("gt", [left, right]) => order(left, right)?.is_gt(),
+        ("ge", [left, right]) => order(left, right)?.is_ge(),
+        ("has", [wanted, Data::List(items)]) => equals_any(wanted, items.iter().map(|item| &item.data))?,
+        ("contains", [part, text]) => text.known()?.contains(&*part.known()?),
+        ("hasPrefix", [part, text]) => text.known()?.starts_with(&*part.known()?),
+        ("hasSuffix", [part, text]) => text.known()?.ends_with(&*part.known()?),
+        ("regexMatch", [pattern, text]) => {
+            let text = text.known()?;
+            regex(pattern)?.is_match(&text)
+        }
+        _ => return None,
+    })
+}
+
+/// Functions whose result has no place in the source.
+fn convert(name: &str, arguments: &[&Data]) -> Option<Data> {
+    Some(match (name, arguments) {
+        ("int" | "int64" | "atoi" | "float64", [value]) => Data::Number(value.known()?.parse().ok()?),
+        ("lower", [text]) => Data::text(&text.known()?.to_lowercase()),
+        ("replace", [old, new, text]) if text.known()?.len() < 256 && new.known()?.len() < 256 => {
+            Data::text(&text.known()?.replace(&*old.known()?, &new.known()?))
+        }
+        ("regexFind", [pattern, text]) => {
+            let text = text.known()?;
+            Data::text(regex(pattern)?.find(&text).map_or("", |found| found.as_str()))
+        }
+        ("regexReplaceAll", [pattern, text, new]) if new.known()?.is_empty() => {
+            let text = text.known()?;
+            Data::text(&regex(pattern)?.replace_all(&text, ""))
+        }
+        ("semver", [text]) => {
+            let version: Version = text.known()?.parse().ok()?;
+            let entry = |key: &str, number: u16| Entry {
+                key: key.to_owned(),
+                value: Data::Number(number.into()).depending(Dependence::CLUSTER),
+            };
+            Data::Dict([entry("Major", version.major), entry("Minor", version.minor)].into())
+        }
+        _ => return None,
+    })
+}
+
+/// Functions that only cut and join text, so that each part keeps its place in the source.
+fn splice(name: &str, arguments: &[&Data]) -> Option<Rendered> {
+    let mut result = Rendered::default();
+    match (name, arguments) {
+        ("print" | "toString", [_, ..]) => {
+            for part in arguments {
+                result.push(&*part.printed()?);
+            }
+        }
+        ("quote" | "squote", [text]) => {
+            let text = text.printed()?;
+            result.push_made("\"");
+            result.push(&text);
+            result.push_made("\"");
+        }
+        ("trim", [text]) => {
+            let text = text.printed()?;
+            let start = text.text.len() - text.text.trim_start().len();
+            result.push_slice(&text, start..start + text.text.trim().len());
+        }
+        ("trimPrefix", [prefix, text]) => {
+            let text = text.printed()?;
+            let rest = text.text.strip_prefix(&*prefix.known()?).unwrap_or(&text.text);
+            result.push_slice(&text, text.text.len() - rest.len()..text.text.len());
+        }
+        ("trimSuffix", [suffix, text]) => {
+            let text = text.printed()?;
+            let rest = text.text.strip_suffix(&*suffix.known()?).unwrap_or(&text.text);
+            result.push_slice(&text, 0..rest.len());
+        }
+        ("indent" | "nindent", [width, text]) => {
+            let text = text.printed()?;
+            result.push_made(if name == "nindent" { "\n" } else { "" });
+            push_indented(&mut result, &text, width.known()?.parse().ok()?);
+        }
+        ("printf", [format, values @ ..]) => push_formatted(&mut result, &*format.printed()?, values)?,
+        _ => return None,
+    }
+    Some(result)
+}
+
+fn push_indented(result: &mut Rendered, text: &Rendered, width: usize) {
+    let margin = " ".repeat(width.min(MAX_INDENT));
+    let mut start = 0;
+    for line in text.text.split_inclusive('\n') {
+        if result.text.len() > MAX_TEXT {
+            return;
+        }
+        result.push_made(&margin);
+        result.push_slice(text, start..start + line.len());
+        start += line.len();
+    }
+}
+
+fn push_formatted(result: &mut Rendered, format: &Rendered, values: &[&Data]) -> Option<()> {
+    let mut values = values.iter();
+    let mut start = 0;
+    while let Some(length) = format.text[start..].find('%') {
+        let verb = start + length;
+        if !format.text[verb + 1..].starts_with(['s', 'v', 'd']) {
+            return None;
+        }
+        result.push_slice(format, start..verb);
+        result.push(&*values.next()?.printed()?);
+        start = verb + 2;
+    }
+    result.push_slice(format, start..format.text.len());
+    Some(())
+}

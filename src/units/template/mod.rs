@@ -1,0 +1,34 @@
+//! Templates, read as *views*: YAML text derived from a template, with a map back to the source.
+//!
+//! A view is what the template would print for one choice of arms. An inline action becomes a one-character
+//! placeholder, and an action that prints lines becomes a comment, a *hole*. `docs/architecture.md` has more.
+
+mod actions;
+mod answers;
+mod choices;
+mod classify;
+mod evaluate;
+mod foreign;
+mod frame;
+mod functions;
+mod guards;
+mod library;
+mod projector;
+mod proof;
+mod propose;
+mod record;
+mod render;
+mod rendered;
+mod stack;
+mod subject;
+mod templates;
+mod value;
+mod views;
+mod write_back;
+mod writes;
+
+pub use propose::ValueUse;
+pub use record::{Read, Usage};
+pub use stack::{ValuesFile, ValuesStack, slots_at};
+pub use subject::Language;
+pub use templates::{TemplateFile, Templates};

@@ -1,0 +1,196 @@
+//! All that a template can reach while it is rendered: the target, the named templates and the values.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::actions::Actions;
+use super::library::Library;
+use super::record::{Facts, Read};
+use super::rendered::Rendered;
+use super::stack::{DefaultValue, ValuesStack};
+use super::value::{Data, Dependence, Path, Value};
+use crate::diagnostic::Position;
+use crate::rules::Stability;
+use crate::settings::Target;
+use crate::syntax::yaml::Type;
+
+/// A block that a view passed.
+#[derive(Clone, Copy, Debug)]
+pub struct PassedBlock {
+    pub start: Position,
+    /// The index of the arm.
+    pub taken: usize,
+    /// The target alone decides which arm is taken.
+    pub is_settled: bool,
+    /// Where it was passed in the view, if it is a block of the template itself.
+    pub offset: Option<usize>,
+}
+
+/// An include whose argument is a path, so that it gives the same each time.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Call {
+    pub name: Box<str>,
+    pub dot: Path,
+    pub passes_dot: bool,
+    pub is_traced: bool,
+}
+
+/// All that an include leaves behind.
+pub struct Included {
+    pub value: Value,
+    pub blocks: Vec<PassedBlock>,
+    pub reads: Vec<Read>,
+}
+
+/// What is remembered from one rendering to the next, for one store, one target and one stack of values.
+#[derive(Default)]
+pub struct Memory {
+    pub includes: RefCell<HashMap<Call, Rc<Included>>>,
+    pub facts: RefCell<Facts>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Projector<'p, 's> {
+    pub target: Target<'p>,
+    pub library: &'p Library<'s>,
+    /// `None` outside a chart, where every value is unknown.
+    pub values: Option<&'p ValuesStack>,
+    pub actions: &'p Actions,
+    pub memory: &'p Memory,
+}
+
+fn contains_any(key: &str, words: &[&str]) -> bool {
+    let has = |word: &&str| {
+        key.as_bytes()
+            .windows(word.len())
+            .any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
+    };
+    words.iter().any(has)
+}
+
+pub fn stability_by_name<'k>(mut keys: impl Iterator<Item = &'k str>) -> Stability {
+    if keys.any(names_a_version) {
+        Stability::Varies
+    } else {
+        Stability::Stable
+    }
+}
+
+/// Whether a key's name says that it changes from release to release.
+fn names_a_version(key: &str) -> bool {
+    let starts_with = |word: &str| {
+        key.get(..word.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(word))
+    };
+    contains_any(key, &["version", "revision", "imagetag"]) || starts_with("tag") || starts_with("time")
+}
+
+/// Whether a value of this name stands in for what the cluster would say.
+fn overrides_cluster(key: &str) -> bool {
+    key.contains("ersion")
+        && contains_any(
+            key,
+            &["apiversion", "kubeversion", "kubetargetversion", "kubernetesversion"],
+        )
+}
+
+impl Projector<'_, '_> {
+    pub fn look_up(&self, path: &Path) -> Value {
+        let mut keys = path.keys();
+        match keys.next() {
+            None => Data::Bool(true).into(),
+            Some("Capabilities") => self.capability(&keys.collect::<Vec<_>>()),
+            Some("Values") => {
+                let Some(values) = self.values else {
+                    return Data::Unknown.depending(Dependence::VALUES);
+                };
+                let depends = Dependence {
+                    on_cluster: path.keys().any(overrides_cluster),
+                    ..Dependence::VALUES
+                };
+                values
+                    .default_at(self.library.store, keys)
+                    .map_or(Data::Nil, |found| data_of(&found))
+                    .depending(depends)
+            }
+            Some(_) => Data::Unknown.into(),
+        }
+    }
+
+    fn capability(&self, keys: &[&str]) -> Value {
+        let version = self.target.settings.target;
+        let text = match keys {
+            ["KubeVersion"] | ["KubeVersion", "Version" | "GitVersion"] => format!("v{version}.0"),
+            ["KubeVersion", "Major"] => version.major.to_string(),
+            ["KubeVersion", "Minor"] => version.minor.to_string(),
+            [] | ["APIVersions"] => return Data::Bool(true).into(),
+            _ => return Data::Unknown.into(),
+        };
+        Data::text(&text).depending(Dependence::CLUSTER)
+    }
+
+    /// `.Capabilities.APIVersions.Has`, which takes a version, or a version and a kind.
+    pub fn has_api(&self, name: &str) -> Value {
+        let (api, kind) = match name.rsplit_once('/') {
+            Some((api, kind)) if kind.starts_with(char::is_uppercase) => (api, Some(kind)),
+            _ => (name, None),
+        };
+        match self
+            .target
+            .catalog
+            .kubernetes_serves_by_default(api, kind, self.target.settings.target)
+        {
+            Some(is_served) => Data::Bool(is_served).depending(Dependence::CLUSTER),
+            None if self.addon_has_dropped(api, kind) => Data::Bool(false).depending(Dependence::CLUSTER),
+            None => Data::Unknown.into(),
+        }
+    }
+
+    /// Whether an add-on is installed at all is not known, so all that can be said is that its target has dropped a version.
+    fn addon_has_dropped(&self, api: &str, kind: Option<&str>) -> bool {
+        let Target { catalog, settings } = self.target;
+        let mut entries = catalog
+            .old_version(api)
+            .filter(|entry| kind.is_none_or(|kind| entry.has_kind(kind)))
+            .peekable();
+        let Some(target) = entries.peek().and_then(|entry| settings.target_for(entry.pass)) else {
+            return false;
+        };
+        entries.all(|entry| entry.removed().is_some_and(|removed| removed <= target))
+    }
+}
+
+fn data_of(
+    DefaultValue {
+        file,
+        document,
+        tree,
+        node,
+    }: &DefaultValue,
+) -> Data {
+    let text = tree.str(*node).unwrap_or_default();
+    match tree.scalar_type(*node) {
+        None if tree.is_map(*node) => Data::Map {
+            is_empty: tree.slots(*node).is_empty(),
+        },
+        None => {
+            let item = |item| tree.str(item).map_or(Data::Unknown, Data::text).into();
+            Data::List(tree.items(*node).into_iter().map(item).collect())
+        }
+        Some(Type::Null) => Data::Nil,
+        Some(Type::Bool) => Data::Bool(tree.bool(*node) == Some(true)),
+        Some(Type::Number) => text.parse().map_or(Data::Unknown, Data::Number),
+        Some(Type::String) => {
+            let span = tree.span(*node);
+            match tree.text()[span.clone()].find(text) {
+                Some(offset) => Data::Text(Rc::new(Rendered::found(
+                    text,
+                    *file,
+                    document.span.start + span.start + offset,
+                ))),
+                None => Data::text(text),
+            }
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Renders a template again from the edited files. Each view must read as its rules left it, and what no fix
+//! touched must come out as before. That one check covers arms that disagree, and definitions that objects share.
+
+use std::collections::HashMap;
+
+use super::choices::NewGuards;
+use super::foreign;
+use super::projector::Projector;
+use super::rendered::Rendered;
+use super::subject::{Language, Subject, ViewText};
+use super::views::{self, View};
+use crate::diagnostic::{Applicability, Reason};
+use crate::syntax::stand_in;
+use crate::syntax::text::Span;
+use crate::syntax::yaml;
+use crate::units::draft::{Draft, Fault, MeantView, OwnedEdit, ViewDocument, all_owners};
+use crate::units::edited::Edited;
+
+const ARMS_DISAGREE: Reason = Reason::fixed(
+    Applicability::Manual,
+    "The template's branches need different edits, so it must be changed by hand.",
+);
+const SHARED: Reason = Reason::fixed(
+    Applicability::Manual,
+    "Its version is defined once for several objects, and one of the others cannot move.",
+);
+
+pub struct Prover<'p, 'b, 'a> {
+    pub subject: &'p Subject,
+    pub before: Projector<'p, 'b>,
+    pub after: Projector<'p, 'a>,
+    pub draft: &'p Draft,
+    pub edited: &'p Edited,
+    pub meant: &'p HashMap<ViewDocument, &'p MeantView>,
+    /// The edits of named templates and values, which can reach any template.
+    pub shared_edits: &'p [&'p OwnedEdit],
+}
+
+impl Prover<'_, '_, '_> {
+    pub fn faults(&self) -> Vec<Fault> {
+        let root = self.subject.root;
+        if self.after.library.store[root.file].template().is_err() && self.subject.language == Language::Go {
+            let was_valid = self.before.library.store[root.file].template().is_ok();
+            let own_edits = self.draft.edits.iter().filter(|edit| edit.file == root.file);
+            let suspects = all_owners(own_edits.map(|edit| &edit.owners));
+            return if was_valid {
+                vec![Fault::of_one(&suspects, ARMS_DISAGREE)]
+            } else {
+                Vec::new()
+            };
+        }
+        if !self.may_have_changed() {
+            return Vec::new();
+        }
+        if self.subject.views.is_empty() {
+            // No rule had anything against it, and now it prints something else.
+            let survey = views::survey(self.before, root).unwrap_or_default();
+            return self.blame_edits_read_in(&survey, &(0..survey.text.len()));
+        }
+        let documents = self.subject.documents();
+        let mut faults = Vec::new();
+        for same_view in documents.chunk_by(|a, b| a.view == b.view) {
+            self.compare_view(same_view, &mut faults);
+            if !faults.is_empty() {
+                break;
+            }
+        }
+        faults
+    }
+
+    fn may_have_changed(&self) -> bool {
+        let root = self.subject.root;
+        let is_edited = !self.edited.replacements(root.file).is_empty();
+        if is_edited && !self.subject.views.is_empty() || self.meant.keys().any(|document| document.root == root) {
+            return true;
+        }
+        if !is_edited && self.shared_edits.is_empty() {
+            return false;
+        }
+        self.subject.survey.is_none()
+            || self.subject.survey != views::survey(self.after, root).map(|survey| survey.text)
+    }
+
+    fn replay(&self, view: &View, guards_hold: bool) -> Rendered {
+        let root = self.subject.root;
+        if self.subject.language == Language::Foreign {
+            return foreign::view(self.after.library.source(root.file), root.file, self.after.actions).rendered;
+        }
+        let spans = self
+            .edited
+            .replacements(root.file)
+            .iter()
+            .map(|replacement| replacement.new.clone())
+            .collect();
+        views::replay(
+            self.after,
+            root,
+            &view.choices,
+            NewGuards {
+                spans,
+                hold: guards_hold,
+            },
+        )
+        .rendered
+    }
+
+    fn compare_view(&self, documents: &[ViewText], faults: &mut Vec<Fault>) {
+        let view = &self.subject.views[documents[0].view];
+        let replayed = self.replay(view, true);
+        let texts: Vec<&str> = yaml::documents(&replayed.text)
+            .map(|span| &replayed.text[span])
+            .collect();
+        for &ViewText {
+            view: number,
+            index,
+            ref span,
+        } in documents
+        {
+            let text = texts.get(index).copied().unwrap_or_default();
+            match self.meant.get(&ViewDocument {
+                root: self.subject.root,
+                view: number,
+                index,
+            }) {
+                Some(meant) if reads_as_meant(text, meant) && self.other_arms_read_as_meant(view, meant) => {}
+                Some(meant) => faults.push(Fault::of_one(&meant.owners, ARMS_DISAGREE)),
+                None if means_the_same(&view.rendered.text[span.clone()], text) => {}
+                None => faults.extend(self.blame_edits_read_in(&view.rendered, span)),
+            }
+        }
+    }
+
+    fn other_arms_read_as_meant(&self, view: &View, meant: &MeantView) -> bool {
+        let Some(expected) = &meant.unguarded else {
+            return true;
+        };
+        let replayed = self.replay(view, false);
+        let span = yaml::documents(&replayed.text).nth(meant.document.index);
+        let tree = span.and_then(|span| stand_in::parse(&replayed.text[span]).ok());
+        tree.is_some_and(|tree| tree.data(tree.root()).as_ref() == Some(expected))
+    }
+
+    /// For text that changed though no proposal meant it to.
+    fn blame_edits_read_in(&self, rendered: &Rendered, span: &Span) -> Vec<Fault> {
+        let file = self.subject.root.file;
+        let is_read = |owned: &&OwnedEdit| {
+            let touches = |source: &Span| source.start <= owned.edit.span.end && owned.edit.span.start <= source.end;
+            rendered
+                .sources(span)
+                .any(|segment| segment.file == owned.file && touches(&segment.source))
+        };
+        let reason = |edit: &OwnedEdit| if edit.file == file { ARMS_DISAGREE } else { SHARED };
+        let read = self.draft.edits.iter().filter(is_read);
+        let faults: Vec<Fault> = read.map(|edit| Fault::of_all(&edit.owners, reason(edit))).collect();
+        if !faults.is_empty() {
+            return faults;
+        }
+        // The edit changed a condition, which leaves no text behind.
+        let own_edits = self.draft.edits.iter().filter(|edit| edit.file == file);
+        let suspects = all_owners(
+            self.shared_edits
+                .iter()
+                .copied()
+                .chain(own_edits)
+                .map(|edit| &edit.owners),
+        );
+        vec![Fault::of_one(
+            &suspects,
+            if self.shared_edits.is_empty() {
+                ARMS_DISAGREE
+            } else {
+                SHARED
+            },
+        )]
+    }
+}
+
+fn reads_as_meant(text: &str, meant: &MeantView) -> bool {
+    meant.sure_text.as_deref() == Some(text)
+        || stand_in::parse(text).is_ok_and(|tree| meant.meaning.is_written_as(&tree))
+}
+
+fn means_the_same(before: &str, after: &str) -> bool {
+    if before.trim() == after.trim() {
+        return true;
+    }
+    // What does not parse was dealt with when it was first read.
+    let Ok(before) = stand_in::parse(before) else {
+        return true;
+    };
+    stand_in::parse(after).is_ok_and(|after| before.meaning().is_written_as(&after))
+}

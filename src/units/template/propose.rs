@@ -1,0 +1,364 @@
+//! Puts each view of a template to the rules, and writes what they propose back to its source.
+
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, HashSet};
+
+use super::answers::Answers;
+use super::projector::Projector;
+use super::subject::{Language, Subject, ViewText, Viewpoint, holes_in};
+use super::write_back::{SourceEdit, WriteBack};
+use super::{foreign, guards};
+use crate::catalog::versions_in;
+use crate::diagnostic::{
+    Applicability, Diagnostic, DiagnosticId, FilledHole, Guard, Operation, Position, Reason, Severity,
+};
+use crate::rules::Scope;
+use crate::syntax::stand_in;
+use crate::syntax::text::{self, Edit};
+use crate::syntax::yaml::{ParseError, PlacedEdit, Tree};
+use crate::units::draft::{Draft, Fault, MeantView, OwnedEdit, Owners, UNWRITABLE, ViewDocument, accepted};
+use crate::units::ownership::Ownership;
+use crate::units::reviewer::{Reviewed, Reviewer};
+
+const BRANCH_UNREAD: Reason = Reason::fixed(
+    Applicability::Manual,
+    "One of the template's branches does not give valid YAML, so the fix cannot be proved.",
+);
+
+/// Values that are part of an object which moves, or which is on a version that they may not suit.
+#[derive(Clone, Debug)]
+pub struct ValueUse {
+    /// The keys below `.Values`.
+    pub path: Vec<String>,
+    pub hole: FilledHole,
+    /// The action that prints them.
+    pub action: Position,
+    /// Where the object names its version.
+    pub object: Position,
+    /// The proposal that they are to go with, if the object has one.
+    pub owner: Option<DiagnosticId>,
+}
+
+/// A document that the rules have seen.
+struct Seen {
+    /// Where its object's kind is written, which is the same in every view of that object.
+    identity: Option<usize>,
+    accepted: Owners,
+}
+
+/// One attempt at one subject.
+pub struct Proposer<'p, 's> {
+    pub projector: Projector<'p, 's>,
+    pub viewpoint: &'p Viewpoint<'s>,
+    pub subject: &'p Subject,
+    pub reviewer: Reviewer<'p>,
+    pub scope: Scope,
+    pub draft: &'p mut Draft,
+    pub value_uses: &'p mut Vec<ValueUse>,
+    /// Each once, however many views give it.
+    pub diagnostics: BTreeMap<DiagnosticId, Diagnostic>,
+    /// The places of the guards whose other arm some view already stands for.
+    pub guards_seen: HashSet<usize>,
+}
+
+impl Proposer<'_, '_> {
+    pub fn run(mut self) {
+        let subject = self.subject;
+        let source = self.projector.library.source(subject.root.file);
+        if let Some(obstacle) = &subject.obstacle {
+            self.draft
+                .diagnostics
+                .extend(self.reviewer.not_analysed(source, obstacle.offset, &obstacle.cause));
+        }
+        let mut seen = Vec::new();
+        let mut unread = Vec::new();
+        for document in subject.documents() {
+            let text = self.text_of(&document);
+            let is_matched = self.viewpoint.matches(self.projector, text);
+            if !is_matched && !self.reviewer.admits_unmatched(text) {
+                continue;
+            }
+            match stand_in::parse(text) {
+                Ok(tree) => {
+                    let accepted = self.document(&document, tree);
+                    // A view with no trigger says nothing of the triggers in another.
+                    if is_matched || !accepted.is_empty() {
+                        seen.push(Seen {
+                            identity: self.identity(&document),
+                            accepted,
+                        });
+                    }
+                }
+                Err(error) if is_matched => unread.push((document, error)),
+                Err(_) => {}
+            }
+        }
+        self.unread(&unread, &seen);
+        if subject.language == Language::Foreign {
+            self.doubt_what_a_version_rules_out(source);
+        }
+        self.draft.diagnostics.extend(self.diagnostics.into_values());
+    }
+
+    fn identity(&self, document: &ViewText) -> Option<usize> {
+        let kind = self.text_of(document).find("\nkind:")?;
+        Some(
+            self.subject.views[document.view]
+                .rendered
+                .site(document.span.start + kind + 1),
+        )
+    }
+
+    /// Returns the proposals that were accepted in it.
+    fn document(&mut self, document: &ViewText, tree: Tree) -> Owners {
+        let answers = Answers {
+            projector: self.projector,
+            subject: self.subject,
+            rendered: &self.subject.views[document.view].rendered,
+            start: document.span.start,
+            outer: self.reviewer.source_map,
+        };
+        let Reviewed {
+            tree,
+            review,
+            faults,
+            ties,
+        } = self
+            .reviewer
+            .through(&answers)
+            .document(tree, &self.scope, Some(&answers));
+        let owners = accepted(&review.diagnostics);
+        self.draft.faults.extend(faults);
+        self.draft.ties.extend(ties);
+        if document.view == 0 {
+            self.draft.notes.absorb(review.notes);
+        }
+        if !owners.is_empty() && self.write_back(document, &tree, &review.diagnostics, &owners).is_none() {
+            self.draft.faults.push(Fault::of_one(&owners, UNWRITABLE));
+        }
+        let version = tree
+            .get(tree.root(), "apiVersion")
+            .map_or(0, |version| tree.span(version).start);
+        for hole in &review.current_holes {
+            self.note_use(
+                document,
+                hole,
+                answers.rendered.site(document.span.start + version),
+                None,
+            );
+        }
+        for diagnostic in review.diagnostics {
+            for operation in &diagnostic.proposal.operations {
+                if let Operation::MigrateValues(hole) = operation {
+                    self.note_use(document, hole, diagnostic.position().offset, Some(diagnostic.id()));
+                }
+            }
+            self.merge(diagnostic);
+        }
+        owners
+    }
+
+    /// Adds the edits of one document to the draft. `None` if they cannot be printed.
+    fn write_back(
+        &mut self,
+        document: &ViewText,
+        tree: &Tree,
+        diagnostics: &[Diagnostic],
+        owners: &Owners,
+    ) -> Option<()> {
+        let mut all_guards: Vec<&Guard> = Vec::new();
+        for operation in diagnostics
+            .iter()
+            .flat_map(|diagnostic| &diagnostic.proposal.operations)
+        {
+            match operation {
+                Operation::Guard(guard) => all_guards.push(guard),
+                Operation::DeleteDocument { .. } | Operation::CreateDocument(_) | Operation::EditText(_) => {
+                    return None;
+                }
+                Operation::ChangeTree(_) | Operation::MigrateValues(_) => {}
+            }
+        }
+        let (view, actions) = (&self.subject.views[document.view], self.projector.actions);
+        let surrounds = all_guards.iter().map(|guard| guards::surround(actions, tree, guard));
+        let printed = tree.edits_around(&surrounds.collect::<Option<Vec<_>>>()?)?;
+        let mut sure_text = None;
+        if all_guards.is_empty() && tree.is_sure_to_print() {
+            sure_text = text::apply(
+                tree.text(),
+                &printed.iter().map(|placed| placed.edit.clone()).collect::<Vec<Edit>>(),
+            );
+        }
+        let start = document.span.start;
+        let mut has_new_guard = false;
+        for guard in &all_guards {
+            has_new_guard |= self
+                .guards_seen
+                .insert(view.rendered.site(start + tree.span(guard.entry).start));
+        }
+        self.draft.views.push(MeantView {
+            document: ViewDocument {
+                root: self.subject.root,
+                view: document.view,
+                index: document.index,
+            },
+            meaning: tree.meaning(),
+            sure_text,
+            unguarded: if has_new_guard {
+                Some(guards::data_without(tree, &all_guards)?)
+            } else {
+                None
+            },
+            owners: owners.clone(),
+        });
+        let write_back = WriteBack {
+            view,
+            store: self.projector.library.store,
+            actions,
+        };
+        let edit_owners = Ownership::of(diagnostics).of_edits(tree, printed.iter().map(|placed| &placed.edit.span));
+        for (PlacedEdit { edit, beside }, owners) in printed.into_iter().zip(edit_owners) {
+            let in_view = PlacedEdit {
+                edit: edit.shifted(start),
+                beside: beside.map(|beside| start + beside),
+            };
+            let Some(edits) = write_back.edits(in_view) else {
+                self.draft.faults.push(Fault::of_one(&owners, UNWRITABLE));
+                continue;
+            };
+            for SourceEdit { file, edit } in edits {
+                self.draft.edits.push(OwnedEdit {
+                    file,
+                    edit,
+                    owners: owners.clone(),
+                });
+            }
+        }
+        Some(())
+    }
+
+    fn note_use(&mut self, document: &ViewText, hole: &FilledHole, object: usize, owner: Option<DiagnosticId>) {
+        let Some(path) = self.projector.actions.values_path(hole.hole) else {
+            return;
+        };
+        let rendered = &self.subject.views[document.view].rendered;
+        let position = |offset| Position {
+            file: self.subject.root.file,
+            offset,
+        };
+        for (offset, _) in holes_in(self.text_of(document)).filter(|(_, number)| *number == hole.hole) {
+            self.value_uses.push(ValueUse {
+                path: path.clone(),
+                hole: hole.clone(),
+                action: position(rendered.site(document.span.start + offset)),
+                object: position(object),
+                owner: owner.clone(),
+            });
+        }
+    }
+
+    /// Of the diagnostics that several views give for one thing, keeps the one with the worst fix and the most to say.
+    fn merge(&mut self, diagnostic: Diagnostic) {
+        let mut known = match self.diagnostics.entry(diagnostic.id()) {
+            Entry::Vacant(vacant) => {
+                vacant.insert(diagnostic);
+                return;
+            }
+            Entry::Occupied(known) => known,
+        };
+        if known.get().is_accepted() != diagnostic.is_accepted() {
+            // That view's diagnostic says why.
+            let held = if diagnostic.is_accepted() {
+                known.get()
+            } else {
+                &diagnostic
+            };
+            let is_doubted = held.held().is_some_and(|held| held.is_unsafe);
+            let reason = Reason::fixed(
+                if is_doubted {
+                    Applicability::Unsafe
+                } else {
+                    Applicability::Manual
+                },
+                "",
+            );
+            self.draft.faults.push(Fault::of_all(&[diagnostic.id()].into(), reason));
+        }
+        let weight = |diagnostic: &Diagnostic| {
+            let proposal = &diagnostic.proposal;
+            let worst = proposal
+                .reasons
+                .iter()
+                .filter(|reason| reason.applicability == proposal.applicability());
+            (
+                proposal.applicability(),
+                worst.filter(|reason| !reason.text.is_empty()).count(),
+                diagnostic.details().count(),
+            )
+        };
+        if weight(&diagnostic) >= weight(known.get()) {
+            known.insert(diagnostic);
+        }
+    }
+
+    /// A view that is not valid YAML is news only if no other view shows that object. If one does, a move that can
+    /// change fields cannot be proved.
+    fn unread(&mut self, unread: &[(ViewText, ParseError)], seen: &[Seen]) {
+        let mut is_told = false;
+        for (document, error) in unread {
+            let identity = self.identity(document);
+            let mut other_views = seen.iter().filter(|seen| seen.identity == identity).peekable();
+            if other_views.peek().is_some() {
+                if self.has_rewrites(self.text_of(document)) {
+                    let with_fixes = other_views.filter(|seen| !seen.accepted.is_empty());
+                    self.draft
+                        .faults
+                        .extend(with_fixes.map(|seen| Fault::of_all(&seen.accepted, BRANCH_UNREAD)));
+                }
+            } else if !is_told {
+                let site = self.subject.views[document.view]
+                    .rendered
+                    .site(document.span.start + error.offset);
+                let cause = match self.subject.views.len() {
+                    1 => error.message.clone(),
+                    _ => format!("with some of its branches taken, {}", error.message),
+                };
+                let diagnostic = self.reviewer.not_analysed(self.text_of(document), site, &cause);
+                is_told = diagnostic.is_some();
+                self.draft.diagnostics.extend(diagnostic);
+            }
+        }
+    }
+
+    /// Whether rendered text names an old API version whose fields change on the way to a later one.
+    fn has_rewrites(&self, text: &str) -> bool {
+        let catalog = self.projector.target.catalog;
+        let mut named = versions_in(text).flat_map(|mention| catalog.old_version(mention.api));
+        named.any(|old| {
+            let kinds = old.entry.kinds.iter().filter(|kind| text.contains(*kind));
+            kinds
+                .flat_map(|kind| catalog.successors(&old.entry.api, kind))
+                .any(|hop| !hop.from.entry.rewrite.is_empty())
+        })
+    }
+
+    fn doubt_what_a_version_rules_out(&mut self, source: &str) {
+        for test in foreign::version_tests(source) {
+            let test = self.reviewer.source_map.span_in_file(&test);
+            for Diagnostic { finding, .. } in self.diagnostics.values_mut() {
+                if test.contains(&finding.site.span.start) {
+                    finding.severity = Severity::Warning;
+                    *finding = finding
+                        .clone()
+                        .advising("It stands under a test of a version, which may rule it out.");
+                }
+            }
+        }
+    }
+}
+
+impl<'p> Proposer<'p, '_> {
+    fn text_of(&self, document: &ViewText) -> &'p str {
+        &self.subject.views[document.view].rendered.text[document.span.clone()]
+    }
+}

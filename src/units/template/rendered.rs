@@ -1,0 +1,178 @@
+//! Text that remembers where each part of it comes from.
+
+use std::ops::Range;
+
+use crate::diagnostic::FileId;
+use crate::syntax::text::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// Text that stands in a file byte for byte.
+    Text,
+    /// A placeholder or a hole.
+    Action,
+    /// Text that a function made.
+    Made,
+}
+
+#[derive(Clone, Debug)]
+pub struct Segment {
+    /// Where it starts in the rendered text. It ends where the next one starts.
+    pub start: usize,
+    pub origin: Origin,
+    pub file: FileId,
+    pub source: Span,
+    /// For text that an action fetched from elsewhere: where that action is.
+    pub fetched_at: Option<usize>,
+    /// The arm of the template that prints it.
+    pub arm: usize,
+    /// Segments of one run have no control action between them.
+    pub run: usize,
+    /// It is printed whatever the values are, and its `.` is that of the arm.
+    pub is_portable: bool,
+    /// It comes from a named template that prints more lines for other values.
+    pub has_unseen_siblings: bool,
+}
+
+impl Segment {
+    pub fn new(origin: Origin, file: FileId, source: Span) -> Self {
+        Self {
+            start: 0,
+            origin,
+            file,
+            source,
+            fetched_at: None,
+            arm: 0,
+            run: 0,
+            is_portable: true,
+            has_unseen_siblings: false,
+        }
+    }
+
+    /// The offset in its file of an offset in the rendered text.
+    pub fn source_at(&self, offset: usize) -> usize {
+        match self.origin {
+            Origin::Text => (self.source.start + offset - self.start).min(self.source.end),
+            _ if offset == self.start => self.source.start,
+            _ => self.source.end,
+        }
+    }
+}
+
+/// A view, or a string on its way into one.
+#[derive(Clone, Debug, Default)]
+pub struct Rendered {
+    pub text: String,
+    pub segments: Vec<Segment>,
+}
+
+impl Rendered {
+    /// Text that stands at `start` in a file.
+    pub fn found(text: &str, file: FileId, start: usize) -> Self {
+        let mut rendered = Self::default();
+        rendered.push_segment(text, Segment::new(Origin::Text, file, start..start + text.len()));
+        rendered
+    }
+
+    pub fn made(text: &str) -> Self {
+        let mut rendered = Self::default();
+        rendered.push_made(text);
+        rendered
+    }
+
+    pub fn push_segment(&mut self, text: &str, segment: Segment) {
+        self.segments.push(Segment {
+            start: self.text.len(),
+            ..segment
+        });
+        self.text.push_str(text);
+    }
+
+    pub fn push_made(&mut self, text: &str) {
+        self.push_segment(text, Segment::new(Origin::Made, FileId::default(), 0..0));
+    }
+
+    pub fn push(&mut self, other: &Self) {
+        self.push_slice(other, 0..other.text.len());
+    }
+
+    /// Appends part of `other`.
+    pub fn push_slice(&mut self, other: &Self, span: Span) {
+        for index in other.indices(&span) {
+            let mut segment = other.segments[index].clone();
+            let part = other.part_of(index, &span);
+            if segment.origin == Origin::Text {
+                segment.source = segment.source_at(part.start)..segment.source_at(part.end);
+            }
+            segment.start = self.text.len() + part.start - span.start;
+            self.segments.push(segment);
+        }
+        self.text.push_str(&other.text[span]);
+    }
+
+    pub fn end_of(&self, index: usize) -> usize {
+        self.segments.get(index + 1).map_or(self.text.len(), |next| next.start)
+    }
+
+    /// What one segment holds of `span`.
+    pub fn part_of(&self, index: usize, span: &Span) -> Span {
+        let start = span.start.max(self.segments[index].start);
+        start..span.end.min(self.end_of(index)).max(start)
+    }
+
+    /// The index of the segment that holds the byte at `offset`.
+    pub fn index_at(&self, offset: usize) -> usize {
+        self.segments
+            .partition_point(|segment| segment.start <= offset)
+            .saturating_sub(1)
+    }
+
+    pub fn segment_at(&self, offset: usize) -> Option<&Segment> {
+        self.segments.get(self.index_at(offset))
+    }
+
+    /// The segments from the first byte of `span` to its last, empty ones between them included.
+    pub fn indices(&self, span: &Span) -> Range<usize> {
+        let end = self.segments.partition_point(|segment| segment.start < span.end);
+        self.index_at(span.start).min(end)..end
+    }
+
+    /// The segments that hold some of `span`.
+    pub fn segments_in(&self, span: &Span) -> impl Iterator<Item = &Segment> {
+        let filled = self
+            .indices(span)
+            .filter(|index| self.segments[*index].start < self.end_of(*index));
+        filled.map(|index| &self.segments[index])
+    }
+
+    /// The segments of `span` that were read from a file.
+    pub fn sources(&self, span: &Span) -> impl Iterator<Item = &Segment> {
+        self.segments[self.indices(span)]
+            .iter()
+            .filter(|segment| segment.origin != Origin::Made)
+    }
+
+    /// Where in the template the text at `offset` is printed.
+    pub fn site(&self, offset: usize) -> usize {
+        match self.segment_at(offset) {
+            None => 0,
+            Some(Segment {
+                fetched_at: Some(action),
+                ..
+            }) => *action,
+            Some(segment) if segment.origin == Origin::Text => segment.source_at(offset),
+            Some(segment) => segment.source.start,
+        }
+    }
+
+    pub fn site_span(&self, span: &Span) -> Span {
+        let start = self.site(span.start);
+        let end = match self.segment_at(span.end.saturating_sub(1).max(span.start)) {
+            Some(last) if last.fetched_at.is_some() => start,
+            Some(last) if last.origin == Origin::Text => last.source_at(span.end),
+            Some(last) => last.source.end,
+            None => start,
+        };
+        start..end.max(start)
+    }
+}

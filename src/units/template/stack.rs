@@ -1,0 +1,96 @@
+//! The values that a chart's templates see: its own, its other values files, and its parents'.
+
+use crate::diagnostic::FileId;
+use crate::syntax::yaml::{Id, Tree};
+use crate::units::store::{Document, Store};
+
+/// A place in a values file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ValuesFile {
+    pub file: FileId,
+    /// The keys that lead there. A parent has a subchart's values under its name or alias.
+    pub keys: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ValuesStack {
+    /// The chart's own `values.yaml`.
+    pub defaults: Option<FileId>,
+    /// Every file that can set its values, `defaults` included. One that reaches it by two aliases is here twice.
+    pub files: Vec<ValuesFile>,
+}
+
+impl ValuesStack {
+    /// Where a value can be set: each file, with the whole path there.
+    pub fn places(&self, path: &[String]) -> Vec<ValuesFile> {
+        let is_global = path.first().is_some_and(|key| key == "global");
+        let mut places = Vec::new();
+        for ValuesFile { file, keys } in &self.files {
+            // Helm hands the `global` of each chart on the way down to its subcharts.
+            let shortest = if is_global { 0 } else { keys.len() };
+            for length in shortest..=keys.len() {
+                let place = ValuesFile {
+                    file: *file,
+                    keys: [&keys[..length], path].concat(),
+                };
+                if !places.contains(&place) {
+                    places.push(place);
+                }
+            }
+        }
+        places
+    }
+
+    /// The default at a path; for a list, its first item's.
+    pub fn default_at<'s, 'k>(
+        &self,
+        store: &'s Store,
+        path: impl Iterator<Item = &'k str>,
+    ) -> Option<DefaultValue<'s>> {
+        let file = self.defaults?;
+        let document = store[file].first_document()?;
+        let tree = document.tree()?;
+        let mut node = tree.root();
+        for key in path {
+            node = if key.is_empty() {
+                tree.value(*tree.slots(node).first()?)
+            } else {
+                tree.get(node, key)?
+            };
+        }
+        Some(DefaultValue {
+            file,
+            document,
+            tree,
+            node,
+        })
+    }
+}
+
+/// A node of a chart's own `values.yaml`.
+pub struct DefaultValue<'s> {
+    pub file: FileId,
+    pub document: &'s Document,
+    pub tree: &'s Tree<'s>,
+    pub node: Id,
+}
+
+/// The slots at a path in a values file; `""` stands for every item or entry.
+pub fn slots_at(tree: &Tree, path: &[String]) -> Vec<Id> {
+    let mut slots = vec![tree.top()];
+    for key in path {
+        let mut below = Vec::new();
+        for value in slots.into_iter().map(|slot| tree.value(slot)) {
+            if key.is_empty() {
+                below.extend(tree.slots(value));
+            } else {
+                below.extend(tree.slot(value, key));
+            }
+        }
+        // Aliases lead to one slot by many ways.
+        below.sort_unstable();
+        below.dedup();
+        slots = below;
+    }
+    slots
+}

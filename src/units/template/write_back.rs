@@ -1,0 +1,294 @@
+//! Turns an edit of a view into edits of the files that it was read from.
+
+use super::actions::Actions;
+use super::projector::PassedBlock;
+use super::rendered::{Origin, Segment};
+use super::views::View;
+use super::writes::{WrittenKey, constant_output, writes_key};
+use crate::diagnostic::FileId;
+use crate::syntax::gotmpl::Block;
+use crate::syntax::stand_in::HOLE;
+use crate::syntax::text::{self, Edit, Span};
+use crate::syntax::yaml::PlacedEdit;
+use crate::units::store::Store;
+
+pub struct SourceEdit {
+    pub file: FileId,
+    pub edit: Edit,
+}
+
+impl SourceEdit {
+    /// Replaces `span` of the view, which starts in the segment `first` and ends in `last`.
+    fn new(first: &Segment, last: &Segment, span: &Span, text: impl Into<String>) -> Self {
+        let edit = Edit::new(first.source_at(span.start)..last.source_at(span.end), text);
+        Self { file: first.file, edit }
+    }
+
+    fn insertion(segment: &Segment, offset: usize, text: String) -> Self {
+        Self::new(segment, segment, &(offset..offset), text)
+    }
+}
+
+pub struct WriteBack<'w> {
+    pub view: &'w View,
+    pub store: &'w Store,
+    pub actions: &'w Actions,
+}
+
+/// Splits new lines into their entries: another view may need only some of them. A guard stays in one piece.
+fn entries(edit: &Edit) -> Vec<Edit> {
+    let newline = text::newline(&edit.text);
+    let Some(lines) = edit.text.strip_prefix(newline) else {
+        return vec![edit.clone()];
+    };
+    let indent = text::indentation(lines);
+    let mut entries: Vec<Edit> = Vec::new();
+    let mut follows_action = false;
+    for line in lines.split(newline) {
+        let content = line.strip_prefix(indent).unwrap_or_default();
+        let starts_entry = content.starts_with(char::is_alphabetic) && !follows_action;
+        follows_action = content.starts_with("{{");
+        match entries.last_mut() {
+            Some(entry) if !starts_entry => entry.text.extend([newline, line]),
+            _ => entries.push(Edit::new(edit.span.clone(), format!("{newline}{line}"))),
+        }
+    }
+    entries
+}
+
+fn has_content(line: &str) -> bool {
+    !line.trim().is_empty() && !line.trim_start().starts_with('#')
+}
+
+/// Whether an arm's output is an API version and no more, with or without its key. One that fails prints nothing.
+fn is_only_a_version(output: &str) -> bool {
+    let version = output.trim().trim_start_matches("apiVersion:").trim().trim_matches('"');
+    let is_in_version = |character: char| character.is_ascii_alphanumeric() || "./".contains(character);
+    version.is_empty() || version.contains("/v") && version.chars().all(is_in_version)
+}
+
+impl WriteBack<'_> {
+    /// `None` if the edit spans a control action, or lies in text that a function made.
+    pub fn edits(&self, PlacedEdit { edit, beside }: PlacedEdit) -> Option<Vec<SourceEdit>> {
+        if edit.text.contains(HOLE) {
+            return None;
+        }
+        let edits = if edit.span.is_empty() {
+            entries(&edit)
+                .into_iter()
+                .map(|entry| self.insertion(entry, beside))
+                .collect::<Option<_>>()?
+        } else {
+            self.replacement(&edit).or_else(|| self.least_replacement(&edit))?
+        };
+        let finished = |mut source: SourceEdit| {
+            source.edit.text = self.actions.source(source.edit.text);
+            self.collapsed(&source).unwrap_or(source)
+        };
+        Some(edits.into_iter().map(finished).collect())
+    }
+
+    /// The same, less what the old text and the new share at their ends.
+    fn least_replacement(&self, edit: &Edit) -> Option<Vec<SourceEdit>> {
+        let (prefix, suffix) = text::common_ends(&self.view.rendered.text[edit.span.clone()], &edit.text);
+        let least = Edit::new(
+            edit.span.start + prefix..edit.span.end - suffix,
+            &edit.text[prefix..edit.text.len() - suffix],
+        );
+        if least.span.is_empty() {
+            Some(vec![self.insertion(least, None)?])
+        } else {
+            self.replacement(&least)
+        }
+    }
+
+    fn replacement(&self, edit: &Edit) -> Option<Vec<SourceEdit>> {
+        let rendered = &self.view.rendered;
+        let indices = rendered.indices(&edit.span);
+        let segments = &rendered.segments[indices.clone()];
+        let (first, last) = (segments.first()?, segments.last()?);
+        let whole = || vec![SourceEdit::new(first, last, &edit.span, &edit.text)];
+        if first.fetched_at.is_some() || last.fetched_at.is_some() {
+            // Fetched text may have been indented on its way here, so only a word of it can be changed.
+            let is_a_word = segments.len() == 1 && first.origin == Origin::Text && !edit.text.contains('\n');
+            return is_a_word.then(whole);
+        }
+        if first.run == last.run {
+            return Some(whole());
+        }
+        let is_own_text = segments.iter().all(|segment| segment.fetched_at.is_none());
+        if !edit.text.is_empty() || !is_own_text || rendered.text[edit.span.clone()].contains(HOLE) {
+            return None;
+        }
+        // A deletion can leave the control actions where they are.
+        let deletion = |index: usize| {
+            let segment = &rendered.segments[index];
+            SourceEdit::new(segment, segment, &rendered.part_of(index, &edit.span), "")
+        };
+        Some(indices.map(deletion).collect())
+    }
+
+    /// The template's own segments that touch an offset, left to right. With `arm`, only that arm's.
+    fn touching(&self, offset: usize, arm: Option<usize>) -> impl DoubleEndedIterator<Item = &Segment> {
+        let segments = &self.view.rendered.segments;
+        let first = segments
+            .partition_point(|segment| segment.start < offset)
+            .saturating_sub(1);
+        let end = segments.partition_point(|segment| segment.start <= offset);
+        segments[first..end].iter().filter(move |segment| {
+            segment.fetched_at.is_none() && segment.origin != Origin::Made && arm.is_none_or(|arm| segment.arm == arm)
+        })
+    }
+
+    fn insertion(&self, edit: Edit, beside: Option<usize>) -> Option<SourceEdit> {
+        let at = edit.span.start;
+        let arm = beside
+            .and_then(|beside| self.view.rendered.segment_at(beside))
+            .map(|segment| segment.arm);
+        let Some(lines) = edit.text.strip_prefix(text::newline(&edit.text)) else {
+            return Some(SourceEdit::insertion(
+                self.touching(at, arm).next_back()?,
+                at,
+                edit.text,
+            ));
+        };
+        if let Some(in_else) = self.as_else_arm(&edit, lines) {
+            return Some(in_else);
+        }
+        let indent = text::indentation(lines);
+        let gap = self.gap_after(at, indent.len());
+        for offset in gap.line_ends {
+            let mut ends = self.touching(offset, arm).filter(|segment| {
+                let rest = &self.store[segment.file].as_str()[segment.source_at(offset)..];
+                rest.is_empty() || rest.starts_with(['\n', '\r'])
+            });
+            // An arm that is off leaves a line end on each side. Views that have it on see only the one by the anchor.
+            let end = if beside.is_some_and(|beside| beside > at) {
+                ends.next_back()
+            } else {
+                ends.next()
+            };
+            if let Some(segment) = end {
+                return Some(SourceEdit::insertion(segment, offset, edit.text));
+            }
+        }
+        // The line end before the next key belongs to another arm, so the new lines go right in front of the key.
+        let next_line = gap.next_content?;
+        if text::indentation(&self.view.rendered.text[next_line..]) != indent {
+            return None;
+        }
+        let key = next_line + indent.len();
+        let text = format!("{}{}{indent}", lines.trim_start(), text::newline(&edit.text));
+        Some(SourceEdit::insertion(self.touching(key, arm).next_back()?, key, text))
+    }
+
+    /// New lines can go after any blank line, comment or hole up to the next content, but must come after the holes
+    /// that belong to the entry above.
+    fn gap_after(&self, line_end: usize, column: usize) -> Gap {
+        let mut gap = Gap {
+            line_ends: vec![line_end],
+            next_content: None,
+        };
+        for (offset, line) in text::lines(&self.view.rendered.text[line_end..]).skip(1) {
+            if has_content(line) {
+                gap.next_content = Some(line_end + offset);
+                break;
+            }
+            if line.contains(HOLE) && (text::indentation(line).len() > column || line.ends_with('?')) {
+                gap.line_ends.clear();
+            }
+            gap.line_ends.push(line_end + offset + line.len());
+        }
+        gap
+    }
+
+    fn syntax_of(&self, passed: &PassedBlock) -> Option<&Block<'_>> {
+        self.store[passed.start.file]
+            .template()
+            .ok()?
+            .block_at(passed.start.offset)
+    }
+
+    /// Where the template writes the new key only under a condition, the default belongs in an `else`.
+    fn as_else_arm(&self, edit: &Edit, lines: &str) -> Option<SourceEdit> {
+        let key = WrittenKey::of_line(lines.lines().next()?)?;
+        let view = &self.view.rendered.text;
+        let is_outside_map = |line: &str| has_content(line) && text::indentation(line).len() < key.column;
+        let mut skipped = self
+            .view
+            .blocks
+            .iter()
+            .filter(|passed| passed.taken == 1 && !passed.is_settled);
+        skipped.find_map(|passed| {
+            let offset = passed.offset?;
+            let between = &view[offset.min(edit.span.start)..offset.max(edit.span.start)];
+            if between.lines().skip(1).any(is_outside_map) {
+                return None;
+            }
+            let source = self.store[passed.start.file].as_str();
+            let arm = self.syntax_of(passed)?.arms.first()?;
+            if !writes_key(source, &arm.body, key) {
+                return None;
+            }
+            let at = source[..arm.inside.end].trim_end().len().max(arm.inside.start);
+            let last_line = &source[text::line_start(source, arm.inside.end)..arm.inside.end];
+            if last_line.trim_start().starts_with('#') {
+                return None;
+            }
+            let text = format!("{}{{{{- else }}}}{}", &source[at..arm.inside.end], edit.text);
+            Some(SourceEdit {
+                file: passed.start.file,
+                edit: Edit::new(at..at, text),
+            })
+        })
+    }
+
+    /// A conditional whose every arm only names a version has nothing left to choose once the object has moved:
+    /// its other arms would put old versions over the new fields. It is replaced by the edited arm.
+    fn collapsed(&self, SourceEdit { file, edit }: &SourceEdit) -> Option<SourceEdit> {
+        let source = self.store[*file].as_str();
+        let is_candidate = |passed: &&PassedBlock| {
+            passed.is_settled && passed.start.file == *file && passed.start.offset < edit.span.start
+        };
+        self.view.blocks.iter().filter(is_candidate).find_map(|passed| {
+            let block = self.syntax_of(passed)?;
+            let inside = &block.arms.get(passed.taken)?.inside;
+            if block.is_bare() || edit.span.start < inside.start || inside.end < edit.span.end {
+                return None;
+            }
+            let outputs: Vec<String> = block
+                .arms
+                .iter()
+                .map(|arm| constant_output(source, &arm.body))
+                .collect::<Option<_>>()?;
+            if !outputs.iter().all(|output| is_only_a_version(output)) {
+                return None;
+            }
+            let arm = [
+                &source[inside.start..edit.span.start],
+                &edit.text,
+                &source[edit.span.end..inside.end],
+            ]
+            .concat();
+            let line = text::line_start(source, block.span.start);
+            let is_own_line = source[line..block.span.start].trim().is_empty()
+                && arm.starts_with(['\r', '\n'])
+                && outputs[passed.taken].contains(':');
+            // An `apiVersion` line keeps its own indentation, whatever the block's was.
+            let edit = if is_own_line {
+                Edit::new(line..block.span.end, arm.trim_start_matches(['\r', '\n']).trim_end())
+            } else {
+                Edit::new(block.span.clone(), arm.trim())
+            };
+            Some(SourceEdit { file: *file, edit })
+        })
+    }
+}
+
+/// The lines of a view between two entries.
+struct Gap {
+    /// Where new lines can go.
+    line_ends: Vec<usize>,
+    /// The start of the line that ends it.
+    next_content: Option<usize>,
+}

@@ -1,0 +1,153 @@
+//! What language a text is in, decided once.
+
+use crate::rules::Prefilter;
+use crate::syntax::yaml::{self, Tree};
+use crate::units::store::Text;
+
+/// Past this size, the trees that are parsed to tell YAML from a template are not kept.
+const MAX_KEPT: usize = 4 << 20;
+
+/// What a text is, or is once it has been rendered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    Yaml,
+    /// A shell script, a systemd unit or an environment file.
+    Script,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Dialect {
+    /// YAML or JSON. Any template's marks in it stand inside scalars.
+    Yaml,
+    Script,
+    GoTemplate,
+    /// YAML with `${NAME}` where no scalar can stand.
+    Substituted,
+    /// Jinja, ERB, Terraform and the like, which kubelift reads but does not edit.
+    OtherTemplate,
+}
+
+impl Syntax {
+    /// Goes by a file's ending, or else by its text.
+    pub fn of(name: &str, text: &str) -> Self {
+        match name.rsplit('.').next() {
+            Some("yaml" | "yml" | "json" | "kyaml") => Self::Yaml,
+            Some("sh" | "bash" | "service" | "env") => Self::Script,
+            _ => Self::guess(text),
+        }
+    }
+
+    /// Goes by the first line that says anything.
+    pub fn guess(text: &str) -> Self {
+        let says_nothing =
+            |line: &str| line.is_empty() || ["#", "%", "<", "{{", "{%"].iter().any(|start| line.starts_with(start));
+        let first = text
+            .lines()
+            .map(str::trim)
+            .find(|line| !says_nothing(line))
+            .unwrap_or_default();
+        let is_entry = first.split_once(':').is_some_and(|(key, rest)| {
+            !key.trim().contains([' ', '=']) && (rest.is_empty() || rest.starts_with([' ', '\t']))
+        });
+        let is_json_list = first
+            .strip_prefix('[')
+            .map(str::trim_start)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('{'));
+        let is_yaml = is_entry || is_json_list || ["---", "- ", "{"].iter().any(|start| first.starts_with(start));
+        if is_yaml && !text.starts_with("#!") {
+            Self::Yaml
+        } else {
+            Self::Script
+        }
+    }
+}
+
+impl Dialect {
+    pub fn of(syntax: Syntax, text: &Text, prefilter: &Prefilter) -> Self {
+        let source = text.as_str();
+        if syntax == Syntax::Script {
+            Self::Script
+        } else if !has_template_marks(source) || is_yaml(text, prefilter) {
+            Self::Yaml
+        } else if is_other_language(source) {
+            Self::OtherTemplate
+        } else if source.contains("{{") {
+            Self::GoTemplate
+        } else {
+            Self::Substituted
+        }
+    }
+}
+
+fn has_template_marks(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let is_mark = |start: usize| {
+        matches!(
+            bytes[start..],
+            [b'{', b'{' | b'%', ..] | [b'<', b'%', ..] | [b'%' | b'$', b'{', ..]
+        )
+    };
+    memchr::memchr2_iter(b'{', b'%', bytes).any(|at| is_mark(at.saturating_sub(1)))
+}
+
+/// Whether each document that the rules are to see is YAML as it stands.
+fn is_yaml(text: &Text, prefilter: &Prefilter) -> bool {
+    let source = text.as_str();
+    let is_plain = |tree: &Tree| !tree.has_bare_braces();
+    let mut to_be_seen = yaml::documents(source).filter(|span| {
+        let document = &source[span.clone()];
+        has_template_marks(document) && prefilter.matches_document(document)
+    });
+    to_be_seen.all(|span| {
+        if source.len() > MAX_KEPT {
+            return text.open(&span).as_ref().is_ok_and(is_plain);
+        }
+        text.document_at(span.start)
+            .is_some_and(|document| document.parsed().is_ok_and(is_plain))
+    })
+}
+
+/// Whether the text has marks that Go's templates lack, or `{{ name }}`, `{{ a.b | c("d") }}` and the like.
+fn is_other_language(text: &str) -> bool {
+    const GO_WORDS: [&str; 11] = [
+        "end", "else", "now", "true", "false", "nil", "break", "continue", "uuidv4", "list", "dict",
+    ];
+    let is_bare_name = |action: &str| {
+        let action = action.trim_start_matches(['-', ' ']);
+        let rest = action.trim_start_matches(|character: char| character.is_alphanumeric() || character == '_');
+        let name = &action[..action.len() - rest.len()];
+        name.starts_with(char::is_alphabetic)
+            && !GO_WORDS.contains(&name)
+            && (rest.starts_with(['.', '[']) || rest.trim_start().starts_with(['|', '}']))
+    };
+    let has_statements = ["{%", "<%", "%{ ", "%{~"].iter().any(|mark| text.contains(mark));
+    has_statements || text.split("{{").skip(1).any(is_bare_name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Term;
+
+    #[test]
+    fn marks_make_a_template_only_outside_scalars() {
+        let prefilter = Prefilter::new(&[vec![Term::Key("name")]]);
+        for (source, expected) in [
+            ("name: web\n", Dialect::Yaml),
+            ("name: \"{{ .Values.name }}\"\n", Dialect::Yaml),
+            ("name: ${NAME}\n", Dialect::Yaml),
+            ("name: {{ .Values.name }}\n", Dialect::GoTemplate),
+            ("name: {{ name }}\n", Dialect::OtherTemplate),
+            ("{% if a %}\nname: web\n{% endif %}\n", Dialect::OtherTemplate),
+            ("name: web\n${LABELS}\n", Dialect::Substituted),
+            ("#!/bin/sh\nname: web\n", Dialect::Script),
+        ] {
+            let text = Text::new(source.to_owned());
+            assert_eq!(
+                Dialect::of(Syntax::guess(source), &text, &prefilter),
+                expected,
+                "{source}"
+            );
+        }
+    }
+}
