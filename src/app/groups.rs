@@ -1,8 +1,9 @@
 //! Sorts the files of a run into the groups that change together, each of which is analysed as one unit.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
-use std::path::Path;
+use std::ffi::OsStr;
+
+use hashbrown::HashMap;
 
 use super::project::Project;
 use super::trees;
@@ -45,20 +46,7 @@ impl FileGroup {
 /// The groups that may have something to report. The largest come first, so that no core is left with one at the end.
 pub fn form(project: Project, definitions: &Definitions, mut sources: Vec<Source>) -> Vec<FileGroup> {
     let mut groups = Vec::new();
-    let folders = ChartFolders::new(&sources);
-    let mut charts: HashMap<&Path, usize> = HashMap::new();
-    let mut group_of: Vec<Option<usize>> = Vec::with_capacity(sources.len());
-    for source in &sources {
-        let new_group = || {
-            groups.push(FileGroup::empty(GroupKind::Chart));
-            groups.len() - 1
-        };
-        group_of.push(
-            folders
-                .top_owner(&source.path)
-                .map(|chart| *charts.entry(chart).or_insert_with(new_group)),
-        );
-    }
+    let mut group_of = add_charts(&sources, &mut groups);
     // A kustomization can name files that the walk did not take, and these are added to `sources`.
     let trees = trees::find(project, &mut sources, |file| {
         group_of.get(file.0).is_none_or(Option::is_none)
@@ -80,6 +68,22 @@ pub fn form(project: Project, definitions: &Definitions, mut sources: Vec<Source
     groups.retain(|group| group.sources.iter().any(|source| source.is_wanted));
     groups.sort_by_cached_key(|group| Reverse(group.size()));
     groups
+}
+
+/// Adds an empty group for each chart. Returns the group of each source that has one.
+fn add_charts(sources: &[Source], groups: &mut Vec<FileGroup>) -> Vec<Option<usize>> {
+    let folders = ChartFolders::new(sources);
+    let mut charts: HashMap<&OsStr, usize> = HashMap::new();
+    let mut group_of = Vec::with_capacity(sources.len());
+    for source in sources {
+        let new_group = || {
+            groups.push(FileGroup::empty(GroupKind::Chart));
+            groups.len() - 1
+        };
+        let chart = folders.top_owner(&source.path);
+        group_of.push(chart.map(|chart| *charts.entry(chart.as_os_str()).or_insert_with(new_group)));
+    }
+    group_of
 }
 
 fn may_have_findings(source: &Source, definitions: &Definitions) -> bool {

@@ -1,6 +1,6 @@
 //! What a running API server serves.
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 use super::api_version::group_of;
 

@@ -1,6 +1,8 @@
 //! The passes, loaded, checked and indexed.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use hashbrown::HashMap;
 
 use super::api::{Api, Hop, Standing};
 use super::api_version::group_of;

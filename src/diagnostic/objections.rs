@@ -1,6 +1,6 @@
 //! What is known against proposals, beyond what their rules could see.
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 use super::decision::DiagnosticId;
 use super::proposal::Reason;

@@ -10,7 +10,9 @@ pub enum Colour {
 
 /// Text from a file, made unable to move a terminal's cursor or to reorder what it shows.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_active) {
+    // Without an early exit, this is compiled to vector instructions.
+    let is_plain_ascii = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    if is_plain_ascii || !text.contains(is_active) {
         return text.into();
     }
     let mut escaped = String::with_capacity(text.len());

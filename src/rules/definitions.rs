@@ -1,7 +1,8 @@
 //! What the CustomResourceDefinitions among the files serve.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
+use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::objects::find_objects;

@@ -1,6 +1,6 @@
 //! Walks a document or a script, and runs the registry's checks at each place, under the limit that holds there.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use super::context::Context;
 use super::limits::{IMMUTABLE_FIELD, IMMUTABLE_JOB, IMMUTABLE_POD, RESTARTS_PODS};

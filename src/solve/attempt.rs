@@ -1,6 +1,6 @@
 //! One attempt: propose, apply, prove.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use crate::diagnostic::{Applicability, Diagnostic, Objections, Position, Reason};
 use crate::units::{Draft, Edited, Fault, Store, Tie, Unit, accepted};

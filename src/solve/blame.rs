@@ -1,6 +1,6 @@
 //! Finds which of a fault's suspects is to blame, by trying again without some of them.
 
-use std::collections::HashSet;
+use hashbrown::HashSet;
 
 use super::attempt::{Purpose, attempt};
 use crate::diagnostic::{DiagnosticId, Objections};

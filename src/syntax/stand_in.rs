@@ -28,6 +28,9 @@ pub fn placeholder_number(character: char) -> Option<usize> {
 
 /// Whether part of `text` is only known once a template is rendered or a variable is substituted.
 pub fn is_dynamic(text: &str) -> bool {
+    if text.bytes().all(|byte| byte.is_ascii() && byte != b'{' && byte != b'$') {
+        return false;
+    }
     text.chars().any(|character| placeholder_number(character).is_some()) || text.contains("{{") || has_variable(text)
 }
 
@@ -45,8 +48,12 @@ pub fn parse(text: &str) -> Result<Tree<'_>, ParseError> {
 
 fn holes(source: &str) -> Vec<Hole> {
     let mut holes = Vec::new();
-    for (at, _) in source.match_indices(HOLE) {
-        let label = &source[at + HOLE.len_utf8()..];
+    // No other character that a file is likely to hold starts with this byte.
+    let first_byte = HOLE.encode_utf8(&mut [0; 4]).as_bytes()[0];
+    for at in memchr::memchr_iter(first_byte, source.as_bytes()) {
+        let Some(label) = source[at..].strip_prefix(HOLE) else {
+            continue;
+        };
         let after_digits = label.trim_start_matches(|c: char| c.is_ascii_digit());
         let Ok(number) = label[..label.len() - after_digits.len()].parse() else {
             continue;

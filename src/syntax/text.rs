@@ -77,6 +77,16 @@ pub(super) fn differences_of(old: &[&str], new: &[&str]) -> Vec<Edit> {
     edits
 }
 
+/// As `str::split` at an ASCII character. That one sets up a search for each part, which short parts do not repay.
+pub fn split_short(text: &str, separator: u8) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    text.as_bytes().split(move |byte| *byte == separator).map(move |part| {
+        let span = start..start + part.len();
+        start = span.end + 1;
+        &text[span]
+    })
+}
+
 pub fn line_start(text: &str, offset: usize) -> usize {
     memchr::memrchr(b'\n', &text.as_bytes()[..offset]).map_or(0, |newline| newline + 1)
 }

@@ -1,7 +1,8 @@
 //! One attempt at a unit: its diagnostics, the edits of those that were accepted, and what the edits should give.
 
-use std::collections::HashSet;
 use std::rc::Rc;
+
+use hashbrown::HashSet;
 
 use crate::diagnostic::{Applicability, Diagnostic, DiagnosticId, FileId, Position, Reason};
 use crate::rules::Notes;

@@ -1,9 +1,11 @@
 //! Finds the nearest `kubelift.toml` above each file. A flag beats the environment, which beats the file.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
+
+use hashbrown::HashMap;
 
 use super::file::{ConfigFile, FILE_NAME};
 use super::options::Options;

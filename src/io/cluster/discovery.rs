@@ -1,7 +1,6 @@
 //! What a server is, and what it serves.
 
-use std::collections::HashMap;
-
+use hashbrown::HashMap;
 use http::StatusCode;
 use serde_json::Value;
 

@@ -1,8 +1,8 @@
 //! One object being rewritten: lookups that know what cannot be seen, and the proposal so far.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
+use hashbrown::HashSet;
 use serde_json::Value;
 
 use super::attempt::{Attempt, blocked};

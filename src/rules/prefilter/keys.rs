@@ -1,27 +1,8 @@
 //! The keys of a text that has not been parsed, however they are quoted or escaped.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use hashbrown::HashMap;
 
-/// Names are short and come from kubelift itself, so a hash that reads only their ends will do.
-#[derive(Default)]
-pub(super) struct EndsHasher(u64);
-
-impl Hasher for EndsHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        let mut sample = bytes.len() as u64;
-        for byte in bytes.iter().take(2).chain(bytes.iter().rev().take(5)) {
-            sample = sample << 7 ^ u64::from(*byte);
-        }
-        self.0 = (self.0 ^ sample).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
-pub(super) type Table<T> = HashMap<Box<[u8]>, T, BuildHasherDefault<EndsHasher>>;
+pub(super) type Table<T> = HashMap<Box<[u8]>, T>;
 
 /// A colon, with the name in front of it.
 #[derive(Clone, Copy)]
@@ -42,20 +23,34 @@ fn is_padding(byte: u8) -> bool {
 }
 
 pub(super) fn keys(bytes: &[u8]) -> impl Iterator<Item = Key<'_>> {
-    memchr::memchr_iter(b':', bytes).map(|colon| {
-        let after_last = |index: Option<usize>| index.map_or(0, |last| last + 1);
-        let end = after_last(bytes[..colon].iter().rposition(|byte| !is_padding(*byte)));
-        let mut offset = after_last(bytes[..end].iter().rposition(|byte| !is_in_name(*byte)));
-        // In an escaped string, the `n` of a `\n` is no part of the name after it.
-        if offset > 0 && bytes[offset - 1] == b'\\' {
-            offset = (offset + 1).min(end);
+    memchr::memchr_iter(b':', bytes).map(|colon| key_before(bytes, colon))
+}
+
+/// Those of [`keys`] that have this name, found without reading the others.
+pub(super) fn keys_named<'t>(bytes: &'t [u8], name: &'t str) -> impl Iterator<Item = Key<'t>> {
+    memchr::memmem::find_iter(bytes, name).filter_map(|start| {
+        let rest = unpadded(&bytes[start + name.len()..]);
+        if !rest.starts_with(b":") {
+            return None;
         }
-        Key {
-            name: &bytes[offset..end],
-            offset,
-            rest: &bytes[colon + 1..],
-        }
+        let key = key_before(bytes, bytes.len() - rest.len());
+        (key.name == name.as_bytes()).then_some(key)
     })
+}
+
+fn key_before(bytes: &[u8], colon: usize) -> Key<'_> {
+    let after_last = |index: Option<usize>| index.map_or(0, |last| last + 1);
+    let end = after_last(bytes[..colon].iter().rposition(|byte| !is_padding(*byte)));
+    let mut offset = after_last(bytes[..end].iter().rposition(|byte| !is_in_name(*byte)));
+    // In an escaped string, the `n` of a `\n` is no part of the name after it.
+    if offset > 0 && bytes[offset - 1] == b'\\' {
+        offset = (offset + 1).min(end);
+    }
+    Key {
+        name: &bytes[offset..end],
+        offset,
+        rest: &bytes[colon + 1..],
+    }
 }
 
 fn unpadded(bytes: &[u8]) -> &[u8] {

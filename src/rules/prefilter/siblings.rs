@@ -1,6 +1,6 @@
 //! Which keys share a map, told from their indentation. Where the layout does not show it, anything may be so.
 
-use super::keys::keys;
+use super::keys::keys_named;
 use crate::syntax::stand_in::HOLE;
 use crate::syntax::text;
 
@@ -122,7 +122,7 @@ fn look_around(text: &str, anchor: &Line, anchor_key: &str, key: &str) -> Option
 
 /// Whether some map of the text that has the key `anchor` may hold something other than `usual` under `key`.
 pub(super) fn may_differ(text: &str, anchor: &str, key: &str, usual: Sibling) -> bool {
-    for found in keys(text.as_bytes()).filter(|found| found.name == anchor.as_bytes()) {
+    for found in keys_named(text.as_bytes(), anchor) {
         let before = text[..found.offset].trim_end_matches(['"', '\'', '\\', ' ', '\t']);
         if before.ends_with(['{', '[', ',']) || before.ends_with("\\n") || before.ends_with("\\n-") {
             return true;

@@ -1,6 +1,6 @@
 //! Aliases: which of them a change reaches, and writing them out.
 
-use std::collections::HashSet;
+use hashbrown::HashSet;
 
 use super::build::COPY_BUDGET;
 use super::tree::{Id, Tree};

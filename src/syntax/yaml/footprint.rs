@@ -1,7 +1,8 @@
 //! Which parts of the original text a run of changes concerns.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+
+use hashbrown::{HashMap, HashSet};
 
 use super::journal::Mark;
 use super::tree::{Id, Kind, Tree};
@@ -101,7 +102,7 @@ impl Tree<'_> {
 
         let in_old: HashSet<Id> = old.iter().copied().collect();
         let mut staying: HashSet<Id> = new.iter().copied().filter(|slot| in_old.contains(slot)).collect();
-        let stays = |slot: &&Id| staying.contains(slot);
+        let stays = |slot: &&Id| staying.contains(*slot);
         if !old.iter().filter(stays).eq(new.iter().filter(stays)) {
             staying.clear();
         }

@@ -1,6 +1,6 @@
 //! The journal of changes, which lets a rule try one and take it back, and tells the printer what to write.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use super::tree::{Change, Id, Kind, Tree};
 

@@ -1,9 +1,10 @@
 //! Reads maps the way Kubernetes does: the last duplicate wins and `<<` merges.
 
-use std::collections::HashSet;
+use hashbrown::HashSet;
 
 use super::scalar::Style;
 use super::tree::{Id, Tree};
+use crate::syntax::text;
 
 /// Up to this many keys, comparing each pair is faster than hashing.
 const FEW_KEYS: usize = 32;
@@ -112,7 +113,7 @@ impl Tree<'_> {
 
     /// The value at a dotted path of keys.
     pub fn at(&self, from: Id, path: &str) -> Option<Id> {
-        path.split('.').try_fold(from, |map, key| self.get(map, key))
+        text::split_short(path, b'.').try_fold(from, |map, key| self.get(map, key))
     }
 
     pub fn str_at(&self, from: Id, path: &str) -> Option<&str> {

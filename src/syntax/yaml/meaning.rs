@@ -1,7 +1,8 @@
 //! What a tree says, in a few bytes: for proving that edited text says what was meant.
 
-use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hasher};
+
+use hashbrown::HashMap;
 
 use super::parse::ParseError;
 use super::scalar::Type;

@@ -1,8 +1,7 @@
 //! Text to tree. The only file that knows the parser.
 
-use std::collections::HashMap;
-
 use granit_parser::{ErrorKind, Event, Options, Parser, ScalarKind, StructureStyle};
+use hashbrown::HashMap;
 
 use super::scalar::Style;
 use super::tree::{Id, Kind, MAX_DEPTH, Node, Tree};

@@ -1,21 +1,23 @@
 //! Which chart a file belongs to.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::Path;
+
+use hashbrown::HashSet;
 
 use crate::units::source::Source;
 
 pub const CHART_FILE: &str = "Chart.yaml";
 
 /// The folders that hold a `Chart.yaml`.
-pub struct ChartFolders(HashSet<PathBuf>);
+pub struct ChartFolders(HashSet<OsString>);
 
 impl ChartFolders {
     pub fn new(sources: &[Source]) -> Self {
         let chart_files = sources.iter().filter(|source| source.name() == CHART_FILE);
         Self(
             chart_files
-                .filter_map(|source| Some(source.path.parent()?.to_owned()))
+                .filter_map(|source| Some(source.path.parent()?.as_os_str().to_owned()))
                 .collect(),
         )
     }
@@ -24,7 +26,9 @@ impl ChartFolders {
         if self.0.is_empty() {
             return None;
         }
-        path.ancestors().skip(1).find(|folder| self.0.contains(*folder))
+        path.ancestors()
+            .skip(1)
+            .find(|folder| self.0.contains(folder.as_os_str()))
     }
 
     /// The chart that this one is a subchart of. To Helm, only `charts` holds subcharts.

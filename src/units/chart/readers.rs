@@ -1,7 +1,6 @@
 //! A value may only change if whatever else reads it sees the same as before.
 
-use std::collections::HashSet;
-
+use hashbrown::HashSet;
 use serde_json::Value;
 
 use super::attempt::ChartAttempt;

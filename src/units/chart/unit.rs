@@ -1,6 +1,6 @@
 //! A chart as a unit: its templates, its values, and the files that Helm installs as they are.
 
-use std::collections::HashSet;
+use hashbrown::HashSet;
 
 use super::attempt::ChartAttempt;
 use super::tree::{ChartTree, Role};

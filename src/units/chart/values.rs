@@ -1,7 +1,8 @@
 //! Values that are part of an object: they move with it, in every file of the stack.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
+use hashbrown::HashSet;
 use serde_json::Value;
 
 use super::attempt::{ChartAttempt, shown, uneditable};

@@ -1,7 +1,8 @@
 //! Works out what a group's move takes, and whether every build then means the same.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
+use hashbrown::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::amend::{Amendment, Transaction, pointer_to};

@@ -1,8 +1,9 @@
 //! Works out a unit's builds by following its links.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
+
+use hashbrown::HashMap;
 
 use super::followers::Follower;
 use super::index::FileIndex;

@@ -1,7 +1,8 @@
 //! The files of a kustomize tree, and what holds for each.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use hashbrown::HashMap;
 
 use super::builds::{self, Extent};
 use super::index::{FileIndex, Folders};

@@ -1,6 +1,8 @@
 //! Resources that must move together, because a patch or a reference picks more than one of them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use hashbrown::HashMap;
 
 use super::layer::Spot;
 use super::model::{Built, FollowerId, LayerId, Model, ResourceId};

@@ -1,7 +1,8 @@
 //! From the paths that kustomizations name to the files of a run.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+use hashbrown::HashMap;
 
 use super::layer::Link;
 use crate::diagnostic::FileId;

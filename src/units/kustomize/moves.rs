@@ -1,6 +1,8 @@
 //! What each group's move takes, worked out before any rule runs.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+
+use hashbrown::{HashMap, HashSet};
 
 use super::amend::{Amendment, Transaction};
 use super::assess::{Assessor, supplied_keys};

@@ -1,6 +1,8 @@
 //! A kustomize tree as a unit.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
+
+use hashbrown::{HashMap, HashSet};
 
 use super::amend::Transaction;
 use super::files::KustomizeFiles;

@@ -1,8 +1,9 @@
 //! The actions behind placeholders and holes.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use hashbrown::HashMap;
 
 use super::rendered::{Origin, Rendered, Segment};
 use super::value::Path;

@@ -1,7 +1,9 @@
 //! Answers the conditions that the target leaves open, so that the views between them take every arm.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::fmt::Write;
+
+use hashbrown::HashMap;
 
 use super::evaluate::{Surroundings, evaluate, resolved};
 use super::record::Usage;

@@ -1,8 +1,9 @@
 //! The named templates of a chart, or of one template that stands alone.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use hashbrown::HashMap;
 
 use super::writes::writes_object;
 use crate::diagnostic::FileId;

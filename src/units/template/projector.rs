@@ -1,8 +1,9 @@
 //! All that a template can reach while it is rendered: the target, the named templates and the values.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use hashbrown::HashMap;
 
 use super::actions::Actions;
 use super::library::Library;

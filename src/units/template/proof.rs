@@ -1,7 +1,7 @@
 //! Renders a template again from the edited files. Each view must read as its rules left it, and what no fix
 //! touched must come out as before. That one check covers arms that disagree, and definitions that objects share.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use super::choices::NewGuards;
 use super::foreign;

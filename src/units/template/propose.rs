@@ -1,7 +1,9 @@
 //! Puts each view of a template to the rules, and writes what they propose back to its source.
 
+use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, HashSet};
+
+use hashbrown::HashSet;
 
 use super::answers::Answers;
 use super::projector::Projector;

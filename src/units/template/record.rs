@@ -1,6 +1,6 @@
 //! What is noted while a template is evaluated with every arm taken, to answer questions about it later.
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 use crate::diagnostic::Position;
 use crate::rules::Stability;

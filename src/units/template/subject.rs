@@ -1,7 +1,8 @@
 //! One template, rendered as far as the rules need it.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
+
+use hashbrown::HashSet;
 
 use super::foreign;
 use super::projector::{Memory, Projector};

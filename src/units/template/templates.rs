@@ -1,7 +1,9 @@
 //! Templates that share named templates and values: those of a chart, or one that stands alone.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+
+use hashbrown::{HashMap, HashSet};
 
 use super::actions::Actions;
 use super::library::Library;

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::rendered::Rendered;
 use crate::rules::Stability;
 use crate::syntax::stand_in::{HOLE, placeholder_number};
+use crate::syntax::text;
 
 /// Something below the top-level `.`, such as `.Values.image`. An empty key stands for a list item.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,7 +33,7 @@ impl Path {
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
-        self.0.split('\u{1F}').skip(1)
+        text::split_short(&self.0, 0x1F).skip(1)
     }
 
     /// Its keys below `.Values`, if it leads there.

@@ -1,8 +1,7 @@
 //! Makes the schema of a definition that kept unknown fields *structural*, as v1 requires, while it accepts
 //! and stores what it did before. The rules are those of `pkg/apiserver/schema` in apiextensions-apiserver.
 
-use std::collections::HashSet;
-
+use hashbrown::HashSet;
 use serde_json::json;
 
 use crate::catalog::parts_of;

@@ -1,7 +1,6 @@
 //! Admission webhooks to admissionregistration.k8s.io/v1.
 
-use std::collections::HashSet;
-
+use hashbrown::HashSet;
 use serde_json::json;
 
 use crate::rules::convert::attempt::{Attempt, blocked};

@@ -4,7 +4,8 @@
 //! comments right above it; its body; and the rest of its last line. Gap and lead start with a line end.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+
+use hashbrown::HashSet;
 
 use super::frame::Frame;
 use super::printer::Printer;

@@ -1,6 +1,6 @@
 //! The state that block, flow and scalar printing share, and their questions about the tree as it was parsed.
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 use super::habits::Habits;
 use super::output::Output;

@@ -3,7 +3,7 @@
 //! It accepts only what the printer is known to handle: an ordinary layout, and ordinary changes to it. A wrong
 //! "no" costs the time of printing. A wrong "yes" makes `check` promise a fix that `fix` does not make.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use crate::syntax::text::{self, Span};
 use crate::syntax::yaml::scalar::{self, Style, Type};
@@ -205,6 +205,10 @@ impl<'r, 't> Review<'r, 't> {
     /// Looks at the text as it was parsed: changes anywhere can move a line, or give it new neighbours.
     fn has_ordinary_layout(&mut self) -> bool {
         let tree = self.tree;
+        let body = &tree.text.as_bytes()[tree.span(tree.root()).start..];
+        let may_have_markers = ["---", "..."]
+            .iter()
+            .any(|marker| memchr::memmem::find(body, marker.as_bytes()).is_some());
         let mut has_tight_colons = false;
         let mut has_only_json_keys = true;
         for id in tree.parsed_ids() {
@@ -215,7 +219,7 @@ impl<'r, 't> Review<'r, 't> {
                         return false;
                     }
                 }
-                Kind::Scalar { .. } if has_marker_line(self.source(id)) => return false,
+                Kind::Scalar { .. } if may_have_markers && has_marker_line(self.source(id)) => return false,
                 Kind::Collection {
                     ref slots, flow: true, ..
                 } if !self.is_ordinary_flow(id, slots) => return false,
@@ -244,7 +248,7 @@ impl<'r, 't> Review<'r, 't> {
         let span = self.tree.span(key);
         let is_scalar = matches!(self.was(key), Kind::Scalar { style, .. } if !style.is_block());
         let is_explicit = source[..span.start].trim_ascii_end().ends_with('?') && self.follows_question_mark(key);
-        if !is_scalar || span.is_empty() || is_explicit || self.source(key).as_bytes().contains(&b'\n') {
+        if !is_scalar || span.is_empty() || is_explicit || self.source(key).bytes().any(|byte| byte == b'\n') {
             return None;
         }
         source[span.end..].trim_start_matches(' ').strip_prefix(':')
