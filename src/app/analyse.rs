@@ -8,11 +8,11 @@ use super::results::Mode;
 use crate::diagnostic::FileId;
 use crate::io::read::read_content;
 use crate::rules::definitions::{Definitions, GROUP_PREFIX};
-use crate::solve::{Goal, Solution, solve};
+use crate::solve::{Solution, solve};
 use crate::units::chart::ChartFiles;
 use crate::units::kustomize::KustomizeFiles;
 use crate::units::source::Source;
-use crate::units::{Environment, PlainFile, Printing, Store};
+use crate::units::{Environment, Goal, PlainFile, Store};
 
 /// Reads the CustomResourceDefinitions of the groups that the wanted files use.
 pub fn definitions(sources: &[Source]) -> Definitions {
@@ -36,14 +36,14 @@ pub fn definitions(sources: &[Source]) -> Definitions {
 
 /// The sources must be loaded. `None` if kubelift contradicts itself.
 pub fn analyse(project: Project, definitions: &Definitions, group: &FileGroup, mode: Mode) -> Option<Solution> {
-    let (goal, printing) = match mode {
-        Mode::Check => (Goal::Diagnostics, Printing::WhereInDoubt),
-        Mode::Diff | Mode::Fix => (Goal::NewTexts, Printing::Always),
+    let goal = match mode {
+        Mode::Check => Goal::Diagnostics,
+        Mode::Diff | Mode::Fix => Goal::NewTexts,
     };
     let environment = Environment {
         catalog: project.catalog,
         definitions,
-        printing,
+        goal,
     };
     let sources = &group.sources[..];
     let store = Store::new(sources.iter().map(Source::readable_text).collect());

@@ -6,8 +6,8 @@ use crate::catalog::{Catalog, KUBERNETES};
 use crate::rules::docs::{self, Page};
 use crate::rules::{Definitions, Scope};
 use crate::settings::{Settings, covers};
-use crate::solve::{Goal, solve};
-use crate::units::{Environment, PlainFile, Printing, Profile, Store, Syntax, Text};
+use crate::solve::solve;
+use crate::units::{Environment, Goal, PlainFile, Profile, Store, Syntax, Text};
 
 pub struct Explanation {
     pub rule: Page,
@@ -62,7 +62,7 @@ fn run_example(catalog: &Catalog, profile: &Profile, example: &str) -> WorkedExa
         environment: Environment {
             catalog,
             definitions: &Definitions::default(),
-            printing: Printing::Always,
+            goal: Goal::NewTexts,
         },
         profile,
         name: "",

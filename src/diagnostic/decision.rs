@@ -41,6 +41,16 @@ pub struct Held {
     pub upgrade: bool,
 }
 
+impl Held {
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            is_unsafe: self.is_unsafe || other.is_unsafe,
+            deprecated: self.deprecated || other.deprecated,
+            upgrade: self.upgrade || other.upgrade,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decision {
     /// `fix` makes it.

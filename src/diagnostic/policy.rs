@@ -1,4 +1,5 @@
-//! The one place that decides whether a finding is told, and whether its fix is made.
+//! Decides whether a finding is told, and whether its fix is made. Only a finding's `only_if_disputed` is decided
+//! later, since that takes every file of the run.
 
 use super::decision::{Decision, Diagnostic, FileId, Held};
 use super::finding::{Finding, Severity};
@@ -31,11 +32,13 @@ impl Policy<'_> {
             proposal,
             decision: Decision::NoFix,
         };
+        let mut held_with_others = Held::default();
         if !self.objections.is_empty() {
             let id = diagnostic.id();
             if self.objections.leaves_out(&id) {
                 return None;
             }
+            held_with_others = self.objections.holding(&id);
             for reason in self.objections.against(&id) {
                 diagnostic.proposal.add(reason.clone());
             }
@@ -43,7 +46,7 @@ impl Policy<'_> {
         if let Some(limit) = limit {
             diagnostic.proposal.add(limit.clone());
         }
-        diagnostic.decision = self.weigh(&diagnostic.finding, &mut diagnostic.proposal);
+        diagnostic.decision = self.weigh(&diagnostic.finding, &mut diagnostic.proposal, held_with_others);
         if !diagnostic.is_accepted() {
             diagnostic.proposal.operations.clear();
         }
@@ -67,7 +70,7 @@ impl Policy<'_> {
             || self.outer.is_some_and(|outer| outer.silences(finding))
     }
 
-    fn weigh(&self, finding: &Finding, proposal: &mut Proposal) -> Decision {
+    fn weigh(&self, finding: &Finding, proposal: &mut Proposal, held_with_others: Held) -> Decision {
         if proposal.applicability() == Applicability::Manual {
             return Decision::NoFix;
         }
@@ -83,6 +86,7 @@ impl Policy<'_> {
             let advice = format!("The fix only holds from {release}: apply it with that upgrade.");
             proposal.add(Reason::new(Applicability::Safe, advice));
         }
+        let held = held.union(held_with_others);
         if held == Held::default() {
             Decision::Accepted
         } else {

@@ -13,6 +13,8 @@ pub struct Suppressions {
     lines: Vec<Suppression>,
     documents: Vec<Suppression>,
     file: Vec<Rules>,
+    /// What was silenced before the text was edited.
+    earlier: Option<Box<Self>>,
 }
 
 #[derive(Clone, Debug)]
@@ -139,17 +141,30 @@ impl Suppressions {
         found
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.lines.is_empty() && self.documents.is_empty() && self.file.is_empty()
+    /// These, and those that the text had before it was edited.
+    pub fn with_earlier(mut self, earlier: Self) -> Self {
+        self.earlier = Some(Box::new(earlier));
+        self
     }
 
-    /// For those of a text inside a file: the same, in the file's offsets.
-    pub fn placed(&self, in_file: impl Fn(&Span) -> Span) -> Self {
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty() && self.documents.is_empty() && self.file.is_empty() && self.earlier.is_none()
+    }
+
+    /// The same in other offsets: those of the file around a text, or of the text once it is edited.
+    pub fn placed(&self, place: impl Fn(&Span) -> Span) -> Self {
         let mut placed = self.clone();
-        for suppression in placed.lines.iter_mut().chain(&mut placed.documents) {
-            suppression.span = in_file(&suppression.span);
-        }
+        placed.place(&place);
         placed
+    }
+
+    fn place(&mut self, place: &dyn Fn(&Span) -> Span) {
+        for suppression in self.lines.iter_mut().chain(&mut self.documents) {
+            suppression.span = place(&suppression.span);
+        }
+        if let Some(earlier) = &mut self.earlier {
+            earlier.place(place);
+        }
     }
 
     pub fn silences(&self, rule: &str, offset: usize) -> bool {
@@ -160,6 +175,12 @@ impl Suppressions {
                 .take_while(|suppression| suppression.span.start <= offset);
             around.any(|suppression| suppression.rules.cover(rule))
         };
-        self.file.iter().any(|rules| rules.cover(rule)) || silence(&self.documents) || silence(&self.lines)
+        self.file.iter().any(|rules| rules.cover(rule))
+            || silence(&self.documents)
+            || silence(&self.lines)
+            || self
+                .earlier
+                .as_ref()
+                .is_some_and(|earlier| earlier.silences(rule, offset))
     }
 }

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, FileId};
 use crate::rules::Definitions;
 use crate::settings::Settings;
 use crate::solve::{Settled, settle};
-use crate::units::{Environment, Printing, Profile, RecordManifest, Store, Text};
+use crate::units::{Environment, Goal, Profile, RecordManifest, Store, Text};
 
 /// What becomes of an object whose kind the server lacks in every version.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,7 +52,7 @@ impl<'c> RecordConverter<'c> {
             environment: Environment {
                 catalog: self.catalog,
                 definitions: &Definitions::default(),
-                printing: Printing::Always,
+                goal: Goal::NewTexts,
             },
             profile: &self.profile,
             store: &store,

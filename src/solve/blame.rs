@@ -2,9 +2,13 @@
 
 use hashbrown::HashSet;
 
-use super::attempt::{Purpose, attempt};
-use crate::diagnostic::{DiagnosticId, Objections};
-use crate::units::{Blame, Fault, Store, Unit};
+use crate::diagnostic::{Applicability, DiagnosticId, Objections, Reason};
+use crate::units::{Blame, Fault, Store, Unit, apply_and_prove};
+
+pub(super) const UNTRIED: Reason = Reason::fixed(
+    Applicability::Manual,
+    "So many fixes before it cannot be written that this one was not tried: make those by hand, and run kubelift again.",
+);
 
 /// A bisection. A later proposal may build on an earlier one, so each trial keeps the first so many.
 struct Search<'f> {
@@ -26,7 +30,13 @@ impl Search<'_> {
 }
 
 /// Narrows each fault that blames one of its suspects to the first with which it shows. All are searched at once.
-pub(super) fn narrow(unit: &dyn Unit, store: &Store, objections: &Objections, faults: &mut [Fault]) {
+/// Returns, for each search, the suspects after the culprit, of which nothing is known.
+pub(super) fn narrow(
+    unit: &dyn Unit,
+    store: &Store,
+    objections: &Objections,
+    faults: &mut [Fault],
+) -> Vec<Vec<DiagnosticId>> {
     let mut searches: Vec<Search> = Vec::new();
     for fault in faults {
         if fault.blame == Blame::OneOfThem && fault.suspects.len() > 1 {
@@ -45,7 +55,10 @@ pub(super) fn narrow(unit: &dyn Unit, store: &Store, objections: &Objections, fa
                 trial.leave_out(suspect.clone());
             }
         }
-        let faults = attempt(unit, store, &trial, Purpose::Trial).faults;
+        // Leaving proposals out may break a tie, which is beside the point here.
+        let faults = apply_and_prove(unit, store, &unit.propose(&trial), &trial)
+            .err()
+            .unwrap_or_default();
         let blamed: HashSet<&DiagnosticId> = faults.iter().flat_map(|fault| fault.suspects.iter()).collect();
         for search in searches.iter_mut().filter(|search| !search.is_over()) {
             let middle = search.middle();
@@ -59,7 +72,10 @@ pub(super) fn narrow(unit: &dyn Unit, store: &Store, objections: &Objections, fa
             }
         }
     }
+    let mut untried = Vec::new();
     for Search { fault, innocent, .. } in searches {
+        untried.push(fault.suspects[innocent + 1..].to_vec());
         fault.suspects = [fault.suspects[innocent].clone()].into();
     }
+    untried
 }

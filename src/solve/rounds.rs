@@ -1,5 +1,5 @@
 //! Settles a unit again and again, since one fix can bring the next into sight: once a patch's version has moved,
-//! its arguments are read.
+//! its arguments are read. Each round is proved by itself and none is tried again. A check stops after the first.
 
 use std::sync::Arc;
 
@@ -7,17 +7,10 @@ use super::settle::{Settled, settle};
 use crate::catalog::Version;
 use crate::diagnostic::Diagnostic;
 use crate::rules::Notes;
-use crate::units::{Edited, OpenUnit, Store};
+use crate::units::{Edited, Goal, OpenUnit, Store};
 
-const MAX_ROUNDS: usize = 6;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
-    /// What is wrong with the files as they are, and what would be fixed.
-    Diagnostics,
-    /// That, and the files with the fixes made.
-    NewTexts,
-}
+/// Far more than any chain of fixes needs.
+const MAX_ROUNDS: usize = 16;
 
 #[derive(Debug, Default)]
 pub struct FileSolution {
@@ -40,15 +33,15 @@ pub struct Solution {
 }
 
 /// `None` if kubelift contradicts itself, so that nothing may be written.
-pub fn solve(store: &Store, goal: Goal, kind: &dyn OpenUnit) -> Option<Solution> {
+pub fn solve(store: &Store, goal: Goal, opener: &dyn OpenUnit) -> Option<Solution> {
     let mut store = store.clone();
     let mut solution = Solution::default();
     solution.files.resize_with(store.files().count(), FileSolution::default);
     // Findings about fixes that were made, which no later round finds again.
     let mut lasting: Vec<Diagnostic> = Vec::new();
     for round in 1..=MAX_ROUNDS {
-        let Settled { draft, mut edited } = settle(&*kind.open(&store), &store)?;
-        if goal == Goal::Diagnostics || round == MAX_ROUNDS {
+        let Settled { draft, mut edited } = settle(&*opener.open(&store), &store)?;
+        if goal == Goal::Diagnostics {
             edited = None;
         }
         if let Some(edited) = &edited {
@@ -64,10 +57,11 @@ pub fn solve(store: &Store, goal: Goal, kind: &dyn OpenUnit) -> Option<Solution>
         }
         match edited {
             Some(edited) => store = edited.store,
-            None => break,
+            None => return Some(solution),
         }
     }
-    Some(solution)
+    // Fixes that never come to rest undo each other.
+    None
 }
 
 fn note_fixes(solution: &mut Solution, lasting: &mut Vec<Diagnostic>, diagnostics: &[Diagnostic], edited: &Edited) {

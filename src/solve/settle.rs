@@ -1,10 +1,11 @@
 //! Tries a unit until what is left of its proposals is proved.
 
-use super::attempt::{Attempt, Purpose, attempt};
-use super::blame;
-use crate::units::{Draft, Edited, Fault, Store, UNWRITABLE, Unit, accepted};
+use super::blame::{self, UNTRIED};
+use super::ties;
+use crate::diagnostic::Objections;
+use crate::units::{Draft, Edited, Fault, Store, UNWRITABLE, Unit, accepted, apply_and_prove};
 
-/// Each search finds one culprit in a document. After this many, a fault takes all of its suspects with it.
+/// Each search finds one culprit in a document. The last takes the suspects after its culprit with it.
 const MAX_SEARCHES: usize = 16;
 
 /// A draft with no fault.
@@ -18,51 +19,69 @@ pub struct Settled {
 /// proposal leaves a fault, which is a bug.
 pub fn settle(unit: &dyn Unit, store: &Store) -> Option<Settled> {
     let mut objections = unit.objections();
-    for number in 0.. {
-        let Attempt {
-            draft,
-            edited,
-            mut faults,
-        } = attempt(unit, store, &objections, Purpose::Result);
-        if faults.is_empty() && draft.unasked.is_empty() {
-            return Some(Settled { draft, edited });
-        }
-        let everyone = accepted(&draft.diagnostics);
-        let unasked = draft.unasked.clone();
-        // A trial makes a draft of its own, and that of a long stream is large.
-        drop((draft, edited));
-        if number < MAX_SEARCHES {
-            blame::narrow(unit, store, &objections, &mut faults);
-        }
-        let mut has_news = false;
-        if faults.is_empty() {
-            for id in unasked {
-                has_news |= objections.leave_out(id);
+    let mut searches = 0;
+    loop {
+        let draft = unit.propose(&objections);
+        // A draft with faults of its own may be incomplete, so those come first.
+        if !draft.faults.iter().any(|fault| fault.stands(&objections)) {
+            let has_news = restrain(&draft, &mut objections);
+            if has_news {
+                continue;
             }
         }
-        let mut object = |fault: &Fault| {
-            let news = fault
-                .suspects
-                .iter()
-                .filter(|id| objections.add((*id).clone(), fault.reason.clone()));
-            news.count() > 0
+        let mut faults = match apply_and_prove(unit, store, &draft, &objections) {
+            Ok(edited) => return Some(Settled { draft, edited }),
+            Err(faults) => faults,
         };
-        for fault in &faults {
-            has_news |= object(fault);
+        let everyone = accepted(&draft.diagnostics);
+        // A trial makes a draft of its own, and that of a long stream is large.
+        drop(draft);
+
+        let untried = blame::narrow(unit, store, &objections, &mut faults);
+        searches += usize::from(!untried.is_empty());
+        let mut has_news = withdraw(&faults, &mut objections);
+        if searches >= MAX_SEARCHES {
+            has_news |= objections.add_all(&untried.concat(), &UNTRIED);
         }
         // A fault that names nobody who could still be withdrawn is everyone's.
-        if !has_news && !object(&Fault::of_all(&everyone, UNWRITABLE)) {
-            break;
+        if !has_news {
+            has_news = objections.add_all(&everyone, &UNWRITABLE);
+        }
+        if !has_news {
+            return None;
         }
     }
-    None
+}
+
+/// Adds what a draft says against itself: its ties, or else what nobody asked for. Returns whether that is news.
+fn restrain(draft: &Draft, objections: &mut Objections) -> bool {
+    let mut has_news = false;
+    for restraint in ties::restraints(draft) {
+        has_news |= restraint.add_to(objections);
+    }
+    if has_news {
+        return true;
+    }
+    for id in &draft.unasked {
+        has_news |= objections.leave_out(id.clone());
+    }
+    has_news
+}
+
+/// Returns whether that is news.
+fn withdraw(faults: &[Fault], objections: &mut Objections) -> bool {
+    let mut has_news = false;
+    for fault in faults {
+        has_news |= objections.add_all(&fault.suspects, &fault.reason);
+    }
+    has_news
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::catalog::Version;
-    use crate::diagnostic::{FileId, Finding, Objections, Policy, Position, Proposal, Site, Suppressions};
+    use crate::diagnostic::{FileId, Finding, Policy, Position, Proposal, Site, Suppressions};
     use crate::settings::Settings;
     use crate::syntax::text::Edit;
     use crate::units::{OwnedEdit, Text, Tie};
@@ -154,8 +173,11 @@ mod tests {
     }
 
     #[test]
-    fn too_many_culprits_take_the_other_suspects_with_them() {
-        let letters = format!("a{}", "x".repeat(MAX_SEARCHES + 1));
-        assert_eq!(settled(&letters, Vec::new()), letters);
+    fn too_many_culprits_take_only_the_suspects_after_them() {
+        let culprits = "x".repeat(MAX_SEARCHES - 1);
+        assert_eq!(
+            settled(&format!("a{culprits}bxcxd"), Vec::new()),
+            format!("A{culprits}Bxcxd")
+        );
     }
 }

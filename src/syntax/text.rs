@@ -31,28 +31,67 @@ pub fn shift(span: &Span, by: usize) -> Span {
     span.start + by..span.end + by
 }
 
-/// Insertions at one place keep their order.
-fn in_order(edits: &[Edit]) -> Vec<&Edit> {
-    let mut sorted: Vec<&Edit> = edits.iter().collect();
-    sorted.sort_by_key(|edit| (edit.span.start, edit.span.end));
-    sorted
+/// Where one edit stands before and after.
+#[derive(Clone, Debug)]
+pub struct Replacement {
+    pub old: Span,
+    pub new: Span,
 }
 
-/// Applies edits given in any order. Equal edits count once; `None` if two others overlap.
-pub fn apply(text: &str, edits: &[Edit]) -> Option<String> {
-    let mut result = String::with_capacity(text.len() + text.len() / 16);
+/// A text with edits made.
+pub struct Spliced {
+    pub text: String,
+    /// In order.
+    pub replacements: Vec<Replacement>,
+}
+
+/// Two edits that overlap, by their places in the list that was given.
+pub struct Crossing {
+    pub earlier: usize,
+    pub later: usize,
+}
+
+/// Makes edits given in any order. Equal edits count once, and insertions at one place keep their order.
+pub fn splice<'e>(old: &str, edits: impl IntoIterator<Item = &'e Edit>) -> Result<Spliced, Vec<Crossing>> {
+    let mut sorted: Vec<(usize, &Edit)> = edits.into_iter().enumerate().collect();
+    sorted.sort_by_key(|(_, edit)| (edit.span.start, edit.span.end));
+    let mut text = String::with_capacity(old.len() + old.len() / 16);
+    let mut replacements = Vec::with_capacity(sorted.len());
+    let mut crossings = Vec::new();
+    let mut previous = None;
     let mut cursor = 0;
-    for same_span in in_order(edits).chunk_by(|a, b| a.span == b.span) {
-        for (index, edit) in same_span.iter().enumerate() {
-            if !same_span[..index].contains(edit) {
-                result.push_str(text.get(cursor..edit.span.start)?);
-                result.push_str(&edit.text);
-                cursor = edit.span.end;
+    for same_span in sorted.chunk_by(|(_, a), (_, b)| a.span == b.span) {
+        for (place, &(number, edit)) in same_span.iter().enumerate() {
+            if same_span[..place].iter().any(|(_, other)| *other == edit) {
+                continue;
             }
+            if edit.span.start < cursor || old.get(edit.span.clone()).is_none() {
+                crossings.push(Crossing {
+                    earlier: previous.unwrap_or(number),
+                    later: number,
+                });
+                continue;
+            }
+            text.push_str(&old[cursor..edit.span.start]);
+            replacements.push(Replacement {
+                old: edit.span.clone(),
+                new: text.len()..text.len() + edit.text.len(),
+            });
+            text.push_str(&edit.text);
+            cursor = edit.span.end;
+            previous = Some(number);
         }
     }
-    result.push_str(text.get(cursor..)?);
-    Some(result)
+    if !crossings.is_empty() {
+        return Err(crossings);
+    }
+    text.push_str(&old[cursor..]);
+    Ok(Spliced { text, replacements })
+}
+
+/// The text of [`splice`]; `None` if two edits overlap.
+pub fn apply(text: &str, edits: &[Edit]) -> Option<String> {
+    Some(splice(text, edits).ok()?.text)
 }
 
 /// The edits that turn `old` into `new`, one for each run of changed lines.

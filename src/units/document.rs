@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::draft::{Draft, Fault, MeantDocument, OwnedEdit, Owners, UNWRITABLE, all_owners};
 use super::edited::Edited;
 use super::ownership::Ownership;
-use super::profile::Printing;
+use super::profile::Goal;
 use super::store::{Store, Text};
 use crate::diagnostic::{Diagnostic, FileId, Operation, Position};
 use crate::syntax::stand_in;
@@ -78,12 +78,12 @@ impl<'t> OpenDocument<'t> {
     }
 
     /// Adds its edits to the draft, and what they should give.
-    pub fn close(self, printing: Printing, draft: &mut Draft) {
+    pub fn close(self, goal: Goal, draft: &mut Draft) {
         let is_only_changed = self.deletion.is_none() && self.additions.is_empty();
         if is_only_changed && self.ownership.is_empty() {
             return;
         }
-        if is_only_changed && printing == Printing::WhereInDoubt && self.tree.is_sure_to_print() {
+        if is_only_changed && goal == Goal::Diagnostics && self.tree.is_sure_to_print() {
             return;
         }
         let mut edit = |edit: Edit, owners: &Owners| {
@@ -225,9 +225,9 @@ impl<'t> OpenDocuments<'t> {
         self.documents.get(&start)
     }
 
-    pub fn close(self, printing: Printing, draft: &mut Draft) {
+    pub fn close(self, goal: Goal, draft: &mut Draft) {
         for document in self.documents.into_values() {
-            document.close(printing, draft);
+            document.close(goal, draft);
         }
     }
 }
@@ -250,20 +250,9 @@ pub fn prove_documents(store: &Store, draft: &Draft, edited: &Edited) -> Vec<Fau
             edited.offset_after(*file, span.end)
         };
         let written = text.get(edited.offset_after(*file, span.start)..end);
-        if !written.is_some_and(|written| reads_as(written, meanings)) {
+        if !written.is_some_and(|written| yaml::reads_as(written, meanings, stand_in::parse)) {
             faults.push(Fault::of_one(owners, UNWRITABLE));
         }
     }
     faults
-}
-
-fn reads_as(text: &str, meanings: &[Meaning]) -> bool {
-    let mut documents = yaml::documents(text);
-    for meaning in meanings {
-        let written = documents.next().and_then(|span| stand_in::parse(&text[span]).ok());
-        if !written.is_some_and(|written| meaning.is_written_as(&written)) {
-            return false;
-        }
-    }
-    documents.next().is_none()
 }

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use hashbrown::HashSet;
 
-use crate::diagnostic::{Applicability, Diagnostic, DiagnosticId, FileId, Position, Reason};
+use super::source::Source;
+use crate::diagnostic::{Applicability, Diagnostic, DiagnosticId, FileId, Objections, Position, Reason};
 use crate::rules::Notes;
 use crate::syntax::text::{Edit, Span};
 use crate::syntax::yaml::Meaning;
@@ -54,6 +55,12 @@ impl Fault {
             blame: Blame::OneOfThem,
             reason,
         }
+    }
+
+    /// A doubt that its proposals already carry is no fault: they were accepted in spite of it.
+    pub fn stands(&self, objections: &Objections) -> bool {
+        let is_news_to = |suspect| !objections.against(suspect).contains(&self.reason);
+        self.reason.applicability == Applicability::Manual || self.suspects.iter().any(is_news_to)
     }
 }
 
@@ -126,7 +133,10 @@ pub fn accepted<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>) -> Ow
 /// The owners of several things, each once.
 pub fn all_owners<'o>(groups: impl IntoIterator<Item = &'o Owners>) -> Owners {
     let mut seen = HashSet::new();
-    let owners = groups.into_iter().flat_map(|group| group.iter());
+    // The edits of one string share a list, which may be as long as they are many.
+    let mut seen_groups = HashSet::new();
+    let groups = groups.into_iter().filter(|group| seen_groups.insert(group.as_ptr()));
+    let owners = groups.flat_map(|group| group.iter());
     owners.filter(|owner| seen.insert(*owner)).cloned().collect()
 }
 
@@ -143,17 +153,39 @@ impl Draft {
     }
 
     /// Finds fault with each edit of a file that must not change.
-    pub fn protect(&mut self, why_frozen: impl Fn(FileId) -> Option<&'static str>) {
+    pub fn protect(&mut self, sources: &[Source]) {
         for same_file in self.edits.chunk_by(|a, b| a.file == b.file) {
-            if let Some(why) = why_frozen(same_file[0].file) {
+            if let Some(why) = sources[same_file[0].file.0].why_frozen() {
                 let owners = all_owners(same_file.iter().map(|edit| &edit.owners));
                 self.faults.push(Fault::of_all(&owners, Reason::manual(why)));
             }
         }
     }
 
-    /// Notes the proposals that neither stand in a wanted file, nor edit one, nor share an edit with one that does.
-    pub fn find_unasked(&mut self, is_wanted: impl Fn(FileId) -> bool) {
+    /// Takes out the diagnostics that nobody asked for, and notes those among them whose fix has been drafted.
+    pub fn leave_out_unasked(&mut self, is_asked: impl Fn(&Diagnostic) -> bool) {
+        for diagnostic in self.diagnostics.extract_if(.., |diagnostic| !is_asked(diagnostic)) {
+            if diagnostic.is_accepted() {
+                self.unasked.push(diagnostic.id());
+            }
+        }
+    }
+
+    /// Keeps of the other files' diagnostics only the fixes that the wanted files need, and what is said of those.
+    pub fn keep_what_is_needed(&mut self, is_wanted: impl Fn(FileId) -> bool) {
+        if self.diagnostics.iter().all(|diagnostic| is_wanted(diagnostic.file)) {
+            return;
+        }
+        let needed = self.needed_by(&is_wanted);
+        let places: HashSet<Position> = needed.iter().map(|id| id.position).collect();
+        self.leave_out_unasked(|diagnostic| {
+            let is_remark = !diagnostic.is_accepted() && places.contains(&diagnostic.position());
+            is_wanted(diagnostic.file) || is_remark || needed.contains(&diagnostic.id())
+        });
+    }
+
+    /// The proposals that stand in a wanted file, or edit one, or share an edit with one that does.
+    fn needed_by(&self, is_wanted: impl Fn(FileId) -> bool) -> HashSet<DiagnosticId> {
         let mut needed: HashSet<&DiagnosticId> = HashSet::new();
         let mut others: Vec<&OwnedEdit> = Vec::new();
         for edit in &self.edits {
@@ -175,10 +207,6 @@ impl Draft {
             }
             needed.extend(shared.iter().flat_map(|edit| edit.owners.iter()));
         }
-        let unasked = self
-            .diagnostics
-            .iter()
-            .filter(|diagnostic| diagnostic.is_accepted() && !is_wanted(diagnostic.file));
-        self.unasked = unasked.map(Diagnostic::id).filter(|id| !needed.contains(id)).collect();
+        needed.into_iter().cloned().collect()
     }
 }

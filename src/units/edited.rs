@@ -3,21 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::draft::{Fault, OwnedEdit, all_owners};
-use super::store::Store;
+use super::store::{Store, Text};
 use crate::diagnostic::{Applicability, FileId, Reason};
-use crate::syntax::text::Span;
+use crate::syntax::text::{self, Crossing, Replacement, Span, Spliced};
 
 const CROSSING: Reason = Reason::fixed(
     Applicability::Manual,
     "It needs different edits in the same place, so it must be changed by hand.",
 );
-
-/// Where one edit stands before and after.
-#[derive(Clone, Debug)]
-pub struct Replacement {
-    pub old: Span,
-    pub new: Span,
-}
 
 pub struct Edited {
     pub store: Store,
@@ -27,52 +20,33 @@ pub struct Edited {
 
 impl Edited {
     /// Equal edits count once. Fails if two others cross.
-    pub fn new(store: &Store, edits: &[OwnedEdit]) -> Result<Self, Vec<Fault>> {
+    pub(super) fn new(store: &Store, edits: &[OwnedEdit]) -> Result<Self, Vec<Fault>> {
         let mut sorted: Vec<&OwnedEdit> = edits.iter().collect();
-        sorted.sort_by_key(|owned| (owned.file, owned.edit.span.start, owned.edit.span.end));
+        sorted.sort_by_key(|owned| owned.file);
         let mut edited = Self {
             store: store.clone(),
             replacements: BTreeMap::new(),
         };
         let mut faults = Vec::new();
-        for same_file in sorted.chunk_by(|a, b| a.file == b.file) {
-            edited.edit_file(store, same_file, &mut faults);
+        for edits in sorted.chunk_by(|a, b| a.file == b.file) {
+            let file = edits[0].file;
+            match text::splice(store[file].as_str(), edits.iter().map(|owned| &owned.edit)) {
+                Ok(spliced) => edited.replace(file, spliced),
+                Err(crossings) => faults.extend(crossings.into_iter().map(|Crossing { earlier, later }| {
+                    Fault::of_one(&all_owners([&edits[earlier].owners, &edits[later].owners]), CROSSING)
+                })),
+            }
         }
         if faults.is_empty() { Ok(edited) } else { Err(faults) }
     }
 
-    fn edit_file(&mut self, store: &Store, edits: &[&OwnedEdit], faults: &mut Vec<Fault>) {
-        let file = edits[0].file;
-        let old = store[file].as_str();
-        let mut new = String::with_capacity(old.len() + old.len() / 16);
-        let mut replacements = Vec::with_capacity(edits.len());
-        let mut previous = edits[0];
-        let mut cursor = 0;
-        for same_span in edits.chunk_by(|a, b| a.edit.span == b.edit.span) {
-            let mut written: Vec<&str> = Vec::new();
-            for owned in same_span {
-                let (span, text) = (&owned.edit.span, owned.edit.text.as_str());
-                if written.contains(&text) {
-                    continue;
-                }
-                let Some(kept) = old.get(cursor..span.start) else {
-                    faults.push(Fault::of_one(&all_owners([&previous.owners, &owned.owners]), CROSSING));
-                    continue;
-                };
-                new.push_str(kept);
-                replacements.push(Replacement {
-                    old: span.clone(),
-                    new: new.len()..new.len() + text.len(),
-                });
-                new.push_str(text);
-                written.push(text);
-                cursor = span.end;
-                previous = owned;
-            }
-        }
-        new.push_str(&old[cursor..]);
-        self.store.replace(file, new);
+    fn replace(&mut self, file: FileId, Spliced { text, replacements }: Spliced) {
         self.replacements.insert(file, replacements);
+        // An edit can part a comment from what it silenced, and that must not let the next round fix it.
+        let silenced = self.store[file]
+            .suppressions()
+            .placed(|span| self.span_after(file, span));
+        self.store.replace(file, Text::with_silenced(text, silenced));
     }
 
     pub fn changed_files(&self) -> impl Iterator<Item = FileId> {
@@ -93,13 +67,23 @@ impl Edited {
             Some(last) => last.new.end + (offset - last.old.end),
         }
     }
+
+    /// Where a span lies afterwards, with the whole of any edit that it cuts.
+    fn span_after(&self, file: FileId, span: &Span) -> Span {
+        let replacements = self.replacements(file);
+        let begun = replacements.partition_point(|replacement| replacement.old.start < span.end);
+        let end = match replacements[..begun].last() {
+            Some(last) if span.end < last.old.end => last.new.end,
+            _ => self.offset_after(file, span.end),
+        };
+        self.offset_after(file, span.start)..end
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::syntax::text::Edit;
-    use crate::units::store::Text;
 
     fn edited(edits: &[(Span, &str)]) -> Result<Edited, Vec<Fault>> {
         let owned = |(span, text): &(Span, &str)| OwnedEdit {
@@ -118,6 +102,24 @@ mod tests {
         assert_eq!(
             [0, 1, 2, 3, 4, 6].map(|offset| edited.offset_after(FileId(0), offset)),
             [0, 3, 4, 4, 5, 7]
+        );
+    }
+
+    #[test]
+    fn what_was_silenced_stays_so_when_an_edit_parts_it_from_its_comment() {
+        let store = Store::new(vec![Text::new("a: 1 # kubelift: ignore\nb: 2\n".to_owned())]);
+        let edit = OwnedEdit {
+            file: FileId::ONLY,
+            edit: Edit::new(4..4, "\nc: 3"),
+            owners: [].into(),
+        };
+        let edited = Edited::new(&store, &[edit]).unwrap();
+        let text = &edited.store[FileId::ONLY];
+        assert!(text.suppressions().silences("any/rule", 0));
+        assert!(
+            !text
+                .suppressions()
+                .silences("any/rule", text.as_str().find("b: 2").unwrap())
         );
     }
 

@@ -2,29 +2,35 @@
 //!
 //! Each gives its documents to the rules, turns the proposals that are accepted into edits, and proves those edits.
 
+mod aliases;
 pub mod chart;
 mod document;
 mod draft;
 mod edited;
 mod embedded;
+mod frozen;
 pub mod kustomize;
 mod ownership;
 mod plain;
 mod profile;
+mod proof;
 mod record;
+mod reviewed;
 mod reviewer;
 pub mod source;
 mod store;
 mod template;
 mod text;
 mod unit;
+mod whole_file;
 
 #[cfg(test)]
 pub use draft::OwnedEdit;
 pub use draft::{Blame, Draft, Fault, Tie, UNWRITABLE, accepted};
 pub use edited::Edited;
 pub use plain::PlainFile;
-pub use profile::{Environment, Printing, Profile};
+pub use profile::{Environment, Goal, Profile};
+pub use proof::apply_and_prove;
 pub use record::RecordManifest;
 pub use store::{Store, Text};
 pub use text::Syntax;

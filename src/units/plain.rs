@@ -1,16 +1,13 @@
 //! A file that changes by itself.
 
-use super::document::prove_documents;
-use super::draft::{Draft, Fault};
-use super::edited::Edited;
-use super::embedded::file_reviewer;
 use super::profile::{Environment, Profile};
 use super::source::Source;
 use super::store::Store;
-use super::text::{Syntax, TextModel};
+use super::text::{Syntax, TextModel, TextUnit};
 use super::unit::{OpenUnit, Unit};
-use crate::diagnostic::{FileId, Objections, Reason};
-use crate::rules::{self, Scope};
+use super::whole_file::file_reviewer;
+use crate::diagnostic::{FileId, Objections};
+use crate::rules::Scope;
 
 pub struct PlainFile<'p> {
     pub environment: Environment<'p>,
@@ -26,11 +23,7 @@ impl<'p> PlainFile<'p> {
             environment,
             profile: &source.profile,
             name: source.name(),
-            scope: Scope {
-                holds_static_pods: rules::is_static_pod_path(&source.path.to_string_lossy()),
-                limit: source.frozen.map(Reason::manual),
-                ..Scope::default()
-            },
+            scope: source.scope(),
         }
     }
 }
@@ -39,37 +32,10 @@ impl OpenUnit for PlainFile<'_> {
     fn open<'u>(&'u self, store: &'u Store) -> Box<dyn Unit + 'u> {
         let syntax = Syntax::of(self.name, store[FileId::ONLY].as_str());
         let model = TextModel::new(self.environment, self.profile, store, FileId::ONLY, syntax);
-        Box::new(Plain {
-            file: self,
-            store,
+        Box::new(TextUnit {
+            reviewer: file_reviewer(self.environment, self.profile, store, FileId::ONLY, Objections::none()),
+            scope: self.scope.clone(),
             model,
         })
-    }
-}
-
-struct Plain<'p> {
-    file: &'p PlainFile<'p>,
-    store: &'p Store,
-    model: TextModel<'p>,
-}
-
-impl Unit for Plain<'_> {
-    fn propose(&self, objections: &Objections) -> Draft {
-        let reviewer = file_reviewer(
-            self.file.environment,
-            self.file.profile,
-            self.store,
-            FileId::ONLY,
-            objections,
-        );
-        let mut draft = Draft::default();
-        self.model.propose(&reviewer, &mut self.file.scope.clone(), &mut draft);
-        draft
-    }
-
-    fn prove(&self, draft: &Draft, edited: &Edited) -> Vec<Fault> {
-        let mut faults = prove_documents(self.store, draft, edited);
-        faults.extend(self.model.prove(draft, edited));
-        faults
     }
 }

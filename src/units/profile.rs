@@ -36,15 +36,17 @@ impl Profile {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Printing {
-    Always,
-    /// Nobody will use the edits, so those of a plain document are only made if that could fail.
-    WhereInDoubt,
+pub enum Goal {
+    /// What is wrong with the texts as they are, and what would be fixed. Nobody will use the edits, so those of a
+    /// plain document are only made if that could fail.
+    Diagnostics,
+    /// That, and the texts with the fixes made.
+    NewTexts,
 }
 
 #[derive(Clone, Copy)]
 pub struct Environment<'e> {
     pub catalog: &'e Catalog,
     pub definitions: &'e Definitions,
-    pub printing: Printing,
+    pub goal: Goal,
 }

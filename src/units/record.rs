@@ -1,13 +1,11 @@
 //! The manifest of a Helm release record, or one of its hooks.
 
-use super::document::prove_documents;
-use super::draft::{Draft, Fault};
-use super::edited::Edited;
-use super::embedded::file_reviewer;
+use super::draft::Draft;
 use super::profile::{Environment, Profile};
 use super::store::Store;
 use super::text::{Documents, TextModel};
 use super::unit::Unit;
+use super::whole_file::file_reviewer;
 use crate::diagnostic::{FileId, Objections, Suppressions};
 use crate::rules::{Scope, Shape};
 
@@ -41,11 +39,8 @@ impl Unit for RecordManifest<'_> {
         let mut reviewer = file_reviewer(self.environment, self.profile, self.store, FileId::ONLY, objections);
         reviewer.policy.suppressions = &no_comments;
         let mut draft = Draft::default();
-        TextModel::rendered(self.store, FileId::ONLY).propose(&reviewer, &mut { self }, &mut draft);
+        let mut documents = self;
+        TextModel::rendered(self.store, FileId::ONLY).propose(&reviewer, &mut documents, &mut draft);
         draft
-    }
-
-    fn prove(&self, draft: &Draft, edited: &Edited) -> Vec<Fault> {
-        prove_documents(self.store, draft, edited)
     }
 }

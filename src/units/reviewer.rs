@@ -1,9 +1,11 @@
 //! Puts one document to the rules: its tree, its aliases, and the texts inside its strings.
 
-use super::draft::{Fault, OwnedEdit, Tie, UNWRITABLE, accepted};
+use super::aliases;
+use super::draft::{Fault, OwnedEdit, Tie};
 use super::profile::{Environment, Profile};
-use crate::diagnostic::{Applicability, Diagnostic, Finding, Operation, Policy, Proposal, Severity, Site};
-use crate::rules::{self, Context, Notes, Review, Scope, SourceMap, Template};
+pub use super::reviewed::Reviewed;
+use crate::diagnostic::{Diagnostic, Finding, Operation, Policy, Proposal, Severity, Site};
+use crate::rules::{self, Context, Notes, Scope, SourceMap, Template};
 use crate::settings::Target;
 use crate::syntax::text::{self, Span};
 use crate::syntax::yaml::{Id, Tree};
@@ -37,15 +39,6 @@ pub struct Reviewer<'r> {
     /// How many strings deep the text is.
     pub depth: usize,
     pub read_embedded: ReadEmbedded,
-}
-
-/// A document as the rules left it.
-pub struct Reviewed<'t> {
-    pub tree: Tree<'t>,
-    pub review: Review,
-    /// These come from the texts inside its strings, and from its aliases.
-    pub faults: Vec<Fault>,
-    pub ties: Vec<Tie>,
 }
 
 /// A text that starts at an offset of another.
@@ -143,53 +136,8 @@ impl<'r> Reviewer<'r> {
         (self.read_embedded)(inner, text, scope)
     }
 
-    /// An edit under an anchor reaches every alias of it. So the rules also run on a copy without aliases, and both
-    /// must end as the same data; if they do not, as few aliases as will do are written out.
     pub fn document<'t>(&self, tree: Tree<'t>, scope: &Scope, template: Option<&dyn Template>) -> Reviewed<'t> {
-        if !tree.has_aliases() {
-            return self.run_rules(tree, scope, template);
-        }
-        let original = tree.clone();
-        let mut reviewed = self.run_rules(tree, scope, template);
-        let disturbed = if reviewed.tree.is_changed() {
-            reviewed.tree.disturbed_aliases()
-        } else {
-            Vec::new()
-        };
-        let mut proposals = reviewed
-            .review
-            .diagnostics
-            .iter()
-            .map(|diagnostic| &diagnostic.proposal);
-        let may_be_blocked_by_an_alias = proposals.any(|proposal| proposal.applicability() == Applicability::Manual);
-        if disturbed.is_empty() && !may_be_blocked_by_an_alias {
-            return reviewed;
-        }
-        let without = |aliases: &[Id]| {
-            let mut copy = original.clone();
-            copy.inline(aliases).then(|| self.run_rules(copy, scope, template))
-        };
-        let data = |reviewed: &Reviewed| reviewed.tree.data(reviewed.tree.root());
-        let expected = without(&original.aliases()).as_ref().and_then(data);
-        let is_sound = |reviewed: &Reviewed| match expected {
-            Some(_) => data(reviewed) == expected && reviewed.tree.keeps_its_anchors(),
-            None => disturbed.is_empty(),
-        };
-        if is_sound(&reviewed) {
-            return reviewed;
-        }
-        for aliases in [original.merged_aliases(), disturbed.clone(), original.aliases()] {
-            if expected.is_some()
-                && !aliases.is_empty()
-                && let Some(unshared) = without(&aliases).filter(is_sound)
-            {
-                return unshared;
-            }
-        }
-        reviewed
-            .faults
-            .push(Fault::of_one(&accepted(&reviewed.review.diagnostics), UNWRITABLE));
-        reviewed
+        aliases::review(tree, |tree| self.run_rules(tree, scope, template))
     }
 
     fn run_rules<'t>(&self, mut tree: Tree<'t>, scope: &Scope, template: Option<&dyn Template>) -> Reviewed<'t> {
@@ -202,12 +150,7 @@ impl<'r> Reviewer<'r> {
             faults: Vec::new(),
             ties: Vec::new(),
         };
-        let mut operations = reviewed
-            .review
-            .diagnostics
-            .iter()
-            .flat_map(|diagnostic| &diagnostic.proposal.operations);
-        if !operations.any(|operation| matches!(operation, Operation::DeleteDocument { .. })) {
+        if !reviewed.review.deletes_document() {
             for string in self.strings_to_read(&reviewed.tree) {
                 self.string(&mut reviewed, string, scope);
             }

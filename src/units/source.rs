@@ -10,8 +10,8 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use super::profile::Profile;
 use super::store::Text;
 use crate::catalog::Catalog;
-use crate::diagnostic::{Diagnostic, FileId, Objections, Policy, Proposal, Suppressions};
-use crate::rules::{Definitions, not_analysed};
+use crate::diagnostic::{Diagnostic, FileId, Objections, Policy, Proposal, Reason, Suppressions};
+use crate::rules::{self, Definitions, Scope, not_analysed};
 use crate::settings::Target;
 
 /// The most that a file, a stream, or what an archive or a release record unpacks to may hold.
@@ -119,7 +119,7 @@ pub struct Source {
     pub is_wanted: bool,
     /// A rule could match it.
     pub matches: bool,
-    /// Why it must not be changed.
+    /// Why it must not be changed, whatever it holds. Units ask [`Self::why_frozen`].
     pub frozen: Option<&'static str>,
     /// The versions that its objects name, but for Kubernetes' own.
     pub custom_versions: Vec<Box<str>>,
@@ -140,6 +140,20 @@ impl Source {
 
     pub fn malformed_at(&self) -> Option<usize> {
         self.content.as_ref()?.malformed_at
+    }
+
+    /// Why it must not be changed. Its content must be loaded.
+    pub fn why_frozen(&self) -> Option<&'static str> {
+        self.frozen.or_else(|| self.content.as_ref()?.text.why_frozen())
+    }
+
+    /// What holds for each of its documents, whichever unit reads it.
+    pub fn scope(&self) -> Scope {
+        Scope {
+            holds_static_pods: rules::is_static_pod_path(&self.path.to_string_lossy()),
+            limit: self.why_frozen().map(Reason::manual),
+            ..Scope::default()
+        }
     }
 
     pub fn names_version(&self, prefix: &str) -> bool {

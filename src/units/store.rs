@@ -1,8 +1,9 @@
-//! The texts of a unit. Each is parsed when something first asks, and once only.
+//! The texts of a unit. Each is parsed when something first asks, and its trees are kept, but for those of [`Text::open`].
 
 use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
+use super::frozen;
 use crate::diagnostic::{FileId, Suppressions};
 use crate::syntax::gotmpl::{self, SyntaxError, Template};
 use crate::syntax::stand_in;
@@ -61,6 +62,7 @@ pub struct Text {
     documents: OnceLock<Vec<Document>>,
     template: OnceLock<ParsedTemplate>,
     suppressions: OnceLock<Suppressions>,
+    frozen: OnceLock<Option<&'static str>>,
 }
 
 impl Text {
@@ -69,6 +71,16 @@ impl Text {
             text: Arc::new(text),
             ..Self::default()
         })
+    }
+
+    /// An edited text, in which these parts were silenced before the edit.
+    pub fn with_silenced(text: String, silenced: Suppressions) -> Arc<Self> {
+        let text = Self::new(text);
+        if !silenced.is_empty() {
+            text.suppressions
+                .get_or_init(|| Suppressions::read(text.as_str()).with_earlier(silenced));
+        }
+        text
     }
 
     pub fn as_str(&self) -> &str {
@@ -118,6 +130,11 @@ impl Text {
         self.template.get_or_init(parse).borrow_dependent().as_ref()
     }
 
+    /// Why it must not be edited, if the text itself shows a reason.
+    pub fn why_frozen(&self) -> Option<&'static str> {
+        *self.frozen.get_or_init(|| frozen::reason_in(&self.text))
+    }
+
     pub fn suppressions(&self) -> &Suppressions {
         self.suppressions.get_or_init(|| Suppressions::read(&self.text))
     }
@@ -142,8 +159,8 @@ impl Store {
         self.texts[file.0].clone()
     }
 
-    pub fn replace(&mut self, file: FileId, text: String) {
-        self.texts[file.0] = Text::new(text);
+    pub fn replace(&mut self, file: FileId, text: Arc<Text>) {
+        self.texts[file.0] = text;
     }
 
     /// Whether a file is the very same in both.

@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 
 use super::parse::ParseError;
 use super::scalar::Type;
+use super::stream;
 use super::tree::{Id, Kind, Tree};
 use crate::syntax::text::{self, Edit};
 
@@ -53,9 +54,20 @@ impl Tree<'_> {
     pub fn verified_edits_with(&self, parse: fn(&str) -> Result<Tree<'_>, ParseError>) -> Option<Vec<Edit>> {
         let edits: Vec<Edit> = self.edits().into_iter().map(|placed| placed.edit).collect();
         let edited = text::apply(self.text, &edits)?;
-        let written = parse(&edited).ok()?;
-        self.meaning().is_written_as(&written).then_some(edits)
+        reads_as(&edited, &[self.meaning()], parse).then_some(edits)
     }
+}
+
+/// Whether `text` is one document for each meaning, and each says what it should. `parse` must attach its holes.
+pub fn reads_as(text: &str, meanings: &[Meaning], parse: fn(&str) -> Result<Tree<'_>, ParseError>) -> bool {
+    let mut documents = stream::documents(text);
+    for meaning in meanings {
+        let written = documents.next().and_then(|span| parse(&text[span]).ok());
+        if !written.is_some_and(|written| meaning.is_written_as(&written)) {
+            return false;
+        }
+    }
+    documents.next().is_none()
 }
 
 fn comment_digests(tree: &Tree) -> Vec<u64> {

@@ -22,7 +22,7 @@ mod tree;
 pub use change::Place;
 pub use holes::Hole;
 pub use journal::Mark;
-pub use meaning::Meaning;
+pub use meaning::{Meaning, reads_as};
 pub use parse::ParseError;
 pub use print::{PlacedEdit, Surround};
 pub use scalar::{Style, Type};

@@ -1,23 +1,21 @@
 //! A chart as a unit: its templates, its values, and the files that Helm installs as they are.
 
-use hashbrown::HashSet;
-
 use super::attempt::ChartAttempt;
 use super::tree::{ChartTree, Role};
 use super::{values, versions};
-use crate::diagnostic::{Diagnostic, FileId, Objections, Position, Reason};
+use crate::diagnostic::{FileId, Objections, Reason};
 use crate::rules::{Scope, Shape};
 use crate::syntax::text;
-use crate::units::document::{OpenDocument, OpenDocuments, prove_documents};
+use crate::units::document::{OpenDocument, OpenDocuments};
 use crate::units::draft::{Draft, Fault};
 use crate::units::edited::Edited;
-use crate::units::embedded::file_reviewer;
-use crate::units::profile::{Environment, Printing};
+use crate::units::profile::{Environment, Goal};
 use crate::units::source::Source;
 use crate::units::store::Store;
 use crate::units::template::{Language, TemplateFile, Templates};
-use crate::units::text::{Documents, Syntax, TextModel, why_frozen};
+use crate::units::text::{Documents, Syntax, TextModel};
 use crate::units::unit::{OpenUnit, Unit};
+use crate::units::whole_file::file_reviewer;
 
 /// The files of a chart and its subcharts.
 pub struct ChartFiles<'c> {
@@ -117,12 +115,6 @@ impl ChartUnit<'_> {
         self.files.sources[file.0].is_wanted
     }
 
-    fn why_frozen(&self, file: FileId) -> Option<&'static str> {
-        self.files.sources[file.0]
-            .frozen
-            .or_else(|| why_frozen(self.store[file].as_str()))
-    }
-
     fn scope(&self, file: FileId) -> Scope {
         let is_metadata = self.files.tree.member(file).role == Role::Metadata;
         Scope {
@@ -132,7 +124,7 @@ impl ChartUnit<'_> {
                 Shape::Whole
             },
             is_from_helm: true,
-            limit: self.why_frozen(file).map(Reason::manual),
+            limit: self.files.sources[file.0].why_frozen().map(Reason::manual),
             ..Scope::default()
         }
     }
@@ -178,18 +170,9 @@ impl Unit for ChartUnit<'_> {
         let ChartAttempt { open, mut draft, .. } = attempt;
         draft.absorb(own);
         // The templates are rendered again from the edited values, so even a check needs their text.
-        open.close(Printing::Always, &mut draft);
-        draft.protect(|file| self.why_frozen(file));
-        draft.find_unasked(|file| self.is_wanted(file));
-        let fixed: HashSet<Position> = draft
-            .diagnostics
-            .iter()
-            .filter(|diagnostic| diagnostic.is_accepted())
-            .map(Diagnostic::position)
-            .collect();
-        draft
-            .diagnostics
-            .retain(|diagnostic| self.is_wanted(diagnostic.file) || fixed.contains(&diagnostic.position()));
+        open.close(Goal::NewTexts, &mut draft);
+        draft.protect(sources);
+        draft.keep_what_is_needed(|file| self.is_wanted(file));
         for file in self.store.files().filter(|file| self.is_wanted(*file)) {
             draft
                 .notes
@@ -199,8 +182,11 @@ impl Unit for ChartUnit<'_> {
     }
 
     fn prove(&self, draft: &Draft, edited: &Edited) -> Vec<Fault> {
-        let mut faults = prove_documents(self.store, draft, edited);
-        faults.extend(self.texts.iter().flat_map(|text| text.prove(draft, edited)));
+        let mut faults = self
+            .texts
+            .iter()
+            .flat_map(|text| text.prove(draft, edited))
+            .collect::<Vec<_>>();
         faults.extend(self.templates.prove(draft, edited));
         faults
     }

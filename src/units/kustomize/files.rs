@@ -14,7 +14,6 @@ use crate::settings::{Settings, Target};
 use crate::units::profile::{Environment, Profile};
 use crate::units::source::Source;
 use crate::units::store::Store;
-use crate::units::text::why_frozen;
 
 pub struct KustomizeFiles<'k> {
     pub environment: Environment<'k>,
@@ -72,10 +71,6 @@ impl<'k> KustomizeFiles<'k> {
     pub fn may_have_findings(&self, store: &Store, file: FileId) -> bool {
         self.shared_profiles.contains_key(&file)
             || self.sources[file.0].may_have_findings(&store[file], self.environment.definitions)
-    }
-
-    pub fn why_frozen(&self, store: &Store, file: FileId) -> Option<&'static str> {
-        self.sources[file.0].frozen.or_else(|| why_frozen(store[file].as_str()))
     }
 
     /// Most trees need no fix, and then only their links are of interest.

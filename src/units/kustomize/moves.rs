@@ -144,7 +144,7 @@ impl<'c> Planner<'_, 'c> {
     fn check_changeable(&self, group: &Group, changed: &[Position]) -> Attempt {
         if let Some(why) = changed
             .iter()
-            .find_map(|document| self.files.why_frozen(self.store, document.file))
+            .find_map(|document| self.files.sources[document.file.0].why_frozen())
         {
             return blocked(why);
         }

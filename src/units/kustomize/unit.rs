@@ -14,14 +14,14 @@ use crate::diagnostic::{Diagnostic, FileId, Finding, Objections, Position, Propo
 use crate::rules::api::Blocked;
 use crate::rules::{Scope, Shape, broken_reference};
 use crate::syntax::text::Span;
-use crate::units::document::{OpenDocument, OpenDocuments, prove_documents};
+use crate::units::document::{OpenDocument, OpenDocuments};
 use crate::units::draft::{Draft, Fault, Owners, Tie};
 use crate::units::edited::Edited;
-use crate::units::embedded::file_reviewer;
 use crate::units::reviewer::Reviewer;
 use crate::units::store::Store;
 use crate::units::text::{Documents, Syntax, TextModel};
 use crate::units::unit::{OpenUnit, Unit};
+use crate::units::whole_file::file_reviewer;
 
 const TOGETHER: &str = "A patch picks it together with another object, which stays as it is.";
 
@@ -98,8 +98,10 @@ impl<'t> Documents<'t> for TreeDocuments<'_, '_, 't> {
             file: self.file,
             offset: start,
         });
+        let of_file = self.unit.files.sources[self.file.0].scope();
         Scope {
-            limit: self.unit.files.sources[self.file.0].frozen.map(Reason::manual),
+            limit: of_file.limit,
+            holds_static_pods: of_file.holds_static_pods,
             ..known.cloned().unwrap_or_default()
         }
     }
@@ -130,14 +132,9 @@ impl KustomizeUnit<'_> {
     /// In a file that was only drawn in, nothing but the move that drew it is told or fixed.
     fn leave_out_unasked(&self, draft: &mut Draft) {
         let members: HashSet<&Position> = self.moves.moves.iter().flat_map(|own| &own.members).collect();
-        let is_unasked = |diagnostic: &mut Diagnostic| {
-            !self.files.is_wanted(diagnostic.file) && !members.contains(&diagnostic.position())
-        };
-        for diagnostic in draft.diagnostics.extract_if(.., is_unasked) {
-            if diagnostic.is_accepted() {
-                draft.unasked.push(diagnostic.id());
-            }
-        }
+        draft.leave_out_unasked(|diagnostic| {
+            self.files.is_wanted(diagnostic.file) || members.contains(&diagnostic.position())
+        });
     }
 
     /// Makes the amendments of each move whose resources are all accepted.
@@ -193,7 +190,7 @@ impl KustomizeUnit<'_> {
                 let changed = transaction.changed();
                 if let Some(why) = changed
                     .iter()
-                    .find_map(|document| self.files.why_frozen(self.store, document.file))
+                    .find_map(|document| self.files.sources[document.file.0].why_frozen())
                 {
                     proposal.add(Reason::manual(why));
                 }
@@ -258,14 +255,13 @@ impl Unit for KustomizeUnit<'_> {
         self.leave_out_unasked(&mut draft);
         self.amend(&mut open, &mut draft);
         self.mend_strays(objections, &mut open, &mut draft);
-        open.close(self.files.environment.printing, &mut draft);
+        open.close(self.files.environment.goal, &mut draft);
+        draft.protect(self.files.sources);
         self.report_links(objections, &mut draft);
         draft
     }
 
     fn prove(&self, draft: &Draft, edited: &Edited) -> Vec<Fault> {
-        let mut faults = prove_documents(self.store, draft, edited);
-        faults.extend(self.texts.iter().flat_map(|text| text.prove(draft, edited)));
-        faults
+        self.texts.iter().flat_map(|text| text.prove(draft, edited)).collect()
     }
 }

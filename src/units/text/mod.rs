@@ -4,7 +4,9 @@ mod dialect;
 mod model;
 mod script;
 mod stream;
+mod unit;
 
 pub use dialect::Syntax;
-pub use model::{TextModel, why_frozen};
+pub use model::TextModel;
 pub use stream::Documents;
+pub use unit::TextUnit;

@@ -4,29 +4,15 @@ use super::dialect::{Dialect, Syntax};
 use super::script;
 use super::stream::{self, Documents};
 use crate::diagnostic::{FileId, Reason};
-use crate::rules::Scope;
-use crate::units::document::OpenDocument;
 use crate::units::draft::{Draft, Fault};
 use crate::units::edited::Edited;
+use crate::units::frozen::OTHER_LANGUAGE;
 use crate::units::profile::{Environment, Profile};
 use crate::units::reviewer::Reviewer;
 use crate::units::store::Store;
 use crate::units::template::{Language, Templates};
 
-const SOPS: &str = "The file is encrypted with SOPS, and any edit would break its signature: decrypt it, fix it, and encrypt it again.";
-const OTHER_LANGUAGE: &str = "kubelift does not edit this template language.";
-
-/// Why a file must not be edited, if its text shows a reason.
-pub fn why_frozen(text: &str) -> Option<&'static str> {
-    let has = |needle: &str| memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some();
-    if has("ENC[AES256_GCM,") && has("sops") {
-        return Some(SOPS);
-    }
-    let is_ytt = has("#@") && (has("#@ ") || has("#@overlay") || has("#@data/"));
-    is_ytt.then_some(OTHER_LANGUAGE)
-}
-
-enum Body<'t> {
+enum Reading<'t> {
     Yaml,
     Script,
     Template(Box<Templates<'t>>),
@@ -35,31 +21,9 @@ enum Body<'t> {
 pub struct TextModel<'t> {
     store: &'t Store,
     file: FileId,
-    body: Body<'t>,
-    /// Why no fix can be made in it.
-    frozen: Option<&'static str>,
-}
-
-/// Documents under a further limit.
-struct Limited<'l, 't> {
-    inner: &'l mut dyn Documents<'t>,
-    frozen: Option<&'static str>,
-}
-
-impl<'t> Documents<'t> for Limited<'_, 't> {
-    fn scope(&self, start: usize) -> Scope {
-        let mut scope = self.inner.scope(start);
-        scope.limit = scope.limit.max(self.frozen.map(Reason::manual));
-        scope
-    }
-
-    fn insists_on(&self, start: usize) -> bool {
-        self.inner.insists_on(start)
-    }
-
-    fn reviewed(&mut self, document: OpenDocument<'t>) -> Option<OpenDocument<'t>> {
-        self.inner.reviewed(document)
-    }
+    reading: Reading<'t>,
+    /// The best that any fix in a template can be.
+    template_limit: Option<Reason>,
 }
 
 impl<'t> TextModel<'t> {
@@ -71,33 +35,33 @@ impl<'t> TextModel<'t> {
         syntax: Syntax,
     ) -> Self {
         let template =
-            |language| Body::Template(Box::new(Templates::alone(environment, profile, store, file, language)));
-        let mut frozen = why_frozen(store[file].as_str());
-        let body = match Dialect::of(syntax, &store[file], &profile.prefilter) {
-            Dialect::Yaml => Body::Yaml,
-            Dialect::Script => Body::Script,
+            |language| Reading::Template(Box::new(Templates::alone(environment, profile, store, file, language)));
+        let mut template_limit = None;
+        let reading = match Dialect::of(syntax, &store[file], &profile.prefilter) {
+            Dialect::Yaml => Reading::Yaml,
+            Dialect::Script => Reading::Script,
             Dialect::GoTemplate => template(Language::Go),
             Dialect::Substituted => template(Language::Foreign),
             Dialect::OtherTemplate => {
-                frozen = Some(OTHER_LANGUAGE);
+                template_limit = Some(Reason::manual(OTHER_LANGUAGE));
                 template(Language::Foreign)
             }
         };
         Self {
             store,
             file,
-            body,
-            frozen,
+            reading,
+            template_limit,
         }
     }
 
-    /// For a text that has been rendered, so that nothing in it is a template or a reason to leave it.
+    /// For a text that has been rendered, so that nothing in it is a template.
     pub fn rendered(store: &'t Store, file: FileId) -> Self {
         Self {
             store,
             file,
-            body: Body::Yaml,
-            frozen: None,
+            reading: Reading::Yaml,
+            template_limit: None,
         }
     }
 
@@ -106,16 +70,14 @@ impl<'t> TextModel<'t> {
     }
 
     pub fn propose(&self, reviewer: &Reviewer, documents: &mut dyn Documents<'t>, draft: &mut Draft) {
-        let mut documents = Limited {
-            inner: documents,
-            frozen: self.frozen,
-        };
         let text = &self.store[self.file];
-        match &self.body {
-            Body::Yaml => stream::propose(reviewer, self.file, text, &mut documents, draft),
-            Body::Script => script::propose(reviewer, self.file, text.as_str(), &documents.scope(0), draft),
-            Body::Template(templates) => {
-                templates.propose(&|_| *reviewer, &|_| documents.scope(0), draft);
+        match &self.reading {
+            Reading::Yaml => stream::propose(reviewer, self.file, text, documents, draft),
+            Reading::Script => script::propose(reviewer, self.file, text.as_str(), &documents.scope(0), draft),
+            Reading::Template(templates) => {
+                let mut scope = documents.scope(0);
+                scope.limit = scope.limit.max(self.template_limit.clone());
+                templates.propose(&|_| *reviewer, &|_| scope.clone(), draft);
             }
         }
     }
@@ -125,18 +87,15 @@ impl<'t> TextModel<'t> {
         if edited.store.shares(self.store, self.file) {
             return Vec::new();
         }
-        match &self.body {
-            Body::Yaml => Vec::new(),
-            Body::Script => {
-                let before = self.store[self.file].as_str();
-                Vec::from_iter(script::prove(
-                    self.file,
-                    before,
-                    edited.store[self.file].as_str(),
-                    draft,
-                ))
-            }
-            Body::Template(templates) => templates.prove(draft, edited),
+        match &self.reading {
+            Reading::Yaml => Vec::new(),
+            Reading::Script => script::prove(
+                self.file,
+                self.store[self.file].as_str(),
+                edited.store[self.file].as_str(),
+                draft,
+            ),
+            Reading::Template(templates) => templates.prove(draft, edited),
         }
     }
 }

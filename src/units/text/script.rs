@@ -96,10 +96,10 @@ fn outline(script: &str) -> Outline<'_> {
 }
 
 /// Splits the edited script again.
-pub(super) fn prove(file: FileId, before: &str, after: &str, draft: &Draft) -> Option<Fault> {
+pub(super) fn prove(file: FileId, before: &str, after: &str, draft: &Draft) -> Vec<Fault> {
     if outline(before) == outline(after) {
-        return None;
+        return Vec::new();
     }
     let edits = draft.edits.iter().filter(|edit| edit.file == file);
-    Some(Fault::of_one(&all_owners(edits.map(|edit| &edit.owners)), UNWRITABLE))
+    vec![Fault::of_one(&all_owners(edits.map(|edit| &edit.owners)), UNWRITABLE)]
 }

@@ -83,7 +83,7 @@ pub(super) fn propose<'t>(
             ties,
         } = reviewer.document(tree, &scope, None);
         if let Some(open) = documents.reviewed(OpenDocument::new(file, span, tree, &review.diagnostics)) {
-            open.close(reviewer.environment.printing, draft);
+            open.close(reviewer.environment.goal, draft);
         }
         draft.diagnostics.extend(review.diagnostics);
         draft.notes.absorb(review.notes);

@@ -1,0 +1,32 @@
+//! Makes the edits of a draft, and proves them.
+
+use super::document::prove_documents;
+use super::draft::{Draft, Fault};
+use super::edited::Edited;
+use super::store::Store;
+use super::unit::Unit;
+use crate::diagnostic::Objections;
+
+/// `None` if the draft has no edits. The faults are those of the first step that has any: the draft's own, edits
+/// that cross, or the proof's.
+pub fn apply_and_prove(
+    unit: &dyn Unit,
+    store: &Store,
+    draft: &Draft,
+    objections: &Objections,
+) -> Result<Option<Edited>, Vec<Fault>> {
+    refuse(draft.faults.clone(), objections)?;
+    if draft.edits.is_empty() {
+        return Ok(None);
+    }
+    let edited = Edited::new(store, &draft.edits)?;
+    let mut faults = prove_documents(store, draft, &edited);
+    faults.extend(unit.prove(draft, &edited));
+    refuse(faults, objections)?;
+    Ok(Some(edited))
+}
+
+fn refuse(mut faults: Vec<Fault>, objections: &Objections) -> Result<(), Vec<Fault>> {
+    faults.retain(|fault| fault.stands(objections));
+    if faults.is_empty() { Ok(()) } else { Err(faults) }
+}

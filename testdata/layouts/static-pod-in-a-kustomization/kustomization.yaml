@@ -1,0 +1,1 @@
+resources: [etc/kubernetes/manifests/p.yaml]
