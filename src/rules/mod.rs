@@ -2,10 +2,10 @@
 //!
 //! To add one, copy a small one such as `field/frozen_registry.rs`, and name it in `registry.rs`.
 
-pub mod api;
+mod api;
 mod args;
 mod context;
-mod convert;
+pub mod convert;
 pub mod definitions;
 pub mod docs;
 mod driver;
@@ -28,7 +28,6 @@ mod registry;
 mod rule;
 mod scope;
 mod select;
-mod siblings;
 mod sources;
 mod template;
 mod terms;
@@ -39,13 +38,13 @@ pub use context::{Context, Review, SourceMap};
 pub use definitions::Definitions;
 pub use driver::{check_document, check_script};
 pub use file::{broken_reference, not_analysed};
+pub use kubeadm::file::Siblings;
 pub use nested::{embedded_scope, here_document_scope, is_static_pod_path};
 pub use notes::Notes;
 pub use objects::{FoundObject, Object, find_objects};
 pub use prefilter::{Prefilter, Scan};
 pub use registry::triggers;
 pub use scope::{Scope, Shape};
-pub use siblings::Siblings;
 pub use template::{Filling, Printed, Stability, Template};
 #[cfg(test)]
 pub use trigger::Term;

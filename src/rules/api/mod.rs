@@ -15,12 +15,3 @@ pub(super) mod reference;
 mod retired;
 pub(super) mod stale_match;
 pub mod values_override;
-
-pub use super::convert::attempt::{Attempt, Blocked, blocked, settle};
-pub use super::convert::conversion::Conversion;
-pub use super::convert::fragment::Fragment;
-pub use super::convert::object::migrated;
-pub use super::convert::patch::{Patch, edit_documents};
-pub use super::convert::pointer::Pointer;
-pub use super::convert::route::{Route, unseen_route};
-pub use patch::carried_lists;

@@ -1,13 +1,21 @@
 //! Takes an object, a part of one, a patch or a path from one version to another. It reports nothing.
 
-pub mod attempt;
-pub mod conversion;
-pub mod fragment;
-pub mod functions;
-pub mod kinds;
-pub mod object;
-pub mod patch;
-pub mod pointer;
-pub mod rewrite;
-pub mod route;
-pub mod steps;
+pub(super) mod attempt;
+pub(super) mod conversion;
+pub(super) mod fragment;
+pub(super) mod functions;
+pub(super) mod kinds;
+pub(super) mod object;
+pub(super) mod patch;
+pub(super) mod pointer;
+pub(super) mod rewrite;
+pub(super) mod route;
+pub(super) mod steps;
+
+pub use attempt::{Attempt, Blocked, blocked, settle};
+pub use conversion::Conversion;
+pub use fragment::Fragment;
+pub use object::migrated;
+pub use patch::{Patch, edit_documents};
+pub use pointer::Pointer;
+pub use route::{Route, unseen_route};

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::diagnostic::Proposal;
-use crate::rules::api::Fragment;
+use crate::rules::convert::Fragment;
 use crate::syntax::yaml::{Id, Place, Tree};
 
 /// The schema of the value at a path, through local `$ref`s.

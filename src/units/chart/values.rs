@@ -11,7 +11,7 @@ use super::schema;
 use super::tree::ChartId;
 use crate::catalog::{KUBERNETES, OLDEST, Version};
 use crate::diagnostic::{Applicability, Position, Proposal, Site};
-use crate::rules::api::{Attempt, Blocked, Conversion, Fragment, Route, blocked, settle};
+use crate::rules::convert::{Attempt, Blocked, Conversion, Fragment, Route, blocked, settle};
 use crate::rules::{half_migrated, values_override};
 use crate::settings::Target;
 use crate::syntax::text;

@@ -8,7 +8,7 @@ use super::followers::Follower;
 use super::layer::Spot;
 use super::model::{FollowerId, Model, ResourceId};
 use crate::diagnostic::{Position, Proposal};
-use crate::rules::api::{Attempt, Conversion, Patch, edit_documents};
+use crate::rules::convert::{Attempt, Conversion, Patch, edit_documents};
 use crate::settings::Target;
 use crate::syntax::yaml::{Id, Mark, Place, Tree};
 use crate::units::document::OpenDocuments;

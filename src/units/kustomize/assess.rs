@@ -12,7 +12,7 @@ use super::model::{BuildStep, Built, Fit, FollowerId, LayerId, Model, ResourceId
 use super::selector::Selector;
 use super::simulate::{self, Lists};
 use crate::diagnostic::Proposal;
-use crate::rules::api::{Attempt, Blocked, Conversion, Route, blocked, migrated};
+use crate::rules::convert::{Attempt, Blocked, Conversion, Route, blocked, migrated};
 use crate::settings::Target;
 
 /// Each repair takes one key out, so a few are enough.

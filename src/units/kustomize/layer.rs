@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::diagnostic::{FileId, Position, Site};
-use crate::rules::api::Pointer;
+use crate::rules::convert::Pointer;
 use crate::syntax::text::{self, Span};
 use crate::syntax::yaml::{Id, Tree};
 use crate::units::store::Store;

@@ -10,7 +10,7 @@ use super::files::KustomizeFiles;
 use super::groups::{Group, groups};
 use super::model::{Built, LayerId, Model, ResourceId};
 use crate::diagnostic::{DiagnosticId, FileId, Objections, Position, Proposal};
-use crate::rules::api::{Attempt, Blocked, Route, blocked};
+use crate::rules::convert::{Attempt, Blocked, Route, blocked};
 use crate::rules::{half_migrated, patch};
 use crate::units::document::OpenDocuments;
 use crate::units::store::Store;

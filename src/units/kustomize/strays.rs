@@ -4,7 +4,7 @@ use super::amend::Transaction;
 use super::model::{Fit, Model, Pick, Placed};
 use super::selector::text_of;
 use crate::diagnostic::{Finding, Proposal, Site};
-use crate::rules::api::{Conversion, Patch, Route, settle, unseen_route};
+use crate::rules::convert::{Conversion, Patch, Route, settle, unseen_route};
 use crate::rules::patch;
 use crate::settings::Target;
 

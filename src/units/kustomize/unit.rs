@@ -11,7 +11,7 @@ use super::model::{Model, Placed};
 use super::moves::{self, Move, Moves};
 use super::strays::Mender;
 use crate::diagnostic::{Diagnostic, FileId, Finding, Objections, Position, Proposal, Reason};
-use crate::rules::api::Blocked;
+use crate::rules::convert::Blocked;
 use crate::rules::{Scope, Shape, broken_reference};
 use crate::syntax::text::Span;
 use crate::units::document::{OpenDocument, OpenDocuments};

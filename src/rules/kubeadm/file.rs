@@ -1,7 +1,7 @@
-//! What the documents of one file must know of each other.
+//! What the documents of one kubeadm file must know of each other.
 
-use super::convert::kinds::kubeadm::{TIMEOUT, changed_timeout};
-use super::scope::KubeadmFile;
+use crate::rules::convert::kinds::kubeadm::{TIMEOUT, changed_timeout};
+use crate::rules::scope::KubeadmFile;
 use crate::syntax::yaml::{self, Tree};
 
 const TOGETHER: &str = "Another document of this kubeadm file cannot move, and they share a timeout.";
