@@ -53,6 +53,19 @@ fn marks_at(text: &str) -> Option<&'static Marks> {
     MARKS.iter().find(|marks| text.starts_with(marks.open))
 }
 
+/// Whether an action opens anywhere in the text, closed or not.
+pub fn has_mark(text: &str) -> bool {
+    let opens_at = |start: usize| text.get(start..).and_then(marks_at).is_some();
+    // Every mark has one of these as its first or second character.
+    memchr::memchr2_iter(b'{', b'%', text.as_bytes()).any(|at| opens_at(at.saturating_sub(1)) || opens_at(at))
+}
+
+/// Whether the text starts with a mark that is not the shell's own `${`.
+pub fn opens_in_script(text: &[u8]) -> bool {
+    matches!(text.first(), Some(b'{' | b'<' | b'%'))
+        && MARKS.iter().any(|marks| text.starts_with(marks.open.as_bytes()))
+}
+
 /// The action that starts at `start`, if one does and is closed.
 pub fn at(text: &str, start: usize) -> Option<Action> {
     let marks = marks_at(text.get(start..)?)?;
@@ -103,6 +116,18 @@ pub fn is_self_contained(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_mark_is_found() {
+        for marks in &MARKS {
+            assert!(
+                has_mark(marks.open) && has_mark(&format!("é{} a", marks.open)),
+                "{}",
+                marks.open
+            );
+        }
+        assert!(!has_mark("é{a: 50%} <b>"));
+    }
 
     #[test]
     fn only_whole_actions_that_print_can_go() {

@@ -2,6 +2,7 @@
 
 pub mod action;
 pub mod gotmpl;
+pub mod language;
 pub mod paths;
 pub mod shell;
 pub mod stand_in;

@@ -3,8 +3,8 @@
 //! A *placeholder* is one private-use character, for an action inside a line. A *hole* is a comment, for an
 //! action that prints whole lines.
 
-use crate::syntax::text;
 use crate::syntax::yaml::{Hole, Id, ParseError, Tree};
+use crate::syntax::{action, text};
 
 /// Marks a hole, which is written `#`, this character, its number, and `?` if its column is a guess.
 pub const HOLE: char = '\u{10FF00}';
@@ -28,10 +28,14 @@ pub fn placeholder_number(character: char) -> Option<usize> {
 
 /// Whether part of `text` is only known once a template is rendered or a variable is substituted.
 pub fn is_dynamic(text: &str) -> bool {
-    if text.bytes().all(|byte| byte.is_ascii() && byte != b'{' && byte != b'$') {
+    if text
+        .bytes()
+        .all(|byte| byte.is_ascii() && !matches!(byte, b'{' | b'$' | b'%'))
+    {
         return false;
     }
-    text.chars().any(|character| placeholder_number(character).is_some()) || text.contains("{{") || has_variable(text)
+    let has_placeholder = text.chars().any(|character| placeholder_number(character).is_some());
+    has_placeholder || action::has_mark(text) || has_variable(text)
 }
 
 fn has_variable(text: &str) -> bool {
@@ -82,7 +86,7 @@ pub enum Lookup {
 
 /// Reads a tree in which some things cannot be seen.
 pub trait Sight {
-    /// Whether the node is a scalar that is only known after rendering or substitution.
+    /// Whether the node is a scalar that is only known after rendering or substitution, or has a tag for some tool.
     fn is_dynamic(&self, id: Id) -> bool;
 
     fn lookup(&self, map: Id, key: &str) -> Lookup;
@@ -90,7 +94,7 @@ pub trait Sight {
 
 impl Sight for Tree<'_> {
     fn is_dynamic(&self, id: Id) -> bool {
-        self.str(id).is_some_and(is_dynamic)
+        self.str(id).is_some_and(is_dynamic) || self.tag(id).is_some()
     }
 
     fn lookup(&self, map: Id, key: &str) -> Lookup {

@@ -1,17 +1,24 @@
 //! Puts one document to the rules: its tree, its aliases, and the texts inside its strings.
 
+use std::borrow::Cow;
+
 use super::aliases;
 use super::draft::{Fault, OwnedEdit, Tie};
 use super::profile::{Environment, Profile};
 pub use super::reviewed::Reviewed;
-use crate::diagnostic::{Diagnostic, Finding, Operation, Policy, Proposal, Severity, Site};
-use crate::rules::{self, Context, Notes, Scope, SourceMap, Template};
+use crate::diagnostic::{Applicability, Diagnostic, Finding, Operation, Policy, Proposal, Reason, Severity, Site};
+use crate::rules::{self, Context, Notes, Scope, Shape, SourceMap, Template};
 use crate::settings::Target;
 use crate::syntax::text::{self, Span};
 use crate::syntax::yaml::{Id, Tree};
 
 /// A script in a cloud-init file in a Secret in a script is as deep as people go.
 const MAX_DEPTH: usize = 5;
+
+const DISPUTED_MERGE: Reason = Reason::fixed(
+    Applicability::Manual,
+    "A key stands above a `<<` that also sets it, which kubectl and kustomize read differently: put `<<` first, or delete the key.",
+);
 
 /// What came of one attempt at a text inside another.
 #[derive(Default)]
@@ -126,18 +133,27 @@ impl<'r> Reviewer<'r> {
 
     /// Makes one attempt at a text inside this one.
     pub fn embedded(&self, text: &str, source_map: &dyn SourceMap, scope: &Scope) -> EmbeddedDraft {
-        if self.depth >= MAX_DEPTH {
-            return EmbeddedDraft::default();
-        }
         let inner = Reviewer {
             depth: self.depth + 1,
             ..self.through(source_map)
         };
+        if inner.depth > MAX_DEPTH {
+            let cause = format!("it lies more than {MAX_DEPTH} strings deep");
+            return EmbeddedDraft {
+                diagnostics: inner.not_analysed(text, 0, &cause).into_iter().collect(),
+                ..EmbeddedDraft::default()
+            };
+        }
         (self.read_embedded)(inner, text, scope)
     }
 
     pub fn document<'t>(&self, tree: Tree<'t>, scope: &Scope, template: Option<&dyn Template>) -> Reviewed<'t> {
-        aliases::review(tree, |tree| self.run_rules(tree, scope, template))
+        let mut scope = Cow::Borrowed(scope);
+        // Only Helm reads a release record.
+        if scope.shape != Shape::Record && tree.has_disputed_merge() {
+            scope.to_mut().limit = scope.limit.clone().max(Some(DISPUTED_MERGE));
+        }
+        aliases::review(tree, |tree| self.run_rules(tree, &scope, template))
     }
 
     fn run_rules<'t>(&self, mut tree: Tree<'t>, scope: &Scope, template: Option<&dyn Template>) -> Reviewed<'t> {

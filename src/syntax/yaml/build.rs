@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::scalar::Style;
-use super::tree::{Id, Kind, MAX_DEPTH, Node, Tree};
+use super::tree::{Id, Kind, MAX_DEPTH, Node, Tag, Tree};
 
 /// How many nodes copying through aliases may make. Far above any real manifest, far below an alias bomb.
 pub(super) const COPY_BUDGET: usize = 200_000;
@@ -166,6 +166,10 @@ impl<'t> Tree<'t> {
         let copy = self.add(kind);
         self.node_mut(copy).start = start;
         self.node_mut(copy).end = end;
+        // The printer writes no tag on a new node, so the proof refuses a fix that keeps this copy.
+        if let Some(text) = self.tag(original) {
+            self.tags.push(Tag { node: copy, text });
+        }
         Some(copy)
     }
 }

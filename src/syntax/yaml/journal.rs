@@ -8,6 +8,38 @@ use super::tree::{Change, Id, Kind, Tree};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mark(pub(super) usize);
 
+/// A changed tree as it was parsed.
+pub(super) struct Originals<'o, 't> {
+    tree: &'o Tree<'t>,
+    /// What each changed node was before its first change.
+    kinds: HashMap<Id, &'o Kind<'t>>,
+    dirty: Vec<bool>,
+}
+
+impl<'o, 't> Originals<'o, 't> {
+    pub fn was(&self, id: Id) -> &'o Kind<'t> {
+        if self.is_clean(id) {
+            return self.tree.kind(id);
+        }
+        self.kinds.get(&id).copied().unwrap_or(self.tree.kind(id))
+    }
+
+    /// Whether the node itself has changed, rather than something in it.
+    pub fn is_changed(&self, id: Id) -> bool {
+        self.kinds.contains_key(&id)
+    }
+
+    /// Whether the node was parsed, and nothing in it has changed.
+    pub fn is_clean(&self, id: Id) -> bool {
+        self.tree.is_parsed(id) && !self.dirty[id.index()]
+    }
+
+    /// Treats a parsed node as if something in it had changed.
+    pub fn mark_dirty(&mut self, id: Id) {
+        self.tree.mark_dirty(id, &mut self.dirty);
+    }
+}
+
 impl<'t> Tree<'t> {
     pub fn mark(&self) -> Mark {
         Mark(self.journal.len())
@@ -29,10 +61,13 @@ impl<'t> Tree<'t> {
         self.adopt(id);
     }
 
-    /// What each changed node was before its first change.
-    pub(super) fn originals(&self) -> HashMap<Id, &Kind<'t>> {
+    pub(super) fn originals(&self) -> Originals<'_, 't> {
         let newest_first = self.journal.iter().rev();
-        newest_first.map(|change| (change.node, &change.before)).collect()
+        Originals {
+            tree: self,
+            kinds: newest_first.map(|change| (change.node, &change.before)).collect(),
+            dirty: self.dirty(),
+        }
     }
 
     /// For each parsed node, whether it or something that it held has changed.
@@ -47,7 +82,7 @@ impl<'t> Tree<'t> {
     }
 
     /// Marks a parsed node and those that held it.
-    pub(super) fn mark_dirty(&self, mut id: Id, dirty: &mut [bool]) {
+    fn mark_dirty(&self, mut id: Id, dirty: &mut [bool]) {
         while !dirty[id.index()] {
             dirty[id.index()] = true;
             id = self.parent(id);

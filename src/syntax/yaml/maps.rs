@@ -1,6 +1,6 @@
 //! Reads maps the way Kubernetes does: the last duplicate wins and `<<` merges.
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::scalar::Style;
 use super::tree::{Id, Tree};
@@ -89,6 +89,29 @@ impl Tree<'_> {
 
     pub(super) fn is_merge(&self, slot: Id) -> bool {
         self.has_merges && self.key(slot) == "<<" && self.style(self.key_node(slot)) == Some(Style::Plain)
+    }
+
+    /// Whether some map has a key of its own above a `<<` that gives it another value. Kubernetes then reads the
+    /// merged value, and kustomize the map's own.
+    pub fn has_disputed_merge(&self) -> bool {
+        self.has_merges && self.parsed_ids().any(|id| self.is_disputed(id))
+    }
+
+    fn is_disputed(&self, map: Id) -> bool {
+        let slots = self.slots(map);
+        let Some(last_merge @ 1..) = slots.iter().rposition(|slot| self.is_merge(*slot)) else {
+            return false;
+        };
+        let winners: HashMap<&str, Id> = self
+            .entries(map)
+            .into_iter()
+            .map(|slot| (self.key(slot), slot))
+            .collect();
+        let data = |slot: Id| self.data(self.value(slot));
+        slots[..last_merge].iter().any(|&own| {
+            let merged = winners.get(self.key(own)).filter(|winner| self.parent(**winner) != map);
+            merged.is_some_and(|merged| data(*merged) != data(own))
+        })
     }
 
     pub fn slot(&self, map: Id, key: &str) -> Option<Id> {

@@ -21,7 +21,7 @@ pub struct Meaning {
 impl Meaning {
     /// Whether `written` says the same, and has every comment.
     ///
-    /// Scalar types and holes count. Quoting does not, nor does the order of keys, unless a merge or a duplicate
+    /// Scalar types, tags and holes count. Quoting does not, nor does the order of keys, unless a merge or a duplicate
     /// gives it a meaning. An alias counts as what it stands for.
     pub fn is_written_as(&self, written: &Tree) -> bool {
         if Digester::digest(written) != self.data {
@@ -152,6 +152,9 @@ impl<'d, 't> Digester<'d, 't> {
             }
             Kind::Collection { slots, .. } => self.map(slots, &mut hasher),
         }
+        if let Some(tag) = tree.tag(id) {
+            hasher.write_u64(text_digest(tag));
+        }
         let mut digest = hasher.finish();
         for hole in tree.holes_in(id) {
             hasher.write_u64(digest);
@@ -222,6 +225,7 @@ mod tests {
     fn types_comments_and_an_order_that_decides_count() {
         for (source, written) in [
             ("a: 1", "a: '1'"),
+            ("a: !Ref x", "a: x"),
             ("a: []", "a: {}"),
             ("[1, 2]", "[2, 1]"),
             ("a: 1\nb: 2", "a: 2\nb: 1"),

@@ -4,7 +4,7 @@ use granit_parser::{ErrorKind, Event, Options, Parser, ScalarKind, StructureStyl
 use hashbrown::HashMap;
 
 use super::scalar::Style;
-use super::tree::{Id, Kind, MAX_DEPTH, Node, Tree};
+use super::tree::{Id, Kind, MAX_DEPTH, Node, Tag, Tree};
 use crate::syntax::text::{self, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,7 +67,7 @@ impl<'t> Tree<'t> {
                     ErrorKind::RecursionLimitExceeded => ParseError::too_deep(offset),
                     kind => ParseError {
                         offset,
-                        message: format!("it is not valid YAML: {kind}"),
+                        message: format!("it cannot be read as YAML: {kind}"),
                     },
                 }
             })?;
@@ -193,6 +193,11 @@ impl<'t> Builder<'t> {
 
     fn add(&mut self, kind: Kind<'t>, span: Span, tag: Option<Span>) -> Id {
         let id = Id(self.tree.nodes.len() as u32);
+        if let Some(text) = tag.clone().and_then(|tag| self.tree.text.get(tag))
+            && !matches!(text, "!!str" | "!!map" | "!!seq")
+        {
+            self.tree.tags.push(Tag { node: id, text });
+        }
         let outer = tag.map_or(span.start, |tag| tag.start.min(span.start)) as u32;
         self.tree.nodes.push(Node {
             kind,

@@ -1,34 +1,65 @@
 //! What can be read from a stream of documents without parsing them.
 
+use serde::de::IgnoredAny;
+
 use crate::syntax::text::{self, Span};
 
 /// Splits a stream as kubectl does, so that each document is skipped, parsed or refused by itself.
 pub fn documents(text: &str) -> impl Iterator<Item = Span> {
-    let line_starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1);
+    let content = text.trim_ascii_start();
+    let is_json = content.starts_with('{') && !content.starts_with("{{");
+    let json_ends = if is_json { json_ends(text) } else { Vec::new() };
+    let yaml = if json_ends.is_empty() { text } else { "" };
+    let line_starts = memchr::memchr_iter(b'\n', yaml.as_bytes()).map(|newline| newline + 1);
     let ends = line_starts
-        .filter_map(|line| document_end(text, line))
+        .filter_map(move |line| document_end(text, line, is_json))
+        .chain(json_ends)
         .chain([text.len()]);
     let mut start = 0;
     let spans = ends.map(move |end| {
         let span = start..end;
         start = end;
-        span
+        // To a parser this marker is text, so it is part of no document.
+        if text[span.clone()].starts_with("---#") {
+            span.start + 3..end
+        } else {
+            span
+        }
     });
     spans.filter(|span| !span.is_empty())
 }
 
 /// Where a document ends, if the line that starts at `line` ends one.
-fn document_end(text: &str, line: usize) -> Option<usize> {
+fn document_end(text: &str, line: usize, is_json: bool) -> Option<usize> {
     let rest = &text.as_bytes()[line..];
     let is_marker = |marker: &[u8]| rest.starts_with(marker) && rest.get(3).is_none_or(u8::is_ascii_whitespace);
-    let is_json = || text.starts_with('{') && !text.starts_with("{{");
     match rest.first()? {
-        b'-' if is_marker(b"---") => Some(line),
+        b'-' if is_marker(b"---") || rest.starts_with(b"---#") => Some(line),
         b'.' if is_marker(b"...") => Some(text::next_line(text, line)),
-        // kubectl also takes JSON objects back to back.
-        b'{' if is_json() && text[..line].trim_end().ends_with('}') => Some(line),
+        // Objects that are only JSON once they are rendered.
+        b'{' if is_json && text[..line].trim_end().ends_with('}') => Some(line),
         _ => None,
     }
+}
+
+/// If the text is JSON objects back to back, where each but the last ends: on its last line, or after it.
+fn json_ends(text: &str) -> Vec<usize> {
+    let is_seam = |brace: usize| text[brace + 1..].trim_ascii_start().starts_with('{');
+    if !memchr::memchr_iter(b'}', text.as_bytes()).any(is_seam) {
+        return Vec::new();
+    }
+    let mut ends = Vec::new();
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    while let Some(value) = values.next() {
+        if value.is_err() {
+            return Vec::new();
+        }
+        let rest = &text[values.byte_offset()..];
+        let gap = &rest[..rest.len() - rest.trim_ascii_start().len()];
+        ends.push(values.byte_offset() + gap.rfind('\n').map_or(0, |newline| newline + 1));
+    }
+    ends.pop();
+    ends
 }
 
 /// The value of a document's top-level key, without parsing it. `None` unless it is written in the usual way.
@@ -48,4 +79,27 @@ pub fn plain_value<'t>(document: &'t str, key: &str) -> Option<&'t str> {
         found = Some(value);
     }
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn split(text: &str) -> Vec<&str> {
+        documents(text).map(|span| &text[span]).collect()
+    }
+
+    #[test]
+    fn a_comment_may_touch_its_marker() {
+        assert_eq!(split("a: 1\n---# c\nb: 2\n"), ["a: 1\n", "# c\nb: 2\n"]);
+    }
+
+    #[test]
+    fn json_objects_follow_each_other_in_any_layout() {
+        assert_eq!(
+            split("\n{}{}\n {\"a\": \"}{\"}\n"),
+            ["\n{}", "{}\n", " {\"a\": \"}{\"}\n"]
+        );
+        assert_eq!(split("{a: 1}\n{b: 2}\n"), ["{a: 1}\n", "{b: 2}\n"]);
+    }
 }

@@ -44,6 +44,13 @@ pub(super) struct Opening {
     pub hole: usize,
 }
 
+/// A tag that may give its node another value than its text shows, as `!Ref` and `!!binary` do.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tag<'t> {
+    pub node: Id,
+    pub text: &'t str,
+}
+
 /// One entry of the journal.
 #[derive(Clone, Debug)]
 pub(super) struct Change<'t> {
@@ -67,6 +74,8 @@ pub struct Tree<'t> {
     /// Where each hole stands, in order.
     pub(super) hole_offsets: Vec<usize>,
     pub(super) aliases: Vec<Id>,
+    /// In the order of their nodes.
+    pub(super) tags: Vec<Tag<'t>>,
     pub(super) has_merges: bool,
     pub(super) has_anchors_or_tags: bool,
     /// How deep the parsed collections nest.
@@ -85,6 +94,7 @@ impl<'t> Tree<'t> {
             openings: Vec::new(),
             hole_offsets: Vec::new(),
             aliases: Vec::new(),
+            tags: Vec::new(),
             has_merges: false,
             has_anchors_or_tags: false,
             depth: 0,
@@ -141,7 +151,7 @@ impl<'t> Tree<'t> {
     }
 
     /// Whether a slot belongs to a list.
-    pub(super) fn is_item(&self, slot: Id) -> bool {
+    pub fn is_item(&self, slot: Id) -> bool {
         self.key_node(slot) == slot
     }
 
@@ -167,6 +177,12 @@ impl<'t> Tree<'t> {
             Kind::Scalar { .. } => Some(Type::String),
             _ => None,
         }
+    }
+
+    /// A node's tag as it is written, unless that only says what its layout does: `!!str`, `!!map` or `!!seq`.
+    pub fn tag(&self, id: Id) -> Option<&'t str> {
+        let index = self.tags.binary_search_by_key(&id, |tag| tag.node).ok()?;
+        Some(self.tags[index].text)
     }
 
     pub fn style(&self, id: Id) -> Option<Style> {
@@ -292,16 +308,21 @@ impl<'t> Tree<'t> {
     }
 
     /// The keys above a node in the source, outermost first; list items give `""`.
-    pub fn keys_above(&self, mut id: Id) -> Vec<&str> {
-        let mut keys = Vec::new();
+    pub fn keys_above(&self, id: Id) -> Vec<&str> {
+        self.slots_above(id).into_iter().map(|slot| self.key(slot)).collect()
+    }
+
+    /// The slots above a node in the source, outermost first.
+    pub fn slots_above(&self, mut id: Id) -> Vec<Id> {
+        let mut slots = Vec::new();
         while self.node(id).parent != id {
             if matches!(self.kind(id), Kind::Slot { .. }) {
-                keys.push(self.key(id));
+                slots.push(id);
             }
             id = self.node(id).parent;
         }
-        keys.reverse();
-        keys
+        slots.reverse();
+        slots
     }
 
     /// The slot that holds a value in the source, or the collection that holds a slot.

@@ -1,19 +1,13 @@
 //! What language a text is in, decided once.
 
 use crate::rules::Prefilter;
+use crate::syntax::action;
+use crate::syntax::language::Syntax;
 use crate::syntax::yaml::{self, Tree};
 use crate::units::store::Text;
 
 /// Past this size, the trees that are parsed to tell YAML from a template are not kept.
 const MAX_KEPT: usize = 4 << 20;
-
-/// What a text is, or is once it has been rendered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Syntax {
-    Yaml,
-    /// A shell script, a systemd unit or an environment file.
-    Script,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {
@@ -27,47 +21,12 @@ pub(super) enum Dialect {
     OtherTemplate,
 }
 
-impl Syntax {
-    /// Goes by a file's ending, or else by its text.
-    pub fn of(name: &str, text: &str) -> Self {
-        match name.rsplit('.').next() {
-            Some("yaml" | "yml" | "json" | "kyaml") => Self::Yaml,
-            Some("sh" | "bash" | "service" | "env") => Self::Script,
-            _ => Self::guess(text),
-        }
-    }
-
-    /// Goes by the first line that says anything.
-    pub fn guess(text: &str) -> Self {
-        let says_nothing =
-            |line: &str| line.is_empty() || ["#", "%", "<", "{{", "{%"].iter().any(|start| line.starts_with(start));
-        let first = text
-            .lines()
-            .map(str::trim)
-            .find(|line| !says_nothing(line))
-            .unwrap_or_default();
-        let is_entry = first.split_once(':').is_some_and(|(key, rest)| {
-            !key.trim().contains([' ', '=']) && (rest.is_empty() || rest.starts_with([' ', '\t']))
-        });
-        let is_json_list = first
-            .strip_prefix('[')
-            .map(str::trim_start)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with('{'));
-        let is_yaml = is_entry || is_json_list || ["---", "- ", "{"].iter().any(|start| first.starts_with(start));
-        if is_yaml && !text.starts_with("#!") {
-            Self::Yaml
-        } else {
-            Self::Script
-        }
-    }
-}
-
 impl Dialect {
     pub fn of(syntax: Syntax, text: &Text, prefilter: &Prefilter) -> Self {
         let source = text.as_str();
         if syntax == Syntax::Script {
             Self::Script
-        } else if !has_template_marks(source) || is_yaml(text, prefilter) {
+        } else if !action::has_mark(source) || is_yaml(text, prefilter) {
             Self::Yaml
         } else if is_other_language(source) {
             Self::OtherTemplate
@@ -79,24 +38,13 @@ impl Dialect {
     }
 }
 
-fn has_template_marks(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    let is_mark = |start: usize| {
-        matches!(
-            bytes[start..],
-            [b'{', b'{' | b'%', ..] | [b'<', b'%', ..] | [b'%' | b'$', b'{', ..]
-        )
-    };
-    memchr::memchr2_iter(b'{', b'%', bytes).any(|at| is_mark(at.saturating_sub(1)))
-}
-
 /// Whether each document that the rules are to see is YAML as it stands.
 fn is_yaml(text: &Text, prefilter: &Prefilter) -> bool {
     let source = text.as_str();
     let is_plain = |tree: &Tree| !tree.has_bare_braces();
     let mut to_be_seen = yaml::documents(source).filter(|span| {
         let document = &source[span.clone()];
-        has_template_marks(document) && prefilter.matches_document(document)
+        action::has_mark(document) && prefilter.matches_document(document)
     });
     to_be_seen.all(|span| {
         if source.len() > MAX_KEPT {

@@ -6,7 +6,7 @@ mod script;
 mod stream;
 mod unit;
 
-pub use dialect::Syntax;
+pub use crate::syntax::language::Syntax;
 pub use model::TextModel;
 pub use stream::Documents;
 pub use unit::TextUnit;

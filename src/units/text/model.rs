@@ -1,9 +1,10 @@
 //! A text that stands by itself, in whichever dialect.
 
-use super::dialect::{Dialect, Syntax};
+use super::dialect::Dialect;
 use super::script;
 use super::stream::{self, Documents};
 use crate::diagnostic::{FileId, Reason};
+use crate::syntax::language::Syntax;
 use crate::units::draft::{Draft, Fault};
 use crate::units::edited::Edited;
 use crate::units::frozen::OTHER_LANGUAGE;

@@ -5,6 +5,7 @@ use hashbrown::{HashMap, HashSet};
 use super::habits::Habits;
 use super::output::Output;
 use crate::syntax::text::Span;
+use crate::syntax::yaml::journal::Originals;
 use crate::syntax::yaml::tree::{Id, Kind, Tree};
 
 /// Raw lines to write around a slot, each at the slot's column.
@@ -22,9 +23,7 @@ pub(super) struct Printer<'p, 't> {
     pub text: &'t str,
     pub habits: Habits,
     pub out: Output<'t>,
-    /// What each changed node was when it was parsed.
-    originals: HashMap<Id, &'p Kind<'t>>,
-    dirty: Vec<bool>,
+    originals: Originals<'p, 't>,
     /// Comments whose slot is gone. They stay where it was.
     orphans: Vec<Span>,
     /// Slots whose comments were already written, above the new slot that wraps them.
@@ -38,11 +37,11 @@ pub(super) struct Printer<'p, 't> {
 
 impl<'p, 't> Printer<'p, 't> {
     pub fn new(tree: &'p Tree<'t>, surrounds: &'p [Surround]) -> Self {
-        let mut dirty = tree.dirty();
+        let mut originals = tree.originals();
         for surround in surrounds {
             // What is clean is copied whole, and the slot would never be reached.
             if tree.is_parsed(surround.slot) {
-                tree.mark_dirty(tree.parent(surround.slot), &mut dirty);
+                originals.mark_dirty(tree.parent(surround.slot));
             }
         }
         Self {
@@ -50,8 +49,7 @@ impl<'p, 't> Printer<'p, 't> {
             text: tree.text,
             habits: Habits::of(tree),
             out: Output::new(tree.text),
-            originals: tree.originals(),
-            dirty,
+            originals,
             orphans: Vec::new(),
             hoisted: HashSet::new(),
             continues_line: false,
@@ -69,10 +67,7 @@ impl<'p, 't> Printer<'p, 't> {
     }
 
     pub fn was(&self, id: Id) -> &'p Kind<'t> {
-        if self.is_clean(id) {
-            return self.tree.kind(id);
-        }
-        self.originals.get(&id).copied().unwrap_or(self.tree.kind(id))
+        self.originals.was(id)
     }
 
     pub fn old_value(&self, slot: Id) -> Id {
@@ -97,7 +92,7 @@ impl<'p, 't> Printer<'p, 't> {
     }
 
     pub fn is_clean(&self, id: Id) -> bool {
-        self.tree.is_parsed(id) && !self.dirty[id.index()]
+        self.originals.is_clean(id)
     }
 
     pub fn was_block(&self, id: Id) -> bool {

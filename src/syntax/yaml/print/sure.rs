@@ -3,9 +3,8 @@
 //! It accepts only what the printer is known to handle: an ordinary layout, and ordinary changes to it. A wrong
 //! "no" costs the time of printing. A wrong "yes" makes `check` promise a fix that `fix` does not make.
 
-use hashbrown::HashMap;
-
 use crate::syntax::text::{self, Span};
+use crate::syntax::yaml::journal::Originals;
 use crate::syntax::yaml::scalar::{self, Style, Type};
 use crate::syntax::yaml::tree::{Id, Kind, MAX_DEPTH, Tree};
 
@@ -26,7 +25,6 @@ impl Tree<'_> {
         let mut review = Review {
             tree: self,
             originals: self.originals(),
-            dirty: self.dirty(),
             has_block_scalars: false,
         };
         review.has_ordinary_characters() && review.has_ordinary_root() && review.has_ordinary_layout()
@@ -42,24 +40,12 @@ enum Within {
 
 struct Review<'r, 't> {
     tree: &'r Tree<'t>,
-    originals: HashMap<Id, &'r Kind<'t>>,
-    dirty: Vec<bool>,
+    originals: Originals<'r, 't>,
     /// Whether one was met so far, old or new.
     has_block_scalars: bool,
 }
 
-impl<'r, 't> Review<'r, 't> {
-    fn was(&self, id: Id) -> &'r Kind<'t> {
-        if self.is_clean(id) {
-            return self.tree.kind(id);
-        }
-        self.originals.get(&id).copied().unwrap_or(self.tree.kind(id))
-    }
-
-    fn is_clean(&self, id: Id) -> bool {
-        self.tree.is_parsed(id) && !self.dirty[id.index()]
-    }
-
+impl<'t> Review<'_, 't> {
     fn source(&self, id: Id) -> &'t str {
         &self.tree.text[self.tree.span(id)]
     }
@@ -93,7 +79,7 @@ impl<'r, 't> Review<'r, 't> {
     fn has_ordinary_root(&mut self) -> bool {
         let tree = self.tree;
         let root = tree.root();
-        if self.originals.contains_key(&tree.top) || tree.slots(root).is_empty() || tree.column(root) > 0 {
+        if self.originals.is_changed(tree.top) || tree.slots(root).is_empty() || tree.column(root) > 0 {
             return false;
         }
         let within = if tree.is_flow(root) {
@@ -120,7 +106,7 @@ impl<'r, 't> Review<'r, 't> {
         if tree.is_parsed(slot) && !keeps_text && !self.can_change_style(slot) {
             return false;
         }
-        if keeps_text && self.is_clean(slot) {
+        if keeps_text && self.originals.is_clean(slot) {
             return true;
         }
         let Kind::Slot { key, value } = *tree.kind(slot) else {
@@ -145,7 +131,7 @@ impl<'r, 't> Review<'r, 't> {
             Kind::Scalar { .. } => self.is_ordinary_scalar(value),
             Kind::Collection { flow, .. } => {
                 let was_empty = tree.is_parsed(value)
-                    && matches!(self.was(value), Kind::Collection { slots, .. } if slots.is_empty());
+                    && matches!(self.originals.was(value), Kind::Collection { slots, .. } if slots.is_empty());
                 let inner = if *flow && !was_empty { Within::Flow } else { within };
                 self.has_ordinary_slots(value, inner, depth + 1)
             }
@@ -160,7 +146,7 @@ impl<'r, 't> Review<'r, 't> {
 
     /// Whether a parsed value can follow another key. Only a block collection is indented anew there.
     fn can_move(&self, value: Id, within: Within) -> bool {
-        let is_block = matches!(self.was(value), Kind::Collection { flow: false, .. });
+        let is_block = matches!(self.originals.was(value), Kind::Collection { flow: false, .. });
         let stays_in_flow = within == Within::Flow && self.tree.is_flow(self.tree.root());
         if stays_in_flow || (is_block && within == Within::Block) {
             return true;
@@ -181,14 +167,14 @@ impl<'r, 't> Review<'r, 't> {
         let Kind::Scalar { text: new, style } = tree.kind(id) else {
             return false;
         };
-        if self.is_clean(id) {
+        if self.originals.is_clean(id) {
             return true;
         }
         if !is_ordinary_text(new) || new.starts_with("...") {
             return false;
         }
         if tree.is_parsed(id) {
-            let Kind::Scalar { text: old, .. } = self.was(id) else {
+            let Kind::Scalar { text: old, .. } = self.originals.was(id) else {
                 return false;
             };
             if *style == Style::Literal {
@@ -212,7 +198,7 @@ impl<'r, 't> Review<'r, 't> {
         let mut has_tight_colons = false;
         let mut has_only_json_keys = true;
         for id in tree.parsed_ids() {
-            match *self.was(id) {
+            match *self.originals.was(id) {
                 Kind::Scalar { ref text, style } if style.is_block() => {
                     self.has_block_scalars = true;
                     if !self.is_ordinary_block_scalar(id, text) {
@@ -246,7 +232,7 @@ impl<'r, 't> Review<'r, 't> {
     fn after_implicit_key(&self, key: Id) -> Option<&'t str> {
         let source = self.tree.text;
         let span = self.tree.span(key);
-        let is_scalar = matches!(self.was(key), Kind::Scalar { style, .. } if !style.is_block());
+        let is_scalar = matches!(self.originals.was(key), Kind::Scalar { style, .. } if !style.is_block());
         let is_explicit = source[..span.start].trim_ascii_end().ends_with('?') && self.follows_question_mark(key);
         if !is_scalar || span.is_empty() || is_explicit || self.source(key).bytes().any(|byte| byte == b'\n') {
             return None;
@@ -275,7 +261,7 @@ impl<'r, 't> Review<'r, 't> {
         let has_comment = |between: Span| tree.text.get(between).is_none_or(|between| between.contains('#'));
         let mut at = span.start;
         for &slot in slots {
-            let Kind::Slot { key, value } = *self.was(slot) else {
+            let Kind::Slot { key, value } = *self.originals.was(slot) else {
                 return false;
             };
             for part in key.into_iter().chain([value]) {
@@ -297,7 +283,7 @@ impl<'r, 't> Review<'r, 't> {
         let tree = self.tree;
         let mut at = 0;
         for id in tree.parsed_ids() {
-            let is_token = matches!(self.was(id), Kind::Scalar { .. });
+            let is_token = matches!(self.originals.was(id), Kind::Scalar { .. });
             let span = tree.span(id);
             if is_token {
                 if !tree.text.get(at..span.start).is_some_and(has_no_deep_lines) {

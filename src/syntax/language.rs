@@ -1,0 +1,67 @@
+//! Tells YAML from a script.
+
+/// What a text is, or is once it has been rendered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    Yaml,
+    /// A shell script, a systemd unit or an environment file.
+    Script,
+}
+
+impl Syntax {
+    /// Goes by a file's ending, or else by its text.
+    pub fn of(name: &str, text: &str) -> Self {
+        match name.rsplit('.').next() {
+            Some("yaml" | "yml" | "json" | "kyaml") => Self::Yaml,
+            Some("sh" | "bash" | "service" | "env") => Self::Script,
+            _ => Self::guess(text),
+        }
+    }
+
+    /// Goes by the first line that says anything.
+    pub fn guess(text: &str) -> Self {
+        let first = text
+            .lines()
+            .map(str::trim)
+            .find(|line| !says_nothing(line))
+            .unwrap_or_default();
+        let is_entry = first.split_once(':').is_some_and(|(key, rest)| {
+            !key.trim().contains([' ', '=']) && (rest.is_empty() || rest.starts_with([' ', '\t']))
+        });
+        let is_json_list = first
+            .strip_prefix('[')
+            .map(str::trim_start)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('{'));
+        let is_yaml = is_entry || is_json_list || ["---", "- ", "{"].iter().any(|start| first.starts_with(start));
+        if is_yaml && !text.starts_with("#!") {
+            Self::Yaml
+        } else {
+            Self::Script
+        }
+    }
+}
+
+/// A blank line, a comment, or a template's action or a substitution, any of which either language may start with.
+fn says_nothing(line: &str) -> bool {
+    let is_substitution = |open: &str, close: char| line.starts_with(open) && line.find(close) == Some(line.len() - 1);
+    line.is_empty()
+        || ["#", "%", "<", "{{", "{%"].iter().any(|start| line.starts_with(start))
+        || is_substitution("${", '}')
+        || is_substitution("$(", ')')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_line_after_a_substitution_decides() {
+        assert_eq!(Syntax::guess("${HEADER}\nkind: Pod\n"), Syntax::Yaml);
+        assert_eq!(Syntax::guess("$(header)\nkind: Pod\n"), Syntax::Yaml);
+        assert_eq!(Syntax::guess("${HEADER}\nkubelet --v=2\n"), Syntax::Script);
+        assert_eq!(
+            Syntax::guess("${SUDO} cat <<EOF >${FILE}\nkind: Pod\nEOF\n"),
+            Syntax::Script
+        );
+    }
+}
