@@ -19,6 +19,8 @@ pub struct HereDocument {
 pub struct Script {
     pub commands: Vec<Command>,
     pub here_documents: Vec<HereDocument>,
+    /// Each with its descriptor and its target, neither of which is a word of the command.
+    pub redirections: Vec<Span>,
     /// A quote or a substitution is never closed.
     pub ends_open: bool,
 }
@@ -30,7 +32,7 @@ struct WordEnd {
 
 /// Where the template action that starts at `at` ends. `${` is the shell's own.
 fn template_action_end(source: &str, at: usize) -> Option<usize> {
-    if !matches!(source.as_bytes().get(at..at + 2)?, b"{{" | b"{%" | b"<%" | b"%{") {
+    if !action::opens_in_script(source.as_bytes().get(at..)?) {
         return None;
     }
     // Looking no further than the line keeps a stray mark from swallowing the script.
@@ -119,9 +121,7 @@ impl Splitter<'_> {
             b' ' | b'\t' | b'\r' => self.at += 1,
             b'#' => self.at = text::line_end(source, self.at),
             b'<' if rest.starts_with("<<") && !rest.starts_with("<<<") => self.open_here_document(),
-            b'<' | b'>' if template_action_end(source, self.at).is_none() => {
-                self.at = source.len() - rest.trim_start_matches(['<', '>', '&']).len();
-            }
+            _ if starts_redirection(source, self.at) => self.read_redirection(),
             b'(' if source[..self.at].ends_with('=') => {
                 self.at += 1;
                 self.in_array = true;
@@ -142,6 +142,26 @@ impl Splitter<'_> {
                 self.at = end;
             }
         }
+    }
+
+    fn read_redirection(&mut self) {
+        let source = self.source;
+        let start = self.at;
+        let operator = source[start..].trim_start_matches(|c: char| c.is_ascii_digit());
+        let after_operator = operator.trim_start_matches(['<', '>', '&']);
+        let after_operator = after_operator.strip_prefix('|').unwrap_or(after_operator);
+        let mut target = after_operator.trim_start_matches([' ', '\t']);
+        while is_continuation(target) {
+            target = target[text::next_line(target, 0)..].trim_start_matches([' ', '\t']);
+        }
+        self.at = source.len() - after_operator.len();
+        // No file is named like a flag, so that `>` only closes a `<placeholder>`.
+        if !target.starts_with("--") && !target.starts_with('#') {
+            let target_end = word_end(source, source.len() - target.len());
+            self.script.ends_open = target_end.is_open;
+            self.at = target_end.offset;
+        }
+        self.script.redirections.push(start..self.at);
     }
 
     fn end_command(&mut self) {
@@ -179,6 +199,19 @@ impl Splitter<'_> {
     }
 }
 
+/// Whether `>`, `<`, `&>`, or a descriptor and one of the first two, stands at the start of a token.
+fn starts_redirection(source: &str, at: usize) -> bool {
+    let rest = &source[at..];
+    let operator = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+    let opens_here_document = operator.starts_with("<<") && !operator.starts_with("<<<");
+    if rest.starts_with("&>") {
+        return true;
+    }
+    operator.starts_with(['<', '>'])
+        && !opens_here_document
+        && template_action_end(source, source.len() - operator.len()).is_none()
+}
+
 /// In a here-document that the shell expands, a continuation is written with two backslashes.
 fn is_continuation(text: &str) -> bool {
     let rest = text.strip_prefix("\\\\").or(text.strip_prefix('\\'));
@@ -200,7 +233,10 @@ pub fn edits(source: &str, words: &[Span], changes: Vec<(usize, Option<String>)>
     }
     deleted.sort_unstable();
     deleted.dedup();
-    for run in deleted.chunk_by(|index, next| index + 1 == *next) {
+    let are_neighbours = |index: &usize, next: &usize| {
+        index + 1 == *next && !source[words[*index].end..words[*next].start].contains(['<', '>'])
+    };
+    for run in deleted.chunk_by(are_neighbours) {
         let span = deletion_span(source, words, run[0], run[run.len() - 1]);
         // Comments between the words of an array stay.
         if source[span.clone()].contains(" #") {
@@ -219,11 +255,16 @@ fn deletion_span(source: &str, words: &[Span], first: usize, last: usize) -> Spa
     let after = words.get(last + 1).map(|next| span.end..next.start);
     let is_blank = |gap: &Span| source[gap.clone()].chars().all(|c| c.is_whitespace() || c == '\\');
     let breaks_line = |gap: &Span| source[gap.clone()].contains('\n');
+    // Without its gap, the word before could become the descriptor of this redirection.
+    if source[span.end..].starts_with(['<', '>']) {
+        return span;
+    }
     match (before.filter(is_blank), after.filter(is_blank)) {
         // The next word keeps its own line.
         (Some(before), Some(after)) if breaks_line(&after) && !breaks_line(&before) => before.start..span.end,
         (_, Some(after)) => span.start..after.end,
         (Some(before), None) => before.start..span.end,
+        (None, None) if first > 0 => source[..span.start].trim_end_matches([' ', '\t']).len()..span.end,
         (None, None) => span,
     }
 }
@@ -251,6 +292,15 @@ mod tests {
                 vec!["e", "'f; g'"]
             ]
         );
+    }
+
+    #[test]
+    fn a_redirection_is_no_word() {
+        assert_eq!(
+            words("a 2 2>&1 b>>'c d' &>e f <<<g >| h i"),
+            [["a", "2", "b", "f", "i"]]
+        );
+        assert_eq!(words("a --b=<ip> --c <%= d %>"), [["a", "--b=", "--c", "<%= d %>"]]);
     }
 
     #[test]

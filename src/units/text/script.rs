@@ -71,6 +71,7 @@ fn quoted_manifests(reviewer: &Reviewer, script: &str, commands: Span, draft: &m
 struct Outline<'s> {
     commands: usize,
     here_documents: usize,
+    redirections: Vec<&'s str>,
     ends_open: bool,
     /// The actions of a template that do more than print.
     statements: Vec<&'s str>,
@@ -90,6 +91,11 @@ fn outline(script: &str) -> Outline<'_> {
     Outline {
         commands: split.commands.len(),
         here_documents: split.here_documents.len(),
+        redirections: split
+            .redirections
+            .iter()
+            .map(|span| script[span.clone()].trim_end())
+            .collect(),
         ends_open: split.ends_open,
         statements,
     }
