@@ -4,6 +4,7 @@ mod decision;
 mod finding;
 mod objections;
 mod operation;
+mod outline;
 mod policy;
 mod proposal;
 mod suppression;

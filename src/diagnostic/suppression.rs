@@ -1,8 +1,10 @@
 //! `kubelift: ignore[RULE]` and `kubelift: ignore-file` comments.
 
+use std::cell::LazyCell;
+
+use super::outline::{Outline, line_with_content, with_its_pair};
 use crate::settings::covers;
 use crate::syntax::text::{self, Span};
-use crate::syntax::yaml;
 
 const MARK: &str = "kubelift:";
 
@@ -12,6 +14,8 @@ pub struct Suppressions {
     /// Each list is in order, and its spans are equal or apart.
     lines: Vec<Suppression>,
     documents: Vec<Suppression>,
+    /// Strings and here-documents. An `ignore-file` in one speaks for that text alone.
+    inner_texts: Vec<Suppression>,
     file: Vec<Rules>,
     /// What was silenced before the text was edited.
     earlier: Option<Box<Self>>,
@@ -69,46 +73,15 @@ impl Directive {
     }
 }
 
-fn is_comment(line: &str) -> bool {
-    let line = line.trim_start();
-    line.is_empty()
-        || line.starts_with('#')
-        || line.starts_with("---")
-        || line.trim_start_matches(['{', '-', ' ']).starts_with("/*")
-}
-
-/// A document, and where its first key stands.
-struct Document {
-    span: Span,
-    first_key: usize,
-}
-
-fn documents(source: &str) -> Vec<Document> {
-    let document = |span: Span| {
-        let mut lines = text::lines(&source[span.clone()]);
-        let first = lines.find(|(_, line)| !is_comment(line) && !line.trim_start().starts_with("{{"));
-        let first_key = first.map_or(span.end, |(offset, _)| span.start + offset);
-        Document { span, first_key }
-    };
-    yaml::documents(source).map(document).collect()
-}
-
-/// The first line from `start` that is no comment, with its line end.
-fn line_with_content(source: &str, start: usize) -> Span {
-    match text::lines(&source[start..]).find(|(_, line)| !is_comment(line)) {
-        Some((offset, line)) => start + offset..start + offset + line.len() + 1,
-        None => source.len()..source.len(),
-    }
-}
-
 impl Suppressions {
     pub fn read(source: &str) -> Self {
         let mut found = Self::default();
-        let mut all_documents = None;
+        let outline = LazyCell::new(|| Outline::of(source));
         let mut line = 0..0;
         for at in memchr::memmem::find_iter(source.as_bytes(), MARK) {
             let start = text::line_start(source, at);
-            if !source[start..at].trim_end().ends_with(['#', '*']) {
+            let opening = source[start..at].trim_end();
+            if !opening.ends_with(['#', '*']) {
                 continue;
             }
             let Some(Directive { is_for_file, rules }) =
@@ -116,27 +89,26 @@ impl Suppressions {
             else {
                 continue;
             };
+            // A template's comment is one wherever it stands.
+            let inner_text = outline.inner_text_at(at).filter(|_| opening.ends_with('#'));
             if is_for_file {
-                if !found.file.contains(&rules) {
-                    found.file.push(rules);
+                match inner_text {
+                    Some(span) => found.inner_texts.push(Suppression { span, rules }),
+                    None if found.file.contains(&rules) => {}
+                    None => found.file.push(rules),
                 }
-                continue;
-            }
-            let all_documents: &Vec<Document> = all_documents.get_or_insert_with(|| documents(source));
-            let document = &all_documents[all_documents.partition_point(|document| document.span.end <= at)];
-            if start < document.first_key && is_comment(&source[start..text::line_end(source, at)]) {
-                let span = document.span.clone();
+            } else if let Some(span) = outline.document_below(at) {
                 found.documents.push(Suppression { span, rules });
-                continue;
+            } else {
+                // A run of comments speaks for one line, which is looked for once.
+                if line.start < start || line.is_empty() && line.start < source.len() {
+                    line = line_with_content(source, start);
+                }
+                if inner_text.is_none_or(|inner| line.start < inner.end) {
+                    let span = with_its_pair(source, line.clone());
+                    found.lines.push(Suppression { span, rules });
+                }
             }
-            // A run of comments speaks for one line, which is looked for once.
-            if line.start < start || line.is_empty() && line.start < source.len() {
-                line = line_with_content(source, start);
-            }
-            found.lines.push(Suppression {
-                span: line.clone(),
-                rules,
-            });
         }
         found
     }
@@ -148,7 +120,11 @@ impl Suppressions {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.lines.is_empty() && self.documents.is_empty() && self.file.is_empty() && self.earlier.is_none()
+        self.lines.is_empty()
+            && self.documents.is_empty()
+            && self.inner_texts.is_empty()
+            && self.file.is_empty()
+            && self.earlier.is_none()
     }
 
     /// The same in other offsets: those of the file around a text, or of the text once it is edited.
@@ -159,7 +135,12 @@ impl Suppressions {
     }
 
     fn place(&mut self, place: &dyn Fn(&Span) -> Span) {
-        for suppression in self.lines.iter_mut().chain(&mut self.documents) {
+        for suppression in self
+            .lines
+            .iter_mut()
+            .chain(&mut self.documents)
+            .chain(&mut self.inner_texts)
+        {
             suppression.span = place(&suppression.span);
         }
         if let Some(earlier) = &mut self.earlier {
@@ -177,6 +158,7 @@ impl Suppressions {
         };
         self.file.iter().any(|rules| rules.cover(rule))
             || silence(&self.documents)
+            || silence(&self.inner_texts)
             || silence(&self.lines)
             || self
                 .earlier

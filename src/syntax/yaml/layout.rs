@@ -1,5 +1,6 @@
 //! What the text between the nodes holds: comments and blank lines.
 
+use super::scalar::Style;
 use super::tree::{Id, Kind, Tree};
 use crate::syntax::text::{self, Span};
 
@@ -32,6 +33,13 @@ impl Tree<'_> {
             }
         }
         comments
+    }
+
+    /// The content of each quoted or block scalar, in order. What looks like a comment there is text.
+    pub fn string_contents(&self) -> Vec<Span> {
+        let is_delimited = |id: &Id| !matches!(self.style(*id), None | Some(Style::Plain | Style::Auto));
+        let spans = self.parsed_ids().filter(is_delimited).map(|id| self.span(id));
+        spans.map(|span| self.content_start(&span)..span.end).collect()
     }
 
     /// A block scalar's content starts below its header, which may end in a comment.
