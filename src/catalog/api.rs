@@ -14,6 +14,15 @@ pub enum Standing {
 impl Standing {
     pub(super) const ALL: [Self; 3] = [Self::Removed, Self::Deprecated, Self::Superseded];
 
+    /// The key of its list in a migration file.
+    pub(super) fn key(self) -> &'static str {
+        match self {
+            Self::Removed => "removed",
+            Self::Deprecated => "deprecated",
+            Self::Superseded => "superseded",
+        }
+    }
+
     pub(super) fn entries_in(self, pass: &Pass) -> &[ApiEntry] {
         match self {
             Self::Removed => &pass.removed,

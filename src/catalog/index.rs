@@ -8,6 +8,7 @@ use super::api::{Api, Hop, Standing};
 use super::api_version::group_of;
 use super::gates::{GateDefault, GateHistory, GateSet};
 use super::pass::{Component, Dated, Flag, KUBERNETES, OLDEST, Pass};
+use super::problem::Problem;
 use super::version::Version;
 
 /// Keeps a cycle in a file that is still being checked from hanging.
@@ -122,23 +123,30 @@ impl Catalog {
         let mut passes = self.passes;
         passes.push(pass);
         let catalog = Self::index(passes);
-        for api in apis_of(&catalog.passes[number]) {
-            if let Some(problem) = catalog.problem(api) {
-                let line = text.lines().position(|line| line.contains(&api.entry.rule));
-                return Err(mistake(line.unwrap_or(0) + 1, problem));
+        match catalog.first_problem(&catalog.passes[number]) {
+            Some(problem) => Err(mistake(problem.line_in(text), problem.message)),
+            None => Ok(catalog),
+        }
+    }
+
+    fn first_problem(&self, pass: &Pass) -> Option<Problem> {
+        if let Some(problem) = pass.problem() {
+            return Some(problem);
+        }
+        for standing in Standing::ALL {
+            for (index, entry) in standing.entries_in(pass).iter().enumerate() {
+                if let Some(message) = self.problem(Api { pass, entry, standing }) {
+                    return Some(Problem::of_entry(standing.key(), index, message));
+                }
             }
         }
-        Ok(catalog)
+        None
     }
 
     /// What is wrong with an entry that its shape alone does not show.
     fn problem(&self, Api { pass, entry, .. }: Api) -> Option<String> {
-        let (group, name) = entry.rule.split_once('/').unwrap_or_default();
-        if name.is_empty() || !pass.is_kubernetes() && group != pass.product {
-            return Some(format!(
-                "the rule `{}` must be named `{}/NAME`",
-                entry.rule, pass.product
-            ));
+        if let Some(problem) = pass.problem_with_id(&entry.rule) {
+            return Some(problem);
         }
         if entry.kinds.is_empty() {
             return Some(format!("`{}` names no kind", entry.rule));

@@ -7,6 +7,7 @@ mod gates;
 mod index;
 mod pass;
 mod path;
+mod problem;
 mod step;
 #[cfg(test)]
 mod tests;

@@ -42,6 +42,8 @@ fn mistakes_name_their_line() {
     let entry =
         "product: acme\nrelease: \"2.0\"\nremoved:\n  - rule: acme/widget\n    api: acme.io/v1\n    kinds: [Widget]\n";
     let moved = format!("{entry}    to: acme.io/v2\n    rewrite:\n      - move: spec.a[].b\n");
+    let fields = "fields:\n  - {rule: bare, kinds: [Service], path: spec.a, effect: breaks, message: Gone.}\n";
+    let kubernetes = "product: kubernetes\nrelease: \"1.30\"\n";
     for (text, line, words) in [
         (format!("{entry}    too: acme.io/v2\n"), 7, "unknown field `too`"),
         (format!("{entry}    to: acme.io/v1\n"), 4, "leads back to it"),
@@ -51,6 +53,14 @@ fn mistakes_name_their_line() {
             "must be named `acme/NAME`",
         ),
         (entry.replace("\"2.0\"", "two"), 2, "is not a version"),
+        (
+            format!("{entry}  - {{rule: acme/widget, api: acme.io/v2, kinds: []}}\n"),
+            7,
+            "names no kind",
+        ),
+        (format!("{entry}{fields}"), 7, "only read in a pass of `kubernetes`"),
+        (format!("{kubernetes}{fields}"), 4, "must be named `GROUP/NAME`"),
+        (kubernetes.replace("1.30", "2.0"), 2, "no release 2.0"),
         (moved.clone(), 9, "needs `to`"),
         (format!("{moved}        to: spec.c\n"), 9, "up to their last wildcard"),
     ] {
