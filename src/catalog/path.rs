@@ -118,17 +118,23 @@ impl TryFrom<String> for FieldPath {
 
 impl fmt::Display for FieldPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, part) in self.0.iter().enumerate() {
-            let dot = if index == 0 { "" } else { "." };
-            match part {
-                PathPart::Items => write!(f, "[]")?,
-                PathPart::Values => write!(f, "{dot}*")?,
-                PathPart::Key(key) if key.contains('.') => write!(f, "[\"{key}\"]")?,
-                PathPart::Key(key) => write!(f, "{dot}{key}")?,
-            }
-        }
-        Ok(())
+        f.write_str(&path_text(self.0.iter().map(PathPart::borrowed)))
     }
+}
+
+/// Writes a path as a migration file does.
+pub fn path_text<'k>(parts: impl IntoIterator<Item = PathPart<&'k str>>) -> String {
+    let mut path = String::new();
+    for part in parts {
+        let dot = if path.is_empty() { "" } else { "." };
+        match part {
+            PathPart::Items => path.push_str("[]"),
+            PathPart::Values => path.extend([dot, "*"]),
+            PathPart::Key(key) if key.is_empty() || key.contains('.') => path.extend(["[\"", key, "\"]"]),
+            PathPart::Key(key) => path.extend([dot, key]),
+        }
+    }
+    path
 }
 
 #[cfg(test)]
@@ -137,7 +143,12 @@ mod tests {
 
     #[test]
     fn paths_print_as_they_were_written() {
-        for text in ["spec.rules[].http.*.x", "metadata.labels[\"a.b/c\"]", "a[][]"] {
+        for text in [
+            "spec.rules[].http.*.x",
+            "metadata.labels[\"a.b/c\"]",
+            "a[][]",
+            "a[\"\"]",
+        ] {
             assert_eq!(
                 text.parse::<FieldPath>().map(|path| path.to_string()).as_deref(),
                 Ok(text)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::catalog::Version;
+use crate::catalog::{PathPart, Version, path_text};
 use crate::syntax::text::Span;
 use crate::syntax::yaml::{Id, Tree};
 
@@ -40,9 +40,16 @@ pub struct Site {
 impl Site {
     /// A key, a value or a whole entry.
     pub fn of(tree: &Tree, node: Id) -> Self {
+        let part = |slot: Id| {
+            if tree.is_item(slot) {
+                PathPart::Items
+            } else {
+                PathPart::Key(tree.key(slot))
+            }
+        };
         Self {
             span: tree.span(node),
-            field: Self::path(&tree.keys_above(node)),
+            field: path_text(tree.slots_above(node).into_iter().map(part)),
         }
     }
 
@@ -64,19 +71,10 @@ impl Site {
 
     /// Writes keys as a migration file does. An empty key stands for a list item.
     pub fn path(keys: &[impl AsRef<str>]) -> String {
-        let mut path = String::new();
-        for key in keys.iter().map(AsRef::as_ref) {
-            if key.is_empty() {
-                path.push_str("[]");
-            } else if key.contains('.') {
-                path.extend(["[\"", key, "\"]"]);
-            } else if path.is_empty() {
-                path.push_str(key);
-            } else {
-                path.extend([".", key]);
-            }
-        }
-        path
+        path_text(keys.iter().map(|key| match key.as_ref() {
+            "" => PathPart::Items,
+            key => PathPart::Key(key),
+        }))
     }
 }
 

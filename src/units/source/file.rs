@@ -1,113 +1,16 @@
-//! The files of a run as they are held in memory. Nothing here touches the file system.
+//! One file that a run knows of.
 
-use std::borrow::Cow;
-use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
-
-use super::profile::Profile;
-use super::store::Text;
+use super::encoding::{Content, Encoding};
 use crate::catalog::Catalog;
 use crate::diagnostic::{Diagnostic, FileId, Objections, Policy, Proposal, Reason, Suppressions};
 use crate::rules::{self, Definitions, Scope, not_analysed};
 use crate::settings::Target;
+use crate::units::profile::Profile;
+use crate::units::store::Text;
 
-/// The most that a file, a stream, or what an archive or a release record unpacks to may hold.
-pub const SIZE_LIMIT: u64 = 256 << 20;
-
-const BYTE_ORDER_MARK: &str = "\u{FEFF}";
-
-pub fn too_large() -> io::Error {
-    io::Error::new(io::ErrorKind::FileTooLarge, "it is larger than the limit of 256 MiB")
-}
-
-/// Appends all of `reader` to `buffer`, unless that makes it larger than the limit.
-pub fn read_limited(reader: impl Read, buffer: &mut Vec<u8>) -> io::Result<()> {
-    let room = (SIZE_LIMIT + 1).saturating_sub(buffer.len() as u64);
-    reader.take(room).read_to_end(buffer)?;
-    if buffer.len() as u64 > SIZE_LIMIT {
-        return Err(too_large());
-    }
-    Ok(())
-}
-
-/// As in Kubernetes' own parser, a byte order mark decides; without one it is UTF-8.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Encoding {
-    #[default]
-    Utf8,
-    Utf8WithMark,
-    Utf16Le,
-    Utf16Be,
-}
-
-impl Encoding {
-    fn of(bytes: &[u8]) -> Self {
-        match encoding_rs::Encoding::for_bom(bytes) {
-            Some((found, _)) if found == UTF_16LE => Self::Utf16Le,
-            Some((found, _)) if found == UTF_16BE => Self::Utf16Be,
-            Some(_) => Self::Utf8WithMark,
-            None => Self::Utf8,
-        }
-    }
-
-    pub fn encode(self, text: &str) -> Cow<'_, [u8]> {
-        let utf16 = || BYTE_ORDER_MARK.encode_utf16().chain(text.encode_utf16());
-        match self {
-            Self::Utf8 => text.as_bytes().into(),
-            Self::Utf8WithMark => [BYTE_ORDER_MARK, text].concat().into_bytes().into(),
-            Self::Utf16Le => utf16().flat_map(u16::to_le_bytes).collect(),
-            Self::Utf16Be => utf16().flat_map(u16::to_be_bytes).collect(),
-        }
-    }
-}
-
-/// The text of some bytes, without copying them if they are plain UTF-8.
-pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
-    let (text, _, _) = UTF_8.decode(bytes);
-    text
-}
-
-/// Whether decoding and encoding again would not give these bytes back.
-pub fn is_malformed(bytes: &[u8]) -> bool {
-    let (_, _, is_malformed) = UTF_8.decode(bytes);
-    is_malformed
-}
-
-/// A file's text, and how to turn it back into bytes.
-#[derive(Clone, Default)]
-pub struct Content {
-    pub text: Arc<Text>,
-    pub encoding: Encoding,
-    /// Where the bytes stop being text. `text` then has replacement characters, and must not be written.
-    pub malformed_at: Option<usize>,
-}
-
-impl Content {
-    pub fn decode(bytes: Vec<u8>) -> Self {
-        let encoding = Encoding::of(&bytes);
-        let (text, _, is_malformed) = UTF_8.decode(&bytes);
-        let text = match text {
-            Cow::Borrowed(_) if encoding == Encoding::Utf8 => String::from_utf8(bytes).unwrap_or_default(),
-            other => other.into_owned(),
-        };
-        let first_replacement = if is_malformed {
-            text.find(char::REPLACEMENT_CHARACTER)
-        } else {
-            None
-        };
-        let malformed_at = first_replacement.or_else(|| memchr::memchr(0, text.as_bytes()));
-        Self {
-            text: Text::new(text),
-            encoding,
-            malformed_at,
-        }
-    }
-}
-
-/// One file that a run knows of.
 #[derive(Clone)]
 pub struct Source {
     /// Absolute, with symlinks resolved. A file in an archive has the archive's path, then its own.
@@ -198,7 +101,7 @@ impl Source {
             file,
             settings,
             suppressions: &Suppressions::default(),
-            objections: &Objections::default(),
+            objections: Objections::none(),
             outer: None,
         };
         policy.decide(finding, Proposal::none(), None)
