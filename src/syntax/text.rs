@@ -1,4 +1,4 @@
-//! Byte ranges, edits and line numbers.
+//! Plain text: byte ranges, edits, line numbers, and loose matching of words.
 
 use std::ops::Range;
 

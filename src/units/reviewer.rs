@@ -1,7 +1,5 @@
 //! Puts one document to the rules: its tree, its aliases, and the texts inside its strings.
 
-use std::borrow::Cow;
-
 use super::aliases;
 use super::draft::{Fault, OwnedEdit, Tie};
 use super::profile::{Environment, Profile};
@@ -148,12 +146,23 @@ impl<'r> Reviewer<'r> {
     }
 
     pub fn document<'t>(&self, tree: Tree<'t>, scope: &Scope, template: Option<&dyn Template>) -> Reviewed<'t> {
-        let mut scope = Cow::Borrowed(scope);
         // Only Helm reads a release record.
         if scope.shape != Shape::Record && tree.has_disputed_merge() {
-            scope.to_mut().limit = scope.limit.clone().max(Some(DISPUTED_MERGE));
+            return self.disputed_document(tree, scope, template);
         }
-        aliases::review(tree, |tree| self.run_rules(tree, &scope, template))
+        aliases::review(tree, |tree| self.run_rules(tree, scope, template))
+    }
+
+    /// The rules see a copy without aliases, so that none of them blames a shared node instead of the merge.
+    fn disputed_document<'t>(&self, tree: Tree<'t>, scope: &Scope, template: Option<&dyn Template>) -> Reviewed<'t> {
+        let mut scope = scope.clone();
+        scope.limit = scope.limit.max(Some(DISPUTED_MERGE));
+        let mut unshared = tree.clone();
+        unshared.inline(&tree.aliases());
+        Reviewed {
+            tree,
+            ..self.run_rules(unshared, &scope, template)
+        }
     }
 
     fn run_rules<'t>(&self, mut tree: Tree<'t>, scope: &Scope, template: Option<&dyn Template>) -> Reviewed<'t> {

@@ -55,8 +55,8 @@ fn what_cannot_be_analysed_is_told_with_its_line_and_cause() {
     let findings = repo.findings("fix --target 1.37");
     let expected = [
         ("binary.yaml", 5, "error", "binary"),
-        ("broken.yaml", 5, "error", "not valid YAML"),
-        ("deprecated.yaml", 3, "warning", "not valid YAML"),
+        ("broken.yaml", 5, "error", "cannot be read as YAML"),
+        ("deprecated.yaml", 3, "warning", "cannot be read as YAML"),
         ("latin1.yaml", 5, "error", "UTF-8"),
         ("quoted.sh", 2, "error", "here-document"),
         ("template.yaml", 5, "error", "no `end`"),
