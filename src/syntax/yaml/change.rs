@@ -90,9 +90,9 @@ impl Tree<'_> {
     }
 
     pub fn remove_slot(&mut self, collection: Id, slot: Id) {
-        let mut slots = self.slots(collection).to_vec();
-        slots.retain(|other| *other != slot);
-        self.set_slots(collection, slots);
+        if let Some(index) = self.slots(collection).iter().position(|other| *other == slot) {
+            self.remove_at(collection, index);
+        }
     }
 
     /// The map under `key`, made if it is absent or null. `None` if something else is there.

@@ -1,11 +1,12 @@
 //! Which parts of the original text a run of changes concerns.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use hashbrown::{HashMap, HashSet};
 
 use super::journal::Mark;
-use super::tree::{Id, Kind, Tree};
+use super::tree::{Id, Kind, Tree, Undo};
 use crate::syntax::text::{self, Span};
 
 impl Tree<'_> {
@@ -13,25 +14,10 @@ impl Tree<'_> {
     ///
     /// An insertion often lies at the very end of a span, so count an edit that only meets one as touching it.
     pub fn footprints(&self, runs: &[Range<Mark>]) -> Vec<Vec<Span>> {
-        let results = self.results();
-        let places = self.places_of_new_nodes();
+        let of_changes = self.footprints_of_changes();
         let mut footprints = Vec::with_capacity(runs.len());
         for run in runs {
-            let mut spans = Vec::new();
-            let changes = self.journal.get(run.start.0..run.end.0).unwrap_or_default();
-            for (index, change) in (run.start.0..).zip(changes) {
-                if !self.is_parsed(change.node) {
-                    spans.extend(places[change.node.index() - self.parsed].clone());
-                    continue;
-                }
-                match (&change.before, results[index]) {
-                    (Kind::Collection { slots: before, .. }, Kind::Collection { slots: after, .. }) => {
-                        self.push_differences(change.node, before, after, &mut spans);
-                    }
-                    (Kind::Slot { .. }, _) => spans.push(self.slot_place(change.node)),
-                    _ => spans.push(self.span(change.node)),
-                }
-            }
+            let mut spans = of_changes.get(run.start.0..run.end.0).unwrap_or_default().concat();
             spans.sort_unstable_by_key(|span| (span.start, span.end));
             spans.dedup();
             footprints.push(spans);
@@ -39,16 +25,37 @@ impl Tree<'_> {
         footprints
     }
 
-    /// What each change of the journal made of its node.
-    fn results(&self) -> Vec<&Kind<'_>> {
-        let mut before_next: HashMap<Id, &Kind> = HashMap::new();
-        let mut results = Vec::with_capacity(self.journal.len());
-        for change in self.journal.iter().rev() {
-            let result = before_next.insert(change.node, &change.before);
-            results.push(result.unwrap_or(self.kind(change.node)));
+    /// Goes back through the journal, to compare each node before and after each of its changes.
+    fn footprints_of_changes(&self) -> Vec<Vec<Span>> {
+        let places = self.places_of_new_nodes();
+        let mut undone: HashMap<Id, Cow<Kind>> = HashMap::new();
+        let mut footprints = vec![Vec::new(); self.journal.len()];
+        for (change, spans) in self.journal.iter().zip(&mut footprints).rev() {
+            if !self.is_parsed(change.node) {
+                spans.extend(places[change.node.index() - self.parsed].clone());
+                continue;
+            }
+            let after = undone
+                .remove(&change.node)
+                .unwrap_or(Cow::Borrowed(self.kind(change.node)));
+            let before = match &change.undo {
+                Undo::Restore(before) => Cow::Borrowed(before),
+                put_back @ Undo::PutBack { .. } => {
+                    let mut before = after.clone();
+                    put_back.clone().apply(before.to_mut());
+                    before
+                }
+            };
+            match (&*before, &*after) {
+                (Kind::Collection { slots: before, .. }, Kind::Collection { slots: after, .. }) => {
+                    self.push_differences(change.node, before, after, spans);
+                }
+                (Kind::Slot { .. }, _) => spans.push(self.slot_place(change.node)),
+                _ => spans.push(self.span(change.node)),
+            }
+            undone.insert(change.node, before);
         }
-        results.reverse();
-        results
+        footprints
     }
 
     /// Where each new node is written; `None` for one that is not in the document.

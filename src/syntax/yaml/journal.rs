@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::tree::{Change, Id, Kind, Tree};
+use super::tree::{Change, Id, Kind, Tree, Undo};
 
 /// A point to roll back to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,7 +47,7 @@ impl<'t> Tree<'t> {
 
     pub fn roll_back(&mut self, mark: Mark) {
         for change in self.journal.drain(mark.0..).rev() {
-            self.nodes[change.node.index()].kind = change.before;
+            change.undo.apply(&mut self.nodes[change.node.index()].kind);
         }
     }
 
@@ -57,15 +57,38 @@ impl<'t> Tree<'t> {
 
     pub(super) fn replace(&mut self, id: Id, kind: Kind<'t>) {
         let before = std::mem::replace(&mut self.node_mut(id).kind, kind);
-        self.journal.push(Change { node: id, before });
+        self.journal.push(Change {
+            node: id,
+            undo: Undo::Restore(before),
+        });
         self.adopt(id);
     }
 
+    pub(super) fn remove_at(&mut self, collection: Id, index: usize) {
+        // Looking further back would cost more than the copy that it saves.
+        let mut recent = self.journal.iter().rev().take(self.slots(collection).len());
+        if !recent.any(|change| change.node == collection) {
+            self.replace(collection, self.kind(collection).clone());
+        }
+        if let Kind::Collection { slots, .. } = &mut self.node_mut(collection).kind {
+            let undo = Undo::PutBack {
+                index,
+                slot: slots.remove(index),
+            };
+            self.journal.push(Change { node: collection, undo });
+        }
+    }
+
     pub(super) fn originals(&self) -> Originals<'_, 't> {
-        let newest_first = self.journal.iter().rev();
+        let mut kinds = HashMap::with_capacity(self.journal.len());
+        for change in &self.journal {
+            if let Undo::Restore(before) = &change.undo {
+                kinds.entry(change.node).or_insert(before);
+            }
+        }
         Originals {
             tree: self,
-            kinds: newest_first.map(|change| (change.node, &change.before)).collect(),
+            kinds,
             dirty: self.dirty(),
         }
     }
@@ -87,5 +110,28 @@ impl<'t> Tree<'t> {
             dirty[id.index()] = true;
             id = self.parent(id);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_is_copied_once_however_many_items_it_loses() {
+        let mut tree = Tree::parse("[a, b, c, d, e]").unwrap();
+        let list = tree.root();
+        let slots = tree.slots(list).to_vec();
+        for index in [3, 0, 2] {
+            tree.remove_slot(list, slots[index]);
+        }
+        assert_eq!(tree.slots(list), [slots[1], slots[4]]);
+        let copies = tree
+            .journal
+            .iter()
+            .filter(|change| matches!(change.undo, Undo::Restore(_)));
+        assert_eq!(copies.count(), 1);
+        tree.roll_back(Mark(2));
+        assert_eq!(tree.slots(list), [slots[0], slots[1], slots[2], slots[4]]);
     }
 }

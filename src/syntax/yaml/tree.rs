@@ -55,7 +55,26 @@ pub(super) struct Tag<'t> {
 #[derive(Clone, Debug)]
 pub(super) struct Change<'t> {
     pub node: Id,
-    pub before: Kind<'t>,
+    pub undo: Undo<'t>,
+}
+
+/// How to take a change back.
+#[derive(Clone, Debug)]
+pub(super) enum Undo<'t> {
+    /// A node's first change always has this.
+    Restore(Kind<'t>),
+    /// Saves a copy of a long list for each item that it loses.
+    PutBack { index: usize, slot: Id },
+}
+
+impl<'t> Undo<'t> {
+    pub fn apply(self, kind: &mut Kind<'t>) {
+        match (self, kind) {
+            (Self::Restore(before), kind) => *kind = before,
+            (Self::PutBack { index, slot }, Kind::Collection { slots, .. }) => slots.insert(index, slot),
+            (Self::PutBack { .. }, _) => {}
+        }
+    }
 }
 
 /// One YAML or JSON document.
