@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 
 use super::context::Context;
+use super::convert::object::Bodies;
 use super::limits::{IMMUTABLE_FIELD, IMMUTABLE_JOB, IMMUTABLE_POD, RESTARTS_PODS};
 use super::objects::{FoundObject, Object, Survey, find_queries};
 use super::pod::PodTemplate;
@@ -79,6 +80,12 @@ fn check_found(cx: &mut Context, tree: &mut Tree, checks: Checks, found: &FoundO
         && let Some(object) = Object::at(tree, found.object.node)
     {
         check_object(cx, tree, checks, &object);
+        if object.kind.ends_with("List") {
+            for item in Bodies::of(tree, &object).items(tree) {
+                cx.enter(tree, item.node, &item.kind);
+                check_object(cx, tree, checks, &item);
+            }
+        }
     }
 }
 

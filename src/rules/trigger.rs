@@ -8,7 +8,7 @@
 pub enum Term<'t> {
     /// An API version with a group, such as `apps/v1`.
     Version(&'t str),
-    /// The value of a `kind` key.
+    /// The value of a `kind` key, or the same with `List` after it.
     Kind(&'t str),
     Key(&'t str),
     /// A key whose value is neither `None` nor a DNS label.

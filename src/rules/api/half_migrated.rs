@@ -57,10 +57,12 @@ fn triggers(Target { catalog, settings }: Target<'_>) -> Vec<Trigger<'_>> {
             }
             let version = terms::version(hop.to_api);
             for &sign in &signs {
-                // The items of a typed list, such as `DeploymentList`, need not name their kind.
-                for kind in [Term::Kind(hop.to_kind), Term::Key("items")] {
-                    triggers.push([version, Some(kind), sign].into_iter().flatten().collect());
-                }
+                triggers.push(
+                    [version, Some(Term::Kind(hop.to_kind)), sign]
+                        .into_iter()
+                        .flatten()
+                        .collect(),
+                );
             }
         }
     }

@@ -7,9 +7,9 @@ use crate::rules::context::Context;
 use crate::rules::convert::attempt::settle;
 use crate::rules::convert::conversion::Conversion;
 use crate::rules::convert::conversion::has_new_fields;
-use crate::rules::convert::object::{Bodies, Need, POLICY_KEYS, body_kind};
+use crate::rules::convert::object::{Bodies, Need, body_kind};
 use crate::rules::convert::rewrite::FollowedHole;
-use crate::rules::convert::route::{Route, Trouble};
+use crate::rules::convert::route::{Route, Trouble, telling_keys};
 use crate::rules::objects::{FoundObject, Object};
 use crate::rules::rule::{Check, Family};
 use crate::rules::scope::Shape;
@@ -43,10 +43,9 @@ fn triggers(Target { catalog, settings }: Target<'_>) -> Vec<Trigger<'_>> {
             continue;
         }
         for kind in kinds {
-            if kind == "Policy" {
-                triggers.extend(POLICY_KEYS.map(|key| vec![Term::Key(key)]));
-            } else {
-                triggers.push(vec![Term::Kind(kind)]);
+            match telling_keys(&api.entry.api, kind) {
+                [] => triggers.push(vec![Term::Kind(kind)]),
+                keys => triggers.extend(keys.iter().map(|key| vec![Term::Key(key)])),
             }
         }
     }

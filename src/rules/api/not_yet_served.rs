@@ -32,9 +32,8 @@ fn triggers(Target { catalog, settings }: Target<'_>) -> Vec<Trigger<'_>> {
         .flat_map(|pass| &pass.introduced)
     {
         let version = terms::version(api);
-        // The items of a typed list need not name their kind.
-        for kind in kinds.iter().map(|kind| Term::Kind(kind)).chain([Term::Key("items")]) {
-            triggers.push(version.into_iter().chain([kind]).collect());
+        for kind in kinds {
+            triggers.push(version.into_iter().chain([Term::Kind(kind)]).collect());
         }
     }
     triggers

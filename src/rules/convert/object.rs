@@ -31,12 +31,7 @@ impl<'c> Need<'c> {
     pub fn of(target: Target<'c>, tree: &Tree, object: &Object) -> Self {
         let Target { catalog, settings } = target;
         let kind = body_kind(tree, object);
-        // The scheduler's legacy policy is plain `v1`, so only its fields tell it from others.
-        let has_policy_key = || POLICY_KEYS.iter().any(|key| tree.get(object.node, key).is_some());
-        if object.api == "v1" && kind == "Policy" && !has_policy_key() {
-            return Self::Current;
-        }
-        match Route::find(target, &object.api, kind) {
+        match Route::for_object(target, tree, object.node, &object.api, kind) {
             Some(route) if route.has_successor() => return Self::Move(route),
             Some(route) => return Self::Retired(route),
             None => {}
@@ -58,9 +53,6 @@ impl<'c> Need<'c> {
         }
     }
 }
-
-/// The keys of the scheduler's legacy policy.
-pub const POLICY_KEYS: [&str; 2] = ["predicates", "priorities"];
 
 /// The kind of a typed list's items, as for `DeploymentList`; for any other object, its own.
 pub fn body_kind<'o>(tree: &Tree, object: &'o Object) -> &'o str {
@@ -95,6 +87,21 @@ impl<'o> Bodies<'o> {
         };
         nodes.retain(|node| tree.str_at(*node, "apiVersion").is_none_or(|own| own == object.api));
         Self { object, kind, nodes }
+    }
+
+    /// The items of a typed list, each as an object. Any other object has none.
+    pub fn items(&self, tree: &Tree) -> Vec<Object> {
+        if self.kind.is_empty() || self.kind == self.object.kind {
+            return Vec::new();
+        }
+        let is_of_kind = |node: &&Id| tree.str_at(**node, "kind").is_none_or(|own| own == self.kind);
+        let item = |&node: &Id| Object {
+            node,
+            api: self.object.api.clone(),
+            kind: self.kind.to_owned(),
+            name: tree.str_at(node, "metadata.name").map(str::to_owned),
+        };
+        self.nodes.iter().filter(is_of_kind).map(item).collect()
     }
 
     /// Rewrites the fields, and leaves `apiVersion` to [`Self::write_version`].

@@ -65,8 +65,24 @@ impl<'c> Route<'c> {
         }
     }
 
-    /// `None` if the target has nothing against this version.
+    /// `None` if the target has nothing against this version, or if it takes an object's fields to tell.
     pub fn find(target: Target<'c>, api: &str, kind: &str) -> Option<Self> {
+        if !telling_keys(api, kind).is_empty() {
+            return None;
+        }
+        Self::find_by_name(target, api, kind)
+    }
+
+    /// As [`Self::find`], for the object at `node`.
+    pub fn for_object(target: Target<'c>, tree: &Tree, node: Id, api: &str, kind: &str) -> Option<Self> {
+        let keys = telling_keys(api, kind);
+        if !keys.is_empty() && keys.iter().all(|key| tree.get(node, key).is_none()) {
+            return None;
+        }
+        Self::find_by_name(target, api, kind)
+    }
+
+    fn find_by_name(target: Target<'c>, api: &str, kind: &str) -> Option<Self> {
         let from = target.catalog.api(api, kind)?;
         let trouble = Trouble::of(target.settings, from, kind)?;
         let hops = match trouble {
@@ -172,6 +188,15 @@ impl<'c> Route<'c> {
         if self.to_kind != self.kind && tree.str_at(node, "kind") == Some(self.kind) {
             tree.set(node, "kind", &json!(self.to_kind), Place::End);
         }
+    }
+}
+
+/// Where a version and a kind do not say what an object is, the keys of which it must have one.
+pub fn telling_keys(api: &str, kind: &str) -> &'static [&'static str] {
+    match (api, kind) {
+        // The scheduler's legacy policy.
+        ("v1", "Policy") => &["predicates", "priorities"],
+        _ => &[],
     }
 }
 

@@ -38,6 +38,8 @@ struct SiblingTest {
 pub struct Scan<'t> {
     text: &'t str,
     signs: Vec<Sign>,
+    /// With `<<`, the keys of one map can stand anywhere.
+    has_merge: bool,
 }
 
 impl Scan<'_> {
@@ -48,7 +50,7 @@ impl Scan<'_> {
     }
 
     fn passes(&self, SiblingTest { anchor, key, usual }: &SiblingTest) -> bool {
-        may_differ(self.text, anchor, key, *usual)
+        self.has_merge || may_differ(self.text, anchor, key, *usual)
     }
 }
 
@@ -124,15 +126,17 @@ impl Prefilter {
         let mut scan = Scan {
             text,
             signs: Vec::new(),
+            has_merge: false,
         };
         let mut may_be_any_kind = false;
         for key in keys(text.as_bytes()) {
             if key.name == b"kind" {
-                match key.name_of_value().map(|kind| self.kinds.get(kind)) {
-                    Some(Some(sign)) => scan.add(*sign),
-                    Some(None) => {}
+                match key.name_of_value() {
+                    Some(kind) => self.add_kind(&mut scan, kind),
                     None => may_be_any_kind = true,
                 }
+            } else if key.name.is_empty() {
+                scan.has_merge |= text.as_bytes()[..key.offset].ends_with(b"<<");
             }
             let Some(signs) = self.keys.get(key.name) else {
                 continue;
@@ -157,6 +161,15 @@ impl Prefilter {
             }
         }
         scan
+    }
+
+    /// The items of a typed list, such as `DeploymentList`, need not name their kind.
+    fn add_kind(&self, scan: &mut Scan, kind: &[u8]) {
+        for kind in std::iter::once(kind).chain(kind.strip_suffix(b"List")) {
+            if let Some(sign) = self.kinds.get(kind) {
+                scan.add(*sign);
+            }
+        }
     }
 
     pub fn scan<'t>(&self, text: &'t str) -> Scan<'t> {
@@ -249,6 +262,12 @@ mod tests {
             ("image:\n  pullPolicy: Never\n", true),
             ("names: a\nversions:\n- version: b\n", false),
             ("names: a\nversion: b\n", true),
+            ("x: &c\n  version: b\nspec:\n  names: a\n  <<: *c\n", true),
+            ("x: &c\n  names: a\nspec:\n  <<: *c\n  version: b\n", true),
+            (
+                "apiVersion: apps/v1\nkind: DeploymentList\nitems:\n- template: a\n",
+                true,
+            ),
         ] {
             assert_eq!(filter.matches(text), expected, "{text}");
         }

@@ -120,11 +120,16 @@ fn look_around(text: &str, anchor: &Line, anchor_key: &str, key: &str) -> Option
     Some(Sibling::Absent)
 }
 
+/// A `\n` or a `\t` shows that the key is inside a string, whose lines are not the text's.
+fn ends_in_escape(text: &str) -> bool {
+    matches!(text.as_bytes(), [.., b'\\', letter] if letter.is_ascii_alphabetic())
+}
+
 /// Whether some map of the text that has the key `anchor` may hold something other than `usual` under `key`.
 pub(super) fn may_differ(text: &str, anchor: &str, key: &str, usual: Sibling) -> bool {
     for found in keys_named(text.as_bytes(), anchor) {
         let before = text[..found.offset].trim_end_matches(['"', '\'', '\\', ' ', '\t']);
-        if before.ends_with(['{', '[', ',']) || before.ends_with("\\n") || before.ends_with("\\n-") {
+        if before.ends_with(['{', '[', ',']) || ends_in_escape(before) {
             return true;
         }
         if before.ends_with(char::is_alphanumeric) {
@@ -169,6 +174,8 @@ mod tests {
             ("- selector: a\n- template: x\n", true),
             ("- template: x\n- selector: a\n", true),
             ("a:\n  selector: a\nb:\n  template: x\n", true),
+            (r#"x: "{\n\t\"template\": 1}""#, true),
+            (r#"x: "a:\n- template: 1""#, true),
             ("spec: {selector: a, template: x}\n", true),
         ] {
             assert_eq!(
