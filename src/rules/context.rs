@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::definitions::Definitions;
+use super::limits::Limit;
 use super::notes::Notes;
 use super::scope::Scope;
 use super::template::Template;
 use crate::catalog::{Catalog, Version};
-use crate::diagnostic::{Diagnostic, FilledHole, Finding, ObjectName, Operation, Policy, Proposal, Reason, Site};
+use crate::diagnostic::{Diagnostic, FilledHole, Finding, ObjectName, Operation, Policy, Proposal, Site};
 use crate::settings::{Settings, Target};
 use crate::syntax::text::Span;
 use crate::syntax::yaml::{Id, Mark, Tree};
@@ -133,7 +134,9 @@ impl<'c> Context<'c> {
                 reason.text = self.source_map.text_in_file(reason.text.to_string()).into();
             }
         }
-        let diagnostic = self.policy.decide(finding, proposal, self.scope.limit.as_ref())?;
+        let diagnostic = self
+            .policy
+            .decide(finding, proposal, self.scope.tightest_limit().as_ref())?;
         let accepted = diagnostic
             .is_accepted()
             .then_some(Accepted(self.review.diagnostics.len()));
@@ -182,11 +185,20 @@ impl<'c> Context<'c> {
     }
 
     /// Runs `rules` with every fix no better than `limit`.
-    pub fn limited<T>(&mut self, limit: Option<Reason>, rules: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.scope.limit.clone();
-        self.scope.limit = outer.clone().max(limit);
+    pub fn limited<T>(&mut self, limit: impl Into<Option<Limit>>, rules: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.limits.len();
+        self.scope.limits.extend(limit.into());
         let result = rules(self);
-        self.scope.limit = outer;
+        self.scope.limits.truncate(outer);
+        result
+    }
+
+    /// Runs `rules` free of one limit. The others still hold.
+    pub fn exempt<T>(&mut self, limit: Limit, rules: impl FnOnce(&mut Self) -> T) -> T {
+        let others = self.scope.limits.iter().copied().filter(|own| *own != limit).collect();
+        let outer = std::mem::replace(&mut self.scope.limits, others);
+        let result = rules(self);
+        self.scope.limits = outer;
         result
     }
 

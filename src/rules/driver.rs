@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::context::Context;
 use super::convert::object::Bodies;
-use super::limits::{IMMUTABLE_FIELD, IMMUTABLE_JOB, IMMUTABLE_POD, RESTARTS_PODS};
+use super::limits::Limit;
 use super::objects::{FoundObject, Object, Survey, find_queries};
 use super::pod::PodTemplate;
 use super::rule::{Check, Checks};
@@ -32,7 +32,7 @@ pub fn check_document(cx: &mut Context, tree: &mut Tree) {
     }
     for found in &survey.objects {
         cx.enter(tree, found.object.node, &found.object.kind);
-        cx.limited(found.limit.clone(), |cx| check_found(cx, tree, checks, found));
+        cx.limited(found.limit, |cx| check_found(cx, tree, checks, found));
         cx.leave();
         if is_deleted(cx, tree, found) {
             return;
@@ -44,14 +44,8 @@ pub fn check_document(cx: &mut Context, tree: &mut Tree) {
 /// Runs every rule on a script. Returns its here-documents, which are texts of their own.
 pub fn check_script(cx: &mut Context, text: &str) -> Vec<HereDocument> {
     let checks = registry::checks(cx.settings.target);
-    let outer = cx.scope.limit.clone();
     // A component's own arguments may change even in a pod template: the upgrade restarts it anyway.
-    if outer == Some(RESTARTS_PODS) {
-        cx.scope.limit = None;
-    }
-    let here_documents = holders::review_script(cx, text, checks);
-    cx.scope.limit = outer;
-    here_documents
+    cx.exempt(Limit::RestartsPods, |cx| holders::review_script(cx, text, checks))
 }
 
 fn check_chart_metadata(cx: &mut Context, tree: &mut Tree, checks: Checks) {
@@ -97,9 +91,10 @@ fn check_object(cx: &mut Context, tree: &mut Tree, checks: Checks, object: &Obje
     }
     holders::review_object(cx, tree, checks, object);
     let pods = PodTemplate::all_in(tree, object, &cx.scope);
-    // A component's own arguments are under no limit: the upgrade restarts it anyway.
     for pod in &pods {
-        holders::review_containers(cx, tree, checks, pod);
+        // The upgrade restarts a component anyway, so for its own arguments that is no cost.
+        let limit = Some(pod.limit()).filter(|limit| *limit != Limit::RestartsPods);
+        cx.limited(limit, |cx| holders::review_containers(cx, tree, checks, pod));
     }
     if object.is_built_in() && object.kind != "Pod" {
         check_built_in(cx, tree, checks, object);
@@ -110,7 +105,7 @@ fn check_object(cx: &mut Context, tree: &mut Tree, checks: Checks, object: &Obje
 }
 
 fn check_built_in(cx: &mut Context, tree: &mut Tree, checks: Checks, object: &Object) {
-    let limit = (object.kind == "PersistentVolume").then_some(IMMUTABLE_FIELD);
+    let limit = (object.kind == "PersistentVolume").then_some(Limit::ImmutableField);
     cx.limited(limit, |cx| {
         for check in checks.iter() {
             if let Check::BuiltIn(check) = check {
@@ -121,12 +116,7 @@ fn check_built_in(cx: &mut Context, tree: &mut Tree, checks: Checks, object: &Ob
 }
 
 fn check_pod(cx: &mut Context, tree: &mut Tree, checks: Checks, pod: &PodTemplate) {
-    let limit = match pod.object.kind.as_str() {
-        "Job" => IMMUTABLE_JOB,
-        "Pod" if !pod.is_static => IMMUTABLE_POD,
-        _ => RESTARTS_PODS,
-    };
-    cx.limited(Some(limit), |cx| {
+    cx.limited(pod.limit(), |cx| {
         for check in checks.iter() {
             if let Check::Pod(check) = check {
                 check(cx, tree, pod);
@@ -147,12 +137,14 @@ fn check_references_and_queries(cx: &mut Context, tree: &mut Tree, checks: Check
     }
     let mut enclosing = EnclosingObjects::new(&survey.objects);
     for &reference in &survey.references {
-        enclosing.enter(cx, tree, reference.node);
-        for check in checks.iter() {
-            if let Check::Reference(check) = check {
-                check(cx, tree, reference);
+        let limit = enclosing.enter(cx, tree, reference.node).and_then(|found| found.limit);
+        cx.limited(limit, |cx| {
+            for check in checks.iter() {
+                if let Check::Reference(check) = check {
+                    check(cx, tree, reference);
+                }
             }
-        }
+        });
     }
     for query in queries {
         enclosing.enter(cx, tree, query);
@@ -167,27 +159,28 @@ fn check_references_and_queries(cx: &mut Context, tree: &mut Tree, checks: Check
 
 /// Tells the context which object a node lies in.
 struct EnclosingObjects<'o> {
-    by_node: HashMap<Id, &'o Object>,
+    by_node: HashMap<Id, &'o FoundObject>,
     entered: Option<Id>,
 }
 
 impl<'o> EnclosingObjects<'o> {
     fn new(objects: &'o [FoundObject]) -> Self {
-        let by_node = objects.iter().map(|found| (found.object.node, &found.object)).collect();
+        let by_node = objects.iter().map(|found| (found.object.node, found)).collect();
         Self { by_node, entered: None }
     }
 
-    fn enter(&mut self, cx: &mut Context, tree: &Tree, mut node: Id) {
+    fn enter(&mut self, cx: &mut Context, tree: &Tree, mut node: Id) -> Option<&'o FoundObject> {
         while !self.by_node.contains_key(&node) && tree.parent(node) != node {
             node = tree.parent(node);
         }
-        if self.entered == Some(node) {
-            return;
+        let found = self.by_node.get(&node).copied();
+        if self.entered != Some(node) {
+            self.entered = Some(node);
+            match found {
+                Some(found) => cx.enter(tree, node, &found.object.kind),
+                None => cx.leave(),
+            }
         }
-        self.entered = Some(node);
-        match self.by_node.get(&node) {
-            Some(object) => cx.enter(tree, node, &object.kind),
-            None => cx.leave(),
-        }
+        found
     }
 }

@@ -1,6 +1,8 @@
 //! The scope of text that stands inside other text.
 
-use super::limits::{REPLACES_MACHINES, RESTARTS_PODS};
+use super::limits::Limit;
+use super::objects::Object;
+use super::pod::PodTemplate;
 use super::scope::{Scope, Shape};
 use crate::syntax::yaml::{Id, Tree};
 
@@ -31,13 +33,18 @@ pub fn embedded_scope(tree: &Tree, outer: &Scope, string: Id) -> Option<Scope> {
     if is_under(&PROSE_KEYS) || is_under(&KEYS_WITH_RULES) || outer.shape == Shape::Record {
         return None;
     }
-    let limit = if is_under(&["containers", "initContainers"]) {
-        Some(RESTARTS_PODS)
-    } else if tree.str_at(tree.root(), "apiVersion").is_some_and(replaces_machines) {
-        Some(REPLACES_MACHINES)
-    } else {
-        None
-    };
+    let objects = objects_around(tree, string);
+    let mut limits = outer.limits.clone();
+    limits.extend(objects.iter().filter_map(|object| Limit::of_machines(&object.api)));
+    if is_under(&["containers", "initContainers"]) {
+        let pods = objects.first().map(|object| PodTemplate::all_in(tree, object, outer));
+        limits.push(
+            pods.iter()
+                .flatten()
+                .next()
+                .map_or(Limit::RestartsPods, PodTemplate::limit),
+        );
+    }
     let shape = if is_under(&["kubeadmConfigPatches"]) {
         Shape::KindPatch
     } else {
@@ -47,7 +54,8 @@ pub fn embedded_scope(tree: &Tree, outer: &Scope, string: Id) -> Option<Scope> {
     Some(Scope {
         shape,
         holds_static_pods: tree.str_at(holder, "path").is_some_and(is_static_pod_path),
-        limit: limit.max(outer.limit.clone()),
+        limit: outer.limit.clone(),
+        limits,
         ..Scope::default()
     })
 }
@@ -57,6 +65,7 @@ pub fn here_document_scope(outer: &Scope, opening_line: &str) -> Scope {
     Scope {
         holds_static_pods: is_static_pod_path(opening_line),
         limit: outer.limit.clone(),
+        limits: outer.limits.clone(),
         ..Scope::default()
     }
 }
@@ -67,9 +76,12 @@ pub fn is_static_pod_path(path: &str) -> bool {
     STATIC_POD_FOLDERS.iter().any(|folder| path.contains(folder))
 }
 
-/// Whether changing an object of this version has a controller replace machines.
-fn replaces_machines(api: &str) -> bool {
-    api.contains("cluster.x-k8s.io/")
-        || api.starts_with("kops")
-        || api.starts_with("machineconfiguration.openshift.io/")
+/// The objects that a node lies in, innermost first.
+fn objects_around(tree: &Tree, mut node: Id) -> Vec<Object> {
+    let mut objects = Vec::new();
+    while tree.parent(node) != node {
+        node = tree.parent(node);
+        objects.extend(Object::at(tree, node));
+    }
+    objects
 }

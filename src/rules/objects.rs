@@ -1,8 +1,8 @@
 //! Finds the objects in a document, the references to objects, and the queries.
 
-use super::limits::UNKNOWN_READER;
+use super::limits::Limit;
 use crate::catalog::group_of;
-use crate::diagnostic::{Reason, Site};
+use crate::diagnostic::Site;
 use crate::syntax::text::Span;
 use crate::syntax::yaml::{Id, Tree};
 
@@ -72,7 +72,7 @@ impl Object {
 pub struct FoundObject {
     pub object: Object,
     /// The best that its fixes can be, if it is nested where its reader is unknown.
-    pub limit: Option<Reason>,
+    pub limit: Option<Limit>,
 }
 
 /// A map that names an object's version and kind.
@@ -191,7 +191,7 @@ impl Survey {
             let limit = if OBJECT_KEYS.contains(&key) {
                 None
             } else {
-                Some(UNKNOWN_READER)
+                Some(Limit::UnknownReader)
             };
             self.objects.push(FoundObject { object, limit });
         }
@@ -215,5 +215,8 @@ pub fn find_queries(tree: &Tree) -> Vec<Id> {
         }
         true
     });
+    // Aliases lead to one query by many ways.
+    queries.sort_unstable();
+    queries.dedup();
     queries
 }

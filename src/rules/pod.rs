@@ -1,6 +1,7 @@
 //! Pods and pod templates.
 
 use super::args::container::ContainerArguments;
+use super::limits::Limit;
 use super::objects::Object;
 use super::scope::Scope;
 use crate::syntax::yaml::{Id, Tree};
@@ -15,20 +16,29 @@ const TEMPLATE_PATHS: [&str; 5] = [
 /// Many kinds have a `template`; one of these in its `spec` shows that it is a pod's.
 const POD_SPEC_KEYS: [&str; 4] = ["containers", "volumes", "tolerations", "nodeSelector"];
 
+/// Whether the kubelet reads a Pod from a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StaticPod {
+    /// It stands where the kubelet looks for them.
+    Certain,
+    /// It runs a component on the host's network, as an ordinary Pod may too.
+    Likely,
+    No,
+}
+
 /// A Pod, or a template for one.
 pub struct PodTemplate<'o> {
     /// The map that holds its `metadata` and `spec`.
     pub node: Id,
     pub object: &'o Object,
-    /// The kubelet reads it from a file.
-    pub is_static: bool,
+    pub is_static: StaticPod,
 }
 
 impl<'o> PodTemplate<'o> {
     pub fn all_in(tree: &Tree, object: &'o Object, scope: &Scope) -> Vec<Self> {
         if object.kind == "Pod" {
             let node = object.node;
-            let is_static = scope.holds_static_pods || looks_static(tree, node);
+            let is_static = is_static(tree, node, scope);
             return vec![Self {
                 node,
                 object,
@@ -43,9 +53,18 @@ impl<'o> PodTemplate<'o> {
             .map(|node| Self {
                 node,
                 object,
-                is_static: false,
+                is_static: StaticPod::No,
             })
             .collect()
+    }
+
+    /// What holds back a fix to it.
+    pub fn limit(&self) -> Limit {
+        match self.object.kind.as_str() {
+            "Job" => Limit::ImmutableJob,
+            "Pod" if self.is_static == StaticPod::No => Limit::ImmutablePod,
+            _ => Limit::RestartsPods,
+        }
     }
 
     pub fn containers(&self, tree: &Tree) -> Vec<Id> {
@@ -59,12 +78,16 @@ fn containers(tree: &Tree, pod: Id) -> Vec<Id> {
     containers
 }
 
-/// Whether a Pod is among Talos's static ones, or runs the control plane on the host's network.
-fn looks_static(tree: &Tree, pod: Id) -> bool {
-    if tree.keys_above(pod).starts_with(&["machine", "pods"]) {
-        return true;
+fn is_static(tree: &Tree, pod: Id, scope: &Scope) -> StaticPod {
+    // Talos keeps them under `machine.pods`.
+    if scope.holds_static_pods || tree.keys_above(pod).starts_with(&["machine", "pods"]) {
+        return StaticPod::Certain;
     }
     let is_on_host = tree.at(pod, "spec.hostNetwork").and_then(|flag| tree.bool(flag)) == Some(true);
     let runs_component = |container: Id| ContainerArguments::read(tree, container).is_some();
-    is_on_host && containers(tree, pod).into_iter().any(runs_component)
+    if is_on_host && containers(tree, pod).into_iter().any(runs_component) {
+        StaticPod::Likely
+    } else {
+        StaticPod::No
+    }
 }

@@ -1,5 +1,6 @@
 //! What is known of a document's surroundings.
 
+use super::limits::Limit;
 use crate::diagnostic::Reason;
 use crate::syntax::yaml::Id;
 
@@ -39,11 +40,22 @@ pub struct Scope {
     pub is_from_helm: bool,
     /// The file is in a folder of static Pod manifests.
     pub holds_static_pods: bool,
-    /// The best that any fix here can be, and why.
+    /// The best that any fix in this file can be, and why. The unit sets it.
     pub limit: Option<Reason>,
+    /// The limits of the place that the rules are looking at.
+    pub limits: Vec<Limit>,
     /// Keys that a kustomize build supplies, so that no default is written for them.
     pub supplied: Vec<&'static str>,
     /// Entries of lists of patches, and maps that name an object, that a kustomize tree follows to their objects.
     pub followed: Vec<Id>,
     pub kubeadm: KubeadmFile,
+}
+
+impl Scope {
+    /// The best that a fix can be here, and why.
+    pub fn tightest_limit(&self) -> Option<Reason> {
+        let of_place = self.limits.iter().max().map(|limit| limit.reason());
+        let both = of_place.into_iter().chain(self.limit.clone());
+        both.max_by_key(|reason| reason.applicability)
+    }
 }

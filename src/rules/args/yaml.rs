@@ -6,13 +6,11 @@ use super::gate::{ECDSA_GATE, Gate};
 use super::review::{Program, Reviewer};
 use super::words::{self, ArgumentWord, Spelling};
 use crate::catalog::{Component, GateSet};
-use crate::diagnostic::{Applicability, Reason};
 use crate::rules::context::Context;
 use crate::rules::emptied::{drop_if_emptied_by, drop_if_emptied_since};
+use crate::rules::limits::Limit;
 use crate::rules::rule::Checks;
 use crate::syntax::yaml::{Id, Tree};
-
-const RENAMED_FIELD: Reason = Reason::fixed(Applicability::Manual, "Use the field that stands for the new flag.");
 
 /// A map that holds a component's arguments.
 #[derive(Clone, Copy)]
@@ -86,7 +84,7 @@ impl Section {
             let mut arguments = [read_argument(tree, &flag_of(&key), tree.key_node(slot), Some(value))];
             let removal = cx.catalog.flag_removal(self.component, &arguments[0].name);
             let is_renamed = removal.is_some_and(|flag| flag.entry.rename.is_some());
-            cx.limited(is_renamed.then_some(RENAMED_FIELD), |cx| {
+            cx.limited(is_renamed.then_some(Limit::RenamedField), |cx| {
                 self.review(cx, tree, &mut arguments)
             });
             let Some(fix) = &arguments[0].fix else { continue };

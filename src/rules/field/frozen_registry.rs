@@ -1,7 +1,7 @@
 //! Images from k8s.gcr.io.
 
 use crate::catalog::Version;
-use crate::diagnostic::{Applicability, Finding, Proposal, Reason, Site};
+use crate::diagnostic::{Finding, Proposal, Site};
 use crate::rules::context::Context;
 use crate::rules::objects::Object;
 use crate::rules::pod::PodTemplate;
@@ -36,7 +36,7 @@ const NEW: &str = "registry.k8s.io";
 fn check_pod(cx: &mut Context, tree: &mut Tree, pod: &PodTemplate) {
     for container in pod.containers(tree) {
         if let Some(image) = tree.get(container, "image") {
-            check_image(cx, tree, pod.object, image);
+            check_image(cx, tree, pod.object, image, Proposal::safe());
         }
     }
 }
@@ -45,15 +45,12 @@ fn check_kubeadm(cx: &mut Context, tree: &mut Tree, object: &Object) {
     if object.kind == "ClusterConfiguration"
         && let Some(repository) = tree.get(object.node, "imageRepository")
     {
-        let limit = Reason::new(
-            Applicability::Unsafe,
-            "Nodes must be able to pull from the new registry.",
-        );
-        cx.limited(Some(limit), |cx| check_image(cx, tree, object, repository));
+        let proposal = Proposal::safe().unsafe_because("Nodes must be able to pull from the new registry.");
+        check_image(cx, tree, object, repository, proposal);
     }
 }
 
-fn check_image(cx: &mut Context, tree: &mut Tree, object: &Object, image: Id) {
+fn check_image(cx: &mut Context, tree: &mut Tree, object: &Object, image: Id, proposal: Proposal) {
     let Some(path) = tree.str(image).and_then(|text| text.strip_prefix(OLD)) else {
         return;
     };
@@ -64,5 +61,5 @@ fn check_image(cx: &mut Context, tree: &mut Tree, object: &Object, image: Id) {
     let headline = format!("{label} pulls from {OLD}, which is frozen and gets no new images; use {NEW}.");
     let finding = Finding::deprecation(RULE.id, Site::of(tree, image), headline).since(RULE.applies_from);
     tree.set_text(image, &format!("{NEW}{path}"));
-    cx.propose(tree, finding, Proposal::safe());
+    cx.propose(tree, finding, proposal);
 }

@@ -3,8 +3,7 @@
 use crate::catalog::Version;
 use crate::diagnostic::{Finding, Site};
 use crate::rules::context::Context;
-use crate::rules::objects::Object;
-use crate::rules::pod::PodTemplate;
+use crate::rules::pod::{PodTemplate, StaticPod};
 use crate::rules::rule::{Check, Rule, Triggers};
 use crate::rules::sources;
 use crate::rules::trigger::Term;
@@ -24,8 +23,8 @@ pub static RULE: Rule = Rule {
     id: "field/static-pod-reference",
     summary: "A static Pod refers to a Secret, a ConfigMap or another API object, so from 1.34 the kubelet refuses it.",
     details: &[
-        "A Pod counts as static if it lies in a folder such as `etc/kubernetes/manifests`, is written to one, or \
-         runs a Kubernetes component on the host's network.",
+        "A Pod counts as static if it lies in a folder such as `etc/kubernetes/manifests`, or is written to one. One \
+         that only runs a Kubernetes component on the host's network may be static, and gets a warning.",
     ],
     example: Some(EXAMPLE),
     sources: &[sources::RELEASE_NOTES_1_34],
@@ -58,7 +57,7 @@ const KEYS: [&str; 19] = [
 ];
 
 fn check(cx: &mut Context, tree: &mut Tree, pod: &PodTemplate) {
-    if !pod.is_static {
+    if pod.is_static == StaticPod::No {
         return;
     }
     let Some(spec) = tree.get(pod.node, "spec") else { return };
@@ -66,19 +65,21 @@ fn check(cx: &mut Context, tree: &mut Tree, pod: &PodTemplate) {
         let value = tree.value(slot);
         let refers = KEYS.contains(&tree.key(slot)) && !tree.is_empty(value) && tree.str(value) != Some("");
         if refers {
-            report(cx, tree, pod.object, slot);
+            report(cx, tree, pod, slot);
         }
         !refers
     });
 }
 
-fn report(cx: &mut Context, tree: &Tree, object: &Object, slot: Id) {
-    let headline = format!(
-        "Static {} refers to an API object by `{}`, so from 1.34 the kubelet refuses it; use files on the host.",
-        object.label(),
-        tree.key(slot)
-    );
-    let mut finding = Finding::error(RULE.id, Site::of(tree, tree.key_node(slot)), headline);
+fn report(cx: &mut Context, tree: &Tree, pod: &PodTemplate, slot: Id) {
+    let refers = format!("{} refers to an API object by `{}`", pod.object.label(), tree.key(slot));
+    let refusal = "from 1.34 the kubelet refuses it; use files on the host";
+    let site = Site::of(tree, tree.key_node(slot));
+    let mut finding = if pod.is_static == StaticPod::Certain {
+        Finding::error(RULE.id, site, format!("Static {refers}, so {refusal}."))
+    } else {
+        Finding::warning(RULE.id, site, format!("{refers}, so if it is a static Pod, {refusal}."))
+    };
     if !cx.reaches(37) {
         finding = finding.advising("The gate PreventStaticPodAPIReferences=false allows it until 1.36.");
     }

@@ -6,7 +6,7 @@ use crate::rules::args::container::ContainerArguments;
 use crate::rules::args::words::Spelling;
 use crate::rules::args::yaml::{Section, review_gate_map};
 use crate::rules::context::Context;
-use crate::rules::limits::REPLACES_MACHINES;
+use crate::rules::limits::Limit;
 use crate::rules::objects::{KubeadmCluster, Object};
 use crate::rules::pod::PodTemplate;
 use crate::rules::rule::Checks;
@@ -51,6 +51,12 @@ pub const TRIGGERS: &[&[Term]] = &[
 ];
 
 pub fn review_object(cx: &mut Context, tree: &mut Tree, checks: Checks, object: &Object) {
+    cx.limited(Limit::of_machines(&object.api), |cx| {
+        review_by_kind(cx, tree, checks, object)
+    });
+}
+
+fn review_by_kind(cx: &mut Context, tree: &mut Tree, checks: Checks, object: &Object) {
     let node = object.node;
     match (object.group(), object.kind.as_str()) {
         ("kubeadm.k8s.io" | "", "ClusterConfiguration") => {
@@ -66,11 +72,9 @@ pub fn review_object(cx: &mut Context, tree: &mut Tree, checks: Checks, object: 
             review_gate_map(cx, tree, checks, node, GateSet::Components)
         }
         ("bootstrap.cluster.x-k8s.io" | "controlplane.cluster.x-k8s.io", kind) if kind.starts_with("Kubeadm") => {
-            cx.limited(Some(REPLACES_MACHINES), |cx| {
-                kubeadm::review_cluster_api(cx, tree, checks, node)
-            });
+            kubeadm::review_cluster_api(cx, tree, checks, node)
         }
-        ("kops.k8s.io" | "kops", _) => cx.limited(Some(REPLACES_MACHINES), |cx| kops::review(cx, tree, checks, node)),
+        ("kops.k8s.io" | "kops", _) => kops::review(cx, tree, checks, node),
         _ if object.api == "v1alpha1" => talos::review_document(cx, tree, checks, object),
         _ => {}
     }

@@ -1,12 +1,13 @@
 //! Shell scripts, systemd units and environment files.
 
 use crate::catalog::Component;
-use crate::diagnostic::{Applicability, Operation, Reason};
+use crate::diagnostic::Operation;
 use crate::rules::args::command::{Launch, ScriptCommand, base_name, component_of_k3s_key, component_of_variable};
 use crate::rules::args::gate::ECDSA_GATE;
 use crate::rules::args::review::{Program, Reviewer};
 use crate::rules::args::words::{self, ArgumentWord, Spelling, WordFix, unquoted};
 use crate::rules::context::Context;
+use crate::rules::limits::Limit;
 use crate::rules::rule::{Check, Checks};
 use crate::syntax::shell::{self, HereDocument};
 use crate::syntax::text::{self, Edit, Span};
@@ -14,10 +15,6 @@ use crate::syntax::text::{self, Edit, Span};
 /// How far `sh -c` is followed.
 const MAX_SHELLS: usize = 3;
 const SYSTEMD_DIRECTIVES: [&str; 3] = ["ExecStart=", "ExecStartPre=", "Environment="];
-const NEEDS_FILE: Reason = Reason::fixed(
-    Applicability::Manual,
-    "PublicKeysECDSA becomes `encryptionAlgorithm` in a configuration file.",
-);
 
 /// Reviews every command of a script. Returns its here-documents, for the caller to read.
 pub fn review(cx: &mut Context, text: &str, checks: Checks) -> Vec<HereDocument> {
@@ -102,7 +99,7 @@ impl<'t> ScriptReader<'t> {
         };
         if let Some(kubeadm) = command.find("kubeadm", "init") {
             let has_key_gate = words.iter().any(|word| word.contains(ECDSA_GATE));
-            cx.limited(has_key_gate.then_some(NEEDS_FILE), |cx| {
+            cx.limited(has_key_gate.then_some(Limit::NeedsFile), |cx| {
                 self.arguments(cx, Program::Kubeadm, &spans, kubeadm)
             });
         }
