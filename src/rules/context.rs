@@ -193,10 +193,16 @@ impl<'c> Context<'c> {
         result
     }
 
-    /// Runs `rules` free of one limit. The others still hold.
-    pub fn exempt<T>(&mut self, limit: Limit, rules: impl FnOnce(&mut Self) -> T) -> T {
-        let others = self.scope.limits.iter().copied().filter(|own| *own != limit).collect();
-        let outer = std::mem::replace(&mut self.scope.limits, others);
+    /// Runs `rules` under only those limits that hold for a component's own arguments.
+    pub fn for_arguments<T>(&mut self, rules: impl FnOnce(&mut Self) -> T) -> T {
+        let binding = self
+            .scope
+            .limits
+            .iter()
+            .copied()
+            .filter(|limit| limit.binds_arguments())
+            .collect();
+        let outer = std::mem::replace(&mut self.scope.limits, binding);
         let result = rules(self);
         self.scope.limits = outer;
         result

@@ -26,11 +26,12 @@ pub type ServedVersions = BTreeMap<String, Support>;
 #[derive(Debug, Default)]
 pub struct Definitions(HashMap<String, HashMap<String, ServedVersions>>);
 
-/// One version that one definition serves.
+/// One version that one definition lists.
 struct ServedVersion {
     kind: String,
     api: String,
-    support: Support,
+    /// `None` if it is not served.
+    support: Option<Support>,
 }
 
 /// A document that may define a kind of this group.
@@ -58,7 +59,9 @@ impl Definitions {
             .collect();
         for ServedVersion { kind, api, support } in served {
             let kinds = definitions.0.entry(group_of(&api).to_owned()).or_default();
-            let known = kinds.entry(kind).or_default().entry(api).or_insert(support);
+            let versions = kinds.entry(kind).or_default();
+            let Some(support) = support else { continue };
+            let known = versions.entry(api).or_insert(support);
             // A tree may hold several releases of one definition; a version is fine if any of them has it.
             *known = support.min(*known);
         }
@@ -93,7 +96,9 @@ fn documents_to_parse<'t>(used: &HashMap<&str, BTreeSet<&str>>, texts: &[&'t str
         .iter()
         .flat_map(|text| yaml::documents(text).map(|span| &text[span]))
     {
-        for group in values_of(text, "group") {
+        // A list of definitions names its group once for each.
+        let groups: BTreeSet<&str> = values_of(text, "group").collect();
+        for group in groups {
             let Some(versions) = used.get(group) else {
                 continue;
             };
@@ -146,7 +151,7 @@ fn add_served(tree: &Tree, spec: Id, served: &mut Vec<ServedVersion>) {
     let (Some(group), Some(kind)) = (tree.str_at(spec, "group"), tree.str_at(spec, "names.kind")) else {
         return;
     };
-    let mut add = |name: &str, support: Support| {
+    let mut add = |name: &str, support: Option<Support>| {
         served.push(ServedVersion {
             kind: kind.to_owned(),
             api: format!("{group}/{name}"),
@@ -157,14 +162,14 @@ fn add_served(tree: &Tree, spec: Id, served: &mut Vec<ServedVersion>) {
     if versions.is_empty()
         && let Some(name) = tree.str_at(spec, "version")
     {
-        add(name, Support::Current);
+        add(name, Some(Support::Current));
     }
     for version in versions {
         let flag = |key: &str| tree.get(version, key).and_then(|flag| tree.bool(flag));
         match tree.str_at(version, "name") {
-            Some(_) if flag("served") == Some(false) => {}
-            Some(name) if flag("deprecated") == Some(true) => add(name, Support::Deprecated),
-            Some(name) => add(name, Support::Current),
+            Some(name) if flag("served") == Some(false) => add(name, None),
+            Some(name) if flag("deprecated") == Some(true) => add(name, Some(Support::Deprecated)),
+            Some(name) => add(name, Some(Support::Current)),
             None => {}
         }
     }

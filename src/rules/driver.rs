@@ -44,8 +44,7 @@ pub fn check_document(cx: &mut Context, tree: &mut Tree) {
 /// Runs every rule on a script. Returns its here-documents, which are texts of their own.
 pub fn check_script(cx: &mut Context, text: &str) -> Vec<HereDocument> {
     let checks = registry::checks(cx.settings.target);
-    // A component's own arguments may change even in a pod template: the upgrade restarts it anyway.
-    cx.exempt(Limit::RestartsPods, |cx| holders::review_script(cx, text, checks))
+    cx.for_arguments(|cx| holders::review_script(cx, text, checks))
 }
 
 fn check_chart_metadata(cx: &mut Context, tree: &mut Tree, checks: Checks) {
@@ -92,8 +91,7 @@ fn check_object(cx: &mut Context, tree: &mut Tree, checks: Checks, object: &Obje
     holders::review_object(cx, tree, checks, object);
     let pods = PodTemplate::all_in(tree, object, &cx.scope);
     for pod in &pods {
-        // The upgrade restarts a component anyway, so for its own arguments that is no cost.
-        let limit = Some(pod.limit()).filter(|limit| *limit != Limit::RestartsPods);
+        let limit = Some(pod.limit()).filter(|limit| limit.binds_arguments());
         cx.limited(limit, |cx| holders::review_containers(cx, tree, checks, pod));
     }
     if object.is_built_in() && object.kind != "Pod" {

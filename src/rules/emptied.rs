@@ -12,7 +12,9 @@ pub fn drop_if_empty(tree: &mut Tree, holder: Id, key: &str) {
 
 /// Drops what `owners` have emptied, as part of their fixes.
 pub fn drop_if_emptied_by(cx: &mut Context, tree: &mut Tree, holder: Id, key: &str, owners: &[Accepted]) {
-    if !owners.is_empty() {
+    // A patch's list replaces that of its base, which would come back without it.
+    let hides_base = cx.scope.shape.is_patch() && tree.get(holder, key).is_some_and(|value| tree.is_list(value));
+    if !owners.is_empty() && !hides_base {
         drop_if_empty(tree, holder, key);
         cx.own_changes(tree, owners);
     }

@@ -28,6 +28,12 @@ impl Limit {
         replaces_machines.then_some(Self::ReplacesMachines)
     }
 
+    /// Whether it holds for a component's own arguments. The upgrade restarts the component anyway, and a bare Pod
+    /// that runs one is a static Pod, wherever its file lies.
+    pub fn binds_arguments(self) -> bool {
+        !matches!(self, Self::RestartsPods | Self::ImmutablePod)
+    }
+
     pub fn reason(self) -> Reason {
         let (applicability, text) = match self {
             Self::RestartsPods => (Unsafe, "Applying the fix restarts the pods."),

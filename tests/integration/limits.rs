@@ -144,3 +144,16 @@ fn a_fifo_and_a_symlink_loop_do_not_hang_a_walk() {
         run.err
     );
 }
+
+#[test]
+fn a_schema_that_is_deep_only_through_aliases_gets_no_fix() {
+    let links: String = (1..20_000)
+        .map(|level| format!("  - &a{level} {{type: array, items: *a{}}}\n", level - 1))
+        .collect();
+    let text = format!(
+        "apiVersion: apiextensions.k8s.io/v1beta1\nkind: CustomResourceDefinition\nx:\n  - &a0 {{type: string}}\n{links}\
+         spec:\n  version: v1\n  validation:\n    openAPIV3Schema:\n      properties:\n        a: *a19999\n"
+    );
+    let run = capped(&Repo::new(&[("a.yaml", &text)]), "check --target 1.37");
+    assert!(run.code == 1 && run.out.contains("nested too deeply"), "{}", run.err);
+}

@@ -45,22 +45,23 @@ fn check(cx: &mut Context, tree: &mut Tree, found: &FoundObject) {
     if found.limit.is_some() || object.has_moved(tree) {
         return;
     }
-    let headline = |problem: &str| {
+    let headline = |problem: &str, serves: &str| {
         let uses = format!("{} uses {}", object.label(), object.api);
-        format!(
-            "{uses}, which its CustomResourceDefinition in this tree {problem} {}.",
-            current(versions)
-        )
+        let instead = match current(versions) {
+            none if none.is_empty() => String::new(),
+            current => format!("; it {serves} {current}"),
+        };
+        format!("{uses}, which its CustomResourceDefinition in this tree {problem}{instead}.")
     };
     let finding = match versions.get(&object.api) {
         Some(Support::Current) => return,
         None if stand_in::is_dynamic(&object.api) => return,
         Some(Support::Deprecated) => {
-            let headline = headline("marks deprecated; it also serves");
+            let headline = headline("marks deprecated", "also serves");
             Finding::deprecation(DEPRECATED.id, object.version_site(tree), headline)
         }
         None => {
-            let headline = headline("does not serve; it serves");
+            let headline = headline("does not serve", "serves");
             Finding::error(UNSERVED.id, object.version_site(tree), headline)
         }
     };

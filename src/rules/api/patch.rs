@@ -16,7 +16,7 @@ use crate::rules::scope::Shape;
 use crate::rules::select::select;
 use crate::rules::trigger::Term;
 use crate::syntax::stand_in;
-use crate::syntax::yaml::{Id, Tree};
+use crate::syntax::yaml::{self, Id, Tree};
 
 pub const ID: &str = "api/patch";
 pub const UNPROVED: &str = "What it patches is not here to be read, so check that it has moved too.";
@@ -155,11 +155,18 @@ fn check_entry(cx: &mut Context, tree: &mut Tree, entry: Id) {
     if let Some(selector) = selector {
         patch.retarget(tree, selector);
     }
-    if version.is_some() || tree.mark() != mark {
+    let has_old_fields = tree.mark() != mark || (outcome.is_err() && is_readable(tree, body));
+    if version.is_some() || has_old_fields {
         let finding = route.finding(ID, Site::of(tree, entry), &format!("A patch for {kind} is written for"));
         let proposal = settle(outcome, proposal).unsafe_because(UNPROVED);
         cx.propose(tree, finding, proposal.holding_from(route.holds_from));
     }
+}
+
+/// A patch that cannot be read is no sign of any version.
+fn is_readable(tree: &Tree, body: Id) -> bool {
+    let text = tree.str(body).unwrap_or_default();
+    yaml::documents(text).all(|span| stand_in::parse(&text[span]).is_ok())
 }
 
 /// The data that says what a patch is for: its selector, or else the patch itself.

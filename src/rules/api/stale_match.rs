@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use crate::catalog::{OLDEST, group_of, version_of};
+use crate::catalog::{Hop, OLDEST, group_of, version_of};
 use crate::diagnostic::{Finding, Proposal, Site};
 use crate::rules::context::Context;
 use crate::rules::convert::route::{Route, Trouble};
@@ -32,8 +32,9 @@ pub static RULE: Rule = Rule {
     id: "api/stale-match",
     summary: "A rule picks a kind only by a group or version that it has left, and so no longer matches it.",
     details: &[
-        "It covers RBAC, admission webhooks and policies, audit policies, Gatekeeper and Kyverno. The fix widens \
-         what is granted or intercepted, so it is unsafe.",
+        "It covers RBAC, admission webhooks and policies, audit policies, Gatekeeper and Kyverno. The fix adds the \
+         new version, or for Kyverno puts it in place of the old. That changes what is granted or intercepted, so it \
+         is unsafe.",
     ],
     example: Some(EXAMPLE),
     sources: &[sources::DEPRECATION_GUIDE],
@@ -102,6 +103,10 @@ struct Matcher {
     versions: Vec<String>,
     /// Kinds or resources.
     names: Vec<String>,
+    /// Verbs or operations. Empty for any.
+    verbs: Vec<String>,
+    /// The list that it stands in. That of another webhook, say, does not make up for it.
+    list: Id,
 }
 
 fn plural(kind: &str) -> String {
@@ -141,14 +146,45 @@ impl Matcher {
             groups: strings(groups_key),
             versions: strings("apiVersions"),
             names,
+            verbs: [strings("verbs"), strings("operations")].concat(),
+            list: tree.parent(tree.parent(node)),
         }
     }
 
+    fn has_version(&self, api: &str) -> bool {
+        includes(&self.groups, group_of(api)) && (self.versions.is_empty() || includes(&self.versions, version_of(api)))
+    }
+
+    /// The subresources that it names of a kind, with `""` for the object itself.
+    fn subresources(&self, kind: &str) -> Vec<&str> {
+        let plural = plural(kind);
+        let parts = self.names.iter().map(|name| name.split_once('/').unwrap_or((name, "")));
+        let of_kind = parts.filter(|(resource, _)| ["*", kind, &plural].contains(resource));
+        of_kind.map(|(_, subresource)| subresource).collect()
+    }
+
     fn matches(&self, api: &str, kind: &str) -> bool {
-        let is_named = |name: &String| name == "*" || name == kind || name.split('/').next() == Some(&plural(kind));
-        includes(&self.groups, group_of(api))
-            && (self.versions.is_empty() || includes(&self.versions, version_of(api)))
-            && self.names.iter().any(is_named)
+        self.has_version(api) && !self.subresources(kind).is_empty()
+    }
+
+    fn has_subresource(&self, kind: &str, wanted: &str) -> bool {
+        includes(&self.names, "*") || self.subresources(kind).iter().any(|own| ["*", wanted].contains(own))
+    }
+
+    /// Whether `all` together match in the version of `hop` whatever this one matched of `kind`.
+    fn is_covered(&self, all: &[Self], kind: &str, hop: &Hop) -> bool {
+        self.subresources(kind).into_iter().all(|subresource| {
+            let covering = || {
+                all.iter().filter(|other| {
+                    other.list == self.list
+                        && other.has_version(hop.to_api)
+                        && other.has_subresource(hop.to_kind, subresource)
+                })
+            };
+            let has_verb =
+                |verb: &String| covering().any(|other| other.verbs.is_empty() || includes(&other.verbs, verb));
+            covering().next().is_some() && self.verbs.iter().all(has_verb)
+        })
     }
 
     /// The routes of the kinds that it matches only in versions that are gone. `all` are the object's matchers.
@@ -161,7 +197,7 @@ impl Matcher {
         let is_still_matched = |route: &Route| {
             catalog.successors(route.old_api(), route.kind).any(|hop| {
                 settings.serves(catalog, route.from.pass, hop.to_api, hop.to_kind)
-                    && all.iter().any(|other| other.matches(hop.to_api, hop.to_kind))
+                    && self.is_covered(all, route.kind, &hop)
             })
         };
         let names_a_kind = self.names.iter().any(|name| !name.starts_with('*'));
@@ -288,7 +324,7 @@ fn check_kyverno_kind(cx: &mut Context, tree: &mut Tree, object: &Object, list: 
     let subject = format!("{} matches {kind} only as", object.label());
     let finding = route.finding(RULE.id, Site::of(tree, item), &subject);
     let proposal = Proposal::safe()
-        .unsafe_because("That widens what it matches, and its patterns may name old fields.")
+        .unsafe_because("It then matches the new version, and its patterns may name old fields.")
         .holding_from(route.holds_from);
     tree.set_text(item, &new);
     cx.propose(tree, finding, proposal);

@@ -1,5 +1,6 @@
 //! One argument of a component, and what is to become of it.
 
+use super::entries::ValueEntry;
 use crate::catalog::Component;
 use crate::diagnostic::{Finding, Proposal, Site};
 use crate::rules::context::{Accepted, Context};
@@ -11,7 +12,8 @@ use crate::syntax::yaml::{Id, Tree};
 pub enum ArgumentChange {
     Remove,
     Rename(String),
-    Value(String),
+    /// The new text of each comma-separated entry of its value, or `None` for one that goes.
+    Entries(Vec<Option<String>>),
 }
 
 /// A change that is still to be written, and the proposals that call for it.
@@ -40,13 +42,6 @@ pub struct Argument {
     /// Where the value starts, if it stands in the text as it is.
     pub value_start: Option<usize>,
     pub fix: Option<ArgumentFix>,
-}
-
-/// One entry of a comma-separated value.
-pub struct ValueEntry<'a> {
-    /// With the blanks around it.
-    pub text: &'a str,
-    pub span: Span,
 }
 
 impl Argument {
@@ -78,14 +73,14 @@ impl Argument {
 }
 
 /// The fix that leaves a comma-separated value with these entries. An emptied flag goes with its last entry.
-pub fn set_entries(entries: &[String], owners: Vec<Accepted>) -> Option<ArgumentFix> {
+pub fn set_entries(entries: Vec<Option<String>>, owners: Vec<Accepted>) -> Option<ArgumentFix> {
     if owners.is_empty() {
         return None;
     }
-    let change = if entries.iter().all(|entry| entry.trim().is_empty()) {
+    let change = if entries.iter().flatten().all(|entry| entry.trim().is_empty()) {
         ArgumentChange::Remove
     } else {
-        ArgumentChange::Value(entries.join(",").trim_start().to_owned())
+        ArgumentChange::Entries(entries)
     };
     Some(ArgumentFix { change, owners })
 }

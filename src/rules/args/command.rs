@@ -28,11 +28,26 @@ pub struct ScriptCommand<'c> {
 }
 
 impl ScriptCommand<'_> {
-    /// The index of `program`, where `subcommand` follows it.
+    /// The index of `program`, where `subcommand` follows it after any options.
     pub fn find(&self, program: &str, subcommand: &str) -> Option<usize> {
-        let mut pairs = self.words.windows(2);
-        pairs.position(|pair| pair[1] == subcommand && base_name(pair[0]) == program)
+        (0..self.words.len())
+            .find(|at| base_name(self.words[*at]) == program && leads_to(&self.words[at + 1..], subcommand))
     }
+}
+
+fn leads_to(words: &[&str], subcommand: &str) -> bool {
+    let mut may_be_value = false;
+    for word in words {
+        if *word == subcommand {
+            return true;
+        }
+        let is_option = word.starts_with('-');
+        if !is_option && !may_be_value {
+            return false;
+        }
+        may_be_value = is_option && !word.contains('=');
+    }
+    false
 }
 
 /// A command line that starts a component.

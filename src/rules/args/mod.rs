@@ -5,6 +5,7 @@
 pub mod argument;
 pub mod command;
 pub mod container;
+pub mod entries;
 pub mod gate;
 pub mod review;
 pub mod words;

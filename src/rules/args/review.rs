@@ -75,7 +75,8 @@ impl<'r> Reviewer<'r> {
         let mut gates = Vec::new();
         for argument in arguments.iter().filter(|argument| argument.name == GATES_FLAG) {
             for entry in argument.entries() {
-                let (name, value) = entry.text.split_once('=').unwrap_or((entry.text, ""));
+                let text = entry.unquoted();
+                let (name, value) = text.split_once('=').unwrap_or((&text, ""));
                 gates.push(Gate::new(name.trim(), value.trim(), entry.span, argument.node));
             }
         }
@@ -85,14 +86,12 @@ impl<'r> Reviewer<'r> {
             let mut kept = Vec::new();
             let mut owners = Vec::new();
             for (entry, gate) in argument.entries().into_iter().zip(&mut gates) {
-                if let Some(name) = gate.fixed_name() {
-                    kept.push(entry.text.replacen(&gate.name, name, 1));
-                }
+                kept.push(gate.fixed_name().map(|name| entry.text.replacen(&gate.name, name, 1)));
                 if let Some(fix) = gate.fix {
                     owners.extend(fix.owners);
                 }
             }
-            argument.fix = set_entries(&kept, owners);
+            argument.fix = set_entries(kept, owners);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Arguments written as words, `--a=b` or `--a b`, in a list or on a command line.
 
 use super::argument::{Argument, ArgumentChange, ArgumentFix};
+use super::entries::{joined, rewritten};
 use super::review::{Program, Reviewer};
 use crate::catalog::Catalog;
 use crate::rules::context::{Accepted, Context};
@@ -149,12 +150,13 @@ impl ArgumentLayout<'_> {
                 let text = words[self.name_word].text.replacen(self.written_name, new, 1);
                 vec![word_fix(self.name_word, Some(text))]
             }
-            (ArgumentChange::Value(new), Some(span)) => {
-                let mut text = words[self.value_word].text.to_owned();
-                text.replace_range(span.clone(), new);
+            (ArgumentChange::Entries(new), Some(span)) => {
+                let word = words[self.value_word].text;
+                let value = rewritten(&word[span.clone()], new);
+                let text = joined(&joined(&word[..span.start], &value), &word[span.end..]);
                 vec![word_fix(self.value_word, Some(text))]
             }
-            (ArgumentChange::Value(_), None) => Vec::new(),
+            (ArgumentChange::Entries(_), None) => Vec::new(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::argument::{Argument, ArgumentChange};
 use super::container::ListedWord;
+use super::entries::rewritten;
 use super::gate::{ECDSA_GATE, Gate};
 use super::review::{Program, Reviewer};
 use super::words::{self, ArgumentWord, Spelling};
@@ -92,7 +93,7 @@ impl Section {
                 ArgumentChange::Remove => {
                     tree.take(self.node, &key);
                 }
-                ArgumentChange::Value(new) => write_value(tree, value, new),
+                ArgumentChange::Entries(new) => write_entries(tree, value, new),
                 ArgumentChange::Rename(_) => {}
             }
             cx.own_changes(tree, &fix.owners);
@@ -141,9 +142,9 @@ impl ExtraArgument {
                 tree.take(collection, &key);
             }
             ArgumentChange::Rename(new) => tree.set_text(self.name, new),
-            ArgumentChange::Value(new) => {
+            ArgumentChange::Entries(new) => {
                 if let Some(value) = self.value {
-                    write_value(tree, value, new);
+                    write_entries(tree, value, new);
                 }
             }
         }
@@ -233,14 +234,23 @@ fn read_argument(tree: &Tree, name: &str, name_node: Id, value: Option<Id>) -> A
     argument
 }
 
-fn write_value(tree: &mut Tree, value: Id, new: &str) {
+/// Writes what has become of the entries that [`read_argument`] read. An item of a list may hold several.
+fn write_entries(tree: &mut Tree, value: Id, mut new: &[Option<String>]) {
     if !tree.is_list(value) {
-        return tree.set_text(value, new);
+        let text = rewritten(tree.str(value).unwrap_or_default(), new);
+        return tree.set_text(value, &text);
     }
-    let is_kept = |slot: &Id| {
-        tree.str(tree.value(*slot))
-            .is_some_and(|item| new.split(',').any(|kept| kept == item))
-    };
-    let kept = tree.slots(value).iter().copied().filter(is_kept).collect();
-    tree.set_slots(value, kept);
+    for slot in tree.slots(value).to_vec() {
+        let item = tree.value(slot);
+        let Some(old) = tree.str(item) else { continue };
+        let Some(own) = new.split_off(..old.split(',').count()) else {
+            return;
+        };
+        let text = rewritten(old, own);
+        if own.iter().all(Option::is_none) {
+            tree.remove_slot(value, slot);
+        } else if text != old {
+            tree.set_text(item, &text);
+        }
+    }
 }

@@ -37,6 +37,8 @@ pub struct Rewrite<'r, 't> {
     pub holes: Vec<FollowedHole>,
     /// Maps of which only some entries are in sight.
     partial: HashSet<Id>,
+    /// The one field that is to change, and all that holds it. Empty if the whole object is.
+    focus: Vec<Id>,
 }
 
 impl<'r, 't> Rewrite<'r, 't> {
@@ -58,6 +60,7 @@ impl<'r, 't> Rewrite<'r, 't> {
             proposal,
             holes: Vec::new(),
             partial: HashSet::new(),
+            focus: Vec::new(),
         };
         if scope.shape.is_patch() {
             rewrite.mark_patched(object);
@@ -70,20 +73,37 @@ impl<'r, 't> Rewrite<'r, 't> {
         self
     }
 
+    /// Leaves alone the items and values beside the one that holds `node`.
+    pub fn focused_on(mut self, mut node: Id) -> Self {
+        while self.tree.parent(node) != node {
+            self.focus.push(node);
+            node = self.tree.parent(node);
+        }
+        self
+    }
+
+    /// Of the nodes or slots that a wildcard matches, keeps those in focus. If it is elsewhere, all stay.
+    pub fn keep_focused<T>(&self, matches: &mut Vec<T>, id: impl Fn(&T) -> Id) {
+        if !self.focus.is_empty() && matches.iter().any(|found| self.focus.contains(&id(found))) {
+            matches.retain(|found| self.focus.contains(&id(found)));
+        }
+    }
+
     /// Takes `node` for a merge patch. A patch replaces a list whole, so the items of one are complete. Webhooks
     /// are the exception that rewrites meet: they are merged by name.
     pub fn mark_patched(&mut self, node: Id) {
-        if !self.partial.insert(node) {
-            return;
-        }
-        for slot in self.tree.entries(node) {
-            let value = self.tree.value(slot);
-            if self.tree.key(slot) == "webhooks" {
-                for webhook in self.tree.items(value) {
-                    self.mark_patched(webhook);
+        let mut pending = vec![node];
+        while let Some(map) = pending.pop() {
+            if !self.partial.insert(map) {
+                continue;
+            }
+            for slot in self.tree.entries(map) {
+                let value = self.tree.value(slot);
+                if self.tree.key(slot) == "webhooks" {
+                    pending.extend(self.tree.items(value));
+                } else {
+                    pending.push(value);
                 }
-            } else {
-                self.mark_patched(value);
             }
         }
     }
@@ -184,6 +204,7 @@ impl<'r, 't> Rewrite<'r, 't> {
                 let mut seen = HashSet::new();
                 next.retain(|node| seen.insert(*node));
             }
+            self.keep_focused(&mut next, |node| *node);
             nodes = next;
         }
         Ok(nodes)

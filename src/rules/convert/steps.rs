@@ -102,6 +102,7 @@ fn slots(rewrite: &mut Rewrite, path: &FieldPath) -> Attempt<Vec<HeldSlot>> {
             }
         }
     }
+    rewrite.keep_focused(&mut found, |held| held.slot);
     Ok(found)
 }
 

@@ -124,17 +124,22 @@ fn check_fields(cx: &mut Context, tree: &mut Tree, node: Id, kind: &str, subject
         if sites.is_empty() || is_replaced(target, field) {
             continue;
         }
-        for site in sites {
+        for FoundField { value, site } in sites {
             let mut finding = finding(field, site, &subject());
             // A kubeconfig holds credentials.
             finding.is_confidential = kind == "Config";
-            let proposal = rewrite_field(cx, tree, node, kind, field.entry);
+            let proposal = rewrite_field(cx, tree, node, kind, field.entry, value);
             cx.propose(tree, finding, proposal.holding_from(field.entry.rewrite_from));
         }
     }
 }
 
-fn sites(tree: &Tree, node: Id, field: &Field) -> Vec<Site> {
+struct FoundField {
+    value: Id,
+    site: Site,
+}
+
+fn sites(tree: &Tree, node: Id, field: &Field) -> Vec<FoundField> {
     let mut sites = Vec::new();
     for value in select_field(tree, node, &field.path) {
         let is_excepted = !field.except.is_empty() && has_value(tree, value, &field.except);
@@ -144,7 +149,8 @@ fn sites(tree: &Tree, node: Id, field: &Field) -> Vec<Site> {
             } else {
                 value
             };
-            sites.push(Site::of(tree, shown));
+            let site = Site::of(tree, shown);
+            sites.push(FoundField { value, site });
         }
     }
     sites
@@ -156,12 +162,14 @@ fn is_replaced(target: Target, Dated { release, entry }: Dated<&Field>) -> bool 
         .any(|other| other.release > release && other.entry.rule == entry.rule && other.entry.path == entry.path)
 }
 
-fn rewrite_field(cx: &Context, tree: &mut Tree, node: Id, kind: &str, field: &Field) -> Proposal {
+fn rewrite_field(cx: &Context, tree: &mut Tree, node: Id, kind: &str, field: &Field, value: Id) -> Proposal {
     if field.rewrite.is_empty() || field.rewrite_from.is_some_and(|first| first > cx.settings.target) {
         return Proposal::none();
     }
     let mut proposal = Proposal::safe();
-    let mut rewrite = Rewrite::new(tree, node, kind, &cx.scope, &mut proposal).in_template(cx.template);
+    let mut rewrite = Rewrite::new(tree, node, kind, &cx.scope, &mut proposal)
+        .in_template(cx.template)
+        .focused_on(value);
     let outcome = steps::run_all(&mut rewrite, &field.rewrite);
     if let Some(why) = &field.unsafe_because {
         proposal.add_doubt(why.clone());
@@ -245,5 +253,10 @@ fn check_flag(cx: &mut Context, reviewed: &ReviewedArgument) -> Option<ArgumentF
     let proposal = Proposal::safe()
         .unsafe_because(why.clone())
         .holding_from(field.entry.rewrite_from);
-    ArgumentFix::offer(cx, finding, proposal, ArgumentChange::Value(new_value.to_owned()))
+    ArgumentFix::offer(
+        cx,
+        finding,
+        proposal,
+        ArgumentChange::Entries(vec![Some(new_value.to_owned())]),
+    )
 }

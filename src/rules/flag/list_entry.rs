@@ -88,10 +88,11 @@ impl NameList {
         let mut kept = Vec::new();
         let mut owners = Vec::new();
         for entry in &entries {
-            let name = entry.text.trim().trim_start_matches('-');
+            let text = entry.unquoted();
+            let name = text.trim_start_matches('-');
             let mut removals = cx.catalog.listed_until(cx.settings.target, self.removed);
             let Some(removal) = removals.find(|removal| removal.entry.name == name) else {
-                kept.push(entry.text.to_owned());
+                kept.push(Some(entry.text.to_owned()));
                 continue;
             };
             let headline = format!(
@@ -100,8 +101,8 @@ impl NameList {
             );
             let site = reviewed.site().narrowed(entry.span.clone());
             let finding = Finding::error(self.rule.id, site, headline).since(removal.release);
-            let is_off = entry.text.trim().starts_with('-') || flag.starts_with("disable");
-            let is_last = kept.is_empty() && entries.last().is_some_and(|last| last.text == entry.text);
+            let is_off = text.starts_with('-') || flag.starts_with("disable");
+            let is_last = kept.len() + 1 == entries.len() && kept.iter().all(Option::is_none);
             let proposal = sparing_actions(Proposal::safe(), entry.text);
             let proposal = match (self.never_empty_because, removal.entry.harmless_from) {
                 (Some(why), _) if is_last => proposal.manual_because(why),
@@ -114,10 +115,13 @@ impl NameList {
                 }
             };
             match cx.offer(finding, proposal) {
-                Some(accepted) => owners.push(accepted),
-                None => kept.push(entry.text.to_owned()),
+                Some(accepted) => {
+                    owners.push(accepted);
+                    kept.push(None);
+                }
+                None => kept.push(Some(entry.text.to_owned())),
             }
         }
-        set_entries(&kept, owners)
+        set_entries(kept, owners)
     }
 }

@@ -3,7 +3,7 @@
 use crate::catalog::{Dated, Flag, OLDEST, Version};
 use crate::diagnostic::{Finding, Proposal};
 use crate::rules::args::argument::sparing_actions;
-use crate::rules::args::argument::{ArgumentChange, ArgumentFix, ReviewedArgument};
+use crate::rules::args::argument::{Argument, ArgumentChange, ArgumentFix, ReviewedArgument};
 use crate::rules::context::Context;
 use crate::rules::rule::{Check, Rule, Triggers};
 use crate::syntax::stand_in;
@@ -39,8 +39,7 @@ fn check(cx: &mut Context, reviewed: &ReviewedArgument) -> Option<ArgumentFix> {
         argument.name
     );
     let finding = Finding::error(RULE.id, reviewed.site(), headline).since(release);
-    let implied = if flag.boolean { "true" } else { "" };
-    let value = argument.value.as_deref().unwrap_or(implied);
+    let value = value_of(flag, argument);
     let deletion = match &flag.rename {
         Some(new) if reviewed.all.iter().any(|other| other.name == *new) => {
             Proposal::safe().unsafe_because(format!("`--{new}` replaces it and is set too; keep that one."))
@@ -51,17 +50,27 @@ fn check(cx: &mut Context, reviewed: &ReviewedArgument) -> Option<ArgumentFix> {
                 .holding_from(dated(flag.rename_from));
             return ArgumentFix::offer(cx, finding, proposal, ArgumentChange::Rename(new.clone()));
         }
-        None => propose_deletion(flag, value),
+        None => propose_deletion(flag, reviewed),
     };
     ArgumentFix::offer(cx, finding, sparing_actions(deletion, value), ArgumentChange::Remove)
 }
 
-fn propose_deletion(flag: &Flag, value: &str) -> Proposal {
-    let covers_value =
-        |pattern: &String| pattern == "*" || !stand_in::is_dynamic(value) && wildcard_match(pattern, value);
+fn value_of<'a>(flag: &Flag, argument: &'a Argument) -> &'a str {
+    let implied = if flag.boolean { "true" } else { "" };
+    argument.value.as_deref().unwrap_or(implied)
+}
+
+fn is_harmless(flag: &Flag, value: &str) -> bool {
+    let covers = |pattern: &String| pattern == "*" || !stand_in::is_dynamic(value) && wildcard_match(pattern, value);
+    flag.harmless.iter().any(covers)
+}
+
+/// A flag that is given twice goes as a whole or not at all: deleting only the last would bring the first to life.
+fn propose_deletion(flag: &Flag, reviewed: &ReviewedArgument) -> Proposal {
+    let mut given = reviewed.all.iter().filter(|other| other.name == reviewed.argument.name);
     let loss = flag.note.as_deref().unwrap_or("Deleting it drops what it asked for.");
     let proposal = Proposal::safe().holding_from(dated(flag.harmless_from));
-    if flag.harmless.iter().any(covers_value) {
+    if given.all(|argument| is_harmless(flag, value_of(flag, argument))) {
         proposal.remarking("Deleting it changes nothing.")
     } else if flag.manual {
         Proposal::safe().manual_because(loss.to_owned())

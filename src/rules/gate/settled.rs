@@ -4,7 +4,7 @@ use crate::catalog::{Dated, GateDefault, GateState, OLDEST, Stage, Version};
 use crate::diagnostic::{Finding, Proposal};
 use crate::rules::args::argument::sparing_actions;
 use crate::rules::args::argument::{ArgumentChange, ArgumentFix};
-use crate::rules::args::gate::ReviewedGate;
+use crate::rules::args::gate::{Gate, ReviewedGate};
 use crate::rules::context::Context;
 use crate::rules::rule::{Check, Rule, Triggers};
 use crate::rules::sources;
@@ -110,6 +110,15 @@ fn propose_deletion(reviewed: &ReviewedGate, state: &GateState, default: GateDef
         proposal.holds_from = Some(default.since);
     }
     if reviewed.gate.value == Some(default.is_on) {
+        let differs =
+            |other: &Gate| other.fixed_name() == Some(&reviewed.gate.name) && other.value != reviewed.gate.value;
+        let mut earlier = reviewed
+            .all
+            .iter()
+            .take_while(|other| !std::ptr::eq(*other, reviewed.gate));
+        if earlier.any(differs) {
+            return proposal.unsafe_because("It overrides an earlier setting of the gate, which must go with it.");
+        }
         return proposal.remarking(HARMLESS);
     }
     proposal.add_doubt(format!("Without it, the feature is {}.", on_or_off(default)));

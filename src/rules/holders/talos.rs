@@ -81,8 +81,8 @@ fn review_section(cx: &mut Context, tree: &mut Tree, section: Section) {
 }
 
 fn review_configuration(cx: &mut Context, tree: &mut Tree, section: Section, body: Id, kind: &str) {
-    // A body that names its kind is found and checked as an object.
-    if body != section.node && tree.get(body, "kind").is_some() {
+    // A body that names its version and kind is found and checked as an object.
+    if body != section.node && Object::at(tree, body).is_some() {
         return;
     }
     review_gate_map(cx, tree, section.checks, body, GateSet::Components);

@@ -4,6 +4,7 @@ use crate::rules::convert::kinds::kubeadm::{TIMEOUT, changed_timeout};
 use crate::rules::scope::KubeadmFile;
 use crate::syntax::yaml::{self, Tree};
 
+const CURRENT: &str = "kubeadm.k8s.io/v1beta4";
 const TOGETHER: &str = "Another document of this kubeadm file cannot move, and they share a timeout.";
 
 #[derive(Clone, Debug, Default)]
@@ -27,12 +28,17 @@ impl Siblings {
         }
         let mut kubeadm = KubeadmFile::default();
         let mut offsets = Vec::new();
-        let mut has_old_version = false;
         for span in yaml::documents(text) {
             let Ok(tree) = Tree::parse(&text[span.clone()]) else {
                 continue;
             };
             let root = tree.root();
+            let version = tree.get(root, "apiVersion");
+            let api = version.and_then(|version| tree.str(version)).unwrap_or_default();
+            // A document that has moved already takes no part.
+            if api == CURRENT {
+                continue;
+            }
             match tree.str_at(root, "kind") {
                 Some("InitConfiguration" | "JoinConfiguration") => kubeadm.has_node_configuration = true,
                 Some("ClusterConfiguration") => {
@@ -40,17 +46,14 @@ impl Siblings {
                 }
                 _ => {}
             }
-            if let Some(version) = tree.get(root, "apiVersion")
-                && let Some(number) = tree
-                    .str(version)
-                    .and_then(|api| api.strip_prefix("kubeadm.k8s.io/v1beta"))
+            if let Some(version) = version
+                && api.starts_with("kubeadm.k8s.io/v1beta")
             {
                 offsets.push(span.start + tree.span(version).start);
-                has_old_version |= number != "4";
             }
         }
         let moves_timeout =
-            has_old_version && kubeadm.control_plane_timeout.is_some() && kubeadm.has_node_configuration;
+            !offsets.is_empty() && kubeadm.control_plane_timeout.is_some() && kubeadm.has_node_configuration;
         let tie = moves_timeout.then_some(SiblingTie {
             offsets,
             reason: TOGETHER,

@@ -33,7 +33,7 @@ pub static RULE: Rule = Rule {
     summary: "A kind cluster has a patch for a kubeadm version other than the one that kind writes for the target.",
     details: &[
         "kind skips such a patch without a word. A merge patch with no `apiVersion` suits every version and is left \
-         alone.",
+         alone. A patch for a newer version gets a warning.",
     ],
     example: Some(EXAMPLE),
     sources: &["https://kind.sigs.k8s.io/docs/user/configuration/"],
@@ -62,6 +62,7 @@ const KUBEADM_VERSIONS: [Dated<&str>; 3] = [
 
 fn triggers(target: Target<'_>) -> Vec<Trigger<'_>> {
     let mut triggers = vec![vec![Term::Key(JSON_PATCHES)]];
+    triggers.extend(KUBEADM_VERSIONS.map(|written| vec![Term::Version(written.entry)]));
     // A merge patch is a text of its own, which does not show that it is kind's.
     for Api { entry, .. } in target.catalog.apis() {
         if group_of(&entry.api) == "kubeadm.k8s.io" {
@@ -136,6 +137,17 @@ fn check_patch(cx: &mut Context, tree: &mut Tree, patch: &KubeadmPatch, selector
     let Some(Dated { release, entry: wanted }) = KUBEADM_VERSIONS.into_iter().find(is_reached) else {
         return;
     };
+    if let Some(later) = KUBEADM_VERSIONS
+        .iter()
+        .find(|later| later.entry == api && later.release > release)
+    {
+        // It may stand beside one for this version, so that the cluster can be made on either.
+        let headline = format!(
+            "Before {}, kind writes {wanted} and skips this patch for {api} without a word.",
+            later.release
+        );
+        return cx.report(Finding::warning(RULE.id, Site::of(tree, patch.version), headline));
+    }
     let Some(route) = Route::between(cx.catalog, api, kind, wanted) else {
         return;
     };

@@ -12,14 +12,22 @@ use crate::syntax::yaml::{Id, Place, Tree};
 
 pub const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
 const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
-const RESTRICTIONS: [&str; 6] = [
-    "pattern",
-    "enum",
-    "maxLength",
-    "minLength",
-    "maxProperties",
-    "minProperties",
+/// Keywords that refuse nothing in an object's metadata, whose types the server checks itself.
+const HARMLESS: [&str; 7] = [
+    "description",
+    "title",
+    "example",
+    "externalDocs",
+    "type",
+    "nullable",
+    PRESERVE,
 ];
+/// Fields of the metadata in which a generated schema repeats what the server asks for.
+const SERVER_RECORDS: [&str; 2] = ["ownerReferences", "initializers"];
+const SERVER_REQUIRES: [&str; 5] = ["apiVersion", "kind", "name", "uid", "pending"];
+const SERVER_FORMATS: [&str; 3] = ["date-time", "int32", "int64"];
+/// Through aliases a schema can be deeper than any text, and than the stack.
+const MAX_DEPTH: usize = 200;
 const LOOKAROUNDS: [&str; 4] = ["(?=", "(?!", "(?<=", "(?<!"];
 
 struct SchemaWalk<'s, 'r, 't> {
@@ -40,7 +48,7 @@ pub fn make_structural(rewrite: &mut Rewrite, root: Id) -> Attempt {
         }
     }
     let visited = HashSet::from_iter(metadata);
-    SchemaWalk { rewrite, visited }.node(root)
+    SchemaWalk { rewrite, visited }.node(root, 0)
 }
 
 fn default_type(rewrite: &mut Rewrite, node: Id, name: &str) -> Attempt {
@@ -50,10 +58,14 @@ fn default_type(rewrite: &mut Rewrite, node: Id, name: &str) -> Attempt {
 /// Of the object's own metadata, v1 lets a schema restrict the name and nothing else.
 fn restrict_only_name(rewrite: &mut Rewrite, metadata: Id) -> Attempt {
     let tree = &mut *rewrite.tree;
-    let mut loses_rule = tree.get(metadata, "required").is_some();
-    loses_rule |= keep_only(tree, metadata, &["type", "properties"]);
+    let mut loses_rule = false;
+    for keyword in keep_only(tree, metadata, &["type", "properties"]) {
+        loses_rule |= may_refuse(tree, "", vec![keyword]);
+    }
     if let Some(properties) = tree.get(metadata, "properties") {
-        loses_rule |= keep_only(tree, properties, &["name", "generateName"]);
+        for field in keep_only(tree, properties, &["name", "generateName"]) {
+            loses_rule |= may_refuse(tree, tree.key(field), tree.entries(tree.value(field)));
+        }
         drop_if_empty(tree, metadata, "properties");
     }
     if loses_rule {
@@ -65,20 +77,39 @@ fn restrict_only_name(rewrite: &mut Rewrite, metadata: Id) -> Attempt {
     default_type(rewrite, metadata, "object")
 }
 
-/// Removes the other entries of a map. Returns whether they held a restriction.
-fn keep_only(tree: &mut Tree, map: Id, allowed: &[&str]) -> bool {
-    let mut held_restriction = false;
-    for slot in tree.entries(map) {
-        if allowed.contains(&tree.key(slot)) {
-            continue;
-        }
-        tree.walk(tree.value(slot), &mut |inner| {
-            held_restriction |= RESTRICTIONS.contains(&tree.key(inner));
-            true
-        });
+/// Removes the other entries of a map, and returns them.
+fn keep_only(tree: &mut Tree, map: Id, allowed: &[&str]) -> Vec<Id> {
+    let mut others = tree.entries(map);
+    others.retain(|slot| !allowed.contains(&tree.key(*slot)));
+    for &slot in &others {
         tree.remove_slot(map, slot);
     }
-    held_restriction
+    others
+}
+
+/// Whether these keywords, for a field of the metadata, may refuse an object that the server would take.
+fn may_refuse(tree: &Tree, field: &str, mut keywords: Vec<Id>) -> bool {
+    let mut seen = HashSet::new();
+    while let Some(keyword) = keywords.pop() {
+        let value = tree.value(keyword);
+        let is_among = |node: Id, words: &[&str]| tree.str(node).is_some_and(|word| words.contains(&word));
+        let is_servers = |name: Id| SERVER_RECORDS.contains(&field) && is_among(name, &SERVER_REQUIRES);
+        match tree.key(keyword) {
+            _ if !seen.insert(keyword) => {}
+            "properties" => {
+                for inner in tree.entries(value) {
+                    keywords.extend(tree.entries(tree.value(inner)));
+                }
+            }
+            "items" | "additionalProperties" if tree.is_map(value) => keywords.extend(tree.entries(value)),
+            "additionalProperties" if tree.bool(value) == Some(true) => {}
+            "format" if is_among(value, &SERVER_FORMATS) => {}
+            "required" if tree.is_list(value) && tree.items(value).into_iter().all(is_servers) => {}
+            other if HARMLESS.contains(&other) => {}
+            _ => return true,
+        }
+    }
+    false
 }
 
 fn branches(tree: &Tree, node: Id) -> Vec<Id> {
@@ -140,7 +171,8 @@ struct Branch {
 }
 
 impl SchemaWalk<'_, '_, '_> {
-    fn node(&mut self, node: Id) -> Attempt {
+    fn node(&mut self, node: Id, depth: usize) -> Attempt {
+        let depth = deeper(depth)?;
         if !self.visited.insert(node) {
             return Ok(());
         }
@@ -158,10 +190,13 @@ impl SchemaWalk<'_, '_, '_> {
         }
         if !mark_int_or_string(tree, node) {
             for branch in branches(tree, node) {
-                self.branch(Branch {
-                    node: branch,
-                    outer: node,
-                })?;
+                self.branch(
+                    Branch {
+                        node: branch,
+                        outer: node,
+                    },
+                    depth,
+                )?;
             }
         }
         // Values under `additionalProperties: true` are pruned below their first level.
@@ -171,31 +206,32 @@ impl SchemaWalk<'_, '_, '_> {
         }
         keep_unknown_fields(self.rewrite, node)?;
         if let Some(properties) = self.rewrite.tree.get(node, "properties") {
-            self.properties(properties)?;
+            self.properties(properties, depth)?;
         }
         if let Some(values) = value_schema(self.rewrite.tree, node) {
-            self.node(values)?;
+            self.node(values, depth)?;
         }
         if let Some(items) = self.rewrite.tree.get(node, "items") {
-            self.node(items)?;
+            self.node(items, depth)?;
         }
         Ok(())
     }
 
-    fn properties(&mut self, properties: Id) -> Attempt {
+    fn properties(&mut self, properties: Id, depth: usize) -> Attempt {
         self.rewrite.follow(properties)?;
         for slot in self.rewrite.tree.entries(properties) {
             if self.rewrite.tree.is_null(self.rewrite.tree.value(slot)) {
                 let any = self.rewrite.tree.new_map(Vec::new());
                 self.rewrite.tree.set_value(slot, any);
             }
-            self.node(self.rewrite.tree.value(slot))?;
+            self.node(self.rewrite.tree.value(slot), depth)?;
         }
         Ok(())
     }
 
     /// A branch of `allOf`, `anyOf`, `oneOf` or `not` may only restrict fields that are declared outside it.
-    fn branch(&mut self, branch: Branch) -> Attempt {
+    fn branch(&mut self, branch: Branch, depth: usize) -> Attempt {
+        let depth = deeper(depth)?;
         let Branch { node, outer } = branch;
         let tree = &mut *self.rewrite.tree;
         tree.take(node, "description");
@@ -215,11 +251,18 @@ impl SchemaWalk<'_, '_, '_> {
         }
         for inner in declare_inner_branches(tree, &branch) {
             if self.visited.insert(inner.node) {
-                self.branch(inner)?;
+                self.branch(inner, depth)?;
             }
         }
         Ok(())
     }
+}
+
+fn deeper(depth: usize) -> Attempt<usize> {
+    if depth >= MAX_DEPTH {
+        return blocked("Its schema is nested too deeply to be made structural here.");
+    }
+    Ok(depth + 1)
 }
 
 /// The branches directly below one. What they restrict is declared outside, if it was not.
