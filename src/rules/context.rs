@@ -177,13 +177,6 @@ impl<'c> Context<'c> {
         accepted.map(Accepted).collect()
     }
 
-    /// The latest diagnostic, if it points at `span`.
-    pub fn just_said_at(&self, span: &Span) -> Option<&Diagnostic> {
-        let start = self.source_map.span_in_file(span).start;
-        let latest = self.review.diagnostics.last();
-        latest.filter(|diagnostic| diagnostic.finding.site.span.start == start)
-    }
-
     /// Runs `rules` with every fix no better than `limit`.
     pub fn limited<T>(&mut self, limit: impl Into<Option<Limit>>, rules: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.scope.limits.len();

@@ -21,7 +21,7 @@ pub fn all(catalog: &Catalog) -> Vec<Page> {
             page.sources = owned(rule.sources);
         }
     }
-    // A pass may add to the page of a rule in Rust, so the families come second.
+    // A user's pass may add to the page of a rule in Rust, so the families come second.
     for registered in REGISTRY {
         if let Registered::Family(family) = registered {
             (family.document)(catalog, &mut pages);

@@ -2,13 +2,14 @@
 
 use hashbrown::HashMap;
 
+use super::checks::Checks;
 use super::context::Context;
 use super::convert::object::Bodies;
 use super::limits::Limit;
 use super::objects::{FoundObject, Object, Survey, find_queries};
 use super::pod::PodTemplate;
-use super::rule::{Check, Checks};
 use super::scope::Shape;
+use super::version::ReviewedVersion;
 use super::{holders, registry};
 use crate::syntax::shell::HereDocument;
 use crate::syntax::yaml::{Id, Tree};
@@ -47,11 +48,9 @@ pub fn check_script(cx: &mut Context, text: &str) -> Vec<HereDocument> {
     cx.for_arguments(|cx| holders::review_script(cx, text, checks))
 }
 
-fn check_chart_metadata(cx: &mut Context, tree: &mut Tree, checks: Checks) {
-    for check in checks.iter() {
-        if let Check::ChartMetadata(check) = check {
-            check(cx, tree);
-        }
+fn check_chart_metadata(cx: &mut Context, tree: &mut Tree, checks: &'static Checks) {
+    for check in &checks.chart_metadata {
+        check(cx, tree);
     }
 }
 
@@ -59,13 +58,12 @@ fn is_deleted(cx: &Context, tree: &Tree, found: &FoundObject) -> bool {
     found.object.node == tree.root() && cx.review.deletes_document()
 }
 
-fn check_found(cx: &mut Context, tree: &mut Tree, checks: Checks, found: &FoundObject) {
-    for check in checks.iter() {
-        if let Check::Version(check) = check {
-            check(cx, tree, found);
-            if is_deleted(cx, tree, found) {
-                return;
-            }
+fn check_found(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, found: &FoundObject) {
+    let reviewed = ReviewedVersion::of(cx, tree, found);
+    for check in &checks.version {
+        check(cx, tree, &reviewed);
+        if is_deleted(cx, tree, found) {
+            return;
         }
     }
     // The other rules see the object as its new version has it.
@@ -82,11 +80,9 @@ fn check_found(cx: &mut Context, tree: &mut Tree, checks: Checks, found: &FoundO
     }
 }
 
-fn check_object(cx: &mut Context, tree: &mut Tree, checks: Checks, object: &Object) {
-    for check in checks.iter() {
-        if let Check::Object(check) = check {
-            check(cx, tree, object);
-        }
+fn check_object(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, object: &Object) {
+    for check in &checks.object {
+        check(cx, tree, object);
     }
     holders::review_object(cx, tree, checks, object);
     let pods = PodTemplate::all_in(tree, object, &cx.scope);
@@ -102,29 +98,25 @@ fn check_object(cx: &mut Context, tree: &mut Tree, checks: Checks, object: &Obje
     }
 }
 
-fn check_built_in(cx: &mut Context, tree: &mut Tree, checks: Checks, object: &Object) {
+fn check_built_in(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, object: &Object) {
     let limit = (object.kind == "PersistentVolume").then_some(Limit::ImmutableField);
     cx.limited(limit, |cx| {
-        for check in checks.iter() {
-            if let Check::BuiltIn(check) = check {
-                check(cx, tree, object);
-            }
+        for check in &checks.built_in {
+            check(cx, tree, object);
         }
     });
 }
 
-fn check_pod(cx: &mut Context, tree: &mut Tree, checks: Checks, pod: &PodTemplate) {
+fn check_pod(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, pod: &PodTemplate) {
     cx.limited(pod.limit(), |cx| {
-        for check in checks.iter() {
-            if let Check::Pod(check) = check {
-                check(cx, tree, pod);
-            }
+        for check in &checks.pod {
+            check(cx, tree, pod);
         }
     });
 }
 
 /// These can stand anywhere in a document, in an object or outside any.
-fn check_references_and_queries(cx: &mut Context, tree: &mut Tree, checks: Checks, survey: &Survey) {
+fn check_references_and_queries(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, survey: &Survey) {
     let queries = if cx.scope.shape == Shape::Record {
         Vec::new()
     } else {
@@ -137,19 +129,15 @@ fn check_references_and_queries(cx: &mut Context, tree: &mut Tree, checks: Check
     for &reference in &survey.references {
         let limit = enclosing.enter(cx, tree, reference.node).and_then(|found| found.limit);
         cx.limited(limit, |cx| {
-            for check in checks.iter() {
-                if let Check::Reference(check) = check {
-                    check(cx, tree, reference);
-                }
+            for check in &checks.reference {
+                check(cx, tree, reference);
             }
         });
     }
     for query in queries {
         enclosing.enter(cx, tree, query);
-        for check in checks.iter() {
-            if let Check::Query(check) = check {
-                check(cx, tree, query);
-            }
+        for check in &checks.query {
+            check(cx, tree, query);
         }
     }
     cx.leave();

@@ -1,5 +1,7 @@
 //! Removed and renamed metrics in the queries of Prometheus rules and Grafana dashboards.
 
+use std::collections::BTreeSet;
+
 use super::context::Context;
 use super::objects::QUERY_KEYS;
 use super::rule::{Check, Rule, Triggers};
@@ -22,15 +24,14 @@ pub static RENAMED: Rule = Rule {
     example: Some(RENAMED_EXAMPLE),
     sources: &["https://kubernetes.io/docs/reference/instrumentation/metrics/"],
     applies_from: OLDEST,
-    triggers: Triggers::Derived(triggers),
-    checks: &[Check::Query(check_query)],
+    triggers: Triggers::Derived(|target| triggers(target, is_renamed)),
+    checks: &[Check::Query(check_renamed)],
 };
 
 const REMOVED_EXAMPLE: &str = "\
 expr: container_cpu_load_average_10s > 4
 ";
 
-/// The triggers and the check of [`RENAMED`] find these too.
 pub static REMOVED: Rule = Rule {
     id: "metric/removed",
     summary: "A Prometheus rule or a Grafana dashboard queries a metric that is gone.",
@@ -38,16 +39,28 @@ pub static REMOVED: Rule = Rule {
     example: Some(REMOVED_EXAMPLE),
     sources: &["https://kubernetes.io/docs/reference/instrumentation/metrics/"],
     applies_from: OLDEST,
-    triggers: Triggers::None,
-    checks: &[],
+    triggers: Triggers::Derived(|target| triggers(target, is_removed)),
+    checks: &[Check::Query(check_removed)],
 };
 
-fn triggers(target: Target<'_>) -> Vec<Trigger<'_>> {
-    let mut triggers = Vec::new();
-    for metric in target
+fn is_renamed(metric: &Metric) -> bool {
+    metric.rename.is_some()
+}
+
+fn is_removed(metric: &Metric) -> bool {
+    metric.rename.is_none()
+}
+
+fn changes<'c>(target: Target<'c>, is_wanted: fn(&Metric) -> bool) -> impl Iterator<Item = Dated<&'c Metric>> {
+    let all = target
         .catalog
-        .listed_until(target.settings.target, |pass| &pass.metrics)
-    {
+        .listed_until(target.settings.target, |pass| &pass.metrics);
+    all.filter(move |metric| is_wanted(metric.entry))
+}
+
+fn triggers(target: Target<'_>, is_wanted: fn(&Metric) -> bool) -> Vec<Trigger<'_>> {
+    let mut triggers = Vec::new();
+    for metric in changes(target, is_wanted) {
         let start = metric.entry.name.split('*').next().unwrap_or_default();
         match terms::text(start) {
             Some(term) => triggers.push(vec![term]),
@@ -57,49 +70,71 @@ fn triggers(target: Target<'_>) -> Vec<Trigger<'_>> {
     triggers
 }
 
-fn check_query(cx: &mut Context, tree: &mut Tree, node: Id) {
-    let Some(query) = tree.str(node) else { return };
-    let names = names_in(query);
+/// A metric that has changed, where a query names it.
+struct OldName<'c> {
+    /// Its place in the query.
+    span: Span,
+    site: Site,
+    change: Dated<&'c Metric>,
+}
+
+impl OldName<'_> {
+    fn finding(&self, rule: &Rule, query: &str, fate: &str) -> Finding {
+        let Dated { release, entry } = self.change;
+        let name = &query[self.span.clone()];
+        let headline = format!("The metric `{name}` is {fate} from {release}, so this query finds nothing.");
+        let finding = Finding::error(rule.id, self.site.clone(), headline).since(release);
+        finding.advising(entry.note.as_deref().unwrap_or_default())
+    }
+
+    fn dated(&self, proposal: Proposal) -> Proposal {
+        proposal.holding_from(self.change.entry.rename_from.unwrap_or(self.change.release))
+    }
+}
+
+fn old_names<'c>(target: Target<'c>, tree: &Tree, node: Id, is_wanted: fn(&Metric) -> bool) -> Vec<OldName<'c>> {
+    let query = tree.str(node).unwrap_or_default();
     let mut offsets = None;
+    let mut found = Vec::new();
+    for span in names_in(query) {
+        let name = &query[span.clone()];
+        if name.contains('_')
+            && let Some(change) = changes(target, is_wanted).find(|metric| wildcard_match(&metric.entry.name, name))
+        {
+            let offsets = offsets.get_or_insert_with(|| tree.value_offsets(node));
+            let site = Site::of(tree, node).narrowed(offsets[span.start] as usize..offsets[span.end] as usize);
+            found.push(OldName { span, site, change });
+        }
+    }
+    found
+}
+
+fn check_removed(cx: &mut Context, tree: &mut Tree, node: Id) {
+    let Some(query) = tree.str(node) else { return };
+    for old in old_names(cx.target(), tree, node, is_removed) {
+        cx.offer(old.finding(&REMOVED, query, "gone"), old.dated(Proposal::none()));
+    }
+}
+
+fn check_renamed(cx: &mut Context, tree: &mut Tree, node: Id) {
+    let Some(query) = tree.str(node) else { return };
+    let old_names = old_names(cx.target(), tree, node, is_renamed);
+    if old_names.is_empty() {
+        return;
+    }
+    let all_names: BTreeSet<&str> = names_in(query).into_iter().map(|span| &query[span]).collect();
     let mut edits = Vec::new();
     let mut owners = Vec::new();
-    for span in &names {
-        let name = &query[span.clone()];
-        let Some(Dated { release, entry: metric }) = find_change(cx.target(), name) else {
-            continue;
-        };
-        let new_name = new_name(metric, name);
+    for old in old_names {
         // A query that asks for both names already works on either side of the upgrade.
-        if let Some(new_name) = &new_name
-            && names.iter().any(|other| query[other.clone()] == *new_name)
+        if let Some(new) = new_name(old.change.entry, &query[old.span.clone()])
+            && !all_names.contains(new.as_str())
+            && let Some(accepted) = cx.offer(
+                old.finding(&RENAMED, query, &format!("`{new}`")),
+                old.dated(Proposal::safe()),
+            )
         {
-            continue;
-        }
-        let offsets = offsets.get_or_insert_with(|| tree.value_offsets(node));
-        let site = Site::of(tree, node).narrowed(offsets[span.start] as usize..offsets[span.end] as usize);
-        let finding = match &new_name {
-            Some(new) => {
-                let headline = format!("The metric `{name}` is `{new}` from {release}, so this query finds nothing.");
-                Finding::error(RENAMED.id, site, headline)
-            }
-            None => {
-                let headline = format!("The metric `{name}` is gone from {release}, so this query finds nothing.");
-                Finding::error(REMOVED.id, site, headline)
-            }
-        };
-        let finding = finding
-            .since(release)
-            .advising(metric.note.as_deref().unwrap_or_default());
-        let proposal = if new_name.is_some() {
-            Proposal::safe()
-        } else {
-            Proposal::none()
-        };
-        let proposal = proposal.holding_from(metric.rename_from.unwrap_or(release));
-        if let Some(accepted) = cx.offer(finding, proposal)
-            && let Some(new_name) = new_name
-        {
-            edits.push(Edit::new(span.clone(), new_name));
+            edits.push(Edit::new(old.span, new));
             owners.push(accepted);
         }
     }
@@ -109,16 +144,6 @@ fn check_query(cx: &mut Context, tree: &mut Tree, node: Id) {
         tree.set_text(node, &edited);
         cx.own_changes(tree, &owners);
     }
-}
-
-fn find_change<'c>(target: Target<'c>, name: &str) -> Option<Dated<&'c Metric>> {
-    if !name.contains('_') {
-        return None;
-    }
-    let mut metrics = target
-        .catalog
-        .listed_until(target.settings.target, |pass| &pass.metrics);
-    metrics.find(|metric| wildcard_match(&metric.entry.name, name))
 }
 
 /// What the old name's `*` stood for is kept.

@@ -1,9 +1,11 @@
 //! The rules. Each sees a tree or a script, and hands in findings with proposals; none writes a file.
 //!
-//! To add one, copy a small one such as `field/frozen_registry.rs`, and name it in `registry.rs`.
+//! To add one, copy `field/frozen_registry.rs`, name the file in its folder's `mod.rs` and the rule in
+//! `registry.rs`. `rule.rs` lists the places that a check can look at, and `trigger.rs` the terms of a trigger.
 
 mod api;
 mod args;
+mod checks;
 mod context;
 pub mod convert;
 pub mod definitions;
@@ -32,6 +34,7 @@ mod sources;
 mod template;
 mod terms;
 mod trigger;
+mod version;
 
 pub use api::{half_migrated, patch, values_override};
 pub use context::{Context, Review, SourceMap};

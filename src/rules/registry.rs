@@ -1,10 +1,14 @@
 //! Every rule.
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use super::checks::Checks;
 use super::rule::Registered::{Family, Rule};
-use super::rule::{Checks, Registered, Triggers};
+use super::rule::{Registered, Triggers};
 use super::trigger::Trigger;
 use super::{api, field, file, flag, gate, holders, kubeadm, metric};
-use crate::catalog::Version;
+use crate::catalog::{Dated, OLDEST, Version};
 use crate::settings::Target;
 
 /// Checks that look at the same place run in this order, and each sees the fixes of those before it.
@@ -18,10 +22,11 @@ pub static REGISTRY: &[Registered] = &[
     Rule(&api::stale_match::RULE),
     Rule(&api::reference::RULE),
     Rule(&api::patch::RULE),
+    Family(&api::unseen::FAMILY),
     Rule(&api::chart_kube_version::RULE),
     Rule(&api::values_override::RULE),
     Family(&field::passes::FAMILY),
-    Rule(&field::passes::VOLUME_TYPE),
+    Family(&field::as_flag::FAMILY),
     Rule(&field::static_pod_reference::RULE),
     Rule(&field::profile_annotation::SECCOMP),
     Rule(&field::profile_annotation::APPARMOR),
@@ -48,17 +53,31 @@ pub static REGISTRY: &[Registered] = &[
     Rule(&kubeadm::kind_patch::RULE),
     Rule(&kubeadm::flex_volume::RULE),
     Rule(&kubeadm::key_algorithm::RULE),
-    Rule(&metric::RENAMED),
+    // A query that has been edited no longer shows where its names stand.
     Rule(&metric::REMOVED),
+    Rule(&metric::RENAMED),
     Rule(&file::broken_reference::RULE),
     Rule(&file::not_analysed::RULE),
 ];
 
-pub fn checks(target: Version) -> Checks {
-    Checks {
-        registry: REGISTRY,
-        target,
+/// The checks of each release from which another rule applies, oldest first.
+static CHECKS: LazyLock<Vec<Dated<Checks>>> = LazyLock::new(|| {
+    let mut releases = BTreeSet::from([OLDEST]);
+    for registered in REGISTRY {
+        if let Rule(rule) = registered {
+            releases.insert(rule.applies_from);
+        }
     }
+    let sorted = |release| Dated {
+        release,
+        entry: Checks::new(REGISTRY, release),
+    };
+    releases.into_iter().map(sorted).collect()
+});
+
+pub fn checks(target: Version) -> &'static Checks {
+    let reached = CHECKS.partition_point(|checks| checks.release <= target);
+    &CHECKS[reached.saturating_sub(1)].entry
 }
 
 /// The triggers of every rule that can fire on the target. Some come more than once.
@@ -76,4 +95,26 @@ pub fn triggers(target: Target<'_>) -> Vec<Trigger<'_>> {
         }
     }
     triggers
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::rule::Check;
+
+    #[test]
+    fn a_rules_triggers_go_with_its_own_checks() {
+        let is_of_holders = |check: &Check| matches!(check, Check::Argument(_) | Check::Flag(..) | Check::Gate(_));
+        let mut ids = BTreeSet::new();
+        for registered in REGISTRY {
+            let Rule(rule) = registered else { continue };
+            assert!(ids.insert(rule.id), "two rules are named {}", rule.id);
+            let fits = match rule.triggers {
+                Triggers::Any(_) | Triggers::Derived(_) => !rule.checks.is_empty(),
+                Triggers::OfHolders => !rule.checks.is_empty() && rule.checks.iter().all(is_of_holders),
+                Triggers::None => rule.checks.iter().all(|check| matches!(check, Check::Version(_))),
+            };
+            assert!(fits, "the triggers of {} do not lead to its checks", rule.id);
+        }
+    }
 }

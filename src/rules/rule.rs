@@ -4,10 +4,11 @@ use super::args::argument::{ArgumentFix, ReviewedArgument};
 use super::args::command::ScriptCommand;
 use super::args::gate::ReviewedGate;
 use super::context::Context;
-use super::objects::{FoundObject, KubeadmCluster, Object, Reference};
+use super::objects::{KubeadmCluster, Object, Reference};
 use super::page::Pages;
 use super::pod::PodTemplate;
 use super::trigger::{Term, Trigger};
+use super::version::ReviewedVersion;
 use crate::catalog::{Catalog, Version};
 use crate::settings::Target;
 use crate::syntax::yaml::{Id, Tree};
@@ -27,10 +28,10 @@ pub struct Rule {
     pub checks: &'static [Check],
 }
 
-/// The rules that one part of the passes defines.
+/// The rules that one part of the passes defines, if any.
 pub struct Family {
     pub ids: fn(&Catalog) -> Vec<&str>,
-    /// Writes their pages, or adds to that of a [`Rule`] with the same id.
+    /// Writes their pages.
     pub document: fn(&Catalog, &mut Pages),
     pub triggers: fn(Target) -> Vec<Trigger>,
     pub checks: &'static [Check],
@@ -44,9 +45,11 @@ pub enum Triggers {
     Derived(fn(Target) -> Vec<Trigger>),
     /// It looks at arguments or gates, and whatever holds those has triggers of its own.
     OfHolders,
-    /// Another rule's triggers cover it, or no text's own words decide when to look.
+    /// No text's own words decide when to look: a unit, a server or the definitions of the run do.
     None,
 }
+
+pub type ArgumentCheck = fn(&mut Context, &ReviewedArgument) -> Option<ArgumentFix>;
 
 /// Where a rule looks. The driver finds each such place, and sets the limit that holds for fixes there.
 #[derive(Clone, Copy)]
@@ -54,7 +57,7 @@ pub enum Check {
     /// The document of a `Chart.yaml`. No other check sees it.
     ChartMetadata(fn(&mut Context, &mut Tree)),
     /// An object, with the version and kind that it was written with. These checks come first.
-    Version(fn(&mut Context, &mut Tree, &FoundObject)),
+    Version(fn(&mut Context, &mut Tree, &ReviewedVersion)),
     /// An object of any kind, as its new version has it.
     Object(fn(&mut Context, &mut Tree, &Object)),
     /// An object of one of Kubernetes' own groups, other than a Pod.
@@ -69,8 +72,10 @@ pub enum Check {
     KubeadmCluster(fn(&mut Context, &mut Tree, KubeadmCluster)),
     /// A component's configuration that does not name its kind, and that kind.
     Configuration(fn(&mut Context, &mut Tree, Id, &str)),
-    /// One argument of a component. Its holder writes the fix.
-    Argument(fn(&mut Context, &ReviewedArgument) -> Option<ArgumentFix>),
+    /// Any argument of a component. Its holder writes the fix.
+    Argument(ArgumentCheck),
+    /// An argument with one of these names. Such a flag takes a value, so `--flag value` is read as one argument.
+    Flag(&'static [&'static str], ArgumentCheck),
     /// One feature gate that the passes know. Its holder writes the fix.
     Gate(fn(&mut Context, &ReviewedGate) -> Option<ArgumentFix>),
     /// A command of a script, other than one that starts a component.
@@ -82,21 +87,4 @@ pub enum Check {
 pub enum Registered {
     Rule(&'static Rule),
     Family(&'static Family),
-}
-
-/// The checks that apply on a target.
-#[derive(Clone, Copy)]
-pub struct Checks {
-    pub registry: &'static [Registered],
-    pub target: Version,
-}
-
-impl Checks {
-    pub fn iter(self) -> impl Iterator<Item = &'static Check> {
-        self.registry.iter().flat_map(move |registered| match registered {
-            Registered::Rule(rule) if rule.applies_from > self.target => &[],
-            Registered::Rule(rule) => rule.checks,
-            Registered::Family(family) => family.checks,
-        })
-    }
 }

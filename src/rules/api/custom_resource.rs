@@ -3,9 +3,12 @@
 use crate::catalog::OLDEST;
 use crate::diagnostic::Finding;
 use crate::rules::context::Context;
+use crate::rules::convert::object::Need;
+use crate::rules::convert::route::Route;
 use crate::rules::definitions::{ServedVersions, Support};
-use crate::rules::objects::FoundObject;
+use crate::rules::objects::Object;
 use crate::rules::rule::{Check, Rule, Triggers};
+use crate::rules::version::ReviewedVersion;
 use crate::syntax::stand_in;
 use crate::syntax::yaml::Tree;
 
@@ -20,10 +23,9 @@ pub static UNSERVED: Rule = Rule {
     ],
     applies_from: OLDEST,
     triggers: Triggers::None,
-    checks: &[Check::Version(check)],
+    checks: &[Check::Version(check_unserved)],
 };
 
-/// The check of [`UNSERVED`] finds these too.
 pub static DEPRECATED: Rule = Rule {
     id: "api/crd-deprecated",
     summary: "An object is on a version that its CustomResourceDefinition in the same tree marks deprecated.",
@@ -34,45 +36,55 @@ pub static DEPRECATED: Rule = Rule {
     ],
     applies_from: OLDEST,
     triggers: Triggers::None,
-    checks: &[],
+    checks: &[Check::Version(check_deprecated)],
 };
 
-fn check(cx: &mut Context, tree: &mut Tree, found: &FoundObject) {
-    let object = &found.object;
-    let Some(versions) = cx.definitions.versions_of(object.group(), &object.kind) else {
+fn check_unserved(cx: &mut Context, tree: &mut Tree, reviewed: &ReviewedVersion) {
+    let object = reviewed.object;
+    let Some(versions) = defined_versions(cx, tree, reviewed) else {
         return;
     };
-    if found.limit.is_some() || object.has_moved(tree) {
-        return;
-    }
-    let headline = |problem: &str, serves: &str| {
-        let uses = format!("{} uses {}", object.label(), object.api);
-        let instead = match current(versions) {
-            none if none.is_empty() => String::new(),
-            current => format!("; it {serves} {current}"),
-        };
-        format!("{uses}, which its CustomResourceDefinition in this tree {problem}{instead}.")
-    };
-    let finding = match versions.get(&object.api) {
-        Some(Support::Current) => return,
-        None if stand_in::is_dynamic(&object.api) => return,
-        Some(Support::Deprecated) => {
-            let headline = headline("marks deprecated", "also serves");
-            Finding::deprecation(DEPRECATED.id, object.version_site(tree), headline)
-        }
-        None => {
-            let headline = headline("does not serve", "serves");
-            Finding::error(UNSERVED.id, object.version_site(tree), headline)
-        }
-    };
-    // A pass may have said as much already.
-    let said = cx.just_said_at(&finding.site.span);
-    if said.is_none_or(|said| said.finding.severity < finding.severity && !said.is_accepted()) {
-        cx.report(finding);
+    let is_known = matches!(reviewed.need, Need::TooNew(_)) || told_route(cx, reviewed).is_some_and(Route::is_error);
+    if !is_known && !versions.contains_key(&object.api) && !stand_in::is_dynamic(&object.api) {
+        let headline = headline(object, versions, "does not serve", "serves");
+        cx.report(Finding::error(UNSERVED.id, object.version_site(tree), headline));
     }
 }
 
-fn current(versions: &ServedVersions) -> String {
+fn check_deprecated(cx: &mut Context, tree: &mut Tree, reviewed: &ReviewedVersion) {
+    let object = reviewed.object;
+    let Some(versions) = defined_versions(cx, tree, reviewed) else {
+        return;
+    };
+    if told_route(cx, reviewed).is_none() && versions.get(&object.api) == Some(&Support::Deprecated) {
+        let headline = headline(object, versions, "marks deprecated", "also serves");
+        cx.report(Finding::deprecation(DEPRECATED.id, object.version_site(tree), headline));
+    }
+}
+
+/// What the definitions say of the kind of an object that goes to the server on the version that it has.
+fn defined_versions<'c>(cx: &Context<'c>, tree: &Tree, reviewed: &ReviewedVersion) -> Option<&'c ServedVersions> {
+    let object = reviewed.object;
+    let versions = cx.definitions.versions_of(object.group(), &object.kind)?;
+    (!reviewed.has_unknown_reader && !object.has_moved(tree)).then_some(versions)
+}
+
+/// The route of a version that the rule of a pass reports, so that it need not be said twice.
+fn told_route<'r>(cx: &Context, reviewed: &'r ReviewedVersion) -> Option<&'r Route<'r>> {
+    match &reviewed.need {
+        Need::Move(route) | Need::Retired(route) if cx.settings.selects(&route.from.entry.rule) => Some(route),
+        _ => None,
+    }
+}
+
+fn headline(object: &Object, versions: &ServedVersions, problem: &str, serves: &str) -> String {
     let current = versions.iter().filter(|(_, support)| **support == Support::Current);
-    current.map(|(api, _)| api.as_str()).collect::<Vec<_>>().join(", ")
+    let current: Vec<&str> = current.map(|(api, _)| api.as_str()).collect();
+    let instead = if current.is_empty() {
+        String::new()
+    } else {
+        format!("; it {serves} {}", current.join(", "))
+    };
+    let uses = format!("{} uses {}", object.label(), object.api);
+    format!("{uses}, which its CustomResourceDefinition in this tree {problem}{instead}.")
 }

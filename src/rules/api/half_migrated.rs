@@ -1,13 +1,18 @@
 //! Objects whose version and fields disagree.
 
+use super::object_fix::ObjectFix;
 use crate::catalog::{OLDEST, Step, StepKind};
 use crate::diagnostic::{Finding, Site};
+use crate::rules::context::Context;
+use crate::rules::convert::conversion::Conversion;
 use crate::rules::convert::functions;
+use crate::rules::convert::object::Need;
 use crate::rules::objects::Object;
-use crate::rules::rule::{Rule, Triggers};
+use crate::rules::rule::{Check, Rule, Triggers};
 use crate::rules::sources;
 use crate::rules::terms;
 use crate::rules::trigger::{Term, Trigger};
+use crate::rules::version::{ForeignFields, ReviewedVersion};
 use crate::settings::Target;
 use crate::syntax::yaml::Tree;
 
@@ -22,7 +27,6 @@ spec:
     servicePort: http
 ";
 
-/// It takes a rewrite to tell, so the check of the API moves finds these.
 pub static RULE: Rule = Rule {
     id: "api/half-migrated",
     summary: "An object has the `apiVersion` of one version and fields of another.",
@@ -34,7 +38,7 @@ pub static RULE: Rule = Rule {
     sources: &[sources::DEPRECATION_GUIDE],
     applies_from: OLDEST,
     triggers: Triggers::Derived(triggers),
-    checks: &[],
+    checks: &[Check::Version(check)],
 };
 
 /// An object with fields of a newer version is on an old one, which is a trigger already.
@@ -84,14 +88,29 @@ fn signs(steps: &[Step]) -> Vec<Option<Term<'_>>> {
     signs
 }
 
-/// Which version an object's fields belong to, seen from its own.
-#[derive(Clone, Copy)]
-pub(super) enum ForeignFields {
-    Older,
-    Newer,
+fn check(cx: &mut Context, tree: &mut Tree, reviewed: &ReviewedVersion) {
+    let object = reviewed.object;
+    match (&reviewed.need, reviewed.foreign_fields) {
+        (Need::Finish, _) => finish(cx, tree, object),
+        (Need::Move(route), Some(fields)) => {
+            let finding = finding(tree, object, fields);
+            ObjectFix::make(cx, tree, object, Conversion::Move(route.clone())).propose(cx, tree, finding);
+        }
+        _ => {}
+    }
 }
 
-pub(super) fn object(tree: &Tree, object: &Object, fields: ForeignFields) -> Finding {
+fn finish(cx: &mut Context, tree: &mut Tree, object: &Object) {
+    let fix = ObjectFix::make(cx, tree, object, Conversion::finish(object));
+    if fix.was_half_done() {
+        let finding = finding(tree, object, ForeignFields::Older);
+        fix.propose(cx, tree, finding);
+    } else {
+        cx.review.current_holes.extend(fix.holes);
+    }
+}
+
+fn finding(tree: &Tree, object: &Object, fields: ForeignFields) -> Finding {
     let problem = match fields {
         ForeignFields::Older => "has the fields of an older version, or lacks ones that it now needs",
         ForeignFields::Newer => "has fields of a newer version",

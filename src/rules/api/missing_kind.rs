@@ -6,9 +6,10 @@ use super::deletion;
 use crate::catalog::OLDEST;
 use crate::diagnostic::{Finding, Proposal};
 use crate::rules::context::Context;
-use crate::rules::objects::{FoundObject, Object};
+use crate::rules::objects::Object;
 use crate::rules::rule::{Check, Rule, Triggers};
 use crate::rules::scope::Shape;
+use crate::rules::version::ReviewedVersion;
 use crate::syntax::yaml::{Place, Tree};
 
 /// It has no triggers: only the server can say which documents of a record need a look.
@@ -49,8 +50,8 @@ fn is_looked_up(tree: &Tree, object: &Object) -> bool {
     !is_list && keys.iter().all(|key| matches!(*key, "items" | ""))
 }
 
-fn check(cx: &mut Context, tree: &mut Tree, found: &FoundObject) {
-    let object = &found.object;
+fn check(cx: &mut Context, tree: &mut Tree, reviewed: &ReviewedVersion) {
+    let object = reviewed.object;
     if !speaks_of(cx, tree, object) || object.has_moved(tree) || deletion::was_taken_out(tree, object) {
         return;
     }

@@ -1,16 +1,17 @@
 //! Objects on versions that are newer than the target.
 
-use crate::catalog::{OLDEST, Pass, Version};
+use crate::catalog::{OLDEST, Pass};
 use crate::diagnostic::Finding;
-use crate::rules::objects::Object;
-use crate::rules::rule::{Rule, Triggers};
+use crate::rules::context::Context;
+use crate::rules::convert::object::Need;
+use crate::rules::rule::{Check, Rule, Triggers};
 use crate::rules::sources;
 use crate::rules::terms;
 use crate::rules::trigger::{Term, Trigger};
+use crate::rules::version::ReviewedVersion;
 use crate::settings::Target;
 use crate::syntax::yaml::Tree;
 
-/// The check of the API moves finds these.
 pub static RULE: Rule = Rule {
     id: "api/not-yet-served",
     summary: "An object is on a version that is newer than the target.",
@@ -19,7 +20,7 @@ pub static RULE: Rule = Rule {
     sources: &[sources::DEPRECATION_GUIDE],
     applies_from: OLDEST,
     triggers: Triggers::Derived(triggers),
-    checks: &[],
+    checks: &[Check::Version(check)],
 };
 
 fn triggers(Target { catalog, settings }: Target<'_>) -> Vec<Trigger<'_>> {
@@ -39,11 +40,13 @@ fn triggers(Target { catalog, settings }: Target<'_>) -> Vec<Trigger<'_>> {
     triggers
 }
 
-pub fn finding(tree: &Tree, object: &Object, release: Version) -> Finding {
+fn check(cx: &mut Context, tree: &mut Tree, reviewed: &ReviewedVersion) {
+    let Need::TooNew(release) = reviewed.need else { return };
+    let object = reviewed.object;
     let headline = format!(
         "{} uses {}, which is only served from {release}.",
         object.label(),
         object.api
     );
-    Finding::error(RULE.id, object.version_site(tree), headline)
+    cx.report(Finding::error(RULE.id, object.version_site(tree), headline));
 }

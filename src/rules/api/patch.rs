@@ -12,7 +12,6 @@ use crate::rules::convert::route::Route;
 use crate::rules::convert::route::unseen_route;
 use crate::rules::objects::Object;
 use crate::rules::rule::{Check, Rule, Triggers};
-use crate::rules::scope::Shape;
 use crate::rules::select::select;
 use crate::rules::trigger::Term;
 use crate::syntax::stand_in;
@@ -52,12 +51,8 @@ pub static RULE: Rule = Rule {
         &[Term::Key("patches"), Term::Key("target")],
         &[Term::Key("patches"), Term::Text("toolkit.fluxcd.io/")],
         &[Term::Key("patches"), Term::Text("argoproj.io/")],
-        // These have no findings, but are counted.
-        &[Term::Kind("HelmRelease"), Term::Key("chart")],
-        &[Term::Kind("HelmRelease"), Term::Key("chartRef")],
-        &[Term::Version("argoproj.io/v1alpha1"), Term::Key("repoURL")],
     ]),
-    checks: &[Check::Object(count_unseen), Check::Object(check_carried)],
+    checks: &[Check::Object(check_carried)],
 };
 
 /// For a patch that names a version which its object has left.
@@ -104,18 +99,6 @@ pub fn carried_lists(tree: &Tree, object: &Object) -> Vec<Id> {
         }
     }
     lists
-}
-
-/// Counts the objects that deploy manifests from elsewhere.
-fn count_unseen(cx: &mut Context, _: &mut Tree, object: &Object) {
-    let sort = match (object.group(), object.kind.as_str()) {
-        ("helm.toolkit.fluxcd.io", "HelmRelease") => "Flux HelmRelease",
-        ("argoproj.io", "Application" | "ApplicationSet") => "Argo CD Application",
-        _ => return,
-    };
-    if cx.scope.shape == Shape::Whole {
-        cx.review.notes.saw_reference(sort, 1);
-    }
 }
 
 /// Checks the patches of Flux and Argo CD objects, but for those that a kustomize tree follows to their objects.

@@ -9,8 +9,7 @@ use crate::rules::scope::Shape;
 use crate::syntax::yaml::Tree;
 
 pub fn report(cx: &mut Context, tree: &mut Tree, object: &Object, route: &Route) {
-    let subject = format!("{} uses", object.label());
-    let finding = route.finding(route.from.entry.rule.clone(), object.version_site(tree), &subject);
+    let finding = route.object_finding(tree, object);
     if cx.scope.shape == Shape::Record {
         report_in_record(cx, tree, object, route, finding);
     } else {

@@ -118,3 +118,12 @@ pub fn sparing_actions(proposal: Proposal, text: &str) -> Proposal {
     }
     proposal.manual_because("Its value holds a template's own logic, so it must be deleted by hand.")
 }
+
+/// Reads a value as Go's `ParseBool` does.
+pub fn parse_bool(written: &str) -> Option<bool> {
+    match written {
+        "1" | "t" | "T" | "true" | "True" | "TRUE" => Some(true),
+        "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(false),
+        _ => None,
+    }
+}

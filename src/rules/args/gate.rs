@@ -23,16 +23,10 @@ pub struct Gate {
 }
 
 impl Gate {
-    /// Reads the value as Go's `ParseBool` does.
     pub fn new(name: &str, written: &str, span: Span, node: Option<Id>) -> Self {
-        let value = match written {
-            "1" | "t" | "T" | "true" | "True" | "TRUE" => Some(true),
-            "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(false),
-            _ => None,
-        };
         Self {
             name: name.to_owned(),
-            value,
+            value: argument::parse_bool(written),
             written: written.to_owned(),
             span,
             node,

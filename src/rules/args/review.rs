@@ -3,8 +3,8 @@
 use super::argument::{Argument, ReviewedArgument, set_entries};
 use super::gate::{GATES_FLAG, Gate, ReviewedGate};
 use crate::catalog::{Component, GateSet};
+use crate::rules::checks::Checks;
 use crate::rules::context::Context;
-use crate::rules::rule::{Check, Checks};
 use crate::syntax::yaml::Tree;
 
 /// Whose arguments.
@@ -17,13 +17,13 @@ pub enum Program {
 
 #[derive(Clone, Copy)]
 pub struct Reviewer<'r> {
-    pub checks: Checks,
+    pub checks: &'static Checks,
     /// The document that holds what is reviewed; `None` in a script.
     pub tree: Option<&'r Tree<'r>>,
 }
 
 impl<'r> Reviewer<'r> {
-    pub fn of_document(checks: Checks, tree: &'r Tree<'r>) -> Self {
+    pub fn of_document(checks: &'static Checks, tree: &'r Tree<'r>) -> Self {
         Self {
             checks,
             tree: Some(tree),
@@ -41,10 +41,11 @@ impl<'r> Reviewer<'r> {
                 all: arguments,
                 tree: self.tree,
             };
-            arguments[index].fix = self.checks.iter().find_map(|check| match check {
-                Check::Argument(check) => check(cx, &reviewed),
-                _ => None,
-            });
+            let fix = self
+                .checks
+                .of_argument(&reviewed.argument.name)
+                .find_map(|check| check(cx, &reviewed));
+            arguments[index].fix = fix;
         }
         self.gate_flags(cx, GateSet::Components, arguments);
     }
@@ -63,10 +64,7 @@ impl<'r> Reviewer<'r> {
                 all: gates,
                 tree: self.tree,
             };
-            gates[index].fix = self.checks.iter().find_map(|check| match check {
-                Check::Gate(check) => check(cx, &reviewed),
-                _ => None,
-            });
+            gates[index].fix = self.checks.gate.iter().find_map(|check| check(cx, &reviewed));
         }
     }
 

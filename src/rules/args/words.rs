@@ -2,6 +2,7 @@
 
 use super::argument::{Argument, ArgumentChange, ArgumentFix};
 use super::entries::{joined, rewritten};
+use super::gate::GATES_FLAG;
 use super::review::{Program, Reviewer};
 use crate::catalog::Catalog;
 use crate::rules::context::{Accepted, Context};
@@ -39,18 +40,6 @@ pub fn unquoted(text: &str) -> &str {
         .trim_end_matches('\\')
 }
 
-/// Flags that take a value and whose value is reviewed; of the removed ones, the passes say.
-const WITH_VALUE: [&str; 8] = [
-    "feature-gates",
-    "cloud-provider",
-    "enable-admission-plugins",
-    "disable-admission-plugins",
-    "admission-control",
-    "controllers",
-    "event-qps",
-    "proxy-mode",
-];
-
 /// Where an argument stands among the words.
 struct ArgumentLayout<'w> {
     name_word: usize,
@@ -85,7 +74,7 @@ pub fn review(
             && spelling == Spelling::Dashed
             && let Some(next) = words.get(index + 1).map(|next| unquoted(next.text))
             && !next.starts_with("--")
-            && takes_value(cx.catalog, program, &argument.name)
+            && takes_value(cx.catalog, reviewer, program, &argument.name)
         {
             argument.value = Some(next.to_owned());
             value_word += 1;
@@ -118,8 +107,9 @@ pub fn review(
     fixes
 }
 
-fn takes_value(catalog: &Catalog, program: Program, name: &str) -> bool {
-    if WITH_VALUE.contains(&name) {
+/// Of the flags that were removed, the passes say; of the others, the rules that read their values.
+fn takes_value(catalog: &Catalog, reviewer: Reviewer, program: Program, name: &str) -> bool {
+    if name == GATES_FLAG || reviewer.checks.of_flag(name).next().is_some() {
         return true;
     }
     match program {

@@ -7,10 +7,10 @@ use super::gate::{ECDSA_GATE, Gate};
 use super::review::{Program, Reviewer};
 use super::words::{self, ArgumentWord, Spelling};
 use crate::catalog::{Component, GateSet};
+use crate::rules::checks::Checks;
 use crate::rules::context::Context;
 use crate::rules::emptied::{drop_if_emptied_by, drop_if_emptied_since};
 use crate::rules::limits::Limit;
-use crate::rules::rule::Checks;
 use crate::syntax::yaml::{Id, Tree};
 
 /// A map that holds a component's arguments.
@@ -18,7 +18,7 @@ use crate::syntax::yaml::{Id, Tree};
 pub struct Section {
     pub node: Id,
     pub component: Component,
-    pub checks: Checks,
+    pub checks: &'static Checks,
 }
 
 /// One entry of `extraArgs`.
@@ -152,7 +152,7 @@ impl ExtraArgument {
 }
 
 /// Reviews the map under `holder`'s `featureGates`.
-pub fn review_gate_map(cx: &mut Context, tree: &mut Tree, checks: Checks, holder: Id, set: GateSet) {
+pub fn review_gate_map(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, holder: Id, set: GateSet) {
     let Some(map) = tree.get(holder, "featureGates") else {
         return;
     };

@@ -5,6 +5,7 @@ use super::rewrite::Rewrite;
 use super::route::Route;
 use super::{functions, steps};
 use crate::catalog::{Catalog, Step, StepKind};
+use crate::rules::objects::Object;
 use crate::rules::select::select;
 use crate::syntax::yaml::{Id, Tree};
 
@@ -23,6 +24,12 @@ pub struct Converted {
 }
 
 impl<'c> Conversion<'c> {
+    pub fn finish(object: &Object) -> Self {
+        Self::Finish {
+            api: object.api.clone(),
+        }
+    }
+
     /// For a patch whose object is out of sight. With no version named, the patch may well be written for the
     /// new one: only its fields can tell.
     pub fn for_unseen(route: &Route<'c>, names_version: bool) -> Self {

@@ -151,9 +151,7 @@ pub fn migrated(target: Target, data: &Value, supplied: &[&'static str]) -> Opti
     };
     let conversion = match Need::of(Target { settings, ..target }, &tree, &object) {
         Need::Move(route) => Conversion::Move(route),
-        Need::Finish => Conversion::Finish {
-            api: object.api.clone(),
-        },
+        Need::Finish => Conversion::finish(&object),
         Need::Retired(_) | Need::TooNew(_) => return None,
         Need::Current => return tree.data(node),
     };

@@ -2,9 +2,7 @@
 
 use serde_json::json;
 
-use crate::catalog::{Api, Catalog, Hop, OLDEST, Standing, Version, group_of, version_of};
-use crate::diagnostic::RuleId;
-use crate::diagnostic::{Finding, Site};
+use crate::catalog::{Api, Catalog, Hop, Standing, Version, group_of, version_of};
 use crate::settings::{Settings, Target};
 use crate::syntax::yaml::{Id, Place, Tree};
 
@@ -135,49 +133,6 @@ impl<'c> Route<'c> {
         self.hops
             .iter()
             .all(|hop| hop.from.entry.rewrite.is_empty() && hop.from.entry.manual.is_none())
-    }
-
-    /// The finding for `subject`, a phrase that ends just before the version: "Ingress `web` uses".
-    pub fn finding(&self, rule: impl Into<RuleId>, site: Site, subject: &str) -> Finding {
-        let headline = format!("{subject} {}, which {}{}.", self.old_api(), self.fate(), self.way_out());
-        let dated = |release: Version| self.from.pass.is_kubernetes().then_some(release);
-        match self.trouble {
-            Trouble::Removed(release) => Finding::error(rule, site, headline).since(dated(release)),
-            Trouble::Unserved => Finding::error(rule, site, headline),
-            Trouble::Deprecated(release) => Finding::deprecation(rule, site, headline).since(dated(release)),
-            Trouble::Superseded => Finding::deprecation(rule, site, headline),
-            Trouble::NoTarget(_) => {
-                let product = self.from.pass.product_name();
-                let advice = format!("Say which release the cluster runs with `--target {product}=VERSION`.");
-                Finding::deprecation(rule, site, headline).advising(&advice)
-            }
-        }
-    }
-
-    fn fate(&self) -> String {
-        let product = self.from.pass.product_name();
-        match self.trouble {
-            Trouble::Removed(release) if self.from.pass.is_kubernetes() && release <= OLDEST => {
-                format!("{product} {OLDEST} no longer serves")
-            }
-            Trouble::Removed(release) | Trouble::NoTarget(release) => format!("{product} removed in {release}"),
-            Trouble::Deprecated(release) => match self.from.removed() {
-                Some(removed) => format!("{product} deprecated in {release} and removes in {removed}"),
-                None => format!("{product} deprecated in {release}"),
-            },
-            Trouble::Superseded => "has a newer version".to_owned(),
-            Trouble::Unserved => "this server does not serve".to_owned(),
-        }
-    }
-
-    fn way_out(&self) -> String {
-        if !self.has_successor() {
-            String::new()
-        } else if self.from.has_kind(&self.to_kind) {
-            format!("; use {}", self.to_api)
-        } else {
-            format!("; use {} {}", self.to_api, self.to_kind)
-        }
     }
 
     /// Writes the destination into an object or a reference, where it names a version.

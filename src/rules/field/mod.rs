@@ -1,6 +1,7 @@
 //! Changes inside stable APIs. Those that one path shows are data in the passes; the rest have a file here.
 
 pub mod ambiguous_address;
+pub mod as_flag;
 pub mod claim_status_access;
 pub mod critical_pod;
 pub mod frozen_registry;

@@ -1,8 +1,7 @@
 //! The rules that the passes define under `fields`.
 
-use crate::catalog::{Catalog, Component, Dated, Effect, Field, OLDEST};
+use crate::catalog::{Catalog, Dated, Effect, Field};
 use crate::diagnostic::{Finding, Proposal, Site};
-use crate::rules::args::argument::{ArgumentChange, ArgumentFix, ReviewedArgument};
 use crate::rules::context::Context;
 use crate::rules::convert::attempt::settle;
 use crate::rules::convert::rewrite::Rewrite;
@@ -10,7 +9,7 @@ use crate::rules::convert::steps::{self, has_value};
 use crate::rules::objects::Object;
 use crate::rules::page::Pages;
 use crate::rules::pod::PodTemplate;
-use crate::rules::rule::{Check, Family, Rule, Triggers};
+use crate::rules::rule::{Check, Family};
 use crate::rules::select::select_field;
 use crate::rules::terms;
 use crate::rules::trigger::{Term, Trigger};
@@ -25,27 +24,19 @@ pub static FAMILY: Family = Family {
         Check::BuiltIn(check_object),
         Check::Pod(check_pod),
         Check::Configuration(check_configuration),
-        Check::Argument(check_flag),
     ],
 };
 
-/// The passes define this rule; none of its many entries would sum it up.
-pub static VOLUME_TYPE: Rule = Rule {
-    id: "field/volume-type",
-    summary: "A volume or a storage class uses an in-tree driver that was removed.",
-    details: &[],
-    example: None,
-    sources: &[],
-    applies_from: OLDEST,
-    triggers: Triggers::None,
-    checks: &[],
-};
+/// For a rule that none of its many entries would sum up.
+fn own_summary(rule: &str) -> Option<&'static str> {
+    (rule == "field/volume-type").then_some("A volume or a storage class uses an in-tree driver that was removed.")
+}
 
 fn all_fields(catalog: &Catalog) -> impl Iterator<Item = Dated<&Field>> {
     catalog.listed(|pass| &pass.fields)
 }
 
-fn reached_fields<'c>(target: Target<'c>) -> impl Iterator<Item = Dated<&'c Field>> {
+pub(super) fn reached_fields<'c>(target: Target<'c>) -> impl Iterator<Item = Dated<&'c Field>> {
     target.catalog.listed_until(target.settings.target, |pass| &pass.fields)
 }
 
@@ -55,7 +46,10 @@ fn document(catalog: &Catalog, pages: &mut Pages) {
             let page = pages.of(&field.rule);
             let subject = format!("{} `{}`", field.kinds.join(", "), field.path);
             if page.summary.is_empty() {
-                page.summary = format!("{subject} changes in Kubernetes {}.", pass.release);
+                page.summary = match own_summary(&field.rule) {
+                    Some(summary) => summary.to_owned(),
+                    None => format!("{subject} changes in Kubernetes {}.", pass.release),
+                };
             }
             page.add_detail(format!("{subject}: {}", field.message));
             if let Some(why) = &field.unsafe_because {
@@ -177,7 +171,7 @@ fn rewrite_field(cx: &Context, tree: &mut Tree, node: Id, kind: &str, field: &Fi
     settle(outcome, proposal)
 }
 
-fn finding(Dated { release, entry: field }: Dated<&Field>, site: Site, subject: &str) -> Finding {
+pub(super) fn finding(Dated { release, entry: field }: Dated<&Field>, site: Site, subject: &str) -> Finding {
     let (first, rest) = split_first_sentence(field.message.trim_end());
     let rule = field.rule.clone();
     let headline = format!("{subject}: {first}");
@@ -194,69 +188,4 @@ fn split_first_sentence(text: &str) -> (&str, &str) {
         Some(stop) => (&text[..=stop], &text[stop + 2..]),
         None => (text, ""),
     }
-}
-
-/// A flag's value that means what a configuration field does, and so shares its entry in the passes.
-struct FlagAsField {
-    component: Component,
-    name: &'static str,
-    value: &'static str,
-    rule: &'static str,
-    new_value: Option<&'static str>,
-}
-
-const FLAGS_AS_FIELDS: [FlagAsField; 4] = [
-    FlagAsField {
-        component: Component::Kubelet,
-        name: "event-qps",
-        value: "0",
-        rule: "field/event-qps",
-        new_value: Some("50"),
-    },
-    FlagAsField {
-        component: Component::Kubelet,
-        name: "fail-cgroupv1",
-        value: "false",
-        rule: "field/cgroup-v1",
-        new_value: None,
-    },
-    FlagAsField {
-        component: Component::Proxy,
-        name: "proxy-mode",
-        value: "ipvs",
-        rule: "field/proxy-ipvs",
-        new_value: None,
-    },
-    FlagAsField {
-        component: Component::Proxy,
-        name: "proxy-mode",
-        value: "userspace",
-        rule: "field/proxy-userspace",
-        new_value: None,
-    },
-];
-
-fn check_flag(cx: &mut Context, reviewed: &ReviewedArgument) -> Option<ArgumentFix> {
-    let name = &reviewed.argument.name;
-    let value = reviewed.argument.value.as_deref()?;
-    let is_given =
-        |flag: &&FlagAsField| flag.component == reviewed.component && flag.name == name && flag.value == value;
-    let flag = FLAGS_AS_FIELDS.iter().find(is_given)?;
-    let field = reached_fields(cx.target())
-        .filter(|field| field.entry.rule == flag.rule)
-        .last()?;
-    let finding = finding(field, reviewed.site(), &format!("`--{name}={value}`"));
-    let (Some(new_value), Some(why)) = (flag.new_value, &field.entry.unsafe_because) else {
-        cx.offer(finding, Proposal::none().holding_from(field.entry.rewrite_from));
-        return None;
-    };
-    let proposal = Proposal::safe()
-        .unsafe_because(why.clone())
-        .holding_from(field.entry.rewrite_from);
-    ArgumentFix::offer(
-        cx,
-        finding,
-        proposal,
-        ArgumentChange::Entries(vec![Some(new_value.to_owned())]),
-    )
 }

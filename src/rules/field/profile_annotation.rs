@@ -33,7 +33,7 @@ pub static SECCOMP: Rule = Rule {
     sources: &["https://github.com/kubernetes/kubernetes/pull/114947"],
     applies_from: Version::kubernetes(19),
     triggers: Triggers::Any(&[&[Term::Text("seccomp.security.alpha.kubernetes.io/")]]),
-    checks: &[Check::Pod(check)],
+    checks: &[Check::Pod(|cx, tree, pod| check(cx, tree, pod, Module::Seccomp))],
 };
 
 const APPARMOR_EXAMPLE: &str = "\
@@ -49,7 +49,6 @@ spec:
         - name: web
 ";
 
-/// The check of [`SECCOMP`] finds these too, so that the fields come in the order of their annotations.
 pub static APPARMOR: Rule = Rule {
     id: "field/apparmor-annotation",
     summary: "A pod sets its AppArmor profile by annotation, which is deprecated since 1.30.",
@@ -58,7 +57,7 @@ pub static APPARMOR: Rule = Rule {
     sources: &["https://github.com/kubernetes/kubernetes/pull/123435"],
     applies_from: Version::kubernetes(30),
     triggers: Triggers::Any(&[&[Term::Text("container.apparmor.security.beta.kubernetes.io/")]]),
-    checks: &[],
+    checks: &[Check::Pod(|cx, tree, pod| check(cx, tree, pod, Module::AppArmor))],
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,7 +89,7 @@ struct ProfileAnnotation {
     holder: Option<Id>,
 }
 
-fn check(cx: &mut Context, tree: &mut Tree, pod: &PodTemplate) {
+fn check(cx: &mut Context, tree: &mut Tree, pod: &PodTemplate, module: Module) {
     let Some(metadata) = tree.get(pod.node, "metadata") else {
         return;
     };
@@ -102,11 +101,10 @@ fn check(cx: &mut Context, tree: &mut Tree, pod: &PodTemplate) {
         let Some(annotation) = ProfileAnnotation::read(tree, pod, slot) else {
             continue;
         };
-        let since = annotation.module.rule().applies_from;
-        if since <= cx.settings.target {
+        if annotation.module == module {
             let finding = annotation.finding(cx, tree, pod.object);
             let proposal = annotation.move_to_field(tree, annotations);
-            cx.propose(tree, finding, proposal.holding_from(since));
+            cx.propose(tree, finding, proposal.holding_from(module.rule().applies_from));
         }
     }
     drop_if_emptied_since(cx, tree, metadata, "annotations", start);

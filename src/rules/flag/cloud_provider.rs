@@ -24,14 +24,14 @@ pub static RULE: Rule = Rule {
     ],
     applies_from: Version::kubernetes(26),
     triggers: Triggers::OfHolders,
-    checks: &[Check::Argument(check)],
+    checks: &[Check::Flag(&["cloud-provider"], check)],
 };
 
 const ADVICE: &str = "Install that cloud's controller manager and CSI driver, then pass `--cloud-provider=external`.";
 
 fn check(cx: &mut Context, reviewed: &ReviewedArgument) -> Option<ArgumentFix> {
     let ran_providers = matches!(reviewed.component, Component::Kubelet | Component::ControllerManager);
-    if !ran_providers || reviewed.argument.name != "cloud-provider" {
+    if !ran_providers {
         return None;
     }
     let provider = reviewed.argument.value.as_deref()?;

@@ -22,7 +22,7 @@ pub static ADMISSION_PLUGIN: Rule = Rule {
     sources: &["https://kubernetes.io/docs/reference/command-line-tools-reference/kube-apiserver/"],
     applies_from: OLDEST,
     triggers: Triggers::OfHolders,
-    checks: &[Check::Argument(check_plugins)],
+    checks: &[Check::Flag(&PLUGIN_FLAGS, check_plugins)],
 };
 
 const CONTROLLER_EXAMPLE: &str = "\
@@ -37,7 +37,7 @@ pub static CONTROLLER: Rule = Rule {
     sources: &["https://github.com/kubernetes/kubernetes/pull/138002"],
     applies_from: OLDEST,
     triggers: Triggers::OfHolders,
-    checks: &[Check::Argument(check_controllers)],
+    checks: &[Check::Flag(&["controllers"], check_controllers)],
 };
 
 const PLUGIN_FLAGS: [&str; 3] = [
@@ -56,7 +56,7 @@ struct NameList {
 }
 
 fn check_plugins(cx: &mut Context, reviewed: &ReviewedArgument) -> Option<ArgumentFix> {
-    if reviewed.component != Component::ApiServer || !PLUGIN_FLAGS.contains(&reviewed.argument.name.as_str()) {
+    if reviewed.component != Component::ApiServer {
         return None;
     }
     let list = NameList {
@@ -69,7 +69,7 @@ fn check_plugins(cx: &mut Context, reviewed: &ReviewedArgument) -> Option<Argume
 }
 
 fn check_controllers(cx: &mut Context, reviewed: &ReviewedArgument) -> Option<ArgumentFix> {
-    if reviewed.component != Component::ControllerManager || reviewed.argument.name != "controllers" {
+    if reviewed.component != Component::ControllerManager {
         return None;
     }
     let list = NameList {

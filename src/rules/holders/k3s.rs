@@ -4,11 +4,11 @@ use crate::rules::args::command::component_of_k3s_key;
 use crate::rules::args::container::ListedWord;
 use crate::rules::args::words::Spelling;
 use crate::rules::args::yaml::Section;
+use crate::rules::checks::Checks;
 use crate::rules::context::Context;
-use crate::rules::rule::Checks;
 use crate::syntax::yaml::Tree;
 
-pub fn review(cx: &mut Context, tree: &mut Tree, checks: Checks) {
+pub fn review(cx: &mut Context, tree: &mut Tree, checks: &'static Checks) {
     let root = tree.root();
     for slot in tree.entries(root) {
         let Some(component) = component_of_k3s_key(tree.key(slot)) else {

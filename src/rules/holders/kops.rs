@@ -2,12 +2,12 @@
 
 use crate::catalog::{Component, GateSet};
 use crate::rules::args::yaml::{Section, review_gate_map};
+use crate::rules::checks::Checks;
 use crate::rules::context::Context;
 use crate::rules::emptied::drop_if_emptied_since;
-use crate::rules::rule::Checks;
 use crate::syntax::yaml::{Id, Tree};
 
-pub fn review(cx: &mut Context, tree: &mut Tree, checks: Checks, object: Id) {
+pub fn review(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, object: Id) {
     let Some(spec) = tree.get(object, "spec") else { return };
     let mut review_section = |key: &str, component: Component| {
         let Some(node) = tree.get(spec, key) else { return };

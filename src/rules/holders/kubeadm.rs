@@ -2,10 +2,10 @@
 
 use crate::catalog::{Component, GateSet};
 use crate::rules::args::yaml::{Section, review_gate_map};
+use crate::rules::checks::Checks;
 use crate::rules::context::Context;
 use crate::rules::emptied::drop_if_emptied_since;
 use crate::rules::objects::KubeadmCluster;
-use crate::rules::rule::{Check, Checks};
 use crate::syntax::yaml::{Id, Tree};
 
 const CLUSTER_API_PATHS: [&str; 4] = [
@@ -15,7 +15,7 @@ const CLUSTER_API_PATHS: [&str; 4] = [
     "spec.template.spec.kubeadmConfigSpec",
 ];
 
-pub fn review_cluster(cx: &mut Context, tree: &mut Tree, checks: Checks, cluster: KubeadmCluster) {
+pub fn review_cluster(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, cluster: KubeadmCluster) {
     let mut review_section = |key: &str, component: Component| {
         let Some(node) = tree.get(cluster.node, key) else {
             return;
@@ -32,16 +32,14 @@ pub fn review_cluster(cx: &mut Context, tree: &mut Tree, checks: Checks, cluster
     review_section("apiServer", Component::ApiServer);
     review_section("controllerManager", Component::ControllerManager);
     review_section("scheduler", Component::Scheduler);
-    for check in checks.iter() {
-        if let Check::KubeadmCluster(check) = check {
-            check(cx, tree, cluster);
-        }
+    for check in &checks.kubeadm_cluster {
+        check(cx, tree, cluster);
     }
     review_gate_map(cx, tree, checks, cluster.node, GateSet::Kubeadm);
 }
 
 /// For an InitConfiguration or a JoinConfiguration.
-pub fn review_node(cx: &mut Context, tree: &mut Tree, checks: Checks, configuration: Id) {
+pub fn review_node(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, configuration: Id) {
     let Some(node) = tree.get(configuration, "nodeRegistration") else {
         return;
     };
@@ -56,7 +54,7 @@ pub fn review_node(cx: &mut Context, tree: &mut Tree, checks: Checks, configurat
 }
 
 /// Cluster API turns these into whichever kubeadm version a machine needs, so their shape is left alone.
-pub fn review_cluster_api(cx: &mut Context, tree: &mut Tree, checks: Checks, object: Id) {
+pub fn review_cluster_api(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, object: Id) {
     for path in CLUSTER_API_PATHS {
         let Some(spec) = tree.at(object, path) else { continue };
         if let Some(node) = tree.get(spec, "clusterConfiguration") {

@@ -5,11 +5,11 @@ use crate::catalog::GateSet;
 use crate::rules::args::container::ContainerArguments;
 use crate::rules::args::words::Spelling;
 use crate::rules::args::yaml::{Section, review_gate_map};
+use crate::rules::checks::Checks;
 use crate::rules::context::Context;
 use crate::rules::limits::Limit;
 use crate::rules::objects::{KubeadmCluster, Object};
 use crate::rules::pod::PodTemplate;
-use crate::rules::rule::Checks;
 use crate::rules::trigger::Term;
 use crate::syntax::yaml::Tree;
 
@@ -50,13 +50,13 @@ pub const TRIGGERS: &[&[Term]] = &[
     &[Term::Key("proxy"), Term::Key("cluster"), Term::Key("mode")],
 ];
 
-pub fn review_object(cx: &mut Context, tree: &mut Tree, checks: Checks, object: &Object) {
+pub fn review_object(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, object: &Object) {
     cx.limited(Limit::of_machines(&object.api), |cx| {
         review_by_kind(cx, tree, checks, object)
     });
 }
 
-fn review_by_kind(cx: &mut Context, tree: &mut Tree, checks: Checks, object: &Object) {
+fn review_by_kind(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, object: &Object) {
     let node = object.node;
     match (object.group(), object.kind.as_str()) {
         ("kubeadm.k8s.io" | "", "ClusterConfiguration") => {
@@ -81,12 +81,12 @@ fn review_by_kind(cx: &mut Context, tree: &mut Tree, checks: Checks, object: &Ob
 }
 
 /// For a document with no `kind`.
-pub fn review_untyped(cx: &mut Context, tree: &mut Tree, checks: Checks) {
+pub fn review_untyped(cx: &mut Context, tree: &mut Tree, checks: &'static Checks) {
     k3s::review(cx, tree, checks);
     talos::review_machine(cx, tree, checks);
 }
 
-pub fn review_containers(cx: &mut Context, tree: &mut Tree, checks: Checks, pod: &PodTemplate) {
+pub fn review_containers(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, pod: &PodTemplate) {
     for node in pod.containers(tree) {
         if let Some(ContainerArguments { component, words }) = ContainerArguments::read(tree, node) {
             Section {

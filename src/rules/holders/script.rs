@@ -6,9 +6,9 @@ use crate::rules::args::command::{Launch, ScriptCommand, base_name, component_of
 use crate::rules::args::gate::ECDSA_GATE;
 use crate::rules::args::review::{Program, Reviewer};
 use crate::rules::args::words::{self, ArgumentWord, Spelling, WordFix, unquoted};
+use crate::rules::checks::Checks;
 use crate::rules::context::Context;
 use crate::rules::limits::Limit;
-use crate::rules::rule::{Check, Checks};
 use crate::syntax::shell::{self, HereDocument};
 use crate::syntax::text::{self, Edit, Span};
 
@@ -17,7 +17,7 @@ const MAX_SHELLS: usize = 3;
 const SYSTEMD_DIRECTIVES: [&str; 3] = ["ExecStart=", "ExecStartPre=", "Environment="];
 
 /// Reviews every command of a script. Returns its here-documents, for the caller to read.
-pub fn review(cx: &mut Context, text: &str, checks: Checks) -> Vec<HereDocument> {
+pub fn review(cx: &mut Context, text: &str, checks: &'static Checks) -> Vec<HereDocument> {
     let script = shell::split(text);
     let reader = ScriptReader {
         text,
@@ -33,7 +33,7 @@ pub fn review(cx: &mut Context, text: &str, checks: Checks) -> Vec<HereDocument>
 #[derive(Clone, Copy)]
 struct ScriptReader<'t> {
     text: &'t str,
-    checks: Checks,
+    checks: &'static Checks,
     /// How many `sh -c` deep it is.
     shells: usize,
 }
@@ -103,10 +103,8 @@ impl<'t> ScriptReader<'t> {
                 self.arguments(cx, Program::Kubeadm, &spans, kubeadm)
             });
         }
-        for check in self.checks.iter() {
-            if let Check::Command(check) = check {
-                check(cx, &command);
-            }
+        for check in &self.checks.command {
+            check(cx, &command);
         }
         self.carried_arguments(cx, &command);
     }

@@ -2,15 +2,15 @@
 
 use crate::catalog::{Component, GateSet};
 use crate::rules::args::yaml::{Section, review_gate_map};
+use crate::rules::checks::Checks;
 use crate::rules::context::Context;
 use crate::rules::emptied::drop_if_emptied_since;
 use crate::rules::objects::Object;
-use crate::rules::rule::{Check, Checks};
 use crate::syntax::yaml::{Id, Tree};
 
 const TOP_KEYS: [&str; 5] = ["version", "debug", "persist", "machine", "cluster"];
 
-pub fn review_machine(cx: &mut Context, tree: &mut Tree, checks: Checks) {
+pub fn review_machine(cx: &mut Context, tree: &mut Tree, checks: &'static Checks) {
     let root = tree.root();
     if !tree
         .entries(root)
@@ -42,7 +42,7 @@ pub fn review_machine(cx: &mut Context, tree: &mut Tree, checks: Checks) {
     review("machine", "kubelet", Component::Kubelet);
 }
 
-pub fn review_document(cx: &mut Context, tree: &mut Tree, checks: Checks, object: &Object) {
+pub fn review_document(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, object: &Object) {
     let component = match object.kind.as_str() {
         "KubeAPIServerConfig" => Component::ApiServer,
         "KubeControllerManagerConfig" => Component::ControllerManager,
@@ -86,9 +86,7 @@ fn review_configuration(cx: &mut Context, tree: &mut Tree, section: Section, bod
         return;
     }
     review_gate_map(cx, tree, section.checks, body, GateSet::Components);
-    for check in section.checks.iter() {
-        if let Check::Configuration(check) = check {
-            check(cx, tree, body, kind);
-        }
+    for check in &section.checks.configuration {
+        check(cx, tree, body, kind);
     }
 }

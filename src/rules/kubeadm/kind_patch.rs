@@ -9,10 +9,11 @@ use crate::rules::convert::attempt::settle;
 use crate::rules::convert::conversion::Conversion;
 use crate::rules::convert::patch::Patch;
 use crate::rules::convert::route::Route;
-use crate::rules::objects::{FoundObject, Object};
+use crate::rules::objects::Object;
 use crate::rules::rule::{Check, Rule, Triggers};
 use crate::rules::scope::Shape;
 use crate::rules::trigger::{Term, Trigger};
+use crate::rules::version::ReviewedVersion;
 use crate::settings::Target;
 use crate::syntax::yaml::{Id, Place, Tree};
 
@@ -82,8 +83,8 @@ struct KubeadmPatch<'p> {
 }
 
 /// A merge patch that names no version suits them all: kind converts its `extraArgs` itself.
-fn check_merge_patch(cx: &mut Context, tree: &mut Tree, found: &FoundObject) {
-    let Object { node, api, kind, .. } = &found.object;
+fn check_merge_patch(cx: &mut Context, tree: &mut Tree, reviewed: &ReviewedVersion) {
+    let Object { node, api, kind, .. } = reviewed.object;
     if cx.scope.shape == Shape::KindPatch
         && let Some(version) = tree.get(*node, "apiVersion")
     {

@@ -1,0 +1,119 @@
+//! The fix that converts a whole object.
+
+use crate::diagnostic::{Applicability, FilledHole, Finding, Operation, Proposal};
+use crate::rules::context::Context;
+use crate::rules::convert::attempt::settle;
+use crate::rules::convert::conversion::Conversion;
+use crate::rules::convert::object::{Bodies, ConvertedBodies, body_kind};
+use crate::rules::convert::rewrite::FollowedHole;
+use crate::rules::convert::route::Route;
+use crate::rules::objects::Object;
+use crate::rules::scope::Shape;
+use crate::syntax::yaml::Tree;
+
+const GROUP_CHANGE: &str = "While the server has both API groups, Helm deletes the live object when a release changes \
+    its group; run `kubelift release fix --allow-group-change` just before you deploy this.";
+const RECORD_GROUP_CHANGE: &str = "While the server has both API groups, Helm deletes the live object if record and \
+    chart disagree; this takes --allow-group-change, and the converted chart must be deployed next.";
+const MOVED_ANYWAY: &str = "The version is moved anyway; a rollback to this revision may be refused.";
+
+/// An object whose fields have been converted, and whose fix is still to be proposed.
+pub struct ObjectFix<'f> {
+    object: &'f Object,
+    conversion: Conversion<'f>,
+    bodies: Bodies<'f>,
+    converted: ConvertedBodies,
+    /// Those that hold something that the conversion looked for.
+    pub holes: Vec<FilledHole>,
+}
+
+impl<'f> ObjectFix<'f> {
+    pub fn make(cx: &Context, tree: &mut Tree, object: &'f Object, conversion: Conversion<'f>) -> Self {
+        let bodies = Bodies::of(tree, object);
+        let converted = bodies.convert(cx.catalog, tree, &conversion, &cx.scope, cx.template);
+        let holes = filled_holes(tree, object, &converted.holes);
+        Self {
+            object,
+            conversion,
+            bodies,
+            converted,
+            holes,
+        }
+    }
+
+    pub fn was_half_done(&self) -> bool {
+        self.converted.was_half_done
+    }
+
+    pub fn propose(self, cx: &mut Context, tree: &mut Tree, finding: Finding) {
+        if self.converted.outcome.is_err() {
+            cx.discard_changes(tree);
+        }
+        let mut proposal = settle(self.converted.outcome, self.converted.proposal);
+        let is_record = cx.scope.shape == Shape::Record;
+        if is_record {
+            proposal = for_record(proposal, &self.conversion);
+        }
+        match &self.conversion {
+            Conversion::Move(route) => {
+                proposal.holds_from = route.holds_from;
+                if cx.scope.is_from_helm && both_groups_are_served(cx, route) {
+                    proposal.add_doubt(if is_record { RECORD_GROUP_CHANGE } else { GROUP_CHANGE });
+                }
+            }
+            Conversion::Finish { api } => proposal.holds_from = cx.catalog.arrival(api, body_kind(tree, self.object)),
+        }
+        proposal
+            .operations
+            .extend(self.holes.into_iter().map(Operation::MigrateValues));
+        self.bodies.write_version(tree, &self.conversion);
+        cx.propose(tree, finding, proposal);
+    }
+}
+
+/// A record must end up readable whatever else is lost, so what would hold a fix back is only mentioned.
+fn for_record(proposal: Proposal, conversion: &Conversion) -> Proposal {
+    let applicability = proposal.applicability();
+    if applicability == Applicability::Safe {
+        return proposal;
+    }
+    let mut forced = Proposal::safe();
+    for reason in proposal.reasons {
+        forced.add_remark(reason.text);
+    }
+    match conversion {
+        // No version moves, so a blocked rewrite leaves nothing to do.
+        Conversion::Finish { .. } if applicability == Applicability::Manual => forced.manual_because(MOVED_ANYWAY),
+        _ => forced.remarking(MOVED_ANYWAY),
+    }
+}
+
+fn both_groups_are_served(cx: &Context, route: &Route) -> bool {
+    if !route.changes_group() {
+        return false;
+    }
+    if let Some(server) = &cx.settings.server {
+        return server.serves(route.old_api(), route.kind);
+    }
+    let running = cx.settings.from.unwrap_or(cx.settings.target);
+    route.from.pass.is_kubernetes() && cx.catalog.serves(route.old_api(), route.kind, running)
+}
+
+fn filled_holes(tree: &Tree, object: &Object, followed: &[FollowedHole]) -> Vec<FilledHole> {
+    let mut holes = Vec::new();
+    for &FollowedHole { number, node } in followed {
+        let depth = tree.keys_above(object.node).len();
+        let keys = tree.keys_above(node).into_iter().skip(depth);
+        let hole = FilledHole {
+            hole: number,
+            path: keys.map(str::to_owned).collect(),
+            is_whole: !tree.is_map(node),
+            api: object.api.clone(),
+            kind: object.kind.clone(),
+        };
+        if !holes.contains(&hole) {
+            holes.push(hole);
+        }
+    }
+    holes
+}
