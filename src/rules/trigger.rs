@@ -17,6 +17,8 @@ pub enum Term<'t> {
     KeyWithCollection(&'t str),
     /// Any text of four bytes or more.
     Text(&'t str),
+    /// As `Text`, where it does not end a longer word: `apiextensions` does not hold `extensions`.
+    Word(&'t str),
     /// A map that has the key `anchor` and may have `key` too.
     Beside {
         anchor: &'t str,
@@ -31,3 +33,16 @@ pub enum Term<'t> {
 
 /// Fires on a document that holds all of its terms. The rarest goes first.
 pub type Trigger<'t> = Vec<Term<'t>>;
+
+/// Whether a byte can stand in the key of a term.
+pub fn is_in_name(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'_')
+}
+
+/// What [`Term::KeyWithOddName`] passes over. An empty name is none.
+pub fn is_dns_label(name: &[u8]) -> bool {
+    (1..64).contains(&name.len())
+        && name.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+        && !name.starts_with(b"-")
+        && !name.ends_with(b"-")
+}

@@ -78,7 +78,7 @@ fn signs(steps: &[Step]) -> Vec<Option<Term<'_>>> {
     let mut signs = Vec::new();
     for step in steps.iter().filter(|step| step.shows_half_done()) {
         match &step.kind {
-            StepKind::Call(function) => signs.extend(functions::half_done_signs(*function).iter().copied().map(Some)),
+            StepKind::Call(function) => signs.extend(functions::named(*function).signs.iter().copied().map(Some)),
             StepKind::Move { path, .. } | StepKind::Remove(path) | StepKind::MapToList { path, .. } => {
                 signs.push(path.last_key().and_then(terms::key));
             }

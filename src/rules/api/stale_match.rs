@@ -62,7 +62,7 @@ fn triggers(Target { catalog, settings }: Target<'_>) -> Vec<Trigger<'_>> {
         vec![Term::Key("apiVersions")],
         vec![Term::Text("kyverno.io/"), Term::Key("kinds")],
     ];
-    for group in abandoned.into_iter().filter_map(terms::text) {
+    for group in abandoned.into_iter().filter_map(terms::word) {
         triggers.push(vec![group, Term::Key("apiGroups")]);
         // Every CustomResourceDefinition has a `group` too.
         for holder in [RBAC, ADMISSION, AUDIT, GATEKEEPER] {

@@ -50,6 +50,23 @@ impl<'c> Conversion<'c> {
         }
     }
 
+    /// The keys of the lists that its steps pass through.
+    pub(super) fn lists(&self, catalog: &'c Catalog, kind: &str) -> Vec<&'c str> {
+        let mut entries: Vec<_> = catalog
+            .predecessors(self.old_api(), kind)
+            .into_iter()
+            .map(|api| api.entry)
+            .collect();
+        if let Self::Move(route) = self {
+            entries.extend(route.hops.iter().map(|hop| hop.from.entry));
+        }
+        entries
+            .into_iter()
+            .flat_map(|entry| &entry.rewrite)
+            .flat_map(steps::lists)
+            .collect()
+    }
+
     /// Rewrites the fields, and leaves `apiVersion` to the caller.
     pub(in crate::rules) fn apply<'r>(&self, catalog: &'r Catalog, rewrite: &mut Rewrite<'r, '_>) -> Converted
     where
@@ -129,7 +146,7 @@ pub fn has_new_fields(route: &Route, tree: &Tree, object: Id) -> bool {
     let is_present = |path: &&str| !select(tree, object, path).is_empty();
     let mut steps = route.hops.iter().flat_map(|hop| &hop.from.entry.rewrite);
     steps.any(|step| match step.kind {
-        StepKind::Call(function) => functions::new_fields(function).iter().any(is_present),
+        StepKind::Call(function) => functions::named(function).new_fields.iter().any(is_present),
         _ => false,
     })
 }

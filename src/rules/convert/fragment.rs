@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::attempt::{Attempt, blocked};
 use super::conversion::Conversion;
 use super::rewrite::Rewrite;
-use crate::diagnostic::{Applicability, Proposal};
+use crate::diagnostic::Proposal;
 use crate::rules::scope::Scope;
 use crate::settings::Target;
 use crate::syntax::yaml::{Id, Tree};
@@ -95,11 +95,7 @@ impl Fragment<'_> {
         }
         let outcome = self.conversion.apply(self.target.catalog, &mut rewrite).outcome;
         // Remarks are about the whole object, whose own proposal makes them.
-        for reason in gathered.reasons {
-            if reason.applicability != Applicability::Safe {
-                proposal.add(reason);
-            }
-        }
+        proposal.take_doubts_of(gathered);
         let Some(stand_in) = scaffold.slot else {
             return outcome.map(|()| Some(Vec::new()));
         };

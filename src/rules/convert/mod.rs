@@ -4,6 +4,7 @@ pub(super) mod attempt;
 pub(super) mod conversion;
 pub(super) mod fragment;
 pub(super) mod functions;
+mod kind_rewrite;
 pub(super) mod kinds;
 pub(super) mod object;
 pub(super) mod patch;

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::attempt::{Attempt, Blocked, blocked};
 use super::conversion::Conversion;
 use super::fragment::Fragment;
+use super::kinds::ingress;
 use super::pointer::Pointer;
 use super::rewrite::Rewrite;
 use super::route::Route;
@@ -74,7 +75,7 @@ impl<'p> Patch<'p> {
         if text == "/apiVersion" {
             self.convert_version(tree, tree.value(slot), proposal);
         }
-        let keys = Pointer::Json.keys(&text);
+        let keys = Pointer::Json.keys(&text, &[]);
         let fragment = Fragment {
             is_whole: true,
             ..self.fragment(&keys)
@@ -85,21 +86,10 @@ impl<'p> Patch<'p> {
         if moved == keys {
             return Ok(());
         }
-        // A port by name and a port by number are two fields now, and only one may be set.
-        if text.ends_with("/servicePort") && !self.keeps_port_type(tree, tree.value(slot), &text) {
-            let entry = tree.new_entry(&moved.pop().unwrap_or_default(), tree.value(slot));
-            let port = tree.new_map(vec![entry]);
-            tree.set_value(slot, port);
-        }
+        let old_value = self.base.and_then(|base| base.pointer(&text));
+        ingress::fit_port_operation(tree, slot, &keys, &mut moved, old_value);
         tree.set_text(pointer, &Pointer::Json.write(&moved, &text));
         Ok(())
-    }
-
-    /// Whether the base's port and the patch's are both numbers, or both names.
-    fn keeps_port_type(&self, tree: &Tree, port: Id, pointer: &str) -> bool {
-        let is_number = tree.data(port).is_some_and(|port| port.is_number());
-        let old = self.base.and_then(|base| base.pointer(pointer));
-        old.is_some_and(|old| old.is_number() == is_number)
     }
 
     /// For an operation that sets `apiVersion` to `value`.
@@ -139,7 +129,7 @@ impl<'p> Patch<'p> {
         let Some(text) = tree.str(string) else {
             return Ok(());
         };
-        let keys = syntax.keys(text);
+        let keys = syntax.keys(text, &self.conversion.lists(self.target.catalog, self.kind));
         let fragment = self.fragment(&keys);
         let Some(moved) = fragment.moved(&json!(1))? else {
             return is_gone(text);

@@ -1,8 +1,5 @@
 //! Paths to fields, as patches and kustomizations write them.
 
-/// The lists that a field spec passes through on its way to a field that moves.
-const LISTS: [&str; 6] = ["rules", "paths", "metrics", "webhooks", "versions", "endpoints"];
-
 /// The ways in which a path to a field is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pointer {
@@ -15,8 +12,8 @@ pub enum Pointer {
 }
 
 impl Pointer {
-    /// The keys of a path. An index or `""` stands for a list item.
-    pub(super) fn keys(self, text: &str) -> Vec<String> {
+    /// The keys of a path. An index or `""` stands for a list item. `lists` are the keys that hold one.
+    pub(super) fn keys(self, text: &str, lists: &[&str]) -> Vec<String> {
         let mut keys = Vec::new();
         match self {
             Self::Json => {
@@ -32,7 +29,7 @@ impl Pointer {
             Self::FieldSpec => {
                 for key in text.split('/').map(|key| key.trim_end_matches("[]")) {
                     keys.push(key.to_owned());
-                    if LISTS.contains(&key) {
+                    if lists.contains(&key) {
                         keys.push(String::new());
                     }
                 }

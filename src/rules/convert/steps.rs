@@ -68,9 +68,25 @@ pub fn run(rewrite: &mut Rewrite, step: &Step) -> Attempt {
                 return blocked(why);
             }
         }
-        StepKind::Call(function) => functions::call(*function, rewrite)?,
+        StepKind::Call(function) => (functions::named(*function).convert)(rewrite)?,
     }
     Ok(())
+}
+
+/// The keys of the lists that a step passes through.
+pub fn lists(step: &Step) -> Vec<&str> {
+    let path = match &step.kind {
+        StepKind::Call(function) => return functions::named(*function).lists.to_vec(),
+        StepKind::Move { path, .. }
+        | StepKind::Remove(path)
+        | StepKind::Replace { path, .. }
+        | StepKind::MapToList { path, .. }
+        | StepKind::WrapInList(path) => path,
+        StepKind::Default(default) | StepKind::Require(default) => &default.path,
+        StepKind::Review(caveat) | StepKind::Refuse(caveat) => &caveat.path,
+    };
+    let before_items = path.0.windows(2).filter(|pair| pair[1] == PathPart::Items);
+    before_items.filter_map(|pair| pair[0].key()).collect()
 }
 
 struct HeldSlot {

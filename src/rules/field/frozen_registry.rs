@@ -9,6 +9,7 @@ use crate::rules::rule::{Check, Rule, Triggers};
 use crate::rules::trigger::Term;
 use crate::syntax::yaml::{Id, Tree};
 
+/// The docs show it before and after its fix, and a test makes sure that the rule reports it.
 const EXAMPLE: &str = "\
 apiVersion: apps/v1
 kind: Deployment
@@ -26,7 +27,9 @@ pub static RULE: Rule = Rule {
     example: Some(EXAMPLE),
     sources: &["https://github.com/kubernetes/kubernetes/pull/109938"],
     applies_from: Version::kubernetes(25),
+    // A document that does not hold this text is not parsed for this rule.
     triggers: Triggers::Any(&[&[Term::Text(OLD)]]),
+    // The driver finds these places, and knows what holds a fix back in each: in a pod template, it is unsafe.
     checks: &[Check::Pod(check_pod), Check::BuiltIn(check_kubeadm)],
 };
 
@@ -60,6 +63,7 @@ fn check_image(cx: &mut Context, tree: &mut Tree, object: &Object, image: Id, pr
     let label = object.label();
     let headline = format!("{label} pulls from {OLD}, which is frozen and gets no new images; use {NEW}.");
     let finding = Finding::deprecation(RULE.id, Site::of(tree, image), headline).since(RULE.applies_from);
+    // A fix is made in the tree and then proposed, which takes it back unless it is accepted.
     tree.set_text(image, &format!("{NEW}{path}"));
     cx.propose(tree, finding, proposal);
 }

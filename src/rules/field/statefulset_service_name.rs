@@ -6,7 +6,7 @@ use crate::rules::context::Context;
 use crate::rules::objects::Object;
 use crate::rules::rule::{Check, Rule, Triggers};
 use crate::rules::sources;
-use crate::rules::trigger::Term;
+use crate::rules::trigger::{Term, is_dns_label};
 use crate::syntax::stand_in;
 use crate::syntax::yaml::Tree;
 
@@ -39,7 +39,7 @@ fn check(cx: &mut Context, tree: &mut Tree, object: &Object) {
         return;
     };
     let Some(name) = tree.str(node) else { return };
-    if is_dns_label(name) || stand_in::is_dynamic(name) {
+    if name.is_empty() || is_dns_label(name.as_bytes()) || stand_in::is_dynamic(name) {
         return;
     }
     let headline = format!(
@@ -48,9 +48,4 @@ fn check(cx: &mut Context, tree: &mut Tree, object: &Object) {
     );
     let finding = Finding::error(RULE.id, Site::of(tree, node), headline).since(RULE.applies_from);
     cx.report(finding.advising("The field is immutable: create the StatefulSet anew with a valid name."));
-}
-
-fn is_dns_label(name: &str) -> bool {
-    let is_allowed = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
-    name.len() <= 63 && !name.starts_with('-') && !name.ends_with('-') && name.bytes().all(is_allowed)
 }

@@ -2,7 +2,7 @@
 
 use super::keys::{Table, keys};
 use super::siblings::{Sibling, may_differ};
-use super::words::Words;
+use super::words::{Start, Words};
 use crate::catalog::versions_in;
 use crate::rules::trigger::{Term, Trigger};
 use crate::syntax::{text, yaml};
@@ -99,7 +99,8 @@ impl Prefilter {
             }
             Term::KeyWithOddName(key) => *self.signs_of(key).odd_name.get_or_insert(next),
             Term::KeyWithCollection(key) => *self.signs_of(key).collection.get_or_insert(next),
-            Term::Text(text) => self.words.add(text, next),
+            Term::Text(text) => self.words.add(text, Start::Anywhere, next),
+            Term::Word(word) => self.words.add(word, Start::OfWord, next),
         };
         if sign == next {
             self.triggers.push(Vec::new());
@@ -230,6 +231,7 @@ mod tests {
         let filter = Prefilter::new(&[
             vec![Term::Version("apps/v1"), Term::Kind("Deployment"), lacks_selector],
             vec![Term::Text("k8s.gcr.io")],
+            vec![Term::Word("extensions")],
             vec![Term::KeyWithOddName("serviceName")],
             vec![Term::KeyWithCollection("image")],
             vec![Term::Beside {
@@ -258,6 +260,9 @@ mod tests {
             ("serviceName: db.internal\n", true),
             ("serviceName: db\n  one\n", true),
             ("image: k8s.gcr.io/pause", true),
+            ("a: apiextensions", false),
+            ("a: [extensions]", true),
+            (r#"a: "b:\textensions""#, true),
             ("image: pause\n", false),
             ("image:\n  pullPolicy: Never\n", true),
             ("names: a\nversions:\n- version: b\n", false),

@@ -2,6 +2,8 @@
 
 use hashbrown::HashMap;
 
+use crate::rules::trigger::{is_dns_label, is_in_name};
+
 pub(super) type Table<T> = HashMap<Box<[u8]>, T>;
 
 /// A colon, with the name in front of it.
@@ -12,10 +14,6 @@ pub(super) struct Key<'t> {
     pub offset: usize,
     /// All that follows the colon.
     rest: &'t [u8],
-}
-
-fn is_in_name(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'_')
 }
 
 fn is_padding(byte: u8) -> bool {
@@ -75,15 +73,11 @@ impl<'t> Key<'t> {
             _ => (None, value),
         };
         let (name, after) = value.split_at(value.iter().position(|byte| !is_in_name(*byte)).unwrap_or(value.len()));
-        let is_label = (1..64).contains(&name.len())
-            && name.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
-            && !name.starts_with(b"-")
-            && !name.ends_with(b"-");
         let is_all = match quote {
             Some(quote) => after.first() == Some(&quote),
             None => ends_plain_scalar(after),
         };
-        is_all && (is_label || name == b"None")
+        is_all && (is_dns_label(name) || name == b"None")
     }
 
     /// Whether its value is surely a scalar that starts on its line.

@@ -5,9 +5,27 @@
 
 const BUCKETS: usize = 1 << 14;
 
+/// Where a text must begin to count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Start {
+    Anywhere,
+    OfWord,
+}
+
+impl Start {
+    fn can_follow(self, before: &[u8]) -> bool {
+        match (self, before) {
+            // The letter of an escape, such as `\n`, begins no word.
+            (Self::Anywhere, _) | (Self::OfWord, [] | [.., b'\\', _]) => true,
+            (Self::OfWord, [.., last]) => !last.is_ascii_alphabetic(),
+        }
+    }
+}
+
 #[derive(Debug)]
 struct Word {
     text: Box<str>,
+    start: Start,
     bucket: usize,
     number: usize,
 }
@@ -26,12 +44,17 @@ fn bucket(start: &[u8; 4]) -> usize {
 
 impl Words {
     /// The word's number, which is `next` if it is new.
-    pub fn add(&mut self, text: &str, next: usize) -> usize {
-        if let Some(known) = self.words.iter().find(|word| *word.text == *text) {
+    pub fn add(&mut self, text: &str, start: Start, next: usize) -> usize {
+        if let Some(known) = self
+            .words
+            .iter()
+            .find(|word| *word.text == *text && word.start == start)
+        {
             return known.number;
         }
         self.words.push(Word {
             text: text.into(),
+            start,
             bucket: text.as_bytes().first_chunk().map_or(0, bucket),
             number: next,
         });
@@ -63,8 +86,7 @@ impl Words {
                 }
                 let text = word.text.as_bytes();
                 let is_here = rest.get(text.len() - 1) == text.last() && rest.starts_with(text);
-                // `apiextensions` does not hold the word `extensions`.
-                if is_here && !(text == b"extensions" && before.ends_with(b"api")) {
+                if is_here && word.start.can_follow(before) {
                     found(word.number);
                 }
             }

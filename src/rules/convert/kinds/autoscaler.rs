@@ -3,19 +3,25 @@
 use serde_json::json;
 
 use crate::rules::convert::attempt::Attempt;
+use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::trigger::Term;
 use crate::syntax::yaml::{Id, Place};
 
-pub const SIGNS: &[Term] = &[
-    Term::Key("targetAverageUtilization"),
-    Term::Key("targetAverageValue"),
-    Term::Key("targetValue"),
-    Term::Key("metricName"),
-    Term::Key("metricSelector"),
-    Term::Key("selector"),
-    Term::Key("object"),
-];
+pub static REWRITE: KindRewrite = KindRewrite {
+    convert,
+    signs: &[
+        Term::Key("targetAverageUtilization"),
+        Term::Key("targetAverageValue"),
+        Term::Key("targetValue"),
+        Term::Key("metricName"),
+        Term::Key("metricSelector"),
+        Term::Key("selector"),
+        Term::Key("object"),
+    ],
+    new_fields: &["spec.metrics[].*.target.type", "spec.metrics[].*.metric"],
+    lists: &["metrics"],
+};
 
 struct TargetField {
     old: &'static str,
@@ -73,7 +79,7 @@ const SOURCES: [MetricSource; 5] = [
     },
 ];
 
-pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+fn convert(rewrite: &mut Rewrite) -> Attempt {
     for metric in rewrite.each("spec.metrics[]")? {
         for source in &SOURCES {
             if let Some(node) = rewrite.field(metric, source.key)? {

@@ -4,31 +4,40 @@ use serde_json::json;
 
 use super::crd_schema;
 use crate::rules::convert::attempt::{Attempt, blocked};
+use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::trigger::Term;
-use crate::syntax::yaml::{Id, Place, Tree};
+use crate::syntax::yaml::{Id, Mark, Place, Tree};
 
-pub const SIGNS: &[Term] = &[
-    Term::Key("JSONPath"),
-    Term::Key("webhookClientConfig"),
-    Term::Lacks {
-        anchor: "conversionReviewVersions",
-        key: "clientConfig",
-    },
-    beside_names("version"),
-    beside_names("validation"),
-    beside_names("subresources"),
-    beside_names("additionalPrinterColumns"),
-    beside_names("selectableFields"),
-    Term::Lacks {
-        anchor: "names",
-        key: "scope",
-    },
-    Term::Lacks {
-        anchor: "served",
-        key: "schema",
-    },
-];
+pub static REWRITE: KindRewrite = KindRewrite {
+    convert,
+    signs: &[
+        Term::Key("JSONPath"),
+        Term::Key("webhookClientConfig"),
+        Term::Lacks {
+            anchor: "conversionReviewVersions",
+            key: "clientConfig",
+        },
+        beside_names("version"),
+        beside_names("validation"),
+        beside_names("subresources"),
+        beside_names("additionalPrinterColumns"),
+        beside_names("selectableFields"),
+        Term::Lacks {
+            anchor: "names",
+            key: "scope",
+        },
+        Term::Lacks {
+            anchor: "served",
+            key: "schema",
+        },
+    ],
+    new_fields: &[
+        "spec.conversion.webhook",
+        "spec.versions[].additionalPrinterColumns[].jsonPath",
+    ],
+    lists: &["versions", "additionalPrinterColumns"],
+};
 
 const fn beside_names(key: &str) -> Term<'_> {
     Term::Beside { anchor: "names", key }
@@ -43,7 +52,7 @@ const SHARED_KEYS: [&str; 4] = [
 ];
 const APPROVAL: &str = "api-approved.kubernetes.io";
 
-pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+fn convert(rewrite: &mut Rewrite) -> Attempt {
     let Some(spec) = rewrite.field(rewrite.object, "spec")? else {
         return Ok(());
     };
@@ -54,34 +63,76 @@ pub fn convert(rewrite: &mut Rewrite) -> Attempt {
     for column in columns {
         rewrite.relocate(column, &["JSONPath"], &["jsonPath"])?;
     }
-    // In v1, a definition with no names can only be a patch.
-    if rewrite.is_partial(spec) || rewrite.is_finishing && rewrite.tree.get(spec, "names").is_none() {
-        return refuse_shared_keys(rewrite.tree, spec);
+    if rewrite.is_partial(spec) {
+        refuse_shared_keys(rewrite.tree, spec)
+    } else if rewrite.is_finishing {
+        finish_versions(rewrite, spec, mark)
+    } else {
+        move_versions(rewrite, spec)
     }
-    let has_old_schema = !rewrite.is_finishing || rewrite.tree.get(spec, "validation").is_some();
+}
+
+fn move_versions(rewrite: &mut Rewrite, spec: Id) -> Attempt {
     let versions = list_versions(rewrite, spec)?;
     share_out(rewrite.tree, spec, &versions)?;
-    let needs_structure = keeps_unknown_fields(rewrite, spec)? && has_old_schema;
+    let needs_structure = keeps_unknown_fields(rewrite, spec)?;
+    add_schemas(rewrite, &versions)?;
     if needs_structure {
-        rewrite.tree.take(spec, "preserveUnknownFields");
+        make_structural(rewrite, spec, &versions)?;
     }
-    let looks_current = rewrite.is_finishing && rewrite.tree.mark() == mark;
-    let open_schema = json!({"type": "object", crd_schema::PRESERVE: true});
-    for version in versions {
-        if looks_current && !plainly_lacks_schema(rewrite.tree, version) {
-            continue;
-        }
-        let place = Place::After("storage");
-        rewrite.default(version, &["schema", "openAPIV3Schema"], &open_schema, place)?;
-        if needs_structure && let Some(root) = rewrite.tree.at(version, "schema.openAPIV3Schema") {
-            crd_schema::make_structural(rewrite, root)?;
-        }
+    add_scope(rewrite, spec)?;
+    add_approval(rewrite, spec)
+}
+
+/// For a definition that is on v1 already. Nothing of it has changed if the tree is still at `start`.
+fn finish_versions(rewrite: &mut Rewrite, spec: Id, start: Mark) -> Attempt {
+    // In v1, a definition with no names can only be a patch.
+    if rewrite.tree.get(spec, "names").is_none() {
+        return refuse_shared_keys(rewrite.tree, spec);
     }
-    rewrite.default(spec, &["scope"], &json!("Namespaced"), Place::Before("names"))?;
-    if !rewrite.is_finishing || rewrite.tree.mark() != mark {
+    let has_old_schema = rewrite.tree.get(spec, "validation").is_some();
+    let mut versions = list_versions(rewrite, spec)?;
+    share_out(rewrite.tree, spec, &versions)?;
+    let needs_structure = keeps_unknown_fields(rewrite, spec)? && has_old_schema;
+    if rewrite.tree.mark() == start {
+        versions.retain(|version| plainly_lacks_schema(rewrite.tree, *version));
+    }
+    add_schemas(rewrite, &versions)?;
+    if needs_structure {
+        make_structural(rewrite, spec, &versions)?;
+    }
+    add_scope(rewrite, spec)?;
+    if rewrite.tree.mark() != start {
         add_approval(rewrite, spec)?;
     }
     Ok(())
+}
+
+fn add_schemas(rewrite: &mut Rewrite, versions: &[Id]) -> Attempt {
+    let open_schema = json!({"type": "object", crd_schema::PRESERVE: true});
+    for &version in versions {
+        rewrite.default(
+            version,
+            &["schema", "openAPIV3Schema"],
+            &open_schema,
+            Place::After("storage"),
+        )?;
+    }
+    Ok(())
+}
+
+fn make_structural(rewrite: &mut Rewrite, spec: Id, versions: &[Id]) -> Attempt {
+    rewrite.tree.take(spec, "preserveUnknownFields");
+    for &version in versions {
+        if let Some(root) = rewrite.tree.at(version, "schema.openAPIV3Schema") {
+            crd_schema::make_structural(rewrite, root)?;
+        }
+    }
+    Ok(())
+}
+
+fn add_scope(rewrite: &mut Rewrite, spec: Id) -> Attempt {
+    rewrite.default(spec, &["scope"], &json!("Namespaced"), Place::Before("names"))
 }
 
 fn refuse_shared_keys(tree: &Tree, spec: Id) -> Attempt {

@@ -1,14 +1,23 @@
 //! ResourceClaim and ResourceClaimTemplate to resource.k8s.io/v1beta2.
 
 use crate::rules::convert::attempt::Attempt;
+use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::trigger::Term;
 
-/// Almost any key of a request moves.
-pub const SIGNS: &[Term] = &[Term::Key("requests")];
+pub static REWRITE: KindRewrite = KindRewrite {
+    convert,
+    // Almost any key of a request moves.
+    signs: &[Term::Key("requests")],
+    new_fields: &[
+        "spec.devices.requests[].exactly",
+        "spec.spec.devices.requests[].exactly",
+    ],
+    lists: &["requests"],
+};
 
 /// From v1beta2, what a request for one class of device says stands under `exactly`.
-pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+fn convert(rewrite: &mut Rewrite) -> Attempt {
     let path = if rewrite.kind == "ResourceClaimTemplate" {
         "spec.spec.devices.requests[]"
     } else {

@@ -1,12 +1,20 @@
 //! PodDisruptionBudget to policy/v1.
 
 use crate::rules::convert::attempt::Attempt;
+use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::syntax::stand_in::Sight;
 use crate::syntax::yaml::Id;
 
+pub static REWRITE: KindRewrite = KindRewrite {
+    convert,
+    signs: &[],
+    new_fields: &[],
+    lists: &[],
+};
+
 /// An empty selector matched no pod in v1beta1 and matches every pod in v1, where an absent one matches none.
-pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+fn convert(rewrite: &mut Rewrite) -> Attempt {
     if rewrite.is_finishing {
         return Ok(());
     }

@@ -1,14 +1,20 @@
 //! EndpointSlice to discovery.k8s.io/v1.
 
 use crate::rules::convert::attempt::Attempt;
+use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::trigger::Term;
 
-pub const SIGNS: &[Term] = &[Term::Key("topology")];
+pub static REWRITE: KindRewrite = KindRewrite {
+    convert,
+    signs: &[Term::Key("topology")],
+    new_fields: &[],
+    lists: &["endpoints"],
+};
 
 const HOSTNAME: &str = "kubernetes.io/hostname";
 
-pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+fn convert(rewrite: &mut Rewrite) -> Attempt {
     for endpoint in rewrite.each("endpoints[]")? {
         let Some(topology) = rewrite.field(endpoint, "topology")? else {
             continue;

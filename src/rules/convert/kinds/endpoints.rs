@@ -7,8 +7,16 @@ use serde_json::{Map, Value, json};
 
 use crate::diagnostic::Operation;
 use crate::rules::convert::attempt::{Attempt, Blocked, blocked};
+use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::syntax::yaml::Place;
+
+pub static REWRITE: KindRewrite = KindRewrite {
+    convert,
+    signs: &[],
+    new_fields: &[],
+    lists: &[],
+};
 
 const SERVICE_NAME: &str = "kubernetes.io/service-name";
 const SKIP_MIRROR: &str = "endpointslice.kubernetes.io/skip-mirror";
@@ -39,7 +47,7 @@ struct Slice {
     endpoints: Vec<Value>,
 }
 
-pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+fn convert(rewrite: &mut Rewrite) -> Attempt {
     let object = rewrite.object;
     let is_whole = !rewrite.scope.shape.is_patch() && rewrite.template.is_none();
     let Some(data) = rewrite.tree.data(object).filter(|_| is_whole) else {

@@ -1,27 +1,33 @@
 //! Ingress to networking.k8s.io/v1.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::diagnostic::{Condition, Guard, Operation};
 use crate::rules::convert::attempt::Attempt;
+use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::template::Printed;
 use crate::rules::trigger::Term;
 use crate::syntax::stand_in::{Lookup, Sight};
-use crate::syntax::yaml::{Id, Place, Style, Type};
+use crate::syntax::yaml::{Id, Place, Style, Tree, Type};
 
-pub const SIGNS: &[Term] = &[
-    Term::Key("serviceName"),
-    Term::Key("servicePort"),
-    Term::Lacks {
-        anchor: "backend",
-        key: "pathType",
-    },
-    Term::Lacks {
-        anchor: "path",
-        key: "pathType",
-    },
-];
+pub static REWRITE: KindRewrite = KindRewrite {
+    convert,
+    signs: &[
+        Term::Key("serviceName"),
+        Term::Key("servicePort"),
+        Term::Lacks {
+            anchor: "backend",
+            key: "pathType",
+        },
+        Term::Lacks {
+            anchor: "path",
+            key: "pathType",
+        },
+    ],
+    new_fields: &["spec.defaultBackend", "spec.rules[].http.paths[].backend.service"],
+    lists: &["rules", "paths"],
+};
 
 /// The old field took a number or a name; the new version has a field for each.
 enum Port {
@@ -31,7 +37,7 @@ enum Port {
     Either(String),
 }
 
-pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+fn convert(rewrite: &mut Rewrite) -> Attempt {
     rewrite.relocate(rewrite.object, &["spec", "backend"], &["spec", "defaultBackend"])?;
     for default in rewrite.each("spec.defaultBackend")? {
         convert_backend(rewrite, default)?;
@@ -68,7 +74,12 @@ fn convert_backend(rewrite: &mut Rewrite, backend: Id) -> Attempt {
         return Ok(());
     }
     // Keeping their order keeps each on its own line.
-    if rewrite.tree.index_of(backend, "servicePort") < rewrite.tree.index_of(backend, "serviceName") {
+    let position = |key: &str| rewrite.tree.index_of(backend, key);
+    let is_port_first = match (position("servicePort"), position("serviceName")) {
+        (Some(port), Some(name)) => port < name,
+        (port, name) => port.is_none() && name.is_some(),
+    };
+    if is_port_first {
         move_port(rewrite, backend)?;
         move_name(rewrite, backend)
     } else {
@@ -87,13 +98,11 @@ fn move_port(rewrite: &mut Rewrite, backend: Id) -> Attempt {
     let key = if matches!(port, Port::Name) { "name" } else { "number" };
     rewrite.relocate(backend, &["servicePort"], &["service", "port", key])?;
     // The slot is gone if the new field said the same already.
-    if let Port::Either(subject) = port
+    let new_port = rewrite.tree.at(backend, "service.port");
+    let has_moved = new_port.and_then(|port| rewrite.tree.slot(port, key)) == slot;
+    if has_moved
+        && let Port::Either(subject) = port
         && let Some(entry) = slot
-        && rewrite
-            .tree
-            .at(backend, "service.port")
-            .and_then(|port| rewrite.tree.slot(port, key))
-            == slot
     {
         rewrite.proposal.operations.push(Operation::Guard(Guard {
             entry,
@@ -146,4 +155,24 @@ fn read_literal_port(rewrite: &mut Rewrite, slot: Id, text: &str) -> Port {
     let number = rewrite.tree.new_plain(text);
     rewrite.tree.set_value(slot, number);
     Port::Number
+}
+
+/// A port by name and a port by number are two fields now, and only one may be set. So a JSON patch that may change
+/// the one for the other sets the whole port. `slot` holds the operation's value, and `base` is what it replaces.
+pub fn fit_port_operation(
+    tree: &mut Tree,
+    slot: Id,
+    old_path: &[String],
+    new_path: &mut Vec<String>,
+    base: Option<&Value>,
+) {
+    if old_path.last().is_none_or(|key| key != "servicePort") {
+        return;
+    }
+    let is_number = tree.data(tree.value(slot)).is_some_and(|port| port.is_number());
+    if base.is_none_or(|old| old.is_number() != is_number) {
+        let entry = tree.new_entry(&new_path.pop().unwrap_or_default(), tree.value(slot));
+        let port = tree.new_map(vec![entry]);
+        tree.set_value(slot, port);
+    }
 }

@@ -3,17 +3,23 @@
 use serde_json::json;
 
 use crate::rules::convert::attempt::Attempt;
+use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::emptied::drop_if_empty;
 use crate::rules::trigger::Term;
 use crate::syntax::yaml::{Id, Place, Tree, Type};
 
-pub const SIGNS: &[Term] = &[
-    Term::Key("extraArgs"),
-    Term::Key("kubeletExtraArgs"),
-    Term::Key(TIMEOUT),
-    Term::Key("timeout"),
-];
+pub static REWRITE: KindRewrite = KindRewrite {
+    convert,
+    signs: &[
+        Term::Key("extraArgs"),
+        Term::Key("kubeletExtraArgs"),
+        Term::Key(TIMEOUT),
+        Term::Key("timeout"),
+    ],
+    new_fields: &["*.extraArgs[]", "nodeRegistration.kubeletExtraArgs[]", "timeouts"],
+    lists: &[],
+};
 
 pub const TIMEOUT: &str = "timeoutForControlPlane";
 
@@ -23,7 +29,7 @@ pub fn changed_timeout<'t>(tree: &'t Tree, cluster: Id) -> Option<&'t str> {
     timeout.filter(|timeout| !matches!(*timeout, "4m" | "4m0s" | "240s"))
 }
 
-pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+fn convert(rewrite: &mut Rewrite) -> Attempt {
     for section in ["apiServer", "controllerManager", "scheduler", "etcd.local"] {
         list_arguments(rewrite, section, "extraArgs")?;
     }

@@ -1,6 +1,6 @@
 //! The rewrites that need a condition or two, one file for each kind of object.
 //!
-//! A file's `SIGNS` are the trigger terms for what its rewrite changes in an object that is on the new version.
+//! Each has one `REWRITE`, to which `functions.rs` gives the name that migration files call it by.
 
 pub mod autoscaler;
 pub mod crd;

@@ -3,11 +3,19 @@
 use serde_json::json;
 
 use crate::rules::convert::attempt::Attempt;
+use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::syntax::yaml::Place;
 
+pub static REWRITE: KindRewrite = KindRewrite {
+    convert,
+    signs: &[],
+    new_fields: &[],
+    lists: &["subjects"],
+};
+
 /// A v1alpha1 subject named its `apiVersion`, and the user `*` meant everyone who is logged in.
-pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+fn convert(rewrite: &mut Rewrite) -> Attempt {
     if rewrite.is_finishing {
         return Ok(());
     }

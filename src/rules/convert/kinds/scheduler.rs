@@ -4,8 +4,16 @@ use serde_json::{Value, json};
 
 use crate::catalog::{parts_of, version_of};
 use crate::rules::convert::attempt::{Attempt, blocked};
+use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::syntax::yaml::{Id, Place, Tree};
+
+pub static REWRITE: KindRewrite = KindRewrite {
+    convert,
+    signs: &[],
+    new_fields: &[],
+    lists: &[],
+};
 
 const FIT: &str = "NodeResourcesFit";
 const ENABLED: &str = "plugins.score.enabled";
@@ -34,7 +42,7 @@ const SCORERS: [Scorer; 3] = [
     },
 ];
 
-pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+fn convert(rewrite: &mut Rewrite) -> Attempt {
     if rewrite.is_finishing {
         return Ok(());
     }

@@ -3,10 +3,18 @@
 use serde_json::json;
 
 use crate::rules::convert::attempt::{Attempt, blocked};
+use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::syntax::yaml::Place;
 
-pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+pub static REWRITE: KindRewrite = KindRewrite {
+    convert,
+    signs: &[],
+    new_fields: &[],
+    lists: &[],
+};
+
+fn convert(rewrite: &mut Rewrite) -> Attempt {
     let Some(spec) = rewrite.field(rewrite.object, "spec")? else {
         return Ok(());
     };

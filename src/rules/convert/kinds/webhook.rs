@@ -4,17 +4,23 @@ use hashbrown::HashSet;
 use serde_json::json;
 
 use crate::rules::convert::attempt::{Attempt, blocked};
+use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::trigger::Term;
 use crate::syntax::stand_in;
 use crate::syntax::yaml::{Id, Place};
 
-/// A webhook has no one key of its own that must be there, and these objects are few.
-pub const SIGNS: &[Term] = &[Term::Key("webhooks")];
+pub static REWRITE: KindRewrite = KindRewrite {
+    convert,
+    // A webhook has no one key of its own that must be there, and these objects are few.
+    signs: &[Term::Key("webhooks")],
+    new_fields: &[],
+    lists: &["webhooks"],
+};
 
 const PLACE: Place = Place::Before("clientConfig");
 
-pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+fn convert(rewrite: &mut Rewrite) -> Attempt {
     let mut names = HashSet::new();
     for webhook in rewrite.each("webhooks[]")? {
         if !rewrite.is_finishing

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::diagnostic::{Condition, Guard, Operation};
 use crate::rules::convert::attempt::{Attempt, blocked};
+use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::scope::Shape;
 use crate::rules::template::{Printed, Stability};
@@ -11,16 +12,21 @@ use crate::rules::trigger::Term;
 use crate::syntax::stand_in;
 use crate::syntax::yaml::{Id, Place, Tree};
 
-pub const SIGNS: &[Term] = &[
-    Term::Lacks {
-        anchor: "template",
-        key: "selector",
-    },
-    Term::Key("rollbackTo"),
-    Term::Key("templateGeneration"),
-];
+pub static REWRITE: KindRewrite = KindRewrite {
+    convert,
+    signs: &[
+        Term::Lacks {
+            anchor: "template",
+            key: "selector",
+        },
+        Term::Key("rollbackTo"),
+        Term::Key("templateGeneration"),
+    ],
+    new_fields: &[],
+    lists: &[],
+};
 
-pub fn convert(rewrite: &mut Rewrite) -> Attempt {
+fn convert(rewrite: &mut Rewrite) -> Attempt {
     let Some(spec) = rewrite.field(rewrite.object, "spec")? else {
         return Ok(());
     };

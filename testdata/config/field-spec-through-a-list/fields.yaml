@@ -1,0 +1,3 @@
+varReference:
+  - kind: ResourceClaim
+    path: spec/devices/requests/deviceClassName

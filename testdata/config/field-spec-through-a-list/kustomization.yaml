@@ -1,0 +1,2 @@
+resources: [claim.yaml]
+configurations: [fields.yaml]
