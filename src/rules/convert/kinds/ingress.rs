@@ -8,6 +8,7 @@ use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::template::Printed;
 use crate::rules::trigger::Term;
+use crate::syntax::action;
 use crate::syntax::stand_in::{Lookup, Sight};
 use crate::syntax::yaml::{Id, Place, Style, Tree, Type};
 
@@ -120,7 +121,8 @@ fn read_port(rewrite: &mut Rewrite, slot: Id) -> Port {
     if !rewrite.tree.is_dynamic(port) || rewrite.tree.style(port) != Some(Style::Plain) {
         return read_literal_port(rewrite, slot, &text);
     }
-    let has_letters = !text.starts_with('$') && text.contains(|c: char| c.is_ascii_alphabetic());
+    let is_all_substituted = text.starts_with('$') || action::has_mark(&text) || rewrite.tree.tag(port).is_some();
+    let has_letters = !is_all_substituted && text.contains(|c: char| c.is_ascii_alphabetic());
     match rewrite.printed(&text) {
         Printed::Quoted => Port::Name,
         Printed::Integer => Port::Number,
