@@ -48,7 +48,7 @@ impl Policy<'_> {
         }
         diagnostic.decision = self.weigh(&diagnostic.finding, &mut diagnostic.proposal, held_with_others);
         if !diagnostic.is_accepted() {
-            diagnostic.proposal.operations.clear();
+            diagnostic.proposal.operations = Vec::new();
         }
         Some(diagnostic)
     }

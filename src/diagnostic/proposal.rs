@@ -21,7 +21,7 @@ pub enum Applicability {
 }
 
 /// A sentence about a fix, and the best that the fix can be in its light.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reason {
     pub applicability: Applicability,
     pub text: Cow<'static, str>,
@@ -82,6 +82,8 @@ impl Proposal {
         }
         self.applicability = self.applicability.max(reason.applicability);
         if !self.reasons.iter().any(|known| known.text == reason.text) {
+            // Most have one reason, and a run keeps them all.
+            self.reasons.reserve_exact(1);
             self.reasons.push(reason);
         }
     }
@@ -92,6 +94,7 @@ impl Proposal {
         if !self.reasons.contains(&remark) {
             let is_remark = |reason: &&Reason| reason.applicability == Applicability::Safe;
             let index = self.reasons.iter().take_while(is_remark).count();
+            self.reasons.reserve_exact(1);
             self.reasons.insert(index, remark);
         }
     }

@@ -52,6 +52,14 @@ pub struct Scope {
 }
 
 impl Scope {
+    /// Sets the file's limit, unless it has one that is as tight.
+    pub fn restrict(&mut self, limit: Option<Reason>) {
+        let applicability = |limit: &Option<Reason>| limit.as_ref().map(|reason| reason.applicability);
+        if applicability(&limit) > applicability(&self.limit) {
+            self.limit = limit;
+        }
+    }
+
     /// The best that a fix can be here, and why.
     pub fn tightest_limit(&self) -> Option<Reason> {
         let of_place = self.limits.iter().max().map(|limit| limit.reason());

@@ -49,9 +49,7 @@ pub fn solve(store: &Store, goal: Goal, opener: &dyn OpenUnit) -> Option<Solutio
         }
         if round == 1 {
             solution.notes = draft.notes;
-            for diagnostic in draft.diagnostics {
-                solution.files[diagnostic.file.0].before.push(diagnostic);
-            }
+            note_what_was_found(&mut solution, draft.diagnostics);
         } else if edited.is_none() {
             note_what_is_left(&mut solution, draft.diagnostics.into_iter().chain(lasting.drain(..)));
         }
@@ -62,6 +60,18 @@ pub fn solve(store: &Store, goal: Goal, opener: &dyn OpenUnit) -> Option<Solutio
     }
     // Fixes that never come to rest undo each other.
     None
+}
+
+fn note_what_was_found(solution: &mut Solution, mut diagnostics: Vec<Diagnostic>) {
+    // Those of a long stream are too many to copy.
+    if let [only] = &mut solution.files[..] {
+        diagnostics.shrink_to_fit();
+        only.before = diagnostics;
+        return;
+    }
+    for diagnostic in diagnostics {
+        solution.files[diagnostic.file.0].before.push(diagnostic);
+    }
 }
 
 fn note_fixes(solution: &mut Solution, lasting: &mut Vec<Diagnostic>, diagnostics: &[Diagnostic], edited: &Edited) {

@@ -31,7 +31,7 @@ pub fn read_embedded(outer: Reviewer, text: &str, scope: &Scope) -> EmbeddedDraf
         Syntax::guess(text),
     );
     let mut scope = scope.clone();
-    scope.limit = scope.limit.max(store[FileId::ONLY].why_frozen().map(Reason::manual));
+    scope.restrict(store[FileId::ONLY].why_frozen().map(Reason::manual));
     let unit = TextUnit { reviewer, scope, model };
     let objections = outer.policy.objections;
     let draft = unit.propose(objections);

@@ -156,7 +156,7 @@ impl<'r> Reviewer<'r> {
     /// The rules see a copy without aliases, so that none of them blames a shared node instead of the merge.
     fn disputed_document<'t>(&self, tree: Tree<'t>, scope: &Scope, template: Option<&dyn Template>) -> Reviewed<'t> {
         let mut scope = scope.clone();
-        scope.limit = scope.limit.max(Some(DISPUTED_MERGE));
+        scope.restrict(Some(DISPUTED_MERGE));
         let mut unshared = tree.clone();
         unshared.inline(&tree.aliases());
         Reviewed {

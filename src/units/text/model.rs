@@ -77,7 +77,7 @@ impl<'t> TextModel<'t> {
             Reading::Script => script::propose(reviewer, self.file, text.as_str(), &documents.scope(0), draft),
             Reading::Template(templates) => {
                 let mut scope = documents.scope(0);
-                scope.limit = scope.limit.max(self.template_limit.clone());
+                scope.restrict(self.template_limit.clone());
                 templates.propose(&|_| *reviewer, &|_| scope.clone(), draft);
             }
         }

@@ -85,7 +85,11 @@ pub(super) fn propose<'t>(
         if let Some(open) = documents.reviewed(OpenDocument::new(file, span, tree, &review.diagnostics)) {
             open.close(reviewer.environment.goal, draft);
         }
-        draft.diagnostics.extend(review.diagnostics);
+        for mut diagnostic in review.diagnostics {
+            // The document has taken them over, and a run keeps every diagnostic to its end.
+            diagnostic.proposal.operations = Vec::new();
+            draft.diagnostics.push(diagnostic);
+        }
         draft.notes.absorb(review.notes);
         draft.faults.extend(faults);
         draft.ties.extend(ties);
