@@ -2,16 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
+use hashbrown::HashSet;
 use rayon::prelude::*;
 
 use super::project::{Arrival, Project};
 use crate::diagnostic::FileId;
 use crate::io::paths::resolved;
 use crate::io::read::load;
+use crate::units::Text;
 use crate::units::kustomize::{
-    FileIndex, Link, LinkedFile, NAMES, Partition, holds_layers, is_kustomization, layers_of,
+    FileIndex, Layer, Link, LinkedFile, NAMES, Partition, holds_layers, is_kustomization, layers_of,
 };
 use crate::units::source::Source;
+
+const PATCHED_IN_CHART: &str =
+    "A kustomization uses this file of the chart, and its patches may have to change with it: change both by hand.";
+const LINKED: &str = "The fix would change a kustomization that is a symbolic link, and may serve other folders too.";
 
 struct Finder<'f> {
     project: Project<'f>,
@@ -19,6 +25,8 @@ struct Finder<'f> {
     index: FileIndex<'f>,
     /// The files whose layers have yet to be read.
     pending: Vec<FileId>,
+    /// The files that have patches or references.
+    patchers: Vec<FileId>,
 }
 
 /// The files of each tree. Files that the walk did not take are added to `sources`. `is_free` says that a file
@@ -46,13 +54,25 @@ pub fn find(project: Project, sources: &mut Vec<Source>, is_free: impl Fn(FileId
         sources,
         index,
         pending,
+        patchers: Vec::new(),
     };
     let mut partition = Partition::default();
     let mut members = Vec::new();
+    let mut chart_users = Vec::new();
     while let Some(file) = finder.pending.pop() {
-        for used in finder.files_of_layers(file).into_iter().filter(|used| is_free(*used)) {
-            partition.join(file.0, used.0);
-            members.push(used);
+        for used in finder.files_of_layers(file) {
+            if is_free(used) {
+                partition.join(file.0, used.0);
+                members.push(used);
+            } else {
+                chart_users.push((file, used));
+            }
+        }
+    }
+    let patched: HashSet<usize> = finder.patchers.iter().map(|file| partition.leader(file.0)).collect();
+    for (user, used) in chart_users {
+        if patched.contains(&partition.leader(user.0)) {
+            finder.sources[used.0].frozen.get_or_insert(PATCHED_IN_CHART);
         }
     }
     members.sort_by_cached_key(|file| (partition.leader(file.0), *file));
@@ -77,12 +97,19 @@ impl Finder<'_> {
             load(&mut self.sources[file.0]).ok()?;
             Some(LinkedFile {
                 file,
+                path: self.sources[file.0].path.clone(),
                 text: self.sources[file.0].readable_text(),
             })
         };
         let mut files = Vec::new();
         for layer in layers_of(file, &source, &source.readable_text(), workspace, &mut open) {
             files.push(file);
+            if layer.has_followers() {
+                self.patchers.push(file);
+                self.hold_charts(&layer, &source.readable_text());
+            }
+            let generated = layer.hashed_files.iter().filter_map(|path| self.index.file(path));
+            files.extend(generated.filter(|used| self.sources[used.0].matches));
             for link in layer.links() {
                 match self.find(&link.path) {
                     Some(used) => files.push(used),
@@ -93,14 +120,45 @@ impl Finder<'_> {
         files
     }
 
+    /// A chart is a unit of its own, so it cannot take along the patches on what it renders.
+    fn hold_charts(&mut self, layer: &Layer, text: &Text) {
+        let kinds = layer.targeted_kinds(text);
+        for chart in &layer.local_charts {
+            let templates = chart.join("templates");
+            for source in self
+                .sources
+                .iter_mut()
+                .filter(|source| source.path.starts_with(&templates))
+            {
+                if kinds
+                    .as_ref()
+                    .is_none_or(|kinds| kinds.iter().any(|kind| source.text().contains(kind)))
+                {
+                    source.frozen.get_or_insert(PATCHED_IN_CHART);
+                }
+            }
+        }
+    }
+
     fn find(&mut self, path: &Path) -> Option<FileId> {
         if let Some(known) = self.index.file(path) {
             return Some(known);
         }
         let mut candidates = std::iter::once(PathBuf::from(path)).chain(NAMES.map(|name| path.join(name)));
-        let path = resolved(&candidates.find(|path| path.is_file())?).ok()?;
+        let found = candidates.find(|path| path.is_file())?;
+        let linked_name = NAMES
+            .into_iter()
+            .find(|name| found.ends_with(name) && found.is_symlink());
+        // The paths in a linked kustomization start from the folder of the link.
+        let path = match linked_name {
+            Some(name) => resolved(found.parent()?).ok()?.join(name),
+            None => resolved(&found).ok()?,
+        };
         let file = FileId(self.sources.len());
-        let source = self.project.source(path.clone(), Arrival::Nearby);
+        let mut source = self.project.source(path.clone(), Arrival::Nearby);
+        if linked_name.is_some() {
+            source.frozen.get_or_insert(LINKED);
+        }
         if is_kustomization(source.name()) {
             self.pending.push(file);
         }

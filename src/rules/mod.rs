@@ -42,6 +42,7 @@ pub use definitions::Definitions;
 pub use driver::{check_document, check_script};
 pub use file::{broken_reference, not_analysed};
 pub use kubeadm::file::Siblings;
+pub use limits::Limit;
 pub use nested::{embedded_scope, here_document_scope, is_static_pod_path};
 pub use notes::Notes;
 pub use objects::{FoundObject, Object, find_objects};

@@ -7,6 +7,7 @@ mod configuration;
 mod docs;
 mod formats;
 mod input;
+mod kustomize;
 mod limits;
 mod passes;
 mod released;

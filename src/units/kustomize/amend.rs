@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::followers::Follower;
+use super::followers::{Follower, PatchBody};
 use super::layer::Spot;
 use super::model::{FollowerId, Model, ResourceId};
 use crate::diagnostic::{Position, Proposal};
-use crate::rules::convert::{Attempt, Conversion, Patch, edit_documents};
+use crate::rules::convert::{Attempt, Blocked, Conversion, Patch, blocked, edit_documents};
 use crate::settings::Target;
 use crate::syntax::yaml::{Id, Mark, Place, Tree};
 use crate::units::document::OpenDocuments;
 use crate::units::draft::Owners;
 
+const UNREADABLE: &str = "The patch cannot be read.";
 const KEEP_SELECTOR: &str = "# The selector is immutable, and here it has only ever held this kustomization's labels.\n\
     - op: remove\n  path: /spec/selector\n";
 
@@ -28,7 +29,7 @@ pub enum Amendment<'c> {
     DropSelector { root: Spot, resource: ResourceId },
     /// A patch takes out the field `key` of the map at `parents`.
     Unset {
-        patch: Spot,
+        follower: FollowerId,
         parents: Vec<String>,
         key: String,
     },
@@ -53,6 +54,28 @@ impl<'x, 't> Transaction<'x, 't> {
         let tree = &mut self.open.open(spot.document)?.tree;
         self.marks.entry(spot.document).or_insert(tree.mark());
         Some(tree)
+    }
+
+    fn tree_to_change(&mut self, spot: Spot) -> Attempt<&mut Tree<'t>> {
+        self.tree(spot).ok_or_else(|| Blocked(UNREADABLE.to_owned()))
+    }
+
+    /// Runs `change` on the node of a patch, or on its document in the text that the node holds.
+    fn change_patch(&mut self, patch: &PatchBody, mut change: impl FnMut(&mut Tree, Id) -> Attempt) -> Attempt {
+        let node = patch.spot.node;
+        let tree = self.tree_to_change(patch.spot)?;
+        let Some(text) = tree.str(node) else {
+            return change(tree, node);
+        };
+        let mut numbers = 0..;
+        let changed = edit_documents(text, |inner| {
+            if numbers.next() == Some(patch.number) {
+                change(inner, inner.root())?;
+            }
+            Ok(())
+        })?;
+        tree.set_text(node, &changed);
+        Ok(())
     }
 
     /// The start of each document that has changed.
@@ -87,14 +110,14 @@ impl<'x, 't> Transaction<'x, 't> {
 
     /// Converts a follower's patch, its field paths and its target. Doubts go to `proposal`.
     pub fn convert(&mut self, follower: &Follower, patch: &Patch, proposal: &mut Proposal) -> Attempt {
-        if let Some(body) = follower.body()
-            && let Some(tree) = self.tree(body)
-        {
-            patch.convert(tree, body.node, proposal)?;
+        if follower.is_unread {
+            return blocked(UNREADABLE);
         }
-        if let Some(target) = follower.target
-            && let Some(tree) = self.tree(target)
-        {
+        if let Some(body) = &follower.patch {
+            self.change_patch(body, |tree, node| patch.convert(tree, node, proposal))?;
+        }
+        if let Some(target) = follower.target {
+            let tree = self.tree_to_change(target)?;
             for path in &follower.paths {
                 patch.follow(tree, path.node, path.syntax)?;
             }
@@ -120,16 +143,20 @@ impl<'x, 't> Transaction<'x, 't> {
                 self.convert(&model[*follower].follower, &patch, proposal)
             }
             Amendment::DropSelector { root, resource } => {
-                if let Some(tree) = self.tree(*root) {
-                    let object = &model[*resource].object;
-                    add_selector_patch(tree, root.node, &json!({"kind": object.kind, "name": object.name}));
-                }
+                let object = &model[*resource].object;
+                let target = json!({"kind": object.kind, "name": object.name});
+                add_selector_patch(self.tree_to_change(*root)?, root.node, &target);
                 Ok(())
             }
-            Amendment::Unset { patch, parents, key } => match self.tree(*patch) {
-                Some(tree) => in_patch(tree, patch.node, |tree, root| unset(tree, root, parents, key)),
-                None => Ok(()),
-            },
+            Amendment::Unset { follower, parents, key } => {
+                let Some(patch) = &model[*follower].follower.patch else {
+                    return blocked(UNREADABLE);
+                };
+                self.change_patch(patch, |tree, root| {
+                    unset(tree, root, parents, key);
+                    Ok(())
+                })
+            }
         }
     }
 }
@@ -160,18 +187,4 @@ fn unset(tree: &mut Tree, patch: Id, parents: &[String], key: &str) {
         let item = tree.new_item(operation);
         tree.insert(patch, item, Place::End);
     }
-}
-
-/// Runs `change` on the node of a patch, or on the text that the node holds.
-fn in_patch(tree: &mut Tree, node: Id, mut change: impl FnMut(&mut Tree, Id)) -> Attempt {
-    let Some(text) = tree.str(node) else {
-        change(tree, node);
-        return Ok(());
-    };
-    let changed = edit_documents(text, |inner| {
-        change(inner, inner.root());
-        Ok(())
-    })?;
-    tree.set_text(node, &changed);
-    Ok(())
 }

@@ -3,13 +3,16 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::followers::Follower;
 use super::index::FileIndex;
 use super::layer::{Layer, Link, Phase, Spot};
-use super::model::{BuildStep, Built, Fit, FollowerId, LayerId, Model, Pick, Placed, Resource, ResourceId};
-use super::selector::{Pattern, Requirement, Selector, admits, text_of};
+use super::model::{
+    BuildStep, BuiltObject, Fit, FollowerId, FollowerInLayer, LayerId, Model, Pick, Resource, ResourceId,
+};
+use super::run::Run;
+use super::selector::{Pattern, Selector, admits, text_of};
 use super::simulate;
 use crate::catalog::{Catalog, versions_in};
 use crate::diagnostic::{FileId, Position};
@@ -17,26 +20,33 @@ use crate::rules::{self, Object};
 use crate::syntax::yaml;
 use crate::units::store::{Document, Store};
 
-/// Overlays on overlays; a longer chain is a circle that a symlink hides.
+/// How deep overlays may lie on overlays.
 const MAX_DEPTH: usize = 200;
-/// A base that many overlays rename comes many times; the same one twice, kustomize refuses.
-const MAX_OBJECTS: usize = 1 << 16;
+/// How many links, objects and steps the builds of one tree may take in all. A layer that is listed twice at each
+/// level doubles them.
+const MAX_WORK: usize = 1 << 21;
+/// What following one link counts as.
+const LINK_WORK: usize = 16;
 
-/// How much of a unit is read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Which objects of a unit are read.
+#[derive(Debug, PartialEq, Eq)]
 pub enum Extent {
-    /// Only the links between layers.
+    /// None: only the links between layers.
     Links,
-    /// The objects that a build can change.
+    /// Those that a build can change, of the kinds that have had more than one version.
+    Versioned,
+    /// Those that a build can change.
     Affected,
     Everything,
+    /// Those of the documents that start here.
+    Documents(HashSet<Position>),
 }
 
 struct Builder<'b> {
     catalog: &'b Catalog,
     store: &'b Store,
     index: &'b FileIndex<'b>,
-    extent: Extent,
+    extent: &'b Extent,
     layers: &'b [Layer],
     model: Model,
     layer_of_file: HashMap<FileId, LayerId>,
@@ -44,25 +54,35 @@ struct Builder<'b> {
     followers_of_layer: Vec<Range<usize>>,
     /// The kinds that the followers pick, each once.
     picked_kinds: Vec<Option<Pattern>>,
+    /// The annotations that the layers add.
+    annotation_keys: HashSet<&'b str>,
+    /// The layers that have been applied at least once.
+    applied: HashSet<LayerId>,
+    work: usize,
     /// The layers that are being built, outermost first.
     trail: Vec<LayerId>,
 }
 
-pub fn model(catalog: &Catalog, store: &Store, index: &FileIndex, layers: Vec<Layer>, extent: Extent) -> Model {
+pub fn model(catalog: &Catalog, store: &Store, index: &FileIndex, layers: &[Layer], extent: &Extent) -> Model {
+    let annotations = layers.iter().flat_map(|layer| &layer.annotations);
     let mut builder = Builder {
         catalog,
         store,
         index,
         extent,
-        layers: &layers,
+        layers,
         model: Model {
             builds: vec![None; layers.len()],
+            layers: layers.to_vec(),
             ..Model::default()
         },
         layer_of_file: HashMap::new(),
         resources_of_file: HashMap::new(),
         followers_of_layer: Vec::new(),
         picked_kinds: Vec::new(),
+        annotation_keys: annotations.map(|annotation| annotation.key.as_str()).collect(),
+        applied: HashSet::new(),
+        work: 0,
         trail: Vec::new(),
     };
     for (number, layer) in layers.iter().enumerate() {
@@ -73,8 +93,13 @@ pub fn model(catalog: &Catalog, store: &Store, index: &FileIndex, layers: Vec<La
             builder.build(LayerId(number));
         }
     }
-    let model = builder.model;
-    Model { layers, ..model }
+    // A component that nothing here uses still patches its own resources.
+    for layer in (0..layers.len()).map(LayerId) {
+        if !builder.applied.contains(&layer) {
+            builder.build(layer);
+        }
+    }
+    builder.model
 }
 
 impl Builder<'_> {
@@ -82,8 +107,11 @@ impl Builder<'_> {
         if layer.root.is_some() {
             self.layer_of_file.insert(layer.file, id);
         }
+        if layer.unread.is_some() {
+            self.picked_kinds.push(None);
+        }
         let first = self.model.followers.len();
-        if self.extent != Extent::Links {
+        if *self.extent != Extent::Links {
             for follower in Follower::all_of(layer, self.store, self.index) {
                 if !self
                     .picked_kinds
@@ -92,7 +120,7 @@ impl Builder<'_> {
                 {
                     self.picked_kinds.push(follower.selector.kind.clone());
                 }
-                self.model.followers.push(Placed {
+                self.model.followers.push(FollowerInLayer {
                     follower,
                     layer: id,
                     picks: Vec::new(),
@@ -102,7 +130,7 @@ impl Builder<'_> {
         self.followers_of_layer.push(first..self.model.followers.len());
     }
 
-    fn build(&mut self, layer: LayerId) -> Rc<[Built]> {
+    fn build(&mut self, layer: LayerId) -> Rc<[BuiltObject]> {
         if let Some(built) = &self.model.builds[layer.0] {
             return built.clone();
         }
@@ -112,19 +140,29 @@ impl Builder<'_> {
     }
 
     /// Adds a layer's resources to `built`, then does to all of them what the layer says.
-    fn apply(&mut self, id: LayerId, built: &mut Vec<Built>) {
+    fn apply(&mut self, id: LayerId, built: &mut Vec<BuiltObject>) {
         let layer = &self.layers[id.0];
+        self.applied.insert(id);
         self.trail.push(id);
         for link in layer.resources.iter().chain(&layer.components) {
             for file in self.index.files(link) {
+                if self.is_spent() {
+                    break;
+                }
+                let known = built.len();
                 self.bring_in(link, file, built);
+                let brought = built[known..].iter().map(|object| 1 + object.steps.len());
+                self.work += LINK_WORK + brought.sum::<usize>();
             }
-            built.truncate(MAX_OBJECTS);
         }
         self.trail.pop();
+        self.work += built.len();
+        if self.is_spent() {
+            return;
+        }
         self.follow(id, built, Phase::BeforeTransformers);
         for object in built.iter_mut() {
-            if !layer.labels.is_empty() || layer.namespace.is_some() {
+            if layer.transforms() {
                 object.steps.push(BuildStep::Transform(id));
             }
             object.namespaces.extend(layer.namespace.clone());
@@ -137,22 +175,25 @@ impl Builder<'_> {
         self.follow(id, built, Phase::AfterTransformers);
     }
 
-    fn bring_in(&mut self, link: &Link, file: FileId, built: &mut Vec<Built>) {
+    fn is_spent(&mut self) -> bool {
+        self.model.is_cut_short |= self.work > MAX_WORK || self.trail.len() > MAX_DEPTH;
+        self.model.is_cut_short
+    }
+
+    fn bring_in(&mut self, link: &Link, file: FileId, built: &mut Vec<BuiltObject>) {
         match self.layer_of_file.get(&file).copied() {
-            Some(inner) if self.trail.contains(&inner) || self.trail.len() > MAX_DEPTH => {
-                self.model.circles.push(link.clone())
-            }
+            Some(inner) if self.trail.contains(&inner) => self.model.circles.push(link.clone()),
             Some(inner) if self.layers[inner.0].is_component => self.apply(inner, built),
             Some(inner) => built.extend(self.build(inner).iter().cloned()),
-            None if self.extent == Extent::Links => {}
+            None if *self.extent == Extent::Links => {}
             None => {
                 for resource in self.resources_in(file).map(ResourceId) {
                     let metadata = &self.model[resource].data["metadata"];
-                    let own = |key: &str| Vec::from_iter(metadata[key].as_str().map(str::to_owned));
-                    built.push(Built {
+                    let texts = |key: &str| metadata[key].as_str().into_iter().map(str::to_owned).collect();
+                    built.push(BuiltObject {
                         resource,
-                        names: own("name"),
-                        namespaces: own("namespace"),
+                        names: texts("name"),
+                        namespaces: texts("namespace"),
                         steps: Vec::new(),
                     });
                 }
@@ -166,9 +207,7 @@ impl Builder<'_> {
         }
         let first = self.model.resources.len();
         for document in self.store[file].documents() {
-            if versions_in(document.text()).any(|mention| self.has_history(mention.api))
-                && self.could_be_affected(document.text())
-            {
+            if self.is_in_extent(file, document) {
                 self.read_resources(file, document);
             }
         }
@@ -180,12 +219,29 @@ impl Builder<'_> {
         self.catalog.old_version(api).next().is_some() || self.catalog.is_successor(api)
     }
 
-    /// Whether a patch could pick the document's object, or a transformer treat its versions differently.
+    fn is_in_extent(&self, file: FileId, document: &Document) -> bool {
+        let text = document.text();
+        match self.extent {
+            Extent::Links => false,
+            Extent::Versioned => {
+                versions_in(text).any(|mention| self.has_history(mention.api)) && self.could_be_affected(text)
+            }
+            Extent::Affected => self.could_be_affected(text),
+            Extent::Everything => true,
+            Extent::Documents(starts) => starts.contains(&Position {
+                file,
+                offset: document.span.start,
+            }),
+        }
+    }
+
+    /// Whether a patch could pick the document's object, or a transformer touch what a fix does.
     fn could_be_affected(&self, document: &str) -> bool {
         match yaml::plain_value(document, "kind") {
-            Some(kind) if self.extent == Extent::Affected && !kind.ends_with("List") => {
+            Some(kind) if !kind.ends_with("List") => {
                 simulate::is_transformed(kind, document)
                     || self.picked_kinds.iter().any(|pattern| admits(pattern, kind))
+                    || self.annotation_keys.iter().any(|key| document.contains(key))
             }
             _ => true,
         }
@@ -201,10 +257,9 @@ impl Builder<'_> {
         };
         let objects = rules::find_objects(tree);
         let is_alone = objects.len() == 1;
-        for found in objects {
+        for (number, found) in objects.into_iter().enumerate() {
             let object = found.object;
             if found.limit.is_none()
-                && self.has_history(&object.api)
                 && let Some(data) = tree.data(object.node)
             {
                 self.model.resources.push(Resource {
@@ -213,6 +268,8 @@ impl Builder<'_> {
                         node: object.node,
                     },
                     version: position(object.version_span(tree).start),
+                    has_history: self.has_history(&object.api),
+                    number,
                     object,
                     data,
                     is_alone,
@@ -222,7 +279,7 @@ impl Builder<'_> {
     }
 
     /// Notes which of the objects each follower of a layer picks.
-    fn follow(&mut self, layer: LayerId, built: &mut [Built], phase: Phase) {
+    fn follow(&mut self, layer: LayerId, built: &mut [BuiltObject], phase: Phase) {
         for id in self.followers_of_layer[layer.0].clone().map(FollowerId) {
             if self.model[id].follower.phase != phase {
                 continue;
@@ -232,9 +289,14 @@ impl Builder<'_> {
                 let Some(fit) = self.fit(&follower.selector, object) else {
                     continue;
                 };
-                if follower.patch.is_some() && fit == Fit::Hit {
-                    object.steps.push(BuildStep::Patch(id));
+                if fit == Fit::Hit {
+                    object.steps.push(BuildStep::Apply(id));
+                    object.names.extend(follower.value_for("/metadata/name"));
+                    object.namespaces.extend(follower.value_for("/metadata/namespace"));
+                } else {
+                    object.steps.push(BuildStep::Miss(id));
                 }
+                self.work += 1;
                 self.model.followers[id.0].picks.push(Pick {
                     resource: object.resource,
                     fit,
@@ -243,13 +305,18 @@ impl Builder<'_> {
         }
     }
 
-    fn fit(&self, selector: &Selector, built: &Built) -> Option<Fit> {
+    /// Labels and annotations count as the build has left them so far. If that is not known, they may match.
+    fn meets_requirements(&self, selector: &Selector, built: &BuiltObject) -> bool {
+        if selector.requirements.is_empty() {
+            return true;
+        }
+        let object = Run::of(&self.model, built).today();
+        object.is_none_or(|object| selector.requirements.iter().all(|term| term.holds_for(&object)))
+    }
+
+    fn fit(&self, selector: &Selector, built: &BuiltObject) -> Option<Fit> {
         let resource = &self.model[built.resource];
         let Object { api, kind, .. } = &resource.object;
-        let is_met = |Requirement { field, key, value }: &Requirement| {
-            let mut added = built.transformers().flat_map(|layer| &self.layers[layer.0].labels);
-            resource.data["metadata"][field][key] == *value || added.any(|label| label.key == *key)
-        };
         let is_picked = admits(&selector.kind, kind)
             && built.names.iter().any(|name| admits(&selector.name, name))
             && (built.namespaces.is_empty()
@@ -257,7 +324,7 @@ impl Builder<'_> {
                     .namespaces
                     .iter()
                     .any(|namespace| admits(&selector.namespace, namespace)))
-            && selector.requirements.iter().all(is_met);
+            && self.meets_requirements(selector, built);
         if !is_picked {
             None
         } else if selector.names(api) {

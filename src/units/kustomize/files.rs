@@ -5,10 +5,12 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::builds::{self, Extent};
+use super::holders::{holds_layers, layers_of};
 use super::index::{FileIndex, Folders};
-use super::layer::Link;
-use super::model::{LayerId, Model};
-use super::reader::{LinkedFile, holds_layers, layers_of};
+use super::layer::{Layer, Link};
+use super::model::Model;
+use super::transformers::LinkedFile;
+use crate::catalog::Catalog;
 use crate::diagnostic::FileId;
 use crate::settings::{Settings, Target};
 use crate::units::profile::{Environment, Profile};
@@ -31,24 +33,32 @@ impl<'k> KustomizeFiles<'k> {
             index: FileIndex::new(folders, sources),
             shared_profiles: HashMap::new(),
         };
-        if sources
-            .windows(2)
-            .any(|pair| !Arc::ptr_eq(&pair[0].profile, &pair[1].profile))
-        {
-            files.share_profiles(&files.model_of(store, Extent::Everything));
+        if files.has_several_profiles() {
+            files.share_profiles(&files.model_of(store, &Extent::Everything));
         }
         files
     }
 
+    fn has_several_profiles(&self) -> bool {
+        let mut neighbours = self.sources.windows(2);
+        neighbours.any(|pair| !Arc::ptr_eq(&pair[0].profile, &pair[1].profile))
+    }
+
+    /// A file's path, for messages.
+    pub fn name(&self, file: FileId) -> String {
+        self.index.folders.display(&self.sources[file.0].path)
+    }
+
     /// A base that overlays with different targets share must work from the oldest of them to the newest.
     fn share_profiles(&mut self, model: &Model) {
-        for layer in (0..model.layers.len()).map(LayerId) {
+        for (layer, built) in model.objects() {
             let overlay = &self.sources[model[layer].file.0].profile;
-            for built in model.build_of(layer) {
-                let file = model[built.resource].spot.file();
-                if let Some(shared) = spanning(self.profile(file), overlay) {
-                    self.shared_profiles.insert(file, shared);
-                }
+            let file = model[built.resource].spot.file();
+            if let Some(shared) = spanning(self.profile(file), overlay) {
+                self.shared_profiles.insert(file, shared);
+            }
+            if let Some(shared) = with_newest_addons(self.environment.catalog, self.profile(file), overlay) {
+                self.shared_profiles.insert(file, shared);
             }
         }
     }
@@ -73,27 +83,37 @@ impl<'k> KustomizeFiles<'k> {
             || self.sources[file.0].may_have_findings(&store[file], self.environment.definitions)
     }
 
-    /// Most trees need no fix, and then only their links are of interest.
+    /// Most trees need no fix. Then only their links are of interest, and whether their followers have kept up.
     pub fn model(&self, store: &Store) -> Model {
-        let may_be_json_patch =
-            |file: FileId| store[file].as_str().contains("/spec/") && store[file].as_str().contains("op");
-        let is_of_interest = |file: FileId| {
-            self.sources[file.0].matches || self.may_have_findings(store, file) || may_be_json_patch(file)
+        let layers = self.layers(store);
+        let may_be_fixed = |file: FileId| self.sources[file.0].matches || self.may_have_findings(store, file);
+        let extent = if self.has_several_profiles() {
+            Extent::Everything
+        } else if store.files().any(may_be_fixed) {
+            Extent::Affected
+        } else if layers.iter().any(Layer::has_followers) {
+            Extent::Versioned
+        } else {
+            Extent::Links
         };
-        self.model_of(
+        builds::model(self.environment.catalog, store, &self.index, &layers, &extent)
+    }
+
+    pub fn model_of(&self, store: &Store, extent: &Extent) -> Model {
+        builds::model(
+            self.environment.catalog,
             store,
-            if store.files().any(is_of_interest) {
-                Extent::Affected
-            } else {
-                Extent::Links
-            },
+            &self.index,
+            &self.layers(store),
+            extent,
         )
     }
 
-    fn model_of(&self, store: &Store, extent: Extent) -> Model {
+    fn layers(&self, store: &Store) -> Vec<Layer> {
         let mut open = |link: &Link| {
             self.index.file(&link.path).map(|file| LinkedFile {
                 file,
+                path: self.sources[file.0].path.clone(),
                 text: store.share(file),
             })
         };
@@ -105,7 +125,7 @@ impl<'k> KustomizeFiles<'k> {
         {
             layers.extend(layers_of(file, source, &store[file], self.index.folders, &mut open));
         }
-        builds::model(self.environment.catalog, store, &self.index, layers, extent)
+        layers
     }
 }
 
@@ -133,4 +153,16 @@ fn spanning(own: &Profile, overlay: &Profile) -> Option<Profile> {
         settings,
         prefilter: aimed.prefilter.clone(),
     })
+}
+
+/// The profile of a base that must also work with an overlay's add-ons; `None` if its own are as new.
+fn with_newest_addons(catalog: &Catalog, base: &Profile, overlay: &Profile) -> Option<Profile> {
+    let mut newer = overlay.settings.addons.clone();
+    newer.retain(|product, release| base.settings.addons.get(product).is_none_or(|own| *own < *release));
+    if newer.is_empty() {
+        return None;
+    }
+    let mut settings = base.settings.clone();
+    settings.addons.extend(newer);
+    Some(Profile::new(catalog, settings))
 }

@@ -1,17 +1,29 @@
 //! Patches, and references to fields: what must follow the objects that it picks.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::index::FileIndex;
-use super::layer::{Body, Layer, PatchEntry, PathNode, Phase, Spot};
+use super::layer::{Access, Layer, Missing, PatchEntry, PatchSource, PathNode, Phase, Reference, Spot};
 use super::selector::Selector;
 use crate::diagnostic::Position;
+use crate::syntax::stand_in;
 use crate::syntax::yaml::{self, Id, Tree};
 use crate::units::store::Store;
 
+/// A replacement can make a map for each key of its path, so a longer one could nest without bound.
+const MAX_PATH: usize = 512;
+
 pub struct PatchBody {
     pub spot: Spot,
+    /// Which of the documents in a string it is.
+    pub number: usize,
     pub data: Value,
+}
+
+pub struct ReplacedField {
+    /// With dots between its keys.
+    pub path: String,
+    pub missing: Missing,
 }
 
 pub struct Follower {
@@ -23,83 +35,170 @@ pub struct Follower {
     pub patch: Option<PatchBody>,
     /// In the target's document.
     pub paths: Vec<PathNode>,
+    /// The fields that it overwrites, if it is a replacement.
+    pub replaced: Vec<ReplacedField>,
+    /// It is a patch that cannot be read.
+    pub is_unread: bool,
     pub phase: Phase,
 }
 
-/// The data of a patch's node, or of the text that the node holds. Of several documents, each is a patch.
-pub fn patch_data(tree: &Tree, node: Id) -> Vec<Value> {
+/// The data of a patch's node, or of each document in the text that the node holds. `None` if some is unreadable.
+pub fn patch_data(tree: &Tree, node: Id) -> Option<Vec<Value>> {
     let Some(text) = tree.str(node) else {
-        return Vec::from_iter(tree.data(node));
+        return Some(vec![tree.data(node)?]);
     };
-    let trees = yaml::documents(text).filter_map(|span| Tree::parse(&text[span]).ok());
-    trees
-        .filter(|inner| !inner.slots(inner.root()).is_empty())
-        .filter_map(|inner| inner.data(inner.root()))
-        .collect()
+    let mut patches = Vec::new();
+    for span in yaml::documents(text) {
+        let inner = stand_in::parse(&text[span]).ok()?;
+        if !inner.slots(inner.root()).is_empty() {
+            patches.push(inner.data(inner.root())?);
+        } else if inner.str(inner.root()).is_some_and(|scalar| !scalar.is_empty()) {
+            return None;
+        }
+    }
+    Some(patches)
 }
 
 fn data_at(store: &Store, spot: Spot) -> Option<Value> {
     spot.tree(store)?.data(spot.node)
 }
 
-fn bodies_of(store: &Store, index: &FileIndex, patch: &PatchEntry) -> Vec<Spot> {
-    let link = match &patch.body {
-        Body::Inline(spot) => return vec![*spot],
-        Body::File(link) => link,
-    };
-    let Some(file) = index.file(&link.path) else {
+/// What stands in one place of a patch's file or entry.
+enum Found<'t> {
+    Patch(PatchBody),
+    Unreadable(&'t str),
+}
+
+fn found_at(store: &Store, spot: Spot) -> Vec<Found<'_>> {
+    let Some(tree) = spot.tree(store) else {
         return Vec::new();
     };
-    let roots = store[file].documents().iter().filter_map(|document| {
-        let node = document.tree()?.root();
-        Some(Spot {
-            document: Position {
-                file,
-                offset: document.span.start,
-            },
-            node,
-        })
-    });
-    roots.collect()
+    let Some(patches) = patch_data(tree, spot.node) else {
+        return vec![Found::Unreadable(tree.str(spot.node).unwrap_or_default())];
+    };
+    let patch = |(number, data)| Found::Patch(PatchBody { spot, number, data });
+    patches.into_iter().enumerate().map(patch).collect()
+}
+
+fn found_in<'s>(store: &'s Store, index: &FileIndex, source: &PatchSource) -> Vec<Found<'s>> {
+    let file = match source {
+        PatchSource::Inline(spot) => return found_at(store, *spot),
+        PatchSource::Unread => return vec![Found::Unreadable("")],
+        PatchSource::File(link) => index.file(&link.path),
+    };
+    let Some(file) = file else {
+        return Vec::new();
+    };
+    let mut found = Vec::new();
+    for document in store[file].documents() {
+        let start = Position {
+            file,
+            offset: document.span.start,
+        };
+        if let Some(tree) = document.tree() {
+            let root = Spot {
+                document: start,
+                node: tree.root(),
+            };
+            found.extend(found_at(store, root));
+        } else if document.parsed().is_err() {
+            found.push(Found::Unreadable(document.text()));
+        }
+    }
+    found
 }
 
 impl Follower {
     pub fn all_of(layer: &Layer, store: &Store, index: &FileIndex) -> Vec<Self> {
         let mut followers = Vec::new();
-        for patch in &layer.patches {
-            let target = patch
-                .target
-                .and_then(|target| data_at(store, target))
-                .map(|target| Selector::of_target(&target));
-            let speaks_for_itself = patch.target.is_none() && matches!(patch.body, Body::File(_));
-            for spot in bodies_of(store, index, patch) {
-                for data in spot
-                    .tree(store)
-                    .map(|tree| patch_data(tree, spot.node))
-                    .unwrap_or_default()
-                {
-                    followers.push(Self {
-                        entry: if speaks_for_itself { spot } else { patch.entry },
-                        target: patch.target,
-                        selector: target.clone().unwrap_or_else(|| Selector::of_patch(&data)),
-                        patch: Some(PatchBody { spot, data }),
-                        paths: Vec::new(),
-                        phase: patch.phase,
-                    });
-                }
+        for entry in &layer.patches {
+            let target = entry.target.and_then(|target| data_at(store, target));
+            let target = target.as_ref().map(Selector::of_target);
+            for found in found_in(store, index, &entry.body) {
+                followers.push(Self::of_patch(entry, target.clone(), found));
             }
         }
-        for reference in &layer.references {
-            followers.push(Self {
-                entry: reference.selector,
-                target: Some(reference.selector),
-                selector: Selector::of_target(&data_at(store, reference.selector).unwrap_or_default()),
-                patch: None,
-                paths: reference.paths.clone(),
-                phase: Phase::AfterTransformers,
-            });
-        }
+        followers.extend(
+            layer
+                .references
+                .iter()
+                .map(|reference| Self::of_reference(reference, store)),
+        );
         followers
+    }
+
+    fn of_patch(entry: &PatchEntry, target: Option<Selector>, found: Found) -> Self {
+        let selector = target.unwrap_or_else(|| match &found {
+            Found::Patch(patch) => Selector::of_patch(&patch.data),
+            Found::Unreadable(text) => Selector::of_patch(&json!({"kind": yaml::plain_value(text, "kind")})),
+        });
+        let patch = match found {
+            Found::Patch(patch) => Some(patch),
+            Found::Unreadable(_) => None,
+        };
+        let speaks_for_itself = entry.target.is_none() && matches!(entry.body, PatchSource::File(_));
+        Self {
+            entry: match &patch {
+                Some(patch) if speaks_for_itself => patch.spot,
+                _ => entry.entry,
+            },
+            target: entry.target,
+            selector,
+            is_unread: patch.is_none(),
+            patch,
+            paths: Vec::new(),
+            replaced: Vec::new(),
+            phase: entry.phase,
+        }
+    }
+
+    fn of_reference(reference: &Reference, store: &Store) -> Self {
+        let mut replaced = Vec::new();
+        if let Access::Replaces(missing) = reference.access
+            && let Some(tree) = reference.selector.tree(store)
+        {
+            let paths = reference.paths.iter().filter_map(|path| tree.str(path.node));
+            replaced.extend(paths.filter(|path| path.len() <= MAX_PATH).map(|path| ReplacedField {
+                path: path.to_owned(),
+                missing,
+            }));
+        }
+        Self {
+            entry: reference.selector,
+            target: Some(reference.selector),
+            selector: Selector::of_target(&data_at(store, reference.selector).unwrap_or_default()),
+            patch: None,
+            paths: reference.paths.clone(),
+            replaced,
+            is_unread: false,
+            phase: Phase::AfterTransformers,
+        }
+    }
+
+    pub fn data(&self) -> Option<&Value> {
+        self.patch.as_ref().map(|patch| &patch.data)
+    }
+
+    /// Its entry and its patch.
+    pub fn spots(&self) -> impl Iterator<Item = Spot> {
+        std::iter::once(self.entry).chain(self.body())
+    }
+
+    fn operations(&self) -> &[Value] {
+        self.data().and_then(Value::as_array).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn only_drops_selector(&self) -> bool {
+        matches!(self.operations(), [only] if only["op"] == "remove" && only["path"] == "/spec/selector")
+    }
+
+    /// What a JSON patch sets the field at `pointer` to.
+    pub fn value_for(&self, pointer: &str) -> Option<String> {
+        let operation = self
+            .operations()
+            .iter()
+            .rfind(|operation| operation["path"] == pointer)?;
+        operation["value"].as_str().map(str::to_owned)
     }
 
     pub fn body(&self) -> Option<Spot> {
@@ -108,7 +207,7 @@ impl Follower {
 
     /// One that names no version and touches only metadata suits any object, so it ties none together.
     pub fn depends_on_version(&self) -> bool {
-        let is_about_metadata = match self.patch.as_ref().map(|patch| &patch.data) {
+        let is_about_metadata = match self.data() {
             Some(Value::Array(operations)) => operations.iter().all(|operation| {
                 operation["path"]
                     .as_str()

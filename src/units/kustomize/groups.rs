@@ -5,32 +5,34 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 
 use super::layer::Spot;
-use super::model::{Built, FollowerId, LayerId, Model, ResourceId};
+use super::model::{BuiltObject, FollowerId, LayerId, Model, ResourceId};
 use super::partition::Partition;
 
 #[derive(Default)]
 pub struct Group<'m> {
     pub resources: Vec<ResourceId>,
     pub followers: Vec<FollowerId>,
-    pub builds: Vec<InBuild<'m>>,
+    pub builds: Vec<ObjectInLayer<'m>>,
 }
 
-/// A resource in the build of one layer.
-pub struct InBuild<'m> {
+pub struct ObjectInLayer<'m> {
     pub layer: LayerId,
-    pub built: &'m Built,
+    pub built: &'m BuiltObject,
 }
 
 pub fn groups(model: &Model) -> Vec<Group<'_>> {
     let mut partition = Partition::default();
     // Two entries may name one patch file, which can only be converted once.
-    let mut first_picks: HashMap<Spot, ResourceId> = HashMap::new();
+    let mut first_picks: HashMap<(Spot, usize), ResourceId> = HashMap::new();
     for placed in model
         .followers
         .iter()
         .filter(|placed| placed.follower.depends_on_version())
     {
-        let shared = placed.follower.body().unwrap_or(placed.follower.entry);
+        let shared = match &placed.follower.patch {
+            Some(patch) => (patch.spot, patch.number),
+            None => (placed.follower.entry, 0),
+        };
         for resource in placed.reached() {
             partition.join(first_picks.entry(shared).or_insert(resource).0, resource.0);
         }
@@ -51,14 +53,9 @@ pub fn groups(model: &Model) -> Vec<Group<'_>> {
             }
         }
     }
-    for layer in (0..model.layers.len()).map(LayerId) {
-        for built in model.build_of(layer) {
-            groups
-                .entry(partition.leader(built.resource.0))
-                .or_default()
-                .builds
-                .push(InBuild { layer, built });
-        }
+    for (layer, built) in model.objects() {
+        let group = groups.entry(partition.leader(built.resource.0)).or_default();
+        group.builds.push(ObjectInLayer { layer, built });
     }
     groups.into_values().collect()
 }

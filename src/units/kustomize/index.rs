@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use hashbrown::HashMap;
 
-use super::layer::Link;
+use super::layer::{Link, LinkOrigin};
 use crate::diagnostic::FileId;
 use crate::units::source::Source;
 
@@ -62,7 +62,7 @@ impl<'i> FileIndex<'i> {
     pub fn files(&self, link: &Link) -> Vec<FileId> {
         match self.file(&link.path) {
             Some(file) => vec![file],
-            None if link.place.is_none() => self.files_below(&link.path),
+            None if matches!(link.origin, LinkOrigin::DeployedFolder) => self.files_below(&link.path),
             None => Vec::new(),
         }
     }

@@ -19,13 +19,17 @@ pub struct ResourceId(pub usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FollowerId(pub usize);
 
-/// An object in a resource file, of a kind that has had more than one version.
+/// An object in a resource file.
 pub struct Resource {
     pub spot: Spot,
     pub object: Object,
     /// Where a finding about its version points.
     pub version: Position,
     pub data: Value,
+    /// Its number among the objects of its document.
+    pub number: usize,
+    /// Its version follows another, or is followed by one.
+    pub has_history: bool,
     /// It is the only object in its document.
     pub is_alone: bool,
 }
@@ -46,14 +50,13 @@ pub struct Pick {
     pub fit: Fit,
 }
 
-/// A follower in its layer.
-pub struct Placed {
+pub struct FollowerInLayer {
     pub follower: Follower,
     pub layer: LayerId,
     pub picks: Vec<Pick>,
 }
 
-impl Placed {
+impl FollowerInLayer {
     /// The resources that it applies to, or will.
     pub fn reached(&self) -> impl Iterator<Item = ResourceId> {
         self.picks
@@ -65,14 +68,16 @@ impl Placed {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BuildStep {
-    Patch(FollowerId),
-    /// The labels and the namespace of a layer.
+    Apply(FollowerId),
+    /// A follower passes it over, only because of its version.
+    Miss(FollowerId),
+    /// The labels, the annotations and the namespace of a layer.
     Transform(LayerId),
 }
 
 /// One resource in one build.
 #[derive(Clone, Debug)]
-pub struct Built {
+pub struct BuiltObject {
     pub resource: ResourceId,
     /// Each that it has had on the way. A patch may go by any of them.
     pub names: Vec<String>,
@@ -80,15 +85,33 @@ pub struct Built {
     pub steps: Vec<BuildStep>,
 }
 
-impl Built {
-    pub fn patches(&self) -> impl DoubleEndedIterator<Item = FollowerId> {
+impl BuiltObject {
+    /// Those that apply to it.
+    pub fn followers(&self) -> impl DoubleEndedIterator<Item = FollowerId> {
         self.steps.iter().filter_map(|step| {
-            if let BuildStep::Patch(follower) = step {
+            if let BuildStep::Apply(follower) = step {
                 Some(*follower)
             } else {
                 None
             }
         })
+    }
+
+    /// Those that apply to it, or would but for its version.
+    pub fn pickers(&self) -> impl Iterator<Item = FollowerId> {
+        self.steps.iter().filter_map(|step| match *step {
+            BuildStep::Apply(follower) | BuildStep::Miss(follower) => Some(follower),
+            BuildStep::Transform(_) => None,
+        })
+    }
+
+    /// The same, but for what some followers do to it.
+    pub fn without(&self, is_left_out: impl Fn(FollowerId) -> bool) -> Self {
+        let mut built = self.clone();
+        built
+            .steps
+            .retain(|step| !matches!(*step, BuildStep::Apply(follower) if is_left_out(follower)));
+        built
     }
 
     pub fn transformers(&self) -> impl Iterator<Item = LayerId> {
@@ -106,16 +129,28 @@ impl Built {
 pub struct Model {
     pub layers: Vec<Layer>,
     pub resources: Vec<Resource>,
-    pub followers: Vec<Placed>,
+    pub followers: Vec<FollowerInLayer>,
     /// For each layer that can be built, its objects.
-    pub builds: Vec<Option<Rc<[Built]>>>,
+    pub builds: Vec<Option<Rc<[BuiltObject]>>>,
     /// Links that close a circle.
     pub circles: Vec<Link>,
+    /// The builds were too many or too deep to work out.
+    pub is_cut_short: bool,
 }
 
 impl Model {
-    pub fn build_of(&self, layer: LayerId) -> &[Built] {
-        self.builds[layer.0].as_deref().unwrap_or_default()
+    pub fn build_of(&self, layer: LayerId) -> &[BuiltObject] {
+        self.builds.get(layer.0).and_then(Option::as_deref).unwrap_or_default()
+    }
+
+    pub fn layer_ids(&self) -> impl Iterator<Item = LayerId> + use<> {
+        (0..self.layers.len()).map(LayerId)
+    }
+
+    /// Each object of each build.
+    pub fn objects(&self) -> impl Iterator<Item = (LayerId, &BuiltObject)> {
+        self.layer_ids()
+            .flat_map(|layer| self.build_of(layer).iter().map(move |built| (layer, built)))
     }
 }
 
@@ -136,9 +171,9 @@ impl Index<ResourceId> for Model {
 }
 
 impl Index<FollowerId> for Model {
-    type Output = Placed;
+    type Output = FollowerInLayer;
 
-    fn index(&self, id: FollowerId) -> &Placed {
+    fn index(&self, id: FollowerId) -> &FollowerInLayer {
         &self.followers[id.0]
     }
 }

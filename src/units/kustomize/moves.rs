@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
 use super::amend::{Amendment, Transaction};
-use super::assess::{Assessor, supplied_keys};
+use super::assess::Assessor;
 use super::files::KustomizeFiles;
 use super::groups::{Group, groups};
-use super::model::{Built, LayerId, Model, ResourceId};
+use super::model::{BuiltObject, Model, ResourceId};
+use super::supplied::{Supplied, Suppliers};
 use crate::diagnostic::{DiagnosticId, FileId, Objections, Position, Proposal};
 use crate::rules::convert::{Attempt, Blocked, Route, blocked};
 use crate::rules::{half_migrated, patch};
@@ -19,7 +20,7 @@ use crate::units::store::Store;
 pub struct Move<'c> {
     /// Where each of its moving resources names its version.
     pub members: Vec<Position>,
-    /// What must change with them. None if nothing does.
+    /// What must change with them.
     pub amendments: Vec<Amendment<'c>>,
     /// The file whose settings hold for those.
     pub file: FileId,
@@ -28,10 +29,9 @@ pub struct Move<'c> {
 #[derive(Default)]
 pub struct Moves<'c> {
     pub moves: Vec<Move<'c>>,
-    /// What the builds have to say against the rules' proposals.
+    /// What the followers have to say against the rules' proposals.
     pub objections: Objections,
-    /// The fields that each resource's builds supply.
-    pub supplied: HashMap<ResourceId, Vec<&'static str>>,
+    pub supplied: Supplied,
 }
 
 struct Planner<'p, 'c> {
@@ -54,9 +54,7 @@ pub fn plan<'c>(files: &'c KustomizeFiles<'c>, store: &Store, model: &Model) -> 
     for group in groups(model) {
         let routes = planner.routes(&group);
         planner.note_supplied(&group, &routes);
-        if !routes.is_empty() {
-            planner.plan_move(&group, &routes);
-        }
+        planner.plan_move(&group, &routes);
     }
     planner.moves
 }
@@ -64,7 +62,7 @@ pub fn plan<'c>(files: &'c KustomizeFiles<'c>, store: &Store, model: &Model) -> 
 impl<'c> Planner<'_, 'c> {
     fn routes(&self, group: &Group) -> BTreeMap<ResourceId, Route<'c>> {
         let route_of = |id: &ResourceId| {
-            let resource = &self.model[*id];
+            let resource = Some(&self.model[*id]).filter(|resource| resource.has_history)?;
             let target = self.files.target(resource.spot.file());
             Some((*id, Route::find(target, &resource.object.api, &resource.object.kind)?))
         };
@@ -72,27 +70,35 @@ impl<'c> Planner<'_, 'c> {
     }
 
     fn note_supplied(&mut self, group: &Group, routes: &BTreeMap<ResourceId, Route>) {
-        let mut builds: BTreeMap<ResourceId, Vec<&Built>> = BTreeMap::new();
-        for build in &group.builds {
+        let mut builds: BTreeMap<ResourceId, Vec<&BuiltObject>> = BTreeMap::new();
+        for build in group
+            .builds
+            .iter()
+            .filter(|build| self.model[build.built.resource].has_history)
+        {
             builds.entry(build.built.resource).or_default().push(build.built);
         }
         for (resource, builds) in builds {
-            let keys = supplied_keys(self.model, resource, &builds, !routes.contains_key(&resource));
-            if !keys.is_empty() {
-                self.moves.supplied.insert(resource, keys);
-            }
+            let suppliers = if routes.contains_key(&resource) {
+                Suppliers::All
+            } else {
+                Suppliers::Any
+            };
+            self.moves.supplied.note(self.model, resource, &builds, suppliers);
         }
     }
 
     fn plan_move(&mut self, group: &Group, routes: &BTreeMap<ResourceId, Route<'c>>) {
         let (files, model) = (self.files, self.model);
-        let file = model[group.resources[0]].spot.file();
+        let Some(file) = routes.keys().map(|resource| model[*resource].spot.file()).next() else {
+            return;
+        };
         let mut assessor = Assessor {
             model,
             target: files.target(file),
             routes,
             supplied: &self.moves.supplied,
-            name_of: &|layer: LayerId| files.index.folders.display(&files.sources[model[layer].file.0].path),
+            files,
             transaction: Transaction::new(&mut self.scratch),
             proposal: Proposal::safe(),
             amendments: Vec::new(),
@@ -149,7 +155,7 @@ impl<'c> Planner<'_, 'c> {
             return blocked(why);
         }
         for follower in group.followers.iter().map(|id| &self.model[*id].follower) {
-            for spot in [Some(follower.entry), follower.body()].into_iter().flatten() {
+            for spot in follower.spots() {
                 let suppressions = self.store[spot.file()].suppressions();
                 if !suppressions.is_empty()
                     && changed.binary_search(&spot.document).is_ok()

@@ -4,10 +4,17 @@
 
 use serde_json::{Map, Value, json};
 
-use super::layer::{Label, Layer};
+use super::layer::{Label, Layer, Missing, Reach};
 use crate::catalog::group_of;
 
 const WORKLOADS: [&str; 4] = ["Deployment", "DaemonSet", "ReplicaSet", "StatefulSet"];
+
+/// A patch that copies a field into itself doubles it each time.
+const MAX_COPIED_BYTES: usize = 1 << 20;
+
+pub fn is_workload_kind(kind: &str) -> bool {
+    WORKLOADS.contains(&kind)
+}
 
 /// What a merge patch does to a list that has a merge key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +36,9 @@ impl Lists {
             _ if self == Self::Replaced => None,
             "containers" | "initContainers" | "env" | "volumes" | "imagePullSecrets" | "webhooks" => Some("name"),
             "volumeMounts" => Some("mountPath"),
+            "volumeDevices" => Some("devicePath"),
+            "hostAliases" => Some("ip"),
+            "topologySpreadConstraints" => Some("topologyKey"),
             "ports" => Some("containerPort"),
             _ => None,
         }
@@ -39,22 +49,66 @@ fn has_directive(patch: &Value, directive: &str) -> bool {
     patch["$patch"] == directive
 }
 
-/// Applies a JSON patch or a merge patch. `None` if the build would fail, or the object go.
-pub fn patch(object: &mut Value, patch: &Value, lists: Lists) -> Option<()> {
-    match patch {
-        Value::Array(operations) => {
-            for operation in operations {
-                operate(object, operation)?;
-            }
+pub struct TooLarge;
+
+/// An object on its way through patches.
+pub struct Patching {
+    pub object: Value,
+    pub is_deleted: bool,
+    /// How many operations could not be applied.
+    pub failures: usize,
+    /// How many fields a replacement did not find.
+    pub unfound: usize,
+    lists: Lists,
+    copied_bytes: usize,
+}
+
+impl Patching {
+    pub fn new(object: Value, lists: Lists) -> Self {
+        Self {
+            object,
+            is_deleted: false,
+            failures: 0,
+            unfound: 0,
+            lists,
+            copied_bytes: 0,
         }
-        Value::Object(changes) if !has_directive(patch, "delete") => {
-            let mut changes = changes.clone();
-            changes.retain(|key, _| key != "apiVersion" && key != "kind");
-            merge(object, &changes.into(), "", lists);
-        }
-        _ => return None,
     }
-    Some(())
+
+    /// Applies a JSON patch or a merge patch.
+    pub fn apply(&mut self, patch: &Value) -> Result<(), TooLarge> {
+        match patch {
+            Value::Array(operations) => {
+                for operation in operations {
+                    self.count_copy(operation)?;
+                    if operate(&mut self.object, operation).is_none() {
+                        self.failures += 1;
+                    }
+                }
+            }
+            Value::Object(_) if has_directive(patch, "delete") => self.is_deleted = true,
+            Value::Object(changes) => {
+                let mut changes = changes.clone();
+                changes.retain(|key, _| key != "apiVersion" && key != "kind");
+                merge(&mut self.object, &changes.into(), "", self.lists);
+            }
+            _ => self.failures += 1,
+        }
+        Ok(())
+    }
+
+    fn count_copy(&mut self, operation: &Value) -> Result<(), TooLarge> {
+        if operation["op"] == "copy"
+            && let Some(copied) = operation["from"].as_str().and_then(|from| self.object.pointer(from))
+        {
+            self.copied_bytes += copied.to_string().len();
+        }
+        if self.copied_bytes > MAX_COPIED_BYTES {
+            Err(TooLarge)
+        } else {
+            Ok(())
+        }
+    }
 }
 
 /// `key` is the one under which `base` stands.
@@ -100,16 +154,48 @@ fn merge_list(own: &mut Vec<Value>, changes: &[Value], name: &str, lists: Lists)
     *own = merged;
 }
 
-fn unescaped(key: &str) -> String {
-    key.replace("~1", "/").replace("~0", "~")
+pub fn pointer_keys(pointer: &str) -> Vec<String> {
+    let keys = pointer.split('/').skip(1);
+    keys.map(|key| key.replace("~1", "/").replace("~0", "~")).collect()
+}
+
+/// kustomize counts a negative index from the end.
+fn index_in(list: &[Value], key: &str) -> Option<usize> {
+    match key.strip_prefix('-') {
+        Some(from_end) => list.len().checked_sub(from_end.parse().ok()?),
+        None => key.parse().ok(),
+    }
+}
+
+/// The map or the list that holds the field at `pointer`, and the field's key.
+fn parent_of<'o>(object: &'o mut Value, pointer: &str) -> Option<(&'o mut Value, String)> {
+    let mut keys = pointer_keys(pointer);
+    let last = keys.pop()?;
+    let mut parent = object;
+    for key in keys {
+        parent = match parent {
+            Value::Array(list) => {
+                let index = index_in(list, &key)?;
+                list.get_mut(index)?
+            }
+            Value::Object(map) => {
+                // kustomize keeps annotations of its own on every object while it builds.
+                if key == "annotations" {
+                    map.entry(&key).or_insert(json!({}));
+                }
+                map.get_mut(&key)?
+            }
+            _ => return None,
+        };
+    }
+    Some((parent, last))
 }
 
 fn take(object: &mut Value, pointer: &str) -> Option<Value> {
-    let (parent, key) = pointer.rsplit_once('/')?;
-    match object.pointer_mut(parent)? {
-        Value::Object(map) => map.shift_remove(&unescaped(key)),
-        Value::Array(list) => {
-            let index = key.parse().ok().filter(|index| *index < list.len())?;
+    match parent_of(object, pointer)? {
+        (Value::Object(map), key) => map.shift_remove(&key),
+        (Value::Array(list), key) => {
+            let index = index_in(list, &key).filter(|index| *index < list.len())?;
             Some(list.remove(index))
         }
         _ => None,
@@ -117,13 +203,19 @@ fn take(object: &mut Value, pointer: &str) -> Option<Value> {
 }
 
 fn put(object: &mut Value, pointer: &str, value: Value) -> Option<()> {
-    let (parent, key) = pointer.rsplit_once('/')?;
-    match object.pointer_mut(parent)? {
-        Value::Object(map) => {
-            map.insert(unescaped(key), value);
+    match parent_of(object, pointer)? {
+        (Value::Object(map), key) => {
+            map.insert(key, value);
         }
-        Value::Array(list) if key == "-" => list.push(value),
-        Value::Array(list) => list.insert(key.parse().ok().filter(|index| *index <= list.len())?, value),
+        (Value::Array(list), key) if key == "-" => list.push(value),
+        (Value::Array(list), key) => {
+            // Here -1 is the place after the last item.
+            let index = index_in(list, &key)? + usize::from(key.starts_with('-'));
+            if index > list.len() {
+                return None;
+            }
+            list.insert(index, value);
+        }
         _ => return None,
     }
     Some(())
@@ -147,10 +239,57 @@ fn operate(object: &mut Value, operation: &Value) -> Option<()> {
     put(object, path, value)
 }
 
-/// Applies a layer's labels and namespace.
+/// Does to the field at a dotted path what a replacement might, and says whether there is one. What it really writes
+/// is the same before and after a fix, so any other text than the field's own will do.
+pub fn replace(node: &mut Value, path: &str, missing: Missing) -> bool {
+    let path = path.trim_start_matches('.');
+    if path.is_empty() {
+        if node.is_string() || node.is_null() {
+            *node = format!("{}-replaced", node.as_str().unwrap_or_default()).into();
+        }
+        return true;
+    }
+    let (key, rest) = match path.strip_prefix('[') {
+        Some(inside) => inside.split_once(']').unwrap_or((inside, "")),
+        None => path.split_at(path.find(['.', '[']).unwrap_or(path.len())),
+    };
+    let is_item = key.contains(['=', '*']) || key.parse::<usize>().is_ok();
+    if node.is_null() && missing == Missing::Create && !is_item {
+        *node = json!({});
+    }
+    match node {
+        Value::Object(map) if missing == Missing::Create || map.contains_key(key) => {
+            replace(map.entry(key).or_insert(Value::Null), rest, missing)
+        }
+        Value::Array(items) => {
+            let mut is_found = false;
+            for (index, item) in items.iter_mut().enumerate() {
+                let is_picked = match key.split_once('=') {
+                    Some(("", value)) => *item == value,
+                    Some((field, value)) => item[field] == value,
+                    None => key == "*" || key.parse() == Ok(index),
+                };
+                if is_picked {
+                    is_found |= replace(item, rest, missing);
+                }
+            }
+            is_found
+        }
+        _ => false,
+    }
+}
+
+/// Applies a layer's labels, annotations and namespace.
 pub fn transform(object: &mut Value, layer: &Layer) {
     for label in &layer.labels {
         add_label(object, label);
+    }
+    for annotation in &layer.annotations {
+        set_label(object, &["metadata", "annotations"], Missing::Create, annotation);
+        if is_workload_kind(object["kind"].as_str().unwrap_or_default()) {
+            let path = ["spec", "template", "metadata", "annotations"];
+            set_label(object, &path, Missing::Create, annotation);
+        }
     }
     // kustomize sets the namespace of a conversion webhook, but only at the path that v1 has.
     if let Some(namespace) = &layer.namespace
@@ -162,15 +301,8 @@ pub fn transform(object: &mut Value, layer: &Layer) {
 
 /// Whether [`transform`] could touch this object in a place that a migration does too.
 pub fn is_transformed(kind: &str, text: &str) -> bool {
-    let has_selectors = WORKLOADS.contains(&kind) || matches!(kind, "NetworkPolicy" | "PodDisruptionBudget");
+    let has_selectors = is_workload_kind(kind) || matches!(kind, "NetworkPolicy" | "PodDisruptionBudget");
     has_selectors || kind == "CustomResourceDefinition" && text.contains("webhookClientConfig")
-}
-
-/// What a field spec does where its path leads nowhere.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Missing {
-    Create,
-    Skip,
 }
 
 /// Adds a label where kustomize's built-in field specs put it. Some of those name a group, so a move changes them.
@@ -178,13 +310,14 @@ fn add_label(object: &mut Value, label: &Label) {
     let group = group_of(object["apiVersion"].as_str().unwrap_or_default()).to_owned();
     let kind = object["kind"].as_str().unwrap_or_default().to_owned();
     let mut add = |path: &str, missing| set_label(object, &path.split('/').collect::<Vec<_>>(), missing, label);
-    if WORKLOADS.contains(&kind.as_str()) {
+    add("metadata/labels", Missing::Create);
+    if is_workload_kind(&kind) && label.reach >= Reach::Templates {
         add("spec/template/metadata/labels", Missing::Create);
-        if label.is_in_selectors {
+        if label.reach == Reach::Selectors {
             add("spec/selector/matchLabels", Missing::Create);
         }
     }
-    if label.is_in_selectors {
+    if label.reach == Reach::Selectors {
         for path in other_selectors(&group, &kind) {
             add(path, Missing::Skip);
         }
@@ -230,24 +363,5 @@ fn set_label(node: &mut Value, path: &[&str], missing: Missing, label: &Label) {
             set_label(map.entry(*key).or_insert(Value::Null), rest, missing, label);
         }
         _ => {}
-    }
-}
-
-/// The keys down to the first place where two objects differ. Null counts as absent.
-pub fn first_difference(one: &Value, other: &Value) -> Option<Vec<String>> {
-    let below = |key: &dyn ToString, one: &Value, other: &Value| {
-        let mut path = first_difference(one, other)?;
-        path.insert(0, key.to_string());
-        Some(path)
-    };
-    match (one, other) {
-        (Value::Object(left), Value::Object(right)) => {
-            let mut keys = left.keys().chain(right.keys().filter(|key| !left.contains_key(*key)));
-            keys.find_map(|key| below(key, &one[key], &other[key]))
-        }
-        (Value::Array(left), Value::Array(right)) if left.len() == right.len() => {
-            (0..left.len()).find_map(|index| below(&index, &left[index], &right[index]))
-        }
-        _ => (one != other).then(Vec::new),
     }
 }

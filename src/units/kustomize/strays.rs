@@ -1,23 +1,26 @@
 //! Patches and references that need a change although no object of theirs is about to move.
 
 use super::amend::Transaction;
-use super::model::{Fit, Model, Pick, Placed};
+use super::model::{Fit, FollowerInLayer, Model, Pick, Resource};
 use super::selector::text_of;
 use crate::diagnostic::{Finding, Proposal, Site};
 use crate::rules::convert::{Conversion, Patch, Route, settle, unseen_route};
 use crate::rules::patch;
 use crate::settings::Target;
 
-/// Mends a follower in the transaction, if it needs that, and says why.
-pub struct Mender<'m, 'x, 't> {
+pub struct StrayFollower<'m, 'x, 't> {
     pub model: &'m Model,
     pub target: Target<'m>,
-    pub placed: &'m Placed,
+    pub placed: &'m FollowerInLayer,
     pub transaction: &'m mut Transaction<'x, 't>,
 }
 
-impl Mender<'_, '_, '_> {
+impl StrayFollower<'_, '_, '_> {
+    /// Mends the follower in the transaction, if it needs that, and says why.
     pub fn mend(&mut self, site: impl FnOnce() -> Site) -> Option<(Finding, Proposal)> {
+        if self.placed.follower.is_unread && self.placed.follower.selector.version.is_none() {
+            return None;
+        }
         if self.placed.picks.is_empty() {
             return self.unseen(site);
         }
@@ -27,8 +30,10 @@ impl Mender<'_, '_, '_> {
             Fit::Behind
         };
         let stays = |pick: &&Pick| {
-            let object = &self.model[pick.resource].object;
-            pick.fit == wanted && Route::find(self.target, &object.api, &object.kind).is_none()
+            let Resource {
+                object, has_history, ..
+            } = &self.model[pick.resource];
+            pick.fit == wanted && *has_history && Route::find(self.target, &object.api, &object.kind).is_none()
         };
         let pick = self.placed.picks.iter().find(stays)?;
         self.left_behind(*pick, site)

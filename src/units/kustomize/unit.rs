@@ -6,17 +6,19 @@ use hashbrown::{HashMap, HashSet};
 
 use super::amend::Transaction;
 use super::files::KustomizeFiles;
-use super::layer::{Link, Spot};
-use super::model::{Model, Placed};
+use super::layer::{Link, LinkOrigin, Spot};
+use super::model::{FollowerInLayer, Model};
 use super::moves::{self, Move, Moves};
-use super::strays::Mender;
+use super::proof::{Original, prove_builds};
+use super::strays::StrayFollower;
 use crate::diagnostic::{Diagnostic, FileId, Finding, Objections, Position, Proposal, Reason};
 use crate::rules::convert::Blocked;
-use crate::rules::{Scope, Shape, broken_reference};
+use crate::rules::{Limit, Scope, Shape, broken_reference};
 use crate::syntax::text::Span;
 use crate::units::document::{OpenDocument, OpenDocuments};
-use crate::units::draft::{Draft, Fault, Owners, Tie};
+use crate::units::draft::{Draft, Fault, Owners, Tie, accepted};
 use crate::units::edited::Edited;
+use crate::units::profile::{Environment, Goal};
 use crate::units::reviewer::Reviewer;
 use crate::units::store::Store;
 use crate::units::text::{Documents, Syntax, TextModel};
@@ -24,6 +26,7 @@ use crate::units::unit::{OpenUnit, Unit};
 use crate::units::whole_file::file_reviewer;
 
 const TOGETHER: &str = "A patch picks it together with another object, which stays as it is.";
+const TOO_LARGE: &str = "Its kustomizations are too many or lie too deep for kubelift to build.";
 
 struct KustomizeUnit<'u> {
     files: &'u KustomizeFiles<'u>,
@@ -32,6 +35,10 @@ struct KustomizeUnit<'u> {
     moves: Moves<'u>,
     /// By the start of each document that the builds know something of.
     scopes: HashMap<Position, Scope>,
+    /// The files that the proof of the builds reads.
+    built_files: HashSet<FileId>,
+    /// The files that go into the hash in a generated object's name.
+    hashed_files: HashSet<FileId>,
     /// The files that the rules are to see.
     texts: Vec<TextModel<'u>>,
 }
@@ -44,36 +51,43 @@ impl OpenUnit for KustomizeFiles<'_> {
         let drawn_in: BTreeSet<FileId> = moves
             .moves
             .iter()
-            .flat_map(|own| &own.members)
+            .flat_map(|planned| &planned.members)
             .map(|member| member.file)
             .collect();
         let is_read =
             |file: &FileId| drawn_in.contains(file) || self.is_wanted(*file) && self.may_have_findings(store, *file);
-        let text = |file| TextModel::new(self.environment, self.profile(file), store, file, Syntax::Yaml);
-        Box::new(KustomizeUnit {
+        let hashed = model.layers.iter().flat_map(|layer| &layer.hashed_files);
+        let mut unit = KustomizeUnit {
             files: self,
             store,
             scopes: scopes(store, &model, &moves),
-            texts: store.files().filter(is_read).map(text).collect(),
+            built_files: built_files(&model),
+            hashed_files: hashed.filter_map(|path| self.index.file(path)).collect(),
+            texts: Vec::new(),
             model,
             moves,
-        })
+        };
+        unit.texts = store.files().filter(is_read).map(|file| unit.text(file)).collect();
+        Box::new(unit)
     }
+}
+
+fn built_files(model: &Model) -> HashSet<FileId> {
+    let changed = model.objects().filter(|(_, built)| !built.steps.is_empty());
+    let resources = changed.map(|(_, built)| model[built.resource].spot);
+    let followers = model.followers.iter().flat_map(|placed| placed.follower.spots());
+    resources.chain(followers).map(Spot::file).collect()
 }
 
 fn scopes(store: &Store, model: &Model, moves: &Moves) -> HashMap<Position, Scope> {
     let mut scopes: HashMap<Position, Scope> = HashMap::new();
-    for (resource, keys) in &moves.supplied {
-        scopes
-            .entry(model[*resource].spot.document)
-            .or_default()
-            .supplied
-            .clone_from(keys);
+    for resource in moves.supplied.resources() {
+        scopes.entry(model[resource].spot.document).or_default().supplied = moves.supplied.keys(resource).to_vec();
     }
     for root in model.layers.iter().filter_map(|layer| layer.root) {
         scopes.entry(root.document).or_default();
     }
-    for Placed { follower, .. } in &model.followers {
+    for FollowerInLayer { follower, .. } in &model.followers {
         for spot in [Some(follower.entry), follower.target].into_iter().flatten() {
             scopes.entry(spot.document).or_default().followed.push(spot.node);
         }
@@ -99,9 +113,14 @@ impl<'t> Documents<'t> for TreeDocuments<'_, '_, 't> {
             offset: start,
         });
         let of_file = self.unit.files.sources[self.file.0].scope();
+        let restart = self
+            .unit
+            .hashed_files
+            .contains(&self.file)
+            .then(|| Limit::RestartsPods.reason());
         Scope {
-            limit: of_file.limit,
             holds_static_pods: of_file.holds_static_pods,
+            limit: of_file.limit.or(restart),
             ..known.cloned().unwrap_or_default()
         }
     }
@@ -118,10 +137,34 @@ impl<'t> Documents<'t> for TreeDocuments<'_, '_, 't> {
     }
 }
 
-impl KustomizeUnit<'_> {
+impl<'u> KustomizeUnit<'u> {
+    /// The builds are proved from the edited text, so that must be printed even if nobody will write it.
+    fn environment(&self, file: FileId) -> Environment<'u> {
+        let mut environment = self.files.environment;
+        if self.built_files.contains(&file) {
+            environment.goal = Goal::NewTexts;
+        }
+        environment
+    }
+
+    fn text(&self, file: FileId) -> TextModel<'u> {
+        let syntax = if self.hashed_files.contains(&file) {
+            Syntax::of(self.files.sources[file.0].name(), self.store[file].as_str())
+        } else {
+            Syntax::Yaml
+        };
+        TextModel::new(
+            self.environment(file),
+            self.files.profile(file),
+            self.store,
+            file,
+            syntax,
+        )
+    }
+
     fn reviewer<'r>(&'r self, file: FileId, objections: &'r Objections) -> Reviewer<'r> {
         file_reviewer(
-            self.files.environment,
+            self.environment(file),
             self.files.profile(file),
             self.store,
             file,
@@ -131,7 +174,7 @@ impl KustomizeUnit<'_> {
 
     /// In a file that was only drawn in, nothing but the move that drew it is told or fixed.
     fn leave_out_unasked(&self, draft: &mut Draft) {
-        let members: HashSet<&Position> = self.moves.moves.iter().flat_map(|own| &own.members).collect();
+        let members: HashSet<&Position> = self.moves.moves.iter().flat_map(|planned| &planned.members).collect();
         draft.leave_out_unasked(|diagnostic| {
             self.files.is_wanted(diagnostic.file) || members.contains(&diagnostic.position())
         });
@@ -146,7 +189,7 @@ impl KustomizeUnit<'_> {
             members,
             amendments,
             file,
-        } in self.moves.moves.iter().filter(|own| !own.amendments.is_empty())
+        } in self.moves.moves.iter().filter(|planned| !planned.amendments.is_empty())
         {
             draft.ties.push(Tie {
                 members: members.clone(),
@@ -179,13 +222,13 @@ impl KustomizeUnit<'_> {
                 continue;
             }
             let mut transaction = Transaction::new(open);
-            let mut mender = Mender {
+            let mut stray = StrayFollower {
                 model: &self.model,
                 target: self.files.target(file),
                 placed,
                 transaction: &mut transaction,
             };
-            let mended = mender.mend(|| follower.target.unwrap_or(follower.entry).site(self.store));
+            let mended = stray.mend(|| follower.target.unwrap_or(follower.entry).site(self.store));
             let diagnostic = mended.and_then(|(finding, mut proposal)| {
                 let changed = transaction.changed();
                 if let Some(why) = changed
@@ -206,13 +249,13 @@ impl KustomizeUnit<'_> {
 
     fn report_links(&self, objections: &Objections, draft: &mut Draft) {
         let mut report = |link: &Link, finding: fn(Span, &str) -> Finding| {
-            if let Some(place) = &link.place
-                && self.files.is_wanted(place.file)
+            if let LinkOrigin::Entry { file, span } = &link.origin
+                && self.files.is_wanted(*file)
             {
-                let finding = finding(place.span.clone(), &link.written);
+                let finding = finding(span.clone(), &link.written);
                 draft
                     .diagnostics
-                    .extend(self.reviewer(place.file, objections).tell(finding, Proposal::none()));
+                    .extend(self.reviewer(*file, objections).tell(finding, Proposal::none()));
             }
         };
         let index = &self.files.index;
@@ -255,13 +298,29 @@ impl Unit for KustomizeUnit<'_> {
         self.leave_out_unasked(&mut draft);
         self.amend(&mut open, &mut draft);
         self.mend_strays(objections, &mut open, &mut draft);
-        open.close(self.files.environment.goal, &mut draft);
+        open.close(Goal::NewTexts, &mut draft);
+        if self.model.is_cut_short {
+            let everyone = accepted(&draft.diagnostics);
+            if !everyone.is_empty() {
+                draft.faults.push(Fault::of_all(&everyone, Reason::manual(TOO_LARGE)));
+            }
+        }
         draft.protect(self.files.sources);
         self.report_links(objections, &mut draft);
         draft
     }
 
     fn prove(&self, draft: &Draft, edited: &Edited) -> Vec<Fault> {
-        self.texts.iter().flat_map(|text| text.prove(draft, edited)).collect()
+        let faults: Vec<Fault> = self.texts.iter().flat_map(|text| text.prove(draft, edited)).collect();
+        if !faults.is_empty() {
+            return faults;
+        }
+        let original = Original {
+            files: self.files,
+            store: self.store,
+            model: &self.model,
+            supplied: &self.moves.supplied,
+        };
+        prove_builds(original, draft, edited)
     }
 }

@@ -1,0 +1,358 @@
+//! Builds the edited tree, and compares each object with what the same build gave before.
+
+use hashbrown::{HashMap, HashSet};
+use serde_json::Value;
+
+use super::builds::Extent;
+use super::compare::{self, Change, FieldPath};
+use super::files::KustomizeFiles;
+use super::layer::Spot;
+use super::model::{BuildStep, BuiltObject, FollowerId, LayerId, Model, Resource, ResourceId};
+use super::run::{Run, Unknown};
+use super::simulate::pointer_keys;
+use super::supplied::{Supplied, is_deployable};
+use crate::diagnostic::{Diagnostic, FileId, Position, Reason};
+use crate::rules::convert::migrated;
+use crate::rules::patch;
+use crate::units::draft::{Draft, Fault, Owners, accepted, all_owners};
+use crate::units::edited::Edited;
+use crate::units::store::Store;
+
+/// A tree as it is before any edit.
+#[derive(Clone, Copy)]
+pub struct Original<'o> {
+    pub files: &'o KustomizeFiles<'o>,
+    pub store: &'o Store,
+    pub model: &'o Model,
+    pub supplied: &'o Supplied,
+}
+
+struct Proof<'p> {
+    before: Original<'p>,
+    after: &'p Model,
+    draft: &'p Draft,
+    /// In order of position.
+    accepted: Vec<&'p Diagnostic>,
+}
+
+/// One object in the build of one layer.
+#[derive(Clone, Copy)]
+struct Pair<'p> {
+    layer: LayerId,
+    old: &'p BuiltObject,
+    new: &'p BuiltObject,
+}
+
+/// The accepted proposals that bear on one object in one build.
+struct Fixes<'f> {
+    /// Those of its version.
+    conversions: Vec<&'f Diagnostic>,
+    /// The others in the object itself.
+    in_object: Vec<&'f Diagnostic>,
+    in_followers: Vec<&'f Diagnostic>,
+}
+
+/// How a build goes wrong.
+enum Flaw {
+    Unknown(Unknown),
+    Fails,
+    /// It fails before and after, or kubelift only thinks so.
+    StillFails,
+    LosesFollower,
+    Unconvertible,
+    Changes(FieldPath),
+    /// The build and a fix of the base both change this field.
+    Clashes(FieldPath),
+}
+
+pub fn prove_builds(before: Original, draft: &Draft, edited: &Edited) -> Vec<Fault> {
+    let model = before.model;
+    if model.objects().all(|(_, built)| built.steps.is_empty()) {
+        return Vec::new();
+    }
+    let documents: Vec<Option<Position>> = model
+        .resources
+        .iter()
+        .map(|resource| start_afterwards(edited, resource.spot.document))
+        .collect();
+    let extent = Extent::Documents(documents.iter().flatten().copied().collect());
+    let after = before.files.model_of(&edited.store, &extent);
+    let mut accepted: Vec<&Diagnostic> = draft.diagnostics.iter().filter(|found| found.is_accepted()).collect();
+    accepted.sort_by_key(|diagnostic| diagnostic.position());
+    let proof = Proof {
+        before,
+        after: &after,
+        draft,
+        accepted,
+    };
+    let pairs = pairs(model, &after, &documents);
+    pairs.into_iter().filter_map(|pair| proof.fault(pair)).collect()
+}
+
+fn start_afterwards(edited: &Edited, Position { file, offset }: Position) -> Option<Position> {
+    let document = edited.store[file].document_at(edited.offset_after(file, offset))?;
+    Some(Position {
+        file,
+        offset: document.span.start,
+    })
+}
+
+/// Each object that is there before and after, once for each way in which it is built. `documents` has the new
+/// start of each old resource's document.
+fn pairs<'m>(before: &'m Model, after: &'m Model, documents: &[Option<Position>]) -> Vec<Pair<'m>> {
+    let place = |resource: &Resource| (Some(resource.spot.document), resource.number);
+    let successors: HashMap<_, ResourceId> = after.resources.iter().map(place).zip((0..).map(ResourceId)).collect();
+    let mut seen = HashSet::new();
+    let mut pairs = Vec::new();
+    for layer in before.layer_ids() {
+        // A base can come into one build several times, and does so in the same order afterwards.
+        let mut waiting: HashMap<ResourceId, Vec<&BuiltObject>> = HashMap::new();
+        for new in after.build_of(layer).iter().rev() {
+            waiting.entry(new.resource).or_default().push(new);
+        }
+        for old in before.build_of(layer) {
+            let successor = successors.get(&(documents[old.resource.0], before[old.resource].number));
+            let Some(new) = successor.and_then(|resource| waiting.get_mut(resource)?.pop()) else {
+                continue;
+            };
+            let has_steps = !old.steps.is_empty() || !new.steps.is_empty();
+            if has_steps && seen.insert((old.resource, &old.steps, &new.steps)) {
+                pairs.push(Pair { layer, old, new });
+            }
+        }
+    }
+    pairs
+}
+
+/// The patch of each follower that applies, and `None` for a reference. A patch that only takes out the selector
+/// does not count, since a fix may add one.
+fn applied<'m>(model: &'m Model, built: &'m BuiltObject) -> Vec<Option<&'m Value>> {
+    let followers = built.followers().map(|id| &model[id].follower);
+    followers
+        .filter(|follower| !follower.only_drops_selector())
+        .map(|follower| follower.data())
+        .collect()
+}
+
+/// The fields of an object about which a patch says something else than it did.
+fn fields_changed_in(patch: Change) -> Vec<FieldPath> {
+    let Some(operations) = patch.old.as_array() else {
+        return compare::differences(patch.old, patch.new);
+    };
+    let kept = patch.new.as_array().map_or(&[][..], Vec::as_slice);
+    let changed = operations.iter().filter(|operation| !kept.contains(operation));
+    changed
+        .filter_map(|operation| Some(pointer_keys(operation["path"].as_str()?)))
+        .collect()
+}
+
+impl<'p> Proof<'p> {
+    fn fault(&self, pair: Pair) -> Option<Fault> {
+        if self.is_untouched(pair) {
+            return None;
+        }
+        let fixes = self.fixes(pair.old);
+        let flaw = self.compare(pair, &fixes).err()?;
+        let reason = self.reason(pair.layer, &flaw);
+        Some(match flaw {
+            Flaw::Clashes(_) if !fixes.in_object.is_empty() => Fault::of_one(&accepted(fixes.in_object), reason),
+            Flaw::Unknown(_) | Flaw::StillFails if !fixes.in_object.is_empty() => {
+                Fault::of_all(&accepted([fixes.conversions, fixes.in_object].concat()), reason)
+            }
+            Flaw::Fails if !fixes.in_object.is_empty() => {
+                Fault::of_one(&accepted([fixes.conversions, fixes.in_object].concat()), reason)
+            }
+            _ if !fixes.conversions.is_empty() => Fault::of_all(&accepted(fixes.conversions), reason),
+            _ => Fault::of_one(&self.editors(pair, fixes), reason),
+        })
+    }
+
+    fn is_untouched(&self, Pair { old, new, .. }: Pair) -> bool {
+        let before = self.before.model;
+        old.followers().count() == new.followers().count()
+            && applied(before, old) == applied(self.after, new)
+            && before[old.resource].data == self.after[new.resource].data
+    }
+
+    fn accepted_in(&self, spot: Spot) -> &[&'p Diagnostic] {
+        let span = spot.span(self.before.store);
+        let index = |offset| {
+            let file = spot.file();
+            self.accepted
+                .partition_point(|diagnostic| diagnostic.position() < Position { file, offset })
+        };
+        &self.accepted[index(span.start)..index(span.end)]
+    }
+
+    fn fixes(&self, built: &BuiltObject) -> Fixes<'p> {
+        let model = self.before.model;
+        let resource = &model[built.resource];
+        let in_resource = self.accepted_in(resource.spot).iter();
+        let (conversions, in_object) = in_resource.partition(|diagnostic| diagnostic.position() == resource.version);
+        let spots = built.pickers().flat_map(|id| model[id].follower.spots());
+        let in_followers = spots.flat_map(|spot| self.accepted_in(spot)).copied().collect();
+        Fixes {
+            conversions,
+            in_object,
+            in_followers,
+        }
+    }
+
+    /// The proposals that may have changed what a build does to an object.
+    fn editors(&self, Pair { old, new, .. }: Pair, fixes: Fixes) -> Owners {
+        let old_followers = old.followers().map(|id| &self.before.model[id].follower);
+        let followers = old_followers.chain(new.followers().map(|id| &self.after[id].follower));
+        let files: HashSet<FileId> = followers
+            .flat_map(|follower| follower.spots())
+            .map(Spot::file)
+            .collect();
+        let edits = self.draft.edits.iter().filter(|edit| files.contains(&edit.file));
+        let nearest = accepted([fixes.in_object, fixes.in_followers].concat());
+        all_owners(std::iter::once(&nearest).chain(edits.map(|edit| &edit.owners)))
+    }
+
+    fn compare(&self, pair: Pair, fixes: &Fixes) -> Result<(), Flaw> {
+        let before = self.before.model;
+        let (base, fixed_base) = (&before[pair.old.resource].data, &self.after[pair.new.resource].data);
+        let today = Run::of(before, pair.old).on(base.clone()).map_err(Flaw::Unknown)?;
+        let Some(built_today) = today.object.filter(is_deployable) else {
+            return Ok(());
+        };
+        let afterwards = Run::of(self.after, pair.new)
+            .on(fixed_base.clone())
+            .map_err(Flaw::Unknown)?;
+        let woken = self.woken(pair);
+        let new = &pair.new.without(|follower| woken.contains(&follower));
+        if applied(self.after, new).len() < applied(before, pair.old).len() {
+            return Err(Flaw::LosesFollower);
+        }
+        if afterwards.failures > today.failures || afterwards.unfound > today.unfound {
+            return Err(Flaw::Fails);
+        }
+        // Mending a patch is meant to change what is built, and says so.
+        if fixes.in_followers.iter().any(|fix| fix.finding.rule == patch::ID) {
+            return Ok(());
+        }
+        if afterwards.failures > 0 {
+            return Err(Flaw::StillFails);
+        }
+        // Its followers were ahead of it, as after a killed run, and a build that failed has no meaning to keep.
+        if today.failures > 0 || today.unfound > afterwards.unfound {
+            return Ok(());
+        }
+        self.compare_objects(Pair { new, ..pair }, fixes, &built_today)
+    }
+
+    /// The followers that start to apply. The finding says so, and what they do is not held against the fix.
+    fn woken(&self, Pair { old, new, .. }: Pair) -> Vec<FollowerId> {
+        let before = self.before.model;
+        let old_pickers = old.pickers().filter(|id| !before[*id].follower.only_drops_selector());
+        let new_pickers = new
+            .pickers()
+            .filter(|id| !self.after[*id].follower.only_drops_selector());
+        let wakes = |(was, is): &(FollowerId, FollowerId)| {
+            old.steps.contains(&BuildStep::Miss(*was)) && new.steps.contains(&BuildStep::Apply(*is))
+        };
+        old_pickers.zip(new_pickers).filter(wakes).map(|(_, is)| is).collect()
+    }
+
+    fn compare_objects(&self, pair: Pair, fixes: &Fixes, built_today: &Value) -> Result<(), Flaw> {
+        let Pair { old, new, .. } = pair;
+        let resource = &self.before.model[old.resource];
+        let build = |base: &Value| {
+            let outcome = Run::of(self.after, new).on(base.clone()).map_err(Flaw::Unknown)?;
+            outcome.object.ok_or(Flaw::Fails)
+        };
+        let fixed_base = &self.after[new.resource].data;
+        let built = build(fixed_base)?;
+
+        // First the conversion alone: converting and building must give the same in either order.
+        let converted = if fixes.conversions.is_empty() {
+            None
+        } else {
+            Some(self.converted(old.resource, built_today)?)
+        };
+        let (base, expected) = match &converted {
+            Some([base, expected]) => (base, expected),
+            None => (&resource.data, built_today),
+        };
+        if base == fixed_base {
+            return self.compare_followers(pair, fixes, expected, &built, &built);
+        }
+        let unfixed = build(base)?;
+        self.compare_followers(pair, fixes, expected, &unfixed, &built)?;
+
+        // Then the other fixes: the build must do to the fixed base what it does without them.
+        let base = Change {
+            old: base,
+            new: fixed_base,
+        };
+        let built = Change {
+            old: &unfixed,
+            new: &built,
+        };
+        compare::clash(base, built).map_or(Ok(()), |path| Err(Flaw::Clashes(path)))
+    }
+
+    /// A resource, and what is built of it, on their new version.
+    fn converted(&self, id: ResourceId, built: &Value) -> Result<[Value; 2], Flaw> {
+        let resource = &self.before.model[id];
+        let target = self.before.files.target(resource.spot.file());
+        let base = migrated(target, &resource.data, self.before.supplied.keys(id));
+        let both = base.zip(migrated(target, built, &[]));
+        both.map(Into::into).ok_or(Flaw::Unconvertible)
+    }
+
+    /// `unfixed` is what the edited followers make of the base with no fix but its conversion, and `built` what they
+    /// make of the edited base.
+    fn compare_followers(
+        &self,
+        pair: Pair,
+        fixes: &Fixes,
+        expected: &Value,
+        unfixed: &Value,
+        built: &Value,
+    ) -> Result<(), Flaw> {
+        let (old, new) = (applied(self.before.model, pair.old), applied(self.after, pair.new));
+        let mut differences = compare::differences(expected, unfixed);
+        if !fixes.in_followers.is_empty() && old.len() == new.len() {
+            for (old, new) in old.iter().zip(&new).filter_map(|(old, new)| old.zip(*new)) {
+                for field in fields_changed_in(Change { old, new }) {
+                    // A field that a patch no longer sets must not get the base's value instead.
+                    let is_dropped = old.is_object() && compare::value_at(new, &field).is_null();
+                    let shows_base = |path: &FieldPath| {
+                        let values = [expected, built].map(|object| compare::value_at(object, path));
+                        is_dropped && values.iter().all(|value| !value.is_null() && !value.is_object())
+                    };
+                    differences.retain(|path| !compare::overlap(path, &field) || shows_base(path));
+                }
+            }
+        }
+        differences
+            .into_iter()
+            .next()
+            .map_or(Ok(()), |path| Err(Flaw::Changes(path)))
+    }
+
+    fn reason(&self, layer: LayerId, flaw: &Flaw) -> Reason {
+        let Original { files, model, .. } = self.before;
+        let name = files.name(model[layer].file);
+        Reason::manual(match flaw {
+            Flaw::Unknown(Unknown { file, what }) => {
+                format!("kubelift cannot tell what {what} in {} does to it.", files.name(*file))
+            }
+            Flaw::Fails => format!("The patches of {name} would no longer apply."),
+            Flaw::LosesFollower => format!("In the build of {name}, a patch or reference would lose its object."),
+            Flaw::Unconvertible => format!("What {name} makes of it cannot be converted."),
+            Flaw::Changes(path) => format!(
+                "In the build of {name}, `{}` would change; convert the object and that kustomization's patches by hand.",
+                path.join(".")
+            ),
+            Flaw::StillFails => format!("kubelift cannot apply the patches of {name} to it; check that it builds."),
+            Flaw::Clashes(path) => format!(
+                "The build of {name} changes `{}` too; change both by hand.",
+                path.join(".")
+            ),
+        })
+    }
+}

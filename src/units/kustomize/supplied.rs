@@ -1,0 +1,107 @@
+//! Fields that a base lacks and its builds supply, so that no default for them belongs in the base.
+
+use hashbrown::HashMap;
+use serde_json::Value;
+
+use super::model::{BuiltObject, Model, ResourceId};
+use super::run::Run;
+use super::simulate;
+
+struct Suppliable {
+    key: &'static str,
+    /// The maps of an object that must have it.
+    holders: fn(&Value) -> &[Value],
+}
+
+const SUPPLIABLE: [Suppliable; 4] = [
+    Suppliable {
+        key: "selector",
+        holders: |object| spec_if(is_workload(object), object),
+    },
+    Suppliable {
+        key: "preserveUnknownFields",
+        holders: |object| spec_if(object["kind"] == "CustomResourceDefinition", object),
+    },
+    Suppliable {
+        key: "sideEffects",
+        holders: webhooks,
+    },
+    Suppliable {
+        key: "admissionReviewVersions",
+        holders: webhooks,
+    },
+];
+
+impl Suppliable {
+    fn is_lacking_in(&self, object: &Value) -> bool {
+        (self.holders)(object).iter().any(|holder| holder[self.key].is_null())
+    }
+}
+
+fn spec_if(has_field: bool, object: &Value) -> &[Value] {
+    if has_field {
+        std::slice::from_ref(&object["spec"])
+    } else {
+        &[]
+    }
+}
+
+fn webhooks(object: &Value) -> &[Value] {
+    object["webhooks"].as_array().map_or(&[], Vec::as_slice)
+}
+
+fn is_workload(object: &Value) -> bool {
+    object["spec"]["template"].is_object()
+}
+
+/// A workload with neither selector nor labels is never deployed by itself.
+pub fn is_deployable(object: &Value) -> bool {
+    let needs_labels = is_workload(object) && simulate::is_workload_kind(object["kind"].as_str().unwrap_or_default());
+    !needs_labels
+        || ["/spec/selector", "/spec/template/metadata/labels"]
+            .iter()
+            .any(|pointer| object.pointer(pointer).is_some())
+}
+
+/// How many of a resource's builds must supply a field.
+#[derive(Clone, Copy)]
+pub enum Suppliers {
+    /// For an object that moves: a build that does not supply the field needs the default.
+    All,
+    /// On its own version, an object that one build completes is a base, not a migration left half done.
+    Any,
+}
+
+#[derive(Default)]
+pub struct Supplied(HashMap<ResourceId, Vec<&'static str>>);
+
+impl Supplied {
+    pub fn keys(&self, resource: ResourceId) -> &[&'static str] {
+        self.0.get(&resource).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn resources(&self) -> impl Iterator<Item = ResourceId> {
+        self.0.keys().copied()
+    }
+
+    pub fn note(&mut self, model: &Model, id: ResourceId, builds: &[&BuiltObject], suppliers: Suppliers) {
+        let resource = &model[id];
+        let mut fields: Vec<&Suppliable> = SUPPLIABLE.iter().collect();
+        fields.retain(|field| field.is_lacking_in(&resource.data));
+        if !resource.is_alone || fields.is_empty() || builds.iter().all(|built| built.steps.is_empty()) {
+            return;
+        }
+        let objects = builds.iter().filter_map(|built| Run::of(model, built).today());
+        let objects: Vec<Value> = objects.filter(is_deployable).collect();
+        fields.retain(|field| {
+            let complete = objects.iter().filter(|object| !field.is_lacking_in(object)).count();
+            match suppliers {
+                Suppliers::All => complete > 0 && complete == objects.len(),
+                Suppliers::Any => complete > 0,
+            }
+        });
+        if !fields.is_empty() {
+            self.0.insert(id, fields.iter().map(|field| field.key).collect());
+        }
+    }
+}

@@ -1,0 +1,2 @@
+resources: [objects.yaml]
+components: [../labels]

@@ -1,0 +1,3 @@
+resources: [objects.yaml]
+patches:
+  - {path: patch.txt, target: {kind: Ingress}}

@@ -1,0 +1,76 @@
+//! Kustomize trees that a fixture cannot hold.
+
+use crate::support::{OLD_JOB, Repo, word};
+
+const INGRESS: &str = "apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata:\n  name: shop\n\
+    spec:\n  backend: {serviceName: shop, servicePort: 80}\n";
+const PATCHES: &str = "patches:\n  - target: {kind: Ingress}\n    patch: |\n      \
+    - {op: replace, path: /spec/backend/serviceName, value: live}\n";
+
+/// The message of the finding in a file, which must have no fix.
+fn why_held(repo: &Repo, arguments: &str, path: &str) -> String {
+    let findings = repo.findings(arguments);
+    let finding = findings.iter().find(|finding| word(finding, "path") == path).unwrap();
+    assert_eq!(word(finding, "fix"), "none");
+    word(finding, "message").to_owned()
+}
+
+#[test]
+fn a_base_waits_for_the_oldest_release_of_an_add_on() {
+    let configuration = |release| format!("target = \"1.21\"\n[targets]\ncert-manager = \"{release}\"\n");
+    for (of_base, of_overlay) in [("1.6", "0.14"), ("0.14", "1.6")] {
+        let repo = Repo::new(&[
+            ("kubelift.toml", &configuration(of_base)),
+            ("base/kustomization.yaml", "resources: [issuer.yaml]\n"),
+            (
+                "base/issuer.yaml",
+                "apiVersion: cert-manager.io/v1alpha2\nkind: Issuer\nmetadata: {name: own}\nspec: {selfSigned: {}}\n",
+            ),
+            ("live/kubelift.toml", &configuration(of_overlay)),
+            ("live/kustomization.yaml", "resources: [../base]\n"),
+        ]);
+        assert!(why_held(&repo, "check", "base/issuer.yaml").contains("does not serve cert-manager.io/v1."));
+    }
+}
+
+#[test]
+fn components_that_double_at_each_level_hold_the_fixes_back() {
+    let repo = Repo::new(&[
+        ("kustomization.yaml", "resources: [job.yaml]\ncomponents: [level0]\n"),
+        ("job.yaml", OLD_JOB),
+        ("level40/kustomization.yaml", "kind: Component\n"),
+    ]);
+    for level in 0..40 {
+        let next = format!("../level{}", level + 1);
+        let component = format!("kind: Component\ncomponents: [{next}, {next}]\n");
+        repo.write(&format!("level{level}/kustomization.yaml"), component);
+    }
+    assert!(why_held(&repo, "check --target 1.37", "job.yaml").contains("too many"));
+}
+
+#[test]
+fn a_local_chart_waits_for_the_patches_on_its_output() {
+    let repo = Repo::new(&[
+        ("kustomization.yaml", &format!("helmCharts:\n  - name: shop\n{PATCHES}")),
+        ("charts/shop/Chart.yaml", "apiVersion: v2\nname: shop\nversion: 1.0.0\n"),
+        ("charts/shop/templates/ingress.yaml", INGRESS),
+        ("charts/shop/templates/job.yaml", OLD_JOB),
+    ]);
+    assert!(why_held(&repo, "check --target 1.37", "charts/shop/templates/ingress.yaml").contains("kustomization"));
+    repo.run("fix --target 1.37");
+    assert_ne!(repo.read("charts/shop/templates/job.yaml"), OLD_JOB);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_kustomization_is_read_from_the_folder_of_the_link() {
+    let repo = Repo::new(&[
+        ("base/kustomization.yaml", "resources: [ingress.yaml]\n"),
+        ("base/ingress.yaml", INGRESS),
+        ("shared.yaml", &format!("resources: [../base]\n{PATCHES}")),
+        ("live/notes.txt", ""),
+        ("all/kustomization.yaml", "resources: [../live]\n"),
+    ]);
+    std::os::unix::fs::symlink("../shared.yaml", repo.path("live/kustomization.yaml")).unwrap();
+    assert!(why_held(&repo, "check --target 1.37", "base/ingress.yaml").contains("symbolic link"));
+}
