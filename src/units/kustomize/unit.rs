@@ -18,7 +18,7 @@ use crate::syntax::text::Span;
 use crate::units::document::{OpenDocument, OpenDocuments};
 use crate::units::draft::{Draft, Fault, Owners, Tie, accepted};
 use crate::units::edited::Edited;
-use crate::units::profile::{Environment, Goal};
+use crate::units::profile::Goal;
 use crate::units::reviewer::Reviewer;
 use crate::units::store::Store;
 use crate::units::text::{Documents, Syntax, TextModel};
@@ -35,8 +35,6 @@ struct KustomizeUnit<'u> {
     moves: Moves<'u>,
     /// By the start of each document that the builds know something of.
     scopes: HashMap<Position, Scope>,
-    /// The files that the proof of the builds reads.
-    built_files: HashSet<FileId>,
     /// The files that go into the hash in a generated object's name.
     hashed_files: HashSet<FileId>,
     /// The files that the rules are to see.
@@ -61,7 +59,6 @@ impl OpenUnit for KustomizeFiles<'_> {
             files: self,
             store,
             scopes: scopes(store, &model, &moves),
-            built_files: built_files(&model),
             hashed_files: hashed.filter_map(|path| self.index.file(path)).collect(),
             texts: Vec::new(),
             model,
@@ -72,17 +69,13 @@ impl OpenUnit for KustomizeFiles<'_> {
     }
 }
 
-fn built_files(model: &Model) -> HashSet<FileId> {
-    let changed = model.objects().filter(|(_, built)| !built.steps.is_empty());
-    let resources = changed.map(|(_, built)| model[built.resource].spot);
-    let followers = model.followers.iter().flat_map(|placed| placed.follower.spots());
-    resources.chain(followers).map(Spot::file).collect()
-}
-
 fn scopes(store: &Store, model: &Model, moves: &Moves) -> HashMap<Position, Scope> {
     let mut scopes: HashMap<Position, Scope> = HashMap::new();
     for resource in moves.supplied.resources() {
         scopes.entry(model[resource].spot.document).or_default().supplied = moves.supplied.keys(resource).to_vec();
+    }
+    for (_, built) in model.objects().filter(|(_, built)| !built.steps.is_empty()) {
+        scopes.entry(model[built.resource].spot.document).or_default();
     }
     for root in model.layers.iter().filter_map(|layer| layer.root) {
         scopes.entry(root.document).or_default();
@@ -99,7 +92,8 @@ fn scopes(store: &Store, model: &Model, moves: &Moves) -> HashMap<Position, Scop
     scopes
 }
 
-/// The documents of one file. Those that the builds know of stay open, since a move elsewhere may change them.
+/// The documents of one file. Those that the builds know of stay open: a move elsewhere may change them, and the
+/// proof reads them.
 struct TreeDocuments<'d, 'u, 't> {
     unit: &'d KustomizeUnit<'u>,
     file: FileId,
@@ -138,15 +132,6 @@ impl<'t> Documents<'t> for TreeDocuments<'_, '_, 't> {
 }
 
 impl<'u> KustomizeUnit<'u> {
-    /// The builds are proved from the edited text, so that must be printed even if nobody will write it.
-    fn environment(&self, file: FileId) -> Environment<'u> {
-        let mut environment = self.files.environment;
-        if self.built_files.contains(&file) {
-            environment.goal = Goal::NewTexts;
-        }
-        environment
-    }
-
     fn text(&self, file: FileId) -> TextModel<'u> {
         let syntax = if self.hashed_files.contains(&file) {
             Syntax::of(self.files.sources[file.0].name(), self.store[file].as_str())
@@ -154,7 +139,7 @@ impl<'u> KustomizeUnit<'u> {
             Syntax::Yaml
         };
         TextModel::new(
-            self.environment(file),
+            self.files.environment,
             self.files.profile(file),
             self.store,
             file,
@@ -164,7 +149,7 @@ impl<'u> KustomizeUnit<'u> {
 
     fn reviewer<'r>(&'r self, file: FileId, objections: &'r Objections) -> Reviewer<'r> {
         file_reviewer(
-            self.environment(file),
+            self.files.environment,
             self.files.profile(file),
             self.store,
             file,
@@ -298,6 +283,7 @@ impl Unit for KustomizeUnit<'_> {
         self.leave_out_unasked(&mut draft);
         self.amend(&mut open, &mut draft);
         self.mend_strays(objections, &mut open, &mut draft);
+        // The builds are proved from the edited text, so that is printed even if nobody will write it.
         open.close(Goal::NewTexts, &mut draft);
         if self.model.is_cut_short {
             let everyone = accepted(&draft.diagnostics);
