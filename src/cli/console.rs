@@ -19,7 +19,11 @@ pub struct Console<'c> {
 
 impl Console<'_> {
     pub(super) fn complain(&mut self, message: &str) -> io::Result<()> {
-        let lines: Vec<_> = message.lines().map(printable).collect();
-        writeln!(self.err.writer, "kubelift: {}", lines.join("\n  "))
+        complain(self.err.writer, message)
     }
+}
+
+pub(super) fn complain(out: &mut dyn Write, message: &str) -> io::Result<()> {
+    let lines: Vec<_> = message.lines().map(printable).collect();
+    writeln!(out, "kubelift: {}", lines.join("\n  "))
 }

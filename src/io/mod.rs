@@ -1,4 +1,4 @@
-//! The file system and the cluster. Nothing here knows what a file means.
+//! The file system and the cluster. Nothing here parses a manifest or asks a rule.
 
 pub mod archive;
 pub mod backup;

@@ -45,8 +45,9 @@ impl<'c> RecordConverter<'c> {
         }
     }
 
-    /// `obstacles` are the objects of the text that Helm cannot look up, today or on the target.
-    pub fn part(&self, manifest: &str, obstacles: &[Listed]) -> ConvertedPart {
+    /// `obstacles` are the objects of the text that Helm cannot look up, today or on the target. `None` if
+    /// kubelift contradicts itself.
+    pub fn part(&self, manifest: &str, obstacles: &[Listed]) -> Option<ConvertedPart> {
         let store = Store::new(vec![Text::new(manifest.to_owned())]);
         let unit = RecordManifest {
             environment: Environment {
@@ -58,13 +59,10 @@ impl<'c> RecordConverter<'c> {
             store: &store,
             unserved: &obstacles.iter().map(|object| object.document.start).collect::<Vec<_>>(),
         };
-        // With nothing proved nothing changes, and the obstacles are reported as left.
-        let Some(Settled { draft, edited }) = settle(&unit, &store) else {
-            return ConvertedPart::default();
-        };
+        let Settled { draft, edited } = settle(&unit, &store)?;
         let mut diagnostics = draft.diagnostics;
         diagnostics.sort_by_key(Diagnostic::position);
         let new_text = edited.map(|edited| edited.store[FileId::ONLY].as_str().to_owned());
-        ConvertedPart { diagnostics, new_text }
+        Some(ConvertedPart { diagnostics, new_text })
     }
 }

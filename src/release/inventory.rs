@@ -1,7 +1,6 @@
 //! The objects of a rendered manifest, as Helm must look each of them up.
 
-use crate::rules::FoundObject;
-use crate::rules::{self, Object};
+use crate::rules::{self, FoundObject};
 use crate::syntax::text::Span;
 use crate::syntax::yaml::{self, Id, Tree};
 
@@ -9,69 +8,84 @@ use crate::syntax::yaml::{self, Id, Tree};
 pub struct Listed {
     pub api: String,
     pub kind: String,
-    pub name: String,
+    pub name: Option<String>,
     pub namespace: Option<String>,
     pub document: Span,
-    pub node: Id,
+    /// `None` if the document does not parse.
+    pub node: Option<Id>,
 }
 
 impl Listed {
     pub fn describe(&self) -> String {
-        format!("{} `{}` ({})", self.kind, self.name, self.api)
+        rules::describe_object(&self.api, &self.kind, self.name.as_deref())
+    }
+
+    pub fn has_kind_and_name_of(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.name == other.name
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.has_kind_and_name_of(other) && self.api == other.api
     }
 }
 
-pub fn all(manifest: &str) -> Vec<Listed> {
+#[derive(Clone, Default)]
+pub struct Inventory {
+    pub objects: Vec<Listed>,
+    /// Of some document, not even the version and the kind can be read.
+    pub has_unknown: bool,
+}
+
+impl Inventory {
+    pub fn is_empty(&self) -> bool {
+        self.objects.is_empty() && !self.has_unknown
+    }
+}
+
+pub fn all(manifest: &str) -> Inventory {
     list(manifest, |_, _| true)
 }
 
 /// The objects for which `is_wanted` holds, given their version and kind. Other documents are seldom parsed.
-pub fn list(manifest: &str, is_wanted: impl Fn(&str, &str) -> bool) -> Vec<Listed> {
-    let mut listed = Vec::new();
+pub fn list(manifest: &str, is_wanted: impl Fn(&str, &str) -> bool) -> Inventory {
+    let mut inventory = Inventory::default();
     for span in yaml::documents(manifest) {
         let document = &manifest[span.clone()];
-        if let Some(api) = yaml::plain_value(document, "apiVersion")
-            && let Some(kind) = yaml::plain_value(document, "kind")
-            && !kind.ends_with("List")
-            && !is_wanted(api, kind)
-        {
+        let kind = yaml::plain_value(document, "kind").filter(|kind| !kind.ends_with("List"));
+        let heading = yaml::plain_value(document, "apiVersion").zip(kind);
+        if heading.is_some_and(|(api, kind)| !is_wanted(api, kind)) {
             continue;
         }
-        let Ok(tree) = Tree::parse(document) else { continue };
-        for FoundObject { object, .. } in rules::find_objects(&tree) {
-            if is_looked_up(&tree, &object) && is_wanted(&object.api, &object.kind) {
-                listed.push(Listed {
-                    namespace: tree.str_at(object.node, "metadata.namespace").map(str::to_owned),
-                    api: object.api,
-                    kind: object.kind,
-                    name: object.name.unwrap_or_default(),
-                    document: span.clone(),
-                    node: object.node,
-                });
-            }
+        match (Tree::parse(document), heading) {
+            (Ok(tree), _) => inventory.objects.extend(objects_of(&tree, &span, &is_wanted)),
+            // Helm's parser takes more than this one does, and then looks the object up all the same.
+            (Err(_), Some((api, kind))) => inventory.objects.push(Listed {
+                api: api.to_owned(),
+                kind: kind.to_owned(),
+                name: None,
+                namespace: None,
+                document: span,
+                node: None,
+            }),
+            (Err(_), None) => inventory.has_unknown = true,
+        }
+    }
+    inventory
+}
+
+fn objects_of(tree: &Tree, document: &Span, is_wanted: impl Fn(&str, &str) -> bool) -> Vec<Listed> {
+    let mut listed = Vec::new();
+    for FoundObject { object, .. } in rules::find_objects(tree) {
+        if object.is_looked_up(tree) && is_wanted(&object.api, &object.kind) {
+            listed.push(Listed {
+                namespace: tree.str_at(object.node, "metadata.namespace").map(str::to_owned),
+                api: object.api,
+                kind: object.kind,
+                name: object.name,
+                document: document.clone(),
+                node: Some(object.node),
+            });
         }
     }
     listed
-}
-
-/// Helm looks up a document's object or the items of a list, and none that another object holds.
-fn is_looked_up(tree: &Tree, object: &Object) -> bool {
-    let is_list = object.kind.ends_with("List") && tree.get(object.node, "items").is_some();
-    let is_nested = tree
-        .keys_above(object.node)
-        .iter()
-        .any(|key| !matches!(*key, "items" | ""));
-    !is_list && !is_nested
-}
-
-/// Each object of a document, nested ones too, as its version, kind and name.
-pub fn outline(document: &str) -> Vec<String> {
-    let Ok(tree) = Tree::parse(document) else {
-        return Vec::new();
-    };
-    let mut lines = Vec::new();
-    for FoundObject { object, .. } in rules::find_objects(&tree) {
-        lines.push(format!("{} {}\n", object.api, object.label()));
-    }
-    lines
 }

@@ -23,6 +23,9 @@ pub struct Summary {
     pub status: String,
     pub blocked: Vec<BlockedCommand>,
     pub advice: Vec<String>,
+    /// The piece of `advice` that tells of a new status.
+    #[serde(skip)]
+    pub status_change: Option<String>,
     /// What keeps it from being read or repaired.
     pub problems: Vec<String>,
     /// The revisions that were rewritten, or would be.
@@ -62,7 +65,13 @@ pub struct Revision {
     pub parts: Vec<RecordPart>,
     /// The repaired record, if it changes.
     pub new_json: Option<String>,
+    /// What `--reset-status` makes of its status, if it is the last and stuck.
+    pub freed_status: Option<&'static str>,
     pub new_status: Option<&'static str>,
+    /// It holds a document of which not even the version and the kind can be read.
+    pub has_unknown_document: bool,
+    /// The solver failed on some part of it.
+    pub is_unproved: bool,
     /// The manifest once repaired. Kept for the last revision only.
     pub manifest: String,
 }
@@ -121,10 +130,20 @@ impl Repair {
         Ok(writes)
     }
 
+    /// Fails as [`Self::writes`] would for a record that gets too large. Packing is slow, so small ones are let pass.
+    pub fn check_sizes(&self, release: &Release) -> Result<(), String> {
+        if release.revisions.iter().any(Stored::is_near_its_limit) {
+            self.writes(release)?;
+        }
+        Ok(())
+    }
+
     /// The objects that must still exist before an uninstall that began is called off.
     pub fn objects_to_confirm(&self) -> Vec<Listed> {
         match self.revisions.last() {
-            Some(last) if last.status == UNINSTALLING && last.new_status.is_some() => inventory::all(&last.manifest),
+            Some(last) if last.status == UNINSTALLING && last.new_status.is_some() => {
+                inventory::all(&last.manifest).objects
+            }
             _ => Vec::new(),
         }
     }
@@ -139,6 +158,8 @@ impl Summary {
     /// A release with a problem is left as it is.
     pub fn mark_unrepairable(&mut self) {
         self.repaired.clear();
+        let status_change = self.status_change.take();
+        self.advice.retain(|advice| Some(advice) != status_change.as_ref());
         for blocked in &mut self.blocked {
             blocked.repairable_now = false;
         }

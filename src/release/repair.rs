@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::commands::{ClusterChoice, Commands};
 pub use super::convert::MissingKinds;
 use super::convert::RecordConverter;
-use super::inventory::{self, Listed};
+use super::inventory::{self, Inventory, Listed};
 use super::outcome::{Onset, RecordPart, Repair, Revision, Summary, UnservedObject};
 use super::record::{self, Hook, Record};
 use super::stored::{Release, Stored};
@@ -14,11 +15,13 @@ use crate::catalog::Discovery;
 use crate::settings::Settings;
 use crate::syntax::text::{self, Edit};
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct RepairOptions {
     pub missing_kinds: MissingKinds,
     /// Free a release that is stuck in `uninstalling` or `pending-*`.
     pub reset_status: bool,
+    /// For the commands in the advice.
+    pub cluster: ClusterChoice,
 }
 
 pub struct Repairer<'r> {
@@ -26,7 +29,7 @@ pub struct Repairer<'r> {
     settings: Settings,
     server: Arc<Discovery>,
     converter: RecordConverter<'r>,
-    reset_status: bool,
+    options: RepairOptions,
 }
 
 impl<'r> Repairer<'r> {
@@ -37,7 +40,7 @@ impl<'r> Repairer<'r> {
             converter: RecordConverter::new(catalog, settings.clone(), server.clone(), options.missing_kinds),
             settings,
             server,
-            reset_status: options.reset_status,
+            options,
         }
     }
 
@@ -53,12 +56,18 @@ impl<'r> Repairer<'r> {
             match self.revision(release, stored) {
                 Ok(revision) => revisions.push(revision),
                 Err(why) => summary.problems.push(format!(
-                    "revision {} cannot be read, so Helm skips it too: {why}. Put back or remove the {} {}",
+                    "revision {} cannot be read: {why}. If it is damaged, Helm skips it too: put back or remove the {} {}",
                     stored.revision(),
                     stored.driver.kind(),
                     stored.metadata("name")
                 )),
             }
+        }
+        for revision in revisions.iter().filter(|revision| revision.is_unproved) {
+            let number = revision.number;
+            summary.problems.push(format!(
+                "a bug in kubelift left the fixes for revision {number} unproved"
+            ));
         }
         if summary.problems.is_empty() {
             let changed = revisions.iter().filter(|revision| revision.new_json.is_some());
@@ -66,9 +75,15 @@ impl<'r> Repairer<'r> {
         }
         if let Some(last) = revisions.last() {
             summary.status.clone_from(&last.status);
+            summary.status_change = verdict::status_change(last);
         }
         summary.blocked = verdict::blocked_commands(&revisions);
-        summary.advice = verdict::advice(&release.id.name, &revisions);
+        let commands = Commands {
+            release: &release.id,
+            cluster: &self.options.cluster,
+        };
+        summary.advice.extend(summary.status_change.clone());
+        summary.advice.extend(verdict::advice(&commands, &revisions));
         Repair { summary, revisions }
     }
 
@@ -99,9 +114,12 @@ impl<'r> Repairer<'r> {
             edits.push(record::replace(&json, piece, new_hooks));
         }
 
-        if is_last && self.reset_status {
+        if is_last {
             let has_deployed = release.revisions.iter().any(|other| other.status() == status::DEPLOYED);
-            revision.new_status = status::freed(&revision.status, has_deployed);
+            revision.freed_status = status::freed(&revision.status, has_deployed);
+        }
+        if self.options.reset_status {
+            revision.new_status = revision.freed_status;
         }
         if let Some(new_status) = revision.new_status {
             edits.extend(status_edits(&json, &record, new_status));
@@ -145,24 +163,35 @@ impl<'r> Repairer<'r> {
         hook_events: Option<Vec<String>>,
     ) -> Option<String> {
         let before = self.obstacles(text);
-        let conversion = self.converter.part(text, &before);
+        revision.has_unknown_document |= before.has_unknown;
+        let conversion = self.converter.part(text, &before.objects);
+        revision.is_unproved |= conversion.is_none();
+        let conversion = conversion.unwrap_or_default();
         let after = match &conversion.new_text {
             Some(new_text) => self.obstacles(new_text),
             None => before.clone(),
         };
-        for object in before {
-            let onset = self.onset(&object);
-            // An object that now has a version which the server serves blocks nothing today, whatever comes later.
-            let is_left = after.iter().any(|left| {
-                let is_same_object = left.kind == object.kind && left.name == object.name;
-                is_same_object && (onset == Onset::AfterUpgrade || left.api == object.api)
-            });
+        let mut add = |object: &Listed, is_repaired| {
             revision.obstacles.push(UnservedObject {
-                object,
+                object: object.clone(),
                 hook_events: hook_events.clone(),
-                onset,
-                is_repaired: !is_left,
+                onset: self.onset(object),
+                is_repaired,
             });
+        };
+        for object in &before.objects {
+            // An object that now has a version which the server serves blocks nothing today, whatever comes later.
+            let is_left = after.objects.iter().any(|left| match self.onset(object) {
+                Onset::Now => left.is_same(object),
+                Onset::AfterUpgrade => left.has_kind_and_name_of(object),
+            });
+            add(object, !is_left);
+        }
+        // The newest version that the server serves may be one that the target removes in its turn.
+        for left in &after.objects {
+            if !before.objects.iter().any(|object| object.is_same(left)) {
+                add(left, false);
+            }
         }
         if !conversion.diagnostics.is_empty() {
             revision.parts.push(RecordPart {
@@ -176,7 +205,7 @@ impl<'r> Repairer<'r> {
     }
 
     /// The objects that Helm cannot look up, now or on the target.
-    fn obstacles(&self, manifest: &str) -> Vec<Listed> {
+    fn obstacles(&self, manifest: &str) -> Inventory {
         inventory::list(manifest, |api, kind| {
             !self.server.serves(api, kind) || self.is_removed_on_target(api, kind)
         })

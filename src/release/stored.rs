@@ -103,6 +103,10 @@ impl Stored {
         self.object["data"]["release"].as_str().unwrap_or_default()
     }
 
+    pub fn is_near_its_limit(&self) -> bool {
+        self.payload().len() > MAX_STORED / 2
+    }
+
     fn with_payload(&self, payload: String) -> Self {
         let mut new = self.clone();
         new.object["data"]["release"] = payload.into();

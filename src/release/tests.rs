@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
+use super::commands::ClusterChoice;
 use super::outcome::{HelmCommand, Repair};
 use super::repair::{MissingKinds, RepairOptions, Repairer};
 use super::stored::{Driver, Release, Stored};
@@ -185,7 +186,7 @@ fn a_kind_that_is_gone_keeps_every_command_blocked() {
 #[test]
 fn a_second_repair_changes_nothing() {
     for options in [RepairOptions::default(), dropping_missing_kinds()] {
-        let (_, first) = repair(&old_record(), settings(), options);
+        let (_, first) = repair(&old_record(), settings(), options.clone());
         let (second, written) = repair(&first.unwrap(), settings(), options);
         assert_eq!(written, None);
         assert!(second.summary.repaired.is_empty());
@@ -244,4 +245,63 @@ fn a_damaged_payload_is_refused_or_decodes_as_it_was() {
         }
         assert!(refused > payload.len() / 2);
     }
+}
+
+#[test]
+fn a_version_that_the_target_removes_in_its_turn_stays_blocked() {
+    let mut server = Discovery::default();
+    server.add("policy/v1beta1", "PodSecurityPolicy");
+    let old = record(&[&POLICY.replace("policy/v1beta1", "extensions/v1beta1")], &[]);
+    let mut repair = Repairer::new(&CATALOG, settings(), server, RepairOptions::default()).release(&release(&old));
+    repair.summary.mark_written();
+    assert_eq!(repair.summary.blocked.len(), 3);
+    for blocked in repair.summary.blocked {
+        assert!(blocked.after_upgrade && blocked.cause.contains("policy/v1beta1"));
+    }
+}
+
+#[test]
+fn a_document_that_does_not_parse_is_no_all_clear() {
+    let summary = |document: &str| {
+        repair(&record(&[document], &[]), settings(), RepairOptions::default())
+            .0
+            .summary
+    };
+    let nested = format!("{}{}", "[".repeat(500), "]".repeat(500));
+    let known = summary(&format!("{WIDGET}spec: {nested}\n"));
+    assert_eq!(known.blocked[0].cause, "Widget (example.com/v1)");
+    let unknown = summary(&format!(
+        "{{apiVersion: example.com/v1, kind: Widget, spec: {nested}}}\n"
+    ));
+    assert!(unknown.advice[0].contains("cannot parse"));
+}
+
+#[test]
+fn advice_names_the_namespace_and_the_context() {
+    let workload = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: shop, namespace: other}\n\
+        spec: {selector: {matchLabels: {chart: shop-1.0}}}\n";
+    let stuck = record(&[workload], &[]).replace("deployed", "pending-upgrade");
+    let options = RepairOptions {
+        cluster: ClusterChoice {
+            kubeconfig: None,
+            context: Some("eu west".to_owned()),
+        },
+        ..RepairOptions::default()
+    };
+    let advice = repair(&stuck, settings(), options).0.summary.advice;
+    assert!(advice[0].contains("`kubelift release fix shop --reset-status -n web --kube-context 'eu west'`"));
+    assert!(advice[1].contains("`kubectl delete --cascade=orphan deployment shop -n other --context 'eu west'`"));
+}
+
+#[test]
+fn a_release_that_is_left_promises_no_new_status() {
+    let stuck = record(&[NEW_INGRESS], &[]).replace("deployed", "pending-upgrade");
+    let options = RepairOptions {
+        reset_status: true,
+        ..RepairOptions::default()
+    };
+    let mut summary = repair(&stuck, settings(), options).0.summary;
+    assert_eq!(summary.advice.len(), 1);
+    summary.mark_unrepairable();
+    assert!(summary.advice.is_empty());
 }

@@ -1,5 +1,6 @@
 //! Which Helm commands a release's records block, and what else its owner should know.
 
+use super::commands::Commands;
 use super::inventory::{self, Listed};
 use super::outcome::{BlockedCommand, HelmCommand, Onset, Revision, UnservedObject};
 use super::status::{self, DEPLOYED, UNINSTALLED, UNINSTALLING};
@@ -95,21 +96,27 @@ fn blocker(command: HelmCommand, revision: &Revision, hooks: HooksRead, onset: O
     })
 }
 
-pub fn advice(release_name: &str, revisions: &[Revision]) -> Vec<String> {
+pub fn advice(commands: &Commands, revisions: &[Revision]) -> Vec<String> {
     let mut advice = Vec::new();
     let Some(last) = revisions.last() else { return advice };
-    if let Some(freed) = status::freed(&last.status, deployed(revisions).is_some()) {
-        advice.push(stuck_advice(last, freed));
+    if last.freed_status.is_some() && last.new_status.is_none() {
+        advice.push(stuck_advice(commands, &last.status));
     }
-    advice.extend(selector_advice(&last.manifest));
+    for revision in revisions.iter().filter(|revision| revision.has_unknown_document) {
+        advice.push(format!(
+            "Revision {} holds a document that kubelift cannot parse, so it may block more than is told here.",
+            revision.number
+        ));
+    }
+    advice.extend(selector_advice(commands, &last.manifest));
     let has_findings = revisions.iter().any(|revision| !revision.parts.is_empty());
     if has_findings && last.is_server_side {
         advice.push(format!(
             "It was applied server-side, and the server forgets who owns the fields of a removed version, \
              so the next upgrade would remove nothing that the new chart dropped. \
-             Run `helm rollback {release_name} {} --no-hooks` to the current revision first, \
+             Run `{}` to the current revision first, \
              or upgrade once with `--server-side=false`.",
-            last.number
+            commands.roll_back(last.number)
         ));
     }
     if has_findings && last.manifest.contains(FLUX_LABEL) {
@@ -118,35 +125,47 @@ pub fn advice(release_name: &str, revisions: &[Revision]) -> Vec<String> {
     advice
 }
 
-fn stuck_advice(last: &Revision, freed: &str) -> String {
+fn stuck_advice(commands: &Commands, status: &str) -> String {
+    let command = commands.reset_status();
+    let caution = caution(status);
+    if status == UNINSTALLING {
+        format!(
+            "It is stuck in uninstalling. Once the records are repaired, `helm uninstall` finishes; \
+             to keep the release, the next step is `{command}`. {caution}"
+        )
+    } else {
+        format!("It is stuck in {status}; the next step is `{command}`. {caution}")
+    }
+}
+
+/// The advice that only holds if the repair is written.
+pub fn status_change(last: &Revision) -> Option<String> {
     let status = &last.status;
-    let caution = if status == UNINSTALLING {
+    let freed = last.new_status?;
+    Some(format!("Its status goes from {status} to {freed}. {}", caution(status)))
+}
+
+fn caution(stuck_status: &str) -> &'static str {
+    if stuck_status == UNINSTALLING {
         "Its pre-delete hooks may have run."
     } else {
         "Make sure that no Helm is still working on it."
-    };
-    if last.new_status.is_some() {
-        format!("Its status goes from {status} to {freed}. {caution}")
-    } else if status == UNINSTALLING {
-        format!(
-            "It is stuck in uninstalling. Once the records are repaired, `helm uninstall` finishes; \
-             to keep the release, the next step is `kubelift release fix --reset-status`. {caution}"
-        )
-    } else {
-        format!("It is stuck in {status}; the next step is `kubelift release fix --reset-status`. {caution}")
     }
 }
 
 /// A selector is immutable, so one that holds a version blocks the next upgrade.
-fn selector_advice(manifest: &str) -> Vec<String> {
+fn selector_advice(commands: &Commands, manifest: &str) -> Vec<String> {
     let mut advice = Vec::new();
-    for workload in inventory::list(manifest, |api, kind| api == "apps/v1" && kind != "ControllerRevision") {
-        if let Some(label) = version_label_in_selector(manifest, &workload) {
-            let Listed { kind, name, .. } = workload;
+    let workloads = inventory::list(manifest, |api, kind| api == "apps/v1" && kind != "ControllerRevision");
+    for workload in workloads.objects {
+        if let Some(label) = version_label_in_selector(manifest, &workload)
+            && let Some(name) = &workload.name
+            && let Some(command) = commands.orphan(&workload)
+        {
             advice.push(format!(
-                "The selector of {kind} `{name}` holds the version label `{label}`, and is immutable: \
-                 that will block the next upgrade. Run `kubectl delete --cascade=orphan {} {name}` just before it.",
-                kind.to_lowercase()
+                "The selector of {} `{name}` holds the version label `{label}`, and is immutable: \
+                 that will block the next upgrade. Run `{command}` just before it.",
+                workload.kind
             ));
         }
     }
@@ -155,7 +174,7 @@ fn selector_advice(manifest: &str) -> Vec<String> {
 
 fn version_label_in_selector(manifest: &str, workload: &Listed) -> Option<&'static str> {
     let tree = Tree::parse(&manifest[workload.document.clone()]).ok()?;
-    let selector = tree.at(workload.node, "spec.selector.matchLabels")?;
+    let selector = tree.at(workload.node?, "spec.selector.matchLabels")?;
     VERSION_LABELS.into_iter().find(|label| {
         let value = tree.get(selector, label).and_then(|value| tree.str(value));
         value.is_some_and(|value| value.contains(|c: char| c.is_ascii_digit()))

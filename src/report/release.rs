@@ -12,11 +12,11 @@ use super::words::{self, count};
 use crate::app::release::Tally;
 use crate::app::results::Mode;
 use crate::catalog::Version;
-use crate::release::inventory::outline;
+use crate::release::excerpt;
 use crate::release::outcome::{BlockedCommand, HelmCommand, Repair};
 use crate::release::stored::ReleaseId;
 use crate::syntax::text::Locator;
-use crate::syntax::yaml::{self, Tree};
+use crate::syntax::yaml;
 
 pub fn write_diff(out: &mut dyn Write, repair: &Repair, colour: Colour) -> io::Result<()> {
     // Lines around a change can hold values, so there is no context.
@@ -30,7 +30,8 @@ pub fn write_diff(out: &mut dyn Write, repair: &Repair, colour: Colour) -> io::R
         let mut offsets = LineOffsets::default();
         for (old, new) in documents(&part.text).zip(documents(new_text)) {
             if old != new {
-                write_document_diff(out, &printer, old, new, offsets)?;
+                let shown = excerpt::of_change(old, new);
+                printer.write_hunks(out, shown.old.as_bytes(), shown.new.as_bytes(), offsets)?;
             }
             offsets.old += old.lines().count();
             offsets.new += new.lines().count();
@@ -41,29 +42,6 @@ pub fn write_diff(out: &mut dyn Write, repair: &Repair, colour: Colour) -> io::R
 
 fn documents(text: &str) -> impl Iterator<Item = &str> {
     yaml::documents(text).map(|span| &text[span])
-}
-
-/// Changed lines may hold anything where an object goes, where several share a document, or where one is written
-/// on a single line. Such a document is shown in outline.
-fn write_document_diff(
-    out: &mut dyn Write,
-    printer: &DiffPrinter,
-    old: &str,
-    new: &str,
-    offsets: LineOffsets,
-) -> io::Result<()> {
-    let old_objects = outline(old);
-    let new_objects = outline(new);
-    let is_one_object = old_objects.len() == 1 && new_objects.len() == 1;
-    if is_one_object && Tree::parse(old).is_ok_and(|tree| !tree.is_flow(tree.root())) {
-        return printer.write_hunks(out, old.as_bytes(), new.as_bytes(), offsets);
-    }
-    printer.write_hunks(
-        out,
-        old_objects.concat().as_bytes(),
-        new_objects.concat().as_bytes(),
-        offsets,
-    )
 }
 
 /// Writes nothing for a release of which there is nothing to say.
@@ -169,6 +147,7 @@ pub fn write_restored(out: &mut dyn Write, release: &ReleaseId, revisions: usize
 pub struct JsonWriter {
     summaries: Vec<String>,
     has_findings: bool,
+    problems: Vec<String>,
 }
 
 impl JsonWriter {
@@ -196,11 +175,16 @@ impl JsonWriter {
         Ok(())
     }
 
+    pub fn add_problem(&mut self, message: &str) {
+        self.problems.push(message.to_owned());
+    }
+
     pub fn close(self, out: &mut dyn Write, backup: Option<&Path>) -> io::Result<()> {
         let backup = Value::from(backup.map(Path::to_string_lossy));
+        let problems = Value::from(self.problems);
         writeln!(
             out,
-            r#"],"releases_read":{},"backup":{backup},"releases":[{}]}}"#,
+            r#"],"releases_read":{},"backup":{backup},"releases":[{}],"problems":{problems}}}"#,
             self.summaries.len(),
             self.summaries.join(",")
         )

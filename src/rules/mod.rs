@@ -45,7 +45,7 @@ pub use kubeadm::file::Siblings;
 pub use limits::Limit;
 pub use nested::{embedded_scope, here_document_scope, is_static_pod_path};
 pub use notes::Notes;
-pub use objects::{FoundObject, Object, find_objects};
+pub use objects::{FoundObject, Object, describe_object, find_objects};
 pub use prefilter::{Prefilter, Scan};
 pub use registry::triggers;
 pub use scope::{Scope, Shape};

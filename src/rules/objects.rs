@@ -15,6 +15,14 @@ pub struct Object {
     pub name: Option<String>,
 }
 
+/// "Ingress `web` (extensions/v1beta1)".
+pub fn describe_object(api: &str, kind: &str, name: Option<&str>) -> String {
+    match name {
+        Some(name) => format!("{kind} `{name}` ({api})"),
+        None => format!("{kind} ({api})"),
+    }
+}
+
 impl Object {
     pub fn at(tree: &Tree, node: Id) -> Option<Self> {
         let kind = tree.str_at(node, "kind")?;
@@ -38,6 +46,13 @@ impl Object {
             Some(name) => format!("{} `{name}`", self.kind),
             None => self.kind.clone(),
         }
+    }
+
+    /// Helm looks up a document's object or the items of a list, and none that another object holds.
+    pub fn is_looked_up(&self, tree: &Tree) -> bool {
+        let is_list = self.kind.ends_with("List") && tree.get(self.node, "items").is_some();
+        let keys = tree.keys_above(self.node);
+        !is_list && keys.iter().all(|key| matches!(*key, "items" | ""))
     }
 
     fn version_node(&self, tree: &Tree) -> Id {

@@ -269,6 +269,15 @@ fn deletion_span(source: &str, words: &[Span], first: usize, last: usize) -> Spa
     }
 }
 
+/// A text as one word of a command line.
+pub fn quoted(text: &str) -> String {
+    if !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "/._-,=:@".contains(c)) {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', "'\\''"))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -504,3 +504,31 @@ def test_a_killed_run(api: Api, user: User, then: str) -> None:
     else:
         user.run(0, "restore", *user.backups)
         assert api.payloads("shop") == before
+
+
+def test_a_closed_pipe_does_not_stop_a_repair(api: Api, user: User) -> None:
+    api.install("shop")
+    is_closed = threading.Event()
+
+    def wait_for_the_pipe(*_: Any) -> None:
+        is_closed.wait(30)
+
+    api.interfere = wait_for_the_pipe
+    with user.start("fix", "shop") as process:
+        assert process.stdout
+        process.stdout.close()
+        is_closed.set()
+        assert process.wait(60) == 0
+    assert api.repaired("shop") == [True]
+
+
+def test_a_release_is_still_reported_when_the_backup_fails(api: Api, user: User) -> None:
+    api.install("shop")
+    assert "Read 1 release: 0 repaired, 1 blocked" in user.run(2, "fix", "shop", "--backup-dir", "kubeconfig/inside")
+
+
+def test_a_problem_is_in_the_json_and_does_not_break_it(api: Api, user: User) -> None:
+    api.install("shop", manifest="")
+    lines = user.run(2, "diff", "shop", "absent", "--format", "json").splitlines()
+    assert json.loads(lines[1])["problems"] == ["there is no release `absent` in default"]
+    assert lines[2] == "kubelift: there is no release `absent` in default"

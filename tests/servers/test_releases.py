@@ -291,7 +291,11 @@ def test_an_uninstall_that_deleted_something_is_not_called_off(new: Lab) -> None
     stick_in_uninstalling(shop)
     assert new.cluster.request("DELETE", LIVE[2].format(shop.namespace)).status == 200
     before = shop.records()
-    assert "Ingress `shop` (networking.k8s.io/v1) is gone" in shop.kubelift(2, "fix", "shop", "--reset-status")
+    for command in ("check", "fix"):
+        output = shop.kubelift(2, command, "shop", "--reset-status")
+        assert "Ingress `shop` (networking.k8s.io/v1) is gone" in output
+        assert "repairs it" not in output
+        assert "Its status goes" not in output
     assert shop.records() == before
 
 
@@ -370,7 +374,7 @@ def test_a_custom_resource_is_dropped_only_on_request(new: Lab) -> None:
 def test_the_server_side_apply_advice_works(new: Lab) -> None:
     assert "--server-side" not in Shop(new, "sample").kubelift(1, "check")
     shop = Shop(new, "ownership", 4)
-    assert "`helm rollback shop 1 --no-hooks`" in shop.kubelift(0, "fix", "shop")
+    assert f"`helm rollback shop 1 --no-hooks -n {shop.namespace}`" in shop.kubelift(0, "fix", "shop")
     shop.helm("rollback", "shop", "1", "--no-hooks")
     shop.deploy(new.converted, "--set", "defaultBackend=false")
     assert "defaultBackend" not in shop.live()[2]["spec"]

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::app::results::Mode;
 use crate::catalog::Version;
 use crate::diagnostic::Severity;
-use crate::release::outcome::Repair;
+use crate::release::outcome::{Repair, Summary};
 use crate::release::stored::Driver;
 
 #[derive(Clone, Copy)]
@@ -15,7 +15,7 @@ pub enum Activity {
     Repairing,
 }
 
-/// An error from any method ends the run, but never in the middle of its writes.
+/// No error from a method stops the run: a closed pipe must not leave a release unrepaired.
 pub trait Observer {
     fn connected(&mut self, cluster: &str, version: Version, target: Version) -> io::Result<()>;
 
@@ -45,38 +45,71 @@ pub struct Tally {
     pub has_problems: bool,
 }
 
-/// How far a run came, and whether the observer ended it.
+/// How far a run came, and the observer's first error.
 pub struct ReleaseOutcome {
     pub tally: Tally,
     pub observed: io::Result<()>,
 }
 
+impl ReleaseOutcome {
+    pub(super) fn new() -> Self {
+        Self {
+            tally: Tally::default(),
+            observed: Ok(()),
+        }
+    }
+
+    pub(super) fn note(&mut self, observed: io::Result<()>) {
+        if self.observed.is_ok() {
+            self.observed = observed;
+        }
+    }
+}
+
 /// Passes results on to an observer, and counts them.
 pub(super) struct Reporter<'r> {
     pub observer: &'r mut dyn Observer,
-    pub tally: Tally,
+    pub outcome: ReleaseOutcome,
 }
 
 impl Reporter<'_> {
-    pub fn problem(&mut self, message: &str) -> io::Result<()> {
-        self.tally.has_problems = true;
-        self.observer.problem(message)
+    pub fn tell(&mut self, tell: impl FnOnce(&mut dyn Observer) -> io::Result<()>) {
+        self.outcome.note(tell(self.observer));
     }
 
-    pub fn release(&mut self, mut repair: Repair, mut mode: Mode) -> io::Result<()> {
+    pub fn problem(&mut self, message: &str) {
+        self.outcome.tally.has_problems = true;
+        self.tell(|observer| observer.problem(message));
+    }
+
+    pub fn release(&mut self, mut repair: Repair, mut mode: Mode) {
         if !repair.summary.problems.is_empty() {
             repair.summary.mark_unrepairable();
             mode = Mode::Check;
         }
         let summary = &repair.summary;
-        self.tally.worst = self.tally.worst.max(worst_severity(&repair, mode));
-        self.tally.read += 1;
-        self.tally.blocked += usize::from(!summary.blocked.is_empty());
-        self.tally.repaired += usize::from(!summary.repaired.is_empty());
+        let tally = &mut self.outcome.tally;
+        tally.worst = tally.worst.max(worst_severity(&repair, mode));
+        tally.read += 1;
+        tally.blocked += usize::from(!summary.blocked.is_empty());
+        tally.repaired += usize::from(!summary.repaired.is_empty());
         for problem in &summary.problems {
-            self.problem(&format!("{}/{}: {problem}", summary.namespace, summary.name))?;
+            self.problem(&format!("{}/{}: {problem}", summary.namespace, summary.name));
         }
-        self.observer.release(&repair, mode)
+        self.tell(|observer| observer.release(&repair, mode));
+    }
+
+    /// A release whose repair was worked out, and will not be written.
+    pub fn release_left(&mut self, mut summary: Summary) {
+        summary.mark_unrepairable();
+        let revisions = Vec::new();
+        self.release(Repair { summary, revisions }, Mode::Check);
+    }
+
+    pub fn finish(mut self, backup: Option<&Path>) -> ReleaseOutcome {
+        let observed = self.observer.finished(&self.outcome.tally, backup);
+        self.outcome.note(observed);
+        self.outcome
     }
 }
 

@@ -3,14 +3,14 @@
 use std::io;
 use std::path::Path;
 
-use super::observer::{ReleaseOutcome, Tally};
+use super::observer::ReleaseOutcome;
 use super::write::write_all;
 use crate::io::backup;
 use crate::io::cluster::{Cluster, ConnectionOptions, records};
 use crate::release::restore;
 use crate::release::stored::{Release, ReleaseId};
 
-/// An error from any method ends the run between two releases.
+/// No error from a method stops the run.
 pub trait RestoreObserver {
     fn connected(&mut self, cluster: &str) -> io::Result<()>;
 
@@ -28,28 +28,19 @@ pub fn restore(
 ) -> Result<ReleaseOutcome, String> {
     let releases = backup::read(path).map_err(|why| format!("cannot read the backup {}: {why}", path.display()))?;
     let cluster = Cluster::connect(connection)?;
-    let mut tally = Tally::default();
-    let observed = restore_all(&cluster, &releases, observer, &mut tally);
-    Ok(ReleaseOutcome { tally, observed })
-}
-
-fn restore_all(
-    cluster: &Cluster,
-    releases: &[Release],
-    observer: &mut dyn RestoreObserver,
-    tally: &mut Tally,
-) -> io::Result<()> {
-    observer.connected(&cluster.name)?;
-    for saved in releases {
-        match restore_one(cluster, saved) {
-            Ok(revisions_written) => observer.restored(&saved.id, revisions_written)?,
+    let mut outcome = ReleaseOutcome::new();
+    outcome.note(observer.connected(&cluster.name));
+    for saved in &releases {
+        let observed = match restore_one(&cluster, saved) {
+            Ok(revisions_written) => observer.restored(&saved.id, revisions_written),
             Err(problem) => {
-                tally.has_problems = true;
-                observer.problem(&format!("{}: {problem}", saved.id.label()))?;
+                outcome.tally.has_problems = true;
+                observer.problem(&format!("{}: {problem}", saved.id.label()))
             }
-        }
+        };
+        outcome.note(observed);
     }
-    Ok(())
+    Ok(outcome)
 }
 
 /// Returns how many revisions were written.

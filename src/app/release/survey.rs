@@ -1,7 +1,6 @@
 //! Reads the releases that were asked for, and works out each one's repair.
 
 use std::collections::BTreeSet;
-use std::io;
 
 use http::StatusCode;
 use rayon::prelude::*;
@@ -24,7 +23,7 @@ pub struct Selection {
 }
 
 /// Takes a release and its repair.
-type Visitor<'v> = dyn FnMut(&mut Reporter, &Release, Repair) -> io::Result<()> + 'v;
+type Visitor<'v> = dyn FnMut(&mut Reporter, &Release, Repair) + 'v;
 
 pub(super) struct Survey<'s> {
     pub cluster: &'s Cluster,
@@ -33,17 +32,16 @@ pub(super) struct Survey<'s> {
 }
 
 impl Survey<'_> {
-    pub fn run(&self, reporter: &mut Reporter, visit: &mut Visitor) -> io::Result<()> {
+    pub fn run(&self, reporter: &mut Reporter, visit: &mut Visitor) {
         if self.selection.helm_driver == "sql" {
-            reporter.problem("HELM_DRIVER is sql, and kubelift only reads the records in Secrets and ConfigMaps")?;
+            reporter.problem("HELM_DRIVER is sql, and kubelift only reads the records in Secrets and ConfigMaps");
         }
         if self.selection.names.is_empty() {
             return self.list(None, reporter, visit);
         }
         for name in &self.selection.names {
-            self.list(Some(name), reporter, visit)?;
+            self.list(Some(name), reporter, visit);
         }
-        Ok(())
     }
 
     /// `None` for all namespaces.
@@ -54,22 +52,24 @@ impl Survey<'_> {
         Some(self.selection.namespace.as_ref().unwrap_or(&self.cluster.namespace))
     }
 
-    fn list(&self, name: Option<&str>, reporter: &mut Reporter, visit: &mut Visitor) -> io::Result<()> {
+    fn list(&self, name: Option<&str>, reporter: &mut Reporter, visit: &mut Visitor) {
         let mut found = 0;
         let mut is_complete = true;
         for driver in Driver::ALL {
             for page in records::list(self.cluster, driver, self.namespace(), name) {
                 match page {
                     Ok(releases) => {
-                        self.visit_page(&releases, reporter, visit)?;
+                        self.visit_page(&releases, reporter, visit);
                         found += releases.len();
                         reporter.observer.progress(Activity::Reading, found);
                     }
-                    Err(error) if self.may_skip(driver, &error) => reporter.observer.driver_skipped(driver)?,
+                    Err(error) if self.may_skip(driver, &error) => {
+                        reporter.tell(|observer| observer.driver_skipped(driver))
+                    }
                     Err(error) => {
                         is_complete = false;
                         let place = self.namespace().unwrap_or("all namespaces");
-                        reporter.problem(&format!("cannot list the {} of {place}: {error}", driver.resource()))?;
+                        reporter.problem(&format!("cannot list the {} of {place}: {error}", driver.resource()));
                     }
                 }
             }
@@ -79,18 +79,16 @@ impl Survey<'_> {
             && is_complete
         {
             let place = self.namespace().unwrap_or("any namespace");
-            reporter.problem(&format!("there is no release `{name}` in {place}"))?;
+            reporter.problem(&format!("there is no release `{name}` in {place}"));
         }
-        Ok(())
     }
 
-    fn visit_page(&self, releases: &[Release], reporter: &mut Reporter, visit: &mut Visitor) -> io::Result<()> {
+    fn visit_page(&self, releases: &[Release], reporter: &mut Reporter, visit: &mut Visitor) {
         let repairer = self.repairer;
         let repairs: Vec<Repair> = releases.par_iter().map(|release| repairer.release(release)).collect();
         for (release, repair) in releases.iter().zip(repairs) {
-            visit(reporter, release, repair)?;
+            visit(reporter, release, repair);
         }
-        Ok(())
     }
 
     /// Someone who keeps releases with one driver need not be allowed to list the other's objects.

@@ -3,15 +3,15 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::observer::{Activity, Observer, ReleaseOutcome, Reporter, Tally};
+use super::observer::{Activity, Observer, ReleaseOutcome, Reporter};
 use super::survey::{Selection, Survey};
 use super::write::write_all;
 use crate::app::results::Mode;
 use crate::catalog::Catalog;
 use crate::io::backup::{self, Backup};
-use crate::io::cluster::discovery::{self, ApiResources};
+use crate::io::cluster::discovery::{self, ApiResources, ObjectReference};
 use crate::io::cluster::{Cluster, ConnectionOptions, records};
-use crate::release::outcome::Repair;
+use crate::release::outcome::{Repair, Summary};
 use crate::release::repair::{RepairOptions, Repairer};
 use crate::release::stored::{Release, ReleaseId};
 use crate::settings::Settings;
@@ -43,24 +43,23 @@ pub fn run(catalog: &Catalog, request: &ReleaseRequest, observer: &mut dyn Obser
         request,
         cluster: &cluster,
         resources: server.resources,
-        repairer: Repairer::new(catalog, settings, server.served, request.options),
+        repairer: Repairer::new(catalog, settings, server.served, request.options.clone()),
     };
     let mut reporter = Reporter {
         observer,
-        tally: Tally::default(),
+        outcome: ReleaseOutcome::new(),
     };
-    let connected = reporter.observer.connected(&cluster.name, version, target);
-    let observed = connected.and_then(|()| transaction.run(&mut reporter));
-    Ok(ReleaseOutcome {
-        tally: reporter.tally,
-        observed,
-    })
+    reporter.tell(|observer| observer.connected(&cluster.name, version, target));
+    let backup = transaction.run(&mut reporter);
+    Ok(reporter.finish(backup.as_deref()))
 }
 
 /// A release that is in the backup, and the `resourceVersion` of each of its records there.
 struct SavedRelease {
     id: ReleaseId,
     resource_versions: Vec<String>,
+    /// What to tell of it if it is not repaired after all.
+    summary: Summary,
 }
 
 fn resource_versions(release: &Release) -> Vec<String> {
@@ -78,7 +77,8 @@ struct ReleaseTransaction<'t> {
 }
 
 impl ReleaseTransaction<'_> {
-    fn run(&self, reporter: &mut Reporter) -> io::Result<()> {
+    /// Returns the path of the backup, if one was made.
+    fn run(&self, reporter: &mut Reporter) -> Option<PathBuf> {
         let mode = self.request.mode;
         let survey = Survey {
             cluster: self.cluster,
@@ -88,30 +88,40 @@ impl ReleaseTransaction<'_> {
         // The file is made when the first release needs it. After an error, the survey still goes on to its end.
         let mut backup: Option<io::Result<Backup>> = None;
         let mut saved = Vec::new();
-        survey.run(reporter, &mut |reporter, release, repair| {
-            if mode != Mode::Fix || repair.summary.repaired.is_empty() {
+        survey.run(reporter, &mut |reporter, release, mut repair| {
+            if repair.summary.repaired.is_empty() {
+                return reporter.release(repair, mode);
+            }
+            if mode != Mode::Fix {
+                // What `fix` would refuse must not be promised.
+                let refusal = self
+                    .confirm_objects(release, &repair)
+                    .and_then(|()| repair.check_sizes(release));
+                repair.summary.problems.extend(refusal.err());
                 return reporter.release(repair, mode);
             }
             backup = Some(self.add_to_backup(backup.take(), release));
             saved.push(SavedRelease {
                 id: release.id.clone(),
                 resource_versions: resource_versions(release),
+                summary: repair.summary,
             });
-            Ok(())
-        })?;
+        });
 
-        let mut backup_path = None;
-        if let Some(backup) = backup {
-            match backup.and_then(Backup::finish) {
-                Ok(path) => {
-                    reporter.observer.backed_up(&path)?;
-                    backup_path = Some(path);
-                    self.repair_all(&saved, reporter)?;
+        match backup?.and_then(Backup::finish) {
+            Ok(path) => {
+                reporter.tell(|observer| observer.backed_up(&path));
+                self.repair_all(saved, reporter);
+                Some(path)
+            }
+            Err(error) => {
+                reporter.problem(&format!("cannot write the backup, so nothing was changed: {error}"));
+                for release in saved {
+                    reporter.release_left(release.summary);
                 }
-                Err(error) => reporter.problem(&format!("cannot write the backup, so nothing was changed: {error}"))?,
+                None
             }
         }
-        reporter.observer.finished(&reporter.tally, backup_path.as_deref())
     }
 
     fn add_to_backup(&self, so_far: Option<io::Result<Backup>>, release: &Release) -> io::Result<Backup> {
@@ -127,18 +137,19 @@ impl ReleaseTransaction<'_> {
         }
     }
 
-    fn repair_all(&self, saved: &[SavedRelease], reporter: &mut Reporter) -> io::Result<()> {
-        // A closed pipe must not stop the repair half way, so the observer's first error waits until the end.
-        let mut observed = Ok(());
-        for release in saved {
-            reporter.observer.progress(Activity::Repairing, reporter.tally.repaired);
-            let told = match self.repair(release) {
+    fn repair_all(&self, saved: Vec<SavedRelease>, reporter: &mut Reporter) {
+        for mut release in saved {
+            reporter
+                .observer
+                .progress(Activity::Repairing, reporter.outcome.tally.repaired);
+            match self.repair(&release) {
                 Ok(repair) => reporter.release(repair, Mode::Fix),
-                Err(problem) => reporter.problem(&format!("{}: {problem}", release.id.label())),
-            };
-            observed = observed.and(told);
+                Err(problem) => {
+                    release.summary.problems.push(problem);
+                    reporter.release_left(release.summary);
+                }
+            }
         }
-        observed
     }
 
     /// Reads a saved release again, so that memory holds one at a time, and writes its repair.
@@ -157,18 +168,32 @@ impl ReleaseTransaction<'_> {
     }
 
     fn write(&self, release: &Release, repair: &Repair) -> Result<(), String> {
+        self.confirm_objects(release, repair)?;
+        write_all(self.cluster, release, &repair.writes(release)?)
+    }
+
+    fn confirm_objects(&self, release: &Release, repair: &Repair) -> Result<(), String> {
         for object in repair.objects_to_confirm() {
+            let description = object.describe();
+            let Some(name) = &object.name else {
+                return Err(format!("cannot look up {description}: its name cannot be read"));
+            };
+            let reference = ObjectReference {
+                api: &object.api,
+                kind: &object.kind,
+                namespace: object.namespace.as_ref().unwrap_or(&release.id.namespace),
+                name,
+            };
             let exists = self
                 .resources
-                .exists(self.cluster, &object, &release.id.namespace)
-                .map_err(|error| format!("cannot look up {}: {error}", object.describe()))?;
+                .exists(self.cluster, &reference)
+                .map_err(|error| format!("cannot look up {description}: {error}"))?;
             if !exists {
                 return Err(format!(
-                    "{} is gone, so the uninstall got under way: repair without --reset-status, and finish it",
-                    object.describe()
+                    "{description} is gone, so the uninstall got under way: repair without --reset-status, and finish it"
                 ));
             }
         }
-        write_all(self.cluster, release, &repair.writes(release)?)
+        Ok(())
     }
 }

@@ -16,6 +16,7 @@ use crate::app::release::{ReleaseRequest, Selection};
 use crate::app::results::Mode;
 use crate::catalog::Catalog;
 use crate::io::cluster::ConnectionOptions;
+use crate::release::commands::ClusterChoice;
 use crate::release::repair::{MissingKinds, RepairOptions};
 use crate::settings::Settings;
 
@@ -66,9 +67,14 @@ fn request(arguments: &Releases, mode: Mode, catalog: &Catalog) -> Result<Releas
     } else {
         MissingKinds::Keep
     };
+    let connection = connection_options(&arguments.connection);
+    let cluster = ClusterChoice {
+        kubeconfig: connection.kubeconfig.as_ref().map(|path| path.display().to_string()),
+        context: connection.context.clone(),
+    };
     Ok(ReleaseRequest {
         mode,
-        connection: connection_options(&arguments.connection),
+        connection,
         selection: Selection {
             names: arguments.names.iter().cloned().collect(),
             namespace: non_empty(arguments.namespace.as_deref()),
@@ -79,6 +85,7 @@ fn request(arguments: &Releases, mode: Mode, catalog: &Catalog) -> Result<Releas
         options: RepairOptions {
             missing_kinds,
             reset_status: arguments.reset_status,
+            cluster,
         },
         backup_folder: arguments.backup_dir.clone(),
     })

@@ -8,7 +8,7 @@ use crate::app::release::{Activity, Observer, RestoreObserver, Tally};
 use crate::app::results::Mode;
 use crate::catalog::Version;
 use crate::cli::args::Format;
-use crate::cli::console::Console;
+use crate::cli::console::{Console, complain};
 use crate::release::outcome::Repair;
 use crate::release::stored::{Driver, ReleaseId};
 use crate::report::release::{self, JsonWriter};
@@ -24,6 +24,8 @@ pub struct ReleasePrinter<'p, 'c> {
     /// Final once connected.
     target: Version,
     json: Option<JsonWriter>,
+    /// What waits for a JSON document on standard error to end.
+    held_lines: Vec<u8>,
     began: Instant,
 }
 
@@ -35,7 +37,17 @@ impl<'p, 'c> ReleasePrinter<'p, 'c> {
             format,
             target,
             json: None,
+            held_lines: Vec::new(),
             began: Instant::now(),
+        }
+    }
+
+    /// Where a line that is no part of the report goes.
+    fn aside(&mut self) -> &mut dyn Write {
+        if self.mode == Mode::Diff && self.json.is_some() {
+            &mut self.held_lines
+        } else {
+            self.console.err.writer
         }
     }
 }
@@ -49,9 +61,9 @@ fn report_stream<'s>(console: &'s mut Console, mode: Mode) -> &'s mut dyn Write 
 }
 
 /// Says something at once, since what follows may take long or be interrupted.
-fn announce(console: &mut Console, line: &str) -> io::Result<()> {
-    writeln!(console.err.writer, "{}", printable(line))?;
-    console.err.writer.flush()
+fn announce(out: &mut dyn Write, line: &str) -> io::Result<()> {
+    writeln!(out, "{}", printable(line))?;
+    out.flush()
 }
 
 impl Observer for ReleasePrinter<'_, '_> {
@@ -60,12 +72,12 @@ impl Observer for ReleasePrinter<'_, '_> {
         self.began = Instant::now();
         let verb = if self.mode == Mode::Fix { "Changing" } else { "Reading" };
         let line = format!("{verb} Helm's records in {cluster}, Kubernetes {version}.");
-        announce(self.console, &line)?;
+        let announced = announce(self.aside(), &line);
         if self.format == Format::Json {
             let out = report_stream(self.console, self.mode);
             self.json = Some(JsonWriter::open(out, cluster, target)?);
         }
-        Ok(())
+        announced
     }
 
     fn progress(&mut self, activity: Activity, releases_done: usize) {
@@ -82,18 +94,21 @@ impl Observer for ReleasePrinter<'_, '_> {
     }
 
     fn problem(&mut self, message: &str) -> io::Result<()> {
-        self.console.complain(message)
+        if let Some(json) = &mut self.json {
+            json.add_problem(message);
+        }
+        complain(self.aside(), message)
     }
 
     fn driver_skipped(&mut self, driver: Driver) -> io::Result<()> {
         let kind = driver.kind();
         let line = format!("{kind}s may not be listed, so releases kept in them were not read.");
-        announce(self.console, &line)
+        announce(self.aside(), &line)
     }
 
     fn backed_up(&mut self, backup: &Path) -> io::Result<()> {
         let line = format!("Backup: {}. `kubelift release restore` takes it.", backup.display());
-        announce(self.console, &line)
+        announce(self.aside(), &line)
     }
 
     fn release(&mut self, repair: &Repair, mode: Mode) -> io::Result<()> {
@@ -110,15 +125,16 @@ impl Observer for ReleasePrinter<'_, '_> {
     fn finished(&mut self, tally: &Tally, backup: Option<&Path>) -> io::Result<()> {
         let out = report_stream(self.console, self.mode);
         match self.json.take() {
-            Some(json) => json.close(out, backup),
-            None => release::write_summary(out, tally, self.mode, self.target),
+            Some(json) => json.close(out, backup)?,
+            None => release::write_summary(out, tally, self.mode, self.target)?,
         }
+        self.console.err.writer.write_all(&self.held_lines)
     }
 }
 
 impl RestoreObserver for Console<'_> {
     fn connected(&mut self, cluster: &str) -> io::Result<()> {
-        announce(self, &format!("Restoring Helm's records in {cluster}."))
+        announce(self.err.writer, &format!("Restoring Helm's records in {cluster}."))
     }
 
     fn restored(&mut self, release: &ReleaseId, revisions_written: usize) -> io::Result<()> {

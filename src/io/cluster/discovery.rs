@@ -8,7 +8,6 @@ use super::client::{Cluster, collection_path, percent_encoded, version_path};
 use super::error::ClusterError;
 use crate::catalog::Discovery;
 use crate::catalog::Version;
-use crate::release::inventory::Listed;
 
 pub struct ServerInfo {
     pub version: Option<Version>,
@@ -19,6 +18,14 @@ pub struct ServerInfo {
 /// Where the objects of each API version and kind are found.
 #[derive(Default)]
 pub struct ApiResources(HashMap<(String, String), ApiResource>);
+
+pub struct ObjectReference<'o> {
+    pub api: &'o str,
+    pub kind: &'o str,
+    /// Unused if the kind has no namespaces.
+    pub namespace: &'o str,
+    pub name: &'o str,
+}
 
 struct ApiResource {
     name: String,
@@ -77,13 +84,13 @@ impl ServerInfo {
 
 impl ApiResources {
     /// Whether an object is in the cluster, and not being deleted.
-    pub fn exists(&self, cluster: &Cluster, object: &Listed, default_namespace: &str) -> Result<bool, ClusterError> {
-        let Some(resource) = self.0.get(&(object.api.clone(), object.kind.clone())) else {
+    pub fn exists(&self, cluster: &Cluster, object: &ObjectReference) -> Result<bool, ClusterError> {
+        let Some(resource) = self.0.get(&(object.api.to_owned(), object.kind.to_owned())) else {
             return Ok(false);
         };
-        let namespace = object.namespace.as_deref().unwrap_or(default_namespace);
-        let collection = collection_path(&object.api, &resource.name, resource.is_namespaced.then_some(namespace));
-        match cluster.get(&format!("{collection}/{}", percent_encoded(&object.name))) {
+        let namespace = resource.is_namespaced.then_some(object.namespace);
+        let collection = collection_path(object.api, &resource.name, namespace);
+        match cluster.get(&format!("{collection}/{}", percent_encoded(object.name))) {
             Ok(live) => Ok(live["metadata"]["deletionTimestamp"].is_null()),
             Err(error) if error.has_status(StatusCode::NOT_FOUND) => Ok(false),
             Err(error) => Err(error),

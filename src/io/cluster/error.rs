@@ -32,5 +32,31 @@ pub fn describe(error: &(dyn Error + 'static)) -> String {
             parts.push(part.to_owned());
         }
     }
-    parts.join(": ")
+    parts
+        .join(": ")
+        .split(' ')
+        .map(without_login)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// A word without the `user:password@` of a URL in it.
+fn without_login(word: &str) -> String {
+    if let Some((scheme, rest)) = word.split_once("://")
+        && let Some((_, place)) = rest.rsplit_once('@')
+    {
+        return format!("{scheme}://{place}");
+    }
+    word.to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_login_in_a_url_is_left_out() {
+        let error = std::io::Error::other("proxy ftp://bob:hunter@2@127.0.0.1:1/ is of no use to bob@home");
+        assert_eq!(describe(&error), "proxy ftp://127.0.0.1:1/ is of no use to bob@home");
+    }
 }

@@ -6,7 +6,7 @@ use super::deletion;
 use crate::catalog::OLDEST;
 use crate::diagnostic::{Finding, Proposal};
 use crate::rules::context::Context;
-use crate::rules::objects::Object;
+use crate::rules::objects::{Object, describe_object};
 use crate::rules::rule::{Check, Rule, Triggers};
 use crate::rules::scope::Shape;
 use crate::rules::version::ReviewedVersion;
@@ -35,7 +35,7 @@ pub fn speaks_of(cx: &Context, tree: &Tree, object: &Object) -> bool {
     let Some(server) = &cx.settings.server else {
         return false;
     };
-    if cx.scope.shape != Shape::Record || server.serves(&object.api, &object.kind) || !is_looked_up(tree, object) {
+    if cx.scope.shape != Shape::Record || server.serves(&object.api, &object.kind) || !object.is_looked_up(tree) {
         return false;
     }
     // Whoever ignores the rule of a version wants its objects left alone.
@@ -43,20 +43,12 @@ pub fn speaks_of(cx: &Context, tree: &Tree, object: &Object) -> bool {
     cx.settings.selects(RULE.id) && known.is_none_or(|api| cx.settings.selects(&api.entry.rule))
 }
 
-/// Helm looks up each document, or each item of one that is a list.
-fn is_looked_up(tree: &Tree, object: &Object) -> bool {
-    let is_list = object.kind.ends_with("List") && tree.get(object.node, "items").is_some();
-    let keys = tree.keys_above(object.node);
-    !is_list && keys.iter().all(|key| matches!(*key, "items" | ""))
-}
-
 fn check(cx: &mut Context, tree: &mut Tree, reviewed: &ReviewedVersion) {
     let object = reviewed.object;
     if !speaks_of(cx, tree, object) || object.has_moved(tree) || deletion::was_taken_out(tree, object) {
         return;
     }
-    let name = object.name.as_deref().unwrap_or_default();
-    let description = format!("{} `{name}` ({})", object.kind, object.api);
+    let description = describe_object(&object.api, &object.kind, object.name.as_deref());
     let headline = format!("The server does not serve {description}.");
     let finding = Finding::error(RULE.id, object.version_site(tree), headline);
     let server = cx.settings.server.as_ref();
