@@ -2,17 +2,18 @@
 
 use rayon::prelude::*;
 
+use super::gaps::IncompleteFiles;
 use super::groups::{FileGroup, GroupKind};
 use super::project::Project;
 use super::results::Mode;
-use crate::diagnostic::FileId;
+use crate::diagnostic::{FileId, Reason};
 use crate::io::read::read_content;
 use crate::rules::definitions::{Definitions, GROUP_PREFIX};
 use crate::solve::{Solution, solve};
 use crate::units::chart::ChartFiles;
 use crate::units::kustomize::KustomizeFiles;
 use crate::units::source::Source;
-use crate::units::{Environment, Goal, PlainFile, Store};
+use crate::units::{Environment, Goal, OpenUnit, PlainFile, Store};
 
 /// Reads the CustomResourceDefinitions of the groups that the wanted files use.
 pub fn definitions(sources: &[Source]) -> Definitions {
@@ -34,8 +35,14 @@ pub fn definitions(sources: &[Source]) -> Definitions {
     )
 }
 
-/// The sources must be loaded. `None` if kubelift contradicts itself.
-pub fn analyse(project: Project, definitions: &Definitions, group: &FileGroup, mode: Mode) -> Option<Solution> {
+/// The sources must be loaded, or `limit` say why nothing may be fixed. `None` if kubelift contradicts itself.
+pub fn analyse(
+    project: Project,
+    definitions: &Definitions,
+    group: &FileGroup,
+    limit: Option<&Reason>,
+    mode: Mode,
+) -> Option<Solution> {
     let goal = match mode {
         Mode::Check => Goal::Diagnostics,
         Mode::Diff | Mode::Fix => Goal::NewTexts,
@@ -47,14 +54,14 @@ pub fn analyse(project: Project, definitions: &Definitions, group: &FileGroup, m
     };
     let sources = &group.sources[..];
     let store = Store::new(sources.iter().map(Source::readable_text).collect());
+    let solve_files = |files: &dyn OpenUnit| match limit {
+        Some(limit) => solve(&store, goal, &IncompleteFiles { files, limit }),
+        None => solve(&store, goal, files),
+    };
     let mut solution = match group.kind {
-        GroupKind::Plain => solve(&store, goal, &PlainFile::of(environment, sources.first()?)),
-        GroupKind::Chart => solve(&store, goal, &ChartFiles::new(environment, sources, &store)),
-        GroupKind::Kustomize => solve(
-            &store,
-            goal,
-            &KustomizeFiles::new(environment, sources, &store, project.workspace),
-        ),
+        GroupKind::Plain => solve_files(&PlainFile::of(environment, sources.first()?)),
+        GroupKind::Chart => solve_files(&ChartFiles::new(environment, sources, &store)),
+        GroupKind::Kustomize => solve_files(&KustomizeFiles::new(environment, sources, &store, project.workspace)),
     }?;
     for (number, (source, file)) in sources.iter().zip(&mut solution.files).enumerate() {
         if source.is_wanted

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::gaps::Gap;
 use super::project::{Arrival, Project};
 use super::workspace::Workspace;
 use crate::catalog::versions_in;
@@ -12,6 +13,7 @@ use crate::io::archive::{self, ArchivedFile};
 use crate::io::paths::repository;
 use crate::io::read::read_into;
 use crate::io::{names, walk};
+use crate::rules::Notes;
 use crate::settings::Settings;
 use crate::units::chart::CHART_FILE;
 use crate::units::kustomize;
@@ -31,6 +33,23 @@ pub struct Scan {
     /// In order of path.
     pub sources: Vec<Source>,
     pub problems: Vec<String>,
+    pub(super) gaps: Vec<Gap>,
+    pub(super) notes: Notes,
+}
+
+/// What came of reading one file.
+enum Reading {
+    File(Source),
+    PackagedChart(Vec<Source>),
+    /// An archive that is no chart, or that does not unpack.
+    Unopened {
+        archive: Source,
+        cause: io::Error,
+    },
+    Unreadable {
+        source: Source,
+        cause: io::Error,
+    },
 }
 
 impl Scan {
@@ -42,15 +61,41 @@ impl Scan {
 
     fn add_folder(&mut self, project: Project, folder: &Path, arrival: Arrival) {
         for result in walk::in_parallel(folder, |path, buffer| read(project, path, arrival, buffer)) {
-            self.add(result, arrival);
+            match result {
+                Ok(reading) => self.add(project.workspace, reading, arrival),
+                Err(error) => {
+                    self.gaps.extend(error.folder.map(Gap::Folder));
+                    if arrival != Arrival::Nearby {
+                        self.problems.push(error.message);
+                    }
+                }
+            }
         }
     }
 
-    fn add(&mut self, result: Result<Vec<Source>, String>, arrival: Arrival) {
-        match result {
-            Ok(sources) => self.sources.extend(sources),
-            Err(_) if arrival == Arrival::Nearby => {}
-            Err(problem) => self.problems.push(problem),
+    fn add(&mut self, workspace: &Workspace, reading: Reading, arrival: Arrival) {
+        match reading {
+            Reading::File(source) => self.sources.push(source),
+            Reading::PackagedChart(sources) => self.sources.extend(sources),
+            Reading::Unopened { archive, .. } if !archive.is_wanted => {}
+            Reading::Unopened { archive, cause } => {
+                if arrival == Arrival::Named || is_dependency(&archive.path) {
+                    self.problems.push(workspace.cannot_read(&archive.path, &cause));
+                } else {
+                    self.notes.saw_reference("archive", 1);
+                }
+            }
+            Reading::Unreadable { mut source, cause } => {
+                if source.is_wanted {
+                    self.problems.push(workspace.cannot_read(&source.path, &cause));
+                }
+                if kustomize::is_kustomization(source.name()) {
+                    self.gaps.push(Gap::Kustomization(source.path.clone()));
+                }
+                // It stays, so that a chart or a tree which holds it knows that it is not whole.
+                source.is_wanted = false;
+                self.sources.push(source);
+            }
         }
     }
 
@@ -62,6 +107,7 @@ impl Scan {
         });
         self.sources.dedup_by(|a, b| a.path.as_os_str() == b.path.as_os_str());
         self.problems.sort();
+        self.gaps.sort();
     }
 }
 
@@ -69,15 +115,16 @@ impl Scan {
 pub fn scan(project: Project) -> Scan {
     let workspace = project.workspace;
     let mut scan = Scan {
-        sources: Vec::new(),
         problems: workspace.problems.clone(),
+        ..Scan::default()
     };
     let (folders, files): (Vec<&PathBuf>, Vec<&PathBuf>) = workspace.roots.iter().partition(|root| root.is_dir());
     for folder in &folders {
         scan.add_folder(project, folder, Arrival::Walked);
     }
     for file in files {
-        scan.add(read(project, file, Arrival::Named, &mut Vec::new()), Arrival::Named);
+        let reading = read(project, file, Arrival::Named, &mut Vec::new());
+        scan.add(workspace, reading, Arrival::Named);
     }
     let nearby: BTreeSet<PathBuf> = workspace
         .roots
@@ -116,9 +163,16 @@ fn may_need_surroundings(source: &Source) -> bool {
     source.matches
         || !source.custom_versions.is_empty()
         || kustomize::is_kustomization(source.name())
-        // It may be a JSON patch, which has nothing in its text to say what it patches.
-        || source.text().contains("op")
+        || may_be_json_patch(source.text())
         || source.path.ancestors().skip(1).any(is_chart_folder)
+}
+
+/// Whether a text has the key `op`. A JSON patch has nothing else to say that it patches something.
+fn may_be_json_patch(text: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), "op").any(|offset| {
+        let after = text[offset + "op".len()..].trim_start_matches(['"', '\'', ' ']);
+        after.starts_with(':') && !text[..offset].ends_with(char::is_alphanumeric)
+    })
 }
 
 /// The folder that holds everything that could use a path: its repository, or else its chart or its bases' folder.
@@ -136,46 +190,49 @@ fn surroundings(workspace: &Workspace, root: &Path) -> Option<PathBuf> {
     is_under_kustomization.then(|| workspace.current_folder.clone())
 }
 
-/// The sources that a file holds: itself, or those of a packaged chart.
-fn read(project: Project, path: &Path, arrival: Arrival, buffer: &mut Vec<u8>) -> Result<Vec<Source>, String> {
-    let source = project.source(path.to_owned(), arrival);
-    let is_wanted = source.is_wanted;
-    if !is_wanted && !TELLING_ENDINGS.iter().any(|ending| source.name().ends_with(ending)) {
-        return Ok(vec![source]);
-    }
-    match read_source(project, source, arrival, buffer) {
-        Ok(sources) => Ok(sources),
-        Err(error) if is_wanted => Err(format!("cannot read {}: {error}", project.workspace.display(path))),
-        Err(_) => Ok(Vec::new()),
-    }
+/// Whether Helm would load an archive as a subchart.
+fn is_dependency(archive: &Path) -> bool {
+    let folder = archive.parent().filter(|folder| folder.ends_with("charts"));
+    folder.and_then(Path::parent).is_some_and(is_chart_folder)
 }
 
-fn read_source(
-    project: Project,
-    mut source: Source,
-    arrival: Arrival,
-    buffer: &mut Vec<u8>,
-) -> io::Result<Vec<Source>> {
-    read_into(&source.path, buffer)?;
-    project.count_progress(1);
-    if names::is_archive(&source.path) {
-        let members = archive::unpack(&source.path, buffer)?;
-        return Ok(packaged_chart(project.catalog, &source, members));
+fn read(project: Project, path: &Path, arrival: Arrival, buffer: &mut Vec<u8>) -> Reading {
+    let mut source = project.source(path.to_owned(), arrival);
+    if !source.is_wanted && !TELLING_ENDINGS.iter().any(|ending| source.name().ends_with(ending)) {
+        return Reading::File(source);
     }
-    examine(project.catalog, &mut source, buffer);
-    if source.matches || arrival == Arrival::Named || kustomize::is_kustomization(source.name()) {
+    let result = read_into(path, buffer);
+    project.count_progress(1);
+    if names::is_archive(path) {
+        return match result.and_then(|()| packaged_chart(project.catalog, &source, buffer)) {
+            Ok(sources) => Reading::PackagedChart(sources),
+            Err(cause) => Reading::Unopened { archive: source, cause },
+        };
+    }
+    if let Err(cause) = result {
+        return Reading::Unreadable { source, cause };
+    }
+    let text = source::text_of(buffer);
+    examine(project.catalog, &mut source, &text);
+    let is_kept = source.matches
+        || arrival == Arrival::Named
+        || kustomize::is_kustomization(source.name())
+        || (source.is_wanted && may_be_json_patch(&text));
+    if is_kept {
         source.content = Some(content_of(buffer));
     }
-    Ok(vec![source])
+    Reading::File(source)
 }
 
-/// Nothing, if the archive is not a chart.
-fn packaged_chart(catalog: &Catalog, archive: &Source, members: Vec<ArchivedFile>) -> Vec<Source> {
+fn packaged_chart(catalog: &Catalog, archive: &Source, bytes: &[u8]) -> io::Result<Vec<Source>> {
+    let members = archive::unpack(&archive.path, bytes)?;
     let is_top_chart_file = |member: &ArchivedFile| {
         member.path.ends_with(CHART_FILE) && member.path.ancestors().nth(2) == Some(archive.path.as_path())
     };
     if !members.iter().any(is_top_chart_file) {
-        return Vec::new();
+        return Err(io::Error::other(
+            "it is an archive, but no packaged chart; unpack it first",
+        ));
     }
     let mut sources = Vec::with_capacity(members.len());
     for mut member in members {
@@ -184,18 +241,17 @@ fn packaged_chart(catalog: &Catalog, archive: &Source, members: Vec<ArchivedFile
             frozen: Some(PACKAGED),
             ..archive.clone()
         };
-        examine(catalog, &mut source, &member.bytes);
+        examine(catalog, &mut source, &source::text_of(&member.bytes));
         source.content = Some(content_of(&mut member.bytes));
         sources.push(source);
     }
-    sources
+    Ok(sources)
 }
 
 /// Notes what can be told of a file without parsing it.
-fn examine(catalog: &Catalog, source: &mut Source, bytes: &[u8]) {
-    let text = source::text_of(bytes);
-    source.matches = source.is_wanted && source.profile.prefilter.matches(&text);
-    source.custom_versions = custom_versions(catalog, &text);
+fn examine(catalog: &Catalog, source: &mut Source, text: &str) {
+    source.matches = source.is_wanted && source.profile.prefilter.matches(text);
+    source.custom_versions = custom_versions(catalog, text);
 }
 
 fn content_of(buffer: &mut Vec<u8>) -> Content {

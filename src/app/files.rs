@@ -7,23 +7,29 @@ use rayon::prelude::*;
 
 use super::analyse::{analyse, definitions};
 use super::discover::{self, Scan};
+use super::gaps::{self, Gap};
 use super::groups::{self, FileGroup};
 use super::project::Project;
-use super::results::{FileReport, Mode, Report};
+use super::results::{Change, FileReport, Mode, Report, Secrecy};
 use super::write::write_group;
+use crate::diagnostic::Reason;
 use crate::io::read::load;
 use crate::rules::{Definitions, Notes};
 use crate::solve::FileSolution;
 use crate::units::source::{self, Source};
 
+const MALFORMED: &str = "The fix would change a file that is not valid UTF-8.";
+
 /// Analyses what a scan found and, for `fix`, writes the files.
 pub fn run(project: Project, scan: Scan, mode: Mode) -> Report {
     let mut report = report_on(&scan.sources);
     report.problems = scan.problems;
+    report.notes = scan.notes;
     let runner = Runner {
         project,
         mode,
         definitions: definitions(&scan.sources),
+        gaps: scan.gaps,
         is_stream: false,
     };
     let parts: Vec<GroupReport> = groups::form(project, &runner.definitions, scan.sources)
@@ -43,6 +49,7 @@ pub fn run_on_stream(project: Project, bytes: Vec<u8>, mode: Mode) -> Report {
         project,
         mode,
         definitions: definitions(&group.sources),
+        gaps: Vec::new(),
         is_stream: true,
     };
     let mut part = runner.group(group);
@@ -67,7 +74,7 @@ fn report_on(sources: &[Source]) -> Report {
 fn gather(project: Project, mut report: Report, parts: Vec<GroupReport>) -> Report {
     for part in parts {
         report.files.extend(part.files);
-        report.problems.extend(part.problem);
+        report.problems.extend(part.problems);
         report.notes.absorb(part.notes);
     }
     if report.targets.is_empty() {
@@ -82,13 +89,24 @@ fn gather(project: Project, mut report: Report, parts: Vec<GroupReport>) -> Repo
 struct GroupReport {
     files: Vec<FileReport>,
     notes: Notes,
-    problem: Option<String>,
+    problems: Vec<String>,
+}
+
+/// What became of the fixes of a group, which is the same for all of its files.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fate {
+    NotAskedFor,
+    Proposed,
+    Withheld,
+    Written,
+    Failed,
 }
 
 struct Runner<'r> {
     project: Project<'r>,
     mode: Mode,
     definitions: Definitions,
+    gaps: Vec<Gap>,
     /// The one source is standard input.
     is_stream: bool,
 }
@@ -98,74 +116,108 @@ impl Runner<'_> {
         let first = group.sources.first();
         let name = first.map(|source| self.name(source)).unwrap_or_default();
         catching_panics(&name, || self.process(&name, group)).unwrap_or_else(|problem| GroupReport {
-            problem: Some(problem),
+            problems: vec![problem],
             ..GroupReport::default()
         })
     }
 
     fn process(&self, name: &str, mut group: FileGroup) -> Result<GroupReport, String> {
         self.project.count_progress(group.sources.len());
-        for source in &mut group.sources {
-            // Without this file, nothing can be proved about the others.
-            if let Err(error) = load(source) {
-                return Err(format!("cannot read {}: {error}", self.name(source)));
-            }
-        }
-        let outcome = analyse(self.project, &self.definitions, &group, self.mode)
+        let mut problems = Vec::new();
+        let limit = self.load(&mut group, &mut problems);
+        let solution = analyse(self.project, &self.definitions, &group, limit.as_ref(), self.mode)
             .ok_or_else(|| format!("a bug in kubelift left the fixes for {name} unproved, so it was left as it is"))?;
-        let mut problem = None;
-        if self.mode == Mode::Fix && !self.is_stream {
-            problem = write_group(self.project.workspace, &group.sources, &outcome.files).err();
-        }
-        // What could not be written is told as a check would tell it.
-        let mode = if problem.is_some() { Mode::Check } else { self.mode };
+        let changed = || solution.files.iter().filter(|file| file.new_text.is_some());
+        let fate = match self.mode {
+            Mode::Check => Fate::NotAskedFor,
+            Mode::Diff if changed().any(|file| file.is_confidential) => Fate::Withheld,
+            Mode::Diff => Fate::Proposed,
+            Mode::Fix if self.is_stream => Fate::Written,
+            Mode::Fix => match write_group(self.project.workspace, &group.sources, &solution.files) {
+                Ok(()) => Fate::Written,
+                Err(problem) => {
+                    problems.push(problem);
+                    Fate::Failed
+                }
+            },
+        };
+        let changes_with_others = changed().count() > 1;
 
         let mut files = Vec::new();
-        for (source, outcome) in group.sources.into_iter().zip(outcome.files) {
-            files.extend(self.file_report(source, outcome, mode));
-        }
-        let changes_with_others = files.iter().filter(|file| file.is_changed).count() > 1;
-        for file in &mut files {
-            file.changes_with_others = changes_with_others;
+        for (source, solved) in group.sources.into_iter().zip(solution.files) {
+            if let Some(mut file) = self.file_report(source, solved, fate) {
+                file.changes_with_others = changes_with_others;
+                files.push(file);
+            }
         }
         Ok(GroupReport {
             files,
-            notes: outcome.notes,
-            problem,
+            notes: solution.notes,
+            problems,
         })
     }
 
+    /// Reads the files that the scan did not keep. Returns why nothing may be fixed, if the group is not whole.
+    fn load(&self, group: &mut FileGroup, problems: &mut Vec<String>) -> Option<Reason> {
+        let workspace = self.project.workspace;
+        let gap = self.gaps.iter().find(|gap| gap.may_touch(group));
+        let mut missing = gap.map(|gap| workspace.display(gap.path()));
+        for source in &mut group.sources {
+            if let Err(cause) = load(source) {
+                if source.is_wanted {
+                    problems.push(workspace.cannot_read(&source.path, &cause));
+                }
+                missing.get_or_insert_with(|| workspace.display(&source.path));
+            }
+            if source.malformed_at().is_some() {
+                source.frozen = Some(MALFORMED);
+            }
+        }
+        missing.map(|name| gaps::limit(&name))
+    }
+
     /// `None` if there is nothing to say of the file.
-    fn file_report(&self, source: Source, outcome: FileSolution, mode: Mode) -> Option<FileReport> {
+    fn file_report(&self, source: Source, solved: FileSolution, fate: Fate) -> Option<FileReport> {
         let name = self.name(&source);
         let content = source.content.unwrap_or_default();
         let mut file = FileReport {
             name,
-            diagnostics: outcome.before,
+            diagnostics: solved.before,
             text: content.text.shared(),
             encoding: content.encoding,
+            target: Some(source.profile.settings.target),
+            from: source.profile.settings.from,
             is_wanted: source.is_wanted,
-            is_confidential: outcome.is_confidential,
             ..FileReport::default()
         };
-        if mode != Mode::Check {
-            file.fixed = outcome.fixed;
-            file.is_changed = outcome.new_text.is_some();
+        if matches!(fate, Fate::Proposed | Fate::Written) {
+            file.fixed = solved.fixed;
         }
-        match mode {
-            Mode::Check => {}
-            Mode::Diff => file.patched = outcome.new_text,
-            Mode::Fix => {
-                file.diagnostics = outcome.after.unwrap_or(file.diagnostics);
-                file.text = outcome.new_text.unwrap_or(file.text);
-            }
+        if fate == Fate::Written {
+            file.diagnostics = solved.after.unwrap_or(file.diagnostics);
         }
-        if self.is_stream || !file.diagnostics.is_empty() || file.patched.is_some() {
+        if let Some(new_text) = solved.new_text {
+            file.change = match fate {
+                Fate::NotAskedFor => Change::None,
+                Fate::Proposed => Change::Proposed(new_text),
+                Fate::Withheld if solved.is_confidential => Change::Withheld(Secrecy::HoldsCredentials),
+                Fate::Withheld => Change::Withheld(Secrecy::ChangesWithCredentials),
+                Fate::Written => {
+                    file.text = new_text;
+                    Change::Written
+                }
+                Fate::Failed => Change::Failed,
+            };
+        }
+        if self.is_stream || !file.diagnostics.is_empty() || file.proposed_text().is_some() {
             return Some(file);
+        }
+        if matches!(file.change, Change::None) {
+            return None;
         }
         // No output shows this text, and the report lives until the end of the run.
         file.text = Arc::default();
-        file.is_changed.then_some(file)
+        Some(file)
     }
 
     fn name(&self, source: &Source) -> String {

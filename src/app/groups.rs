@@ -2,13 +2,15 @@
 
 use std::cmp::Reverse;
 use std::ffi::OsStr;
+use std::path::Path;
 
 use hashbrown::HashMap;
 
 use super::project::Project;
 use super::trees;
+use crate::io::names;
 use crate::rules::Definitions;
-use crate::units::chart::ChartFolders;
+use crate::units::chart::{CHART_FILE, ChartFolders};
 use crate::units::source::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,11 +48,15 @@ impl FileGroup {
 /// The groups that may have something to report. The largest come first, so that no core is left with one at the end.
 pub fn form(project: Project, definitions: &Definitions, mut sources: Vec<Source>) -> Vec<FileGroup> {
     let mut groups = Vec::new();
-    let mut group_of = add_charts(&sources, &mut groups);
+    let folders = ChartFolders::new(&sources);
+    let mut group_of = add_charts(&folders, &sources, &mut groups);
+    let is_bound: Vec<bool> = sources
+        .iter()
+        .zip(&group_of)
+        .map(|(source, chart)| chart.is_some() && is_bound_to_chart(&folders, &source.path))
+        .collect();
     // A kustomization can name files that the walk did not take, and these are added to `sources`.
-    let trees = trees::find(project, &mut sources, |file| {
-        group_of.get(file.0).is_none_or(Option::is_none)
-    });
+    let trees = trees::find(project, &mut sources, |file| is_bound.get(file.0) != Some(&true));
     group_of.resize(sources.len(), None);
     for files in trees {
         for file in files {
@@ -71,8 +77,7 @@ pub fn form(project: Project, definitions: &Definitions, mut sources: Vec<Source
 }
 
 /// Adds an empty group for each chart. Returns the group of each source that has one.
-fn add_charts(sources: &[Source], groups: &mut Vec<FileGroup>) -> Vec<Option<usize>> {
-    let folders = ChartFolders::new(sources);
+fn add_charts(folders: &ChartFolders, sources: &[Source], groups: &mut Vec<FileGroup>) -> Vec<Option<usize>> {
     let mut charts: HashMap<&OsStr, usize> = HashMap::new();
     let mut group_of = Vec::with_capacity(sources.len());
     for source in sources {
@@ -84,6 +89,20 @@ fn add_charts(sources: &[Source], groups: &mut Vec<FileGroup>) -> Vec<Option<usi
         group_of.push(chart.map(|chart| *charts.entry(chart.as_os_str()).or_insert_with(new_group)));
     }
     group_of
+}
+
+/// Whether a chart must keep a file that a kustomization names too. Its templates and values are read together,
+/// while a file such as one in `crds` means the same without the rest.
+fn is_bound_to_chart(folders: &ChartFolders, path: &Path) -> bool {
+    let Some(inner) = folders.owner(path).and_then(|chart| path.strip_prefix(chart).ok()) else {
+        return false;
+    };
+    inner.starts_with("templates")
+        || [CHART_FILE, "requirements.yaml"]
+            .iter()
+            .any(|name| inner == Path::new(name))
+        || inner.to_string_lossy().contains("values")
+        || path.ancestors().any(names::is_archive)
 }
 
 fn may_have_findings(source: &Source, definitions: &Definitions) -> bool {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::results::{Located, Report};
+use super::scopes::Scopes;
 use crate::catalog::{Catalog, Version};
 use crate::diagnostic::{Applicability, Diagnostic};
 
@@ -17,6 +18,27 @@ pub enum Timing {
     ByHand,
     With,
     After,
+}
+
+/// How kubelift was run, which the plan's commands must repeat.
+pub struct Invocation {
+    /// The flags that choose the rules, as words.
+    pub flags: Vec<String>,
+    pub paths: Vec<String>,
+    /// A command's `--target` beats the configuration, so it must only be given the files of one target.
+    pub scopes: Scopes,
+}
+
+impl Invocation {
+    /// The words that end a command for the files of a target.
+    fn arguments(&self, target: Version) -> Vec<&str> {
+        let mut words: Vec<&String> = self.flags.iter().collect();
+        match self.scopes.get(&target) {
+            Some(scope) => words.extend(scope),
+            None => words.extend(&self.paths),
+        }
+        words.into_iter().map(String::as_str).collect()
+    }
 }
 
 pub struct UpgradePlan<'r> {
@@ -47,6 +69,8 @@ pub struct PlanTask<'r> {
     pub command: Option<PlanCommand>,
     /// The command takes `--deprecated`.
     pub has_deprecations: bool,
+    /// The rest of the command's words.
+    pub arguments: Vec<&'r str>,
 }
 
 /// The run of kubelift that does a task, or helps with it.
@@ -61,17 +85,25 @@ pub enum PlanCommand {
 struct Slot {
     upgrade_to: Option<Version>,
     timing: Timing,
+    /// That of its file.
+    target: Version,
 }
 
 /// Arranges the findings of a check between `from` and the newest of its targets.
-pub fn plan<'r>(catalog: &'r Catalog, report: &'r Report, from: Version) -> UpgradePlan<'r> {
+pub fn plan<'r>(
+    catalog: &'r Catalog,
+    report: &'r Report,
+    invocation: &'r Invocation,
+    from: Version,
+) -> UpgradePlan<'r> {
     let target = report.targets.last().copied().unwrap_or(from);
     let mut slots: BTreeMap<Slot, Vec<Located>> = BTreeMap::new();
     for found in report.located() {
-        slots
-            .entry(slot_of(found.diagnostic, from, target))
-            .or_default()
-            .push(found);
+        let mut slot = slot_of(found.diagnostic, from, found.file.target.unwrap_or(target));
+        if !invocation.scopes.is_empty() && waits_for_an_overlay(found) {
+            slot.timing = Timing::ByHand;
+        }
+        slots.entry(slot).or_default().push(found);
     }
     let mut stages = vec![PlanStage {
         upgrade_to: None,
@@ -84,7 +116,7 @@ pub fn plan<'r>(catalog: &'r Catalog, report: &'r Report, from: Version) -> Upgr
     }
     for (slot, findings) in slots {
         if let Some(stage) = stages.iter_mut().find(|stage| stage.upgrade_to == slot.upgrade_to) {
-            stage.tasks.push(task(slot, findings, from, target));
+            stage.tasks.push(task(slot, findings, invocation, from));
         }
     }
     UpgradePlan {
@@ -95,16 +127,32 @@ pub fn plan<'r>(catalog: &'r Catalog, report: &'r Report, from: Version) -> Upgr
     }
 }
 
+/// Whether a fix suits its own file today, and is held back for an overlay on an older Kubernetes. A command's flags
+/// would hide that overlay's version.
+fn waits_for_an_overlay(found: Located) -> bool {
+    let holds_from = found.diagnostic.proposal.holds_from;
+    let suits_own_file = found.file.from.is_none() || holds_from <= found.file.from;
+    suits_own_file && found.diagnostic.held().is_some_and(|held| held.upgrade)
+}
+
 fn slot_of(diagnostic: &Diagnostic, from: Version, target: Version) -> Slot {
-    let slot = |upgrade_to, timing| Slot { upgrade_to, timing };
+    let slot = |upgrade_to, timing| Slot {
+        upgrade_to,
+        timing,
+        target,
+    };
     let due = match diagnostic.finding.since {
-        Some(since) if since > from => Some(since.min(target)),
+        Some(since) if since.min(target) > from => Some(since.min(target)),
         _ => None,
     };
     if diagnostic.proposal.applicability() != Applicability::Safe {
         return slot(due, Timing::ByHand);
     }
-    let Some(holds_from) = diagnostic.proposal.holds_from.filter(|holds_from| *holds_from > from) else {
+    let Some(holds_from) = diagnostic
+        .proposal
+        .holds_from
+        .filter(|holds_from| (*holds_from).min(target) > from)
+    else {
         return slot(None, Timing::Today);
     };
     let earliest = holds_from.min(target);
@@ -133,7 +181,9 @@ fn upgrade<'r>(catalog: &'r Catalog, report: &Report, minor: Version) -> PlanSta
     }
 }
 
-fn task(slot: Slot, findings: Vec<Located<'_>>, from: Version, target: Version) -> PlanTask<'_> {
+fn task<'r>(slot: Slot, findings: Vec<Located<'r>>, invocation: &'r Invocation, from: Version) -> PlanTask<'r> {
+    let target = slot.target;
+    let from = from.min(target);
     let minor = slot.upgrade_to.unwrap_or(from);
     let fix = |from, target| Some(PlanCommand::Fix { from, target });
     let has_unsafe_fixes = findings
@@ -152,5 +202,6 @@ fn task(slot: Slot, findings: Vec<Located<'_>>, from: Version, target: Version) 
         has_deprecations: findings.iter().any(|found| found.diagnostic.finding.is_deprecation),
         findings,
         command,
+        arguments: invocation.arguments(target),
     }
 }

@@ -13,6 +13,7 @@ use crate::rules::Notes;
 use crate::syntax::text::Locator;
 use crate::units::source::Encoding;
 
+/// How far a command goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Check,
@@ -20,23 +21,46 @@ pub enum Mode {
     Fix,
 }
 
+/// What became of the fixes of one file.
+#[derive(Debug, Default)]
+pub enum Change {
+    /// It has none, or they were not asked for.
+    #[default]
+    None,
+    /// The diff shows this text.
+    Proposed(Arc<String>),
+    /// The diff leaves it out.
+    Withheld(Secrecy),
+    Written,
+    /// It could not be written, or a file that changes with it could not.
+    Failed,
+}
+
+/// Why no diff of a file is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Secrecy {
+    HoldsCredentials,
+    /// A part of a change would break the rest.
+    ChangesWithCredentials,
+}
+
 #[derive(Debug, Default)]
 pub struct FileReport {
     pub name: String,
-    /// In order. After `fix`, those that are left.
+    /// In order. If it was written, or a file of its unit was, those that are left.
     pub diagnostics: Vec<Diagnostic>,
     /// The text that the findings point into.
     pub text: Arc<String>,
-    /// For `diff`: the text that `fix` would write.
-    pub patched: Option<Arc<String>>,
+    pub change: Change,
     pub encoding: Encoding,
     /// For each fix that was made or is in the diff, the oldest Kubernetes on which it holds.
     pub fixed: Vec<Option<Version>>,
-    pub is_changed: bool,
+    /// The Kubernetes that it was checked for.
+    pub target: Option<Version>,
+    /// The one that runs it today, if that is known.
+    pub from: Option<Version>,
     /// The user asked about it, rather than about a file that changes with it.
     pub is_wanted: bool,
-    /// It holds credentials, so no diff of it is shown.
-    pub is_confidential: bool,
     /// Other files of its unit change too, and its change may depend on theirs.
     pub changes_with_others: bool,
     /// For a stream that is not text: its bytes, to be passed on as they came.
@@ -52,7 +76,28 @@ pub struct Located<'r> {
     pub column: usize,
 }
 
+impl Located<'_> {
+    /// Whether the diff holds its fix, which is then the diff's to tell.
+    pub fn is_in_diff(&self) -> bool {
+        let is_diff_shown = !self.file.fixed.is_empty() && !matches!(self.file.change, Change::Written);
+        is_diff_shown && self.diagnostic.is_accepted()
+    }
+}
+
 impl FileReport {
+    /// The text that the diff gives it.
+    pub fn proposed_text(&self) -> Option<&str> {
+        match &self.change {
+            Change::Proposed(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Whether it was written, or is in the diff.
+    pub fn is_changed(&self) -> bool {
+        matches!(self.change, Change::Proposed(_) | Change::Written)
+    }
+
     /// The text, encoded as it was read.
     pub fn bytes(&self) -> Cow<'_, [u8]> {
         match &self.undecoded {
@@ -101,7 +146,7 @@ impl Report {
     }
 
     pub fn changed_files(&self) -> impl Iterator<Item = &FileReport> {
-        self.files.iter().filter(|file| file.is_changed)
+        self.files.iter().filter(|file| file.is_changed())
     }
 
     /// How many fixes were made, or are in the diff.
@@ -143,6 +188,7 @@ impl Report {
         }
         self.files.sort_by(|a, b| a.name.cmp(&b.name));
         self.problems.sort();
+        self.problems.dedup();
     }
 }
 

@@ -78,6 +78,10 @@ impl Workspace {
         }
     }
 
+    pub fn cannot_read(&self, path: &Path, cause: &io::Error) -> String {
+        format!("cannot read {}: {cause}", self.display(path))
+    }
+
     /// The way from the current folder to a path, unless it climbs out of bounds.
     fn relative(&self, path: &Path) -> Option<PathBuf> {
         for (levels_up, base) in self.current_folder.ancestors().enumerate() {

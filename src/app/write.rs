@@ -49,7 +49,9 @@ pub fn write_group(workspace: &Workspace, sources: &[Source], outcomes: &[FileSo
     let replacements: Vec<FileReplacement> = changed.iter().map(ChangedFile::replacement).collect();
     replace_all(&replacements).map_err(|error| {
         let name = workspace.display(replacements[error.index].path);
-        let others = if has_several {
+        let others = if error.has_replaced_others {
+            "; some of the files that change with it were written, and the next run finishes the change"
+        } else if has_several {
             "; the files that change with it wait for it"
         } else {
             ""

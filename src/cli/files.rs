@@ -1,6 +1,5 @@
 //! `check`, `diff`, `fix` and `plan`, in three steps: resolve, execute, emit.
 
-use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,13 +8,15 @@ use std::sync::atomic::AtomicUsize;
 use super::args::{Files, Format};
 use super::config::{self, Configuration, Options};
 use super::console::{Console, OutputStream};
+use super::output::{FileCommand, Output};
 use super::progress;
 use super::status::{CommandError, Status};
 use crate::app::discover::{self, Scan};
-use crate::app::plan::UpgradePlan;
+use crate::app::plan::Invocation;
 use crate::app::profile::Profile;
 use crate::app::project::Project;
 use crate::app::results::{Mode, Report};
+use crate::app::scopes;
 use crate::app::workspace::Workspace;
 use crate::catalog::{Catalog, Version};
 use crate::rules::docs;
@@ -27,59 +28,38 @@ const NEEDS_TARGET: &str = "`fix` needs a target, since a guess could write an A
 const NEEDS_FROM: &str =
     "`plan` needs the version that runs today: pass `--from 1.30`, or put `from = \"1.30\"` in kubelift.toml";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FileCommand {
-    Check,
-    /// `check --statistics`.
-    Statistics,
-    Diff,
-    Fix,
-    Plan,
-}
-
-impl FileCommand {
-    /// The mode that the output speaks of.
-    fn mode(self) -> Mode {
-        match self {
-            Self::Check | Self::Statistics | Self::Plan => Mode::Check,
-            Self::Diff => Mode::Diff,
-            Self::Fix => Mode::Fix,
-        }
-    }
-
-    /// The work that it takes: some formats show the fixes even of a check.
-    fn work(self, format: Format) -> Mode {
-        match (self, format) {
-            (Self::Check | Self::Statistics, Format::Sarif | Format::Markdown) => Mode::Diff,
-            _ => self.mode(),
-        }
-    }
-}
-
 pub fn run(
     command: FileCommand,
     arguments: &Files,
-    migrations: BTreeSet<PathBuf>,
+    migrations: &[PathBuf],
     console: &mut Console,
 ) -> Result<Status, CommandError> {
-    let format = arguments.common.format;
+    let output = Output::of(command, arguments.common.format)?;
     let (setup, scan) = resolve(arguments, migrations, console)?;
     if command == FileCommand::Fix && !setup.has_chosen_target(&scan) {
         return Err(NEEDS_TARGET.into());
     }
-    let plan_from = match command {
-        FileCommand::Plan => Some(setup.oldest_from(&scan).ok_or(NEEDS_FROM)?),
-        _ => None,
-    };
-
-    let report = execute(&setup, scan, command.work(format), console)?;
-
-    let written = match plan_from {
-        Some(from) => {
-            let plan = app::plan::plan(&setup.configuration.catalog, &report, from);
-            emit_plan(&plan, arguments, console)?
+    let report;
+    let written = match output {
+        Output::Findings { mode, format } => {
+            report = execute(&setup, scan, output.work(), console)?;
+            emit(&setup, &report, mode, format, console)
         }
-        None => emit(&setup, &report, command, format, console),
+        Output::Statistics(write) => {
+            report = execute(&setup, scan, output.work(), console)?;
+            write(console.out.writer, &report)
+        }
+        Output::Plan(write) => {
+            let from = setup.oldest_from(&scan).ok_or(NEEDS_FROM)?;
+            let invocation = Invocation {
+                flags: rule_flags(arguments, migrations),
+                paths: arguments.paths.iter().map(|path| path.display().to_string()).collect(),
+                scopes: scopes::by_target(&setup.workspace, &scan),
+            };
+            report = execute(&setup, scan, output.work(), console)?;
+            let plan = app::plan::plan(&setup.configuration.catalog, &report, &invocation, from);
+            write(console.out.writer, &plan)
+        }
     };
     let told = emit_problems(&report, console);
     let status = if report.problems.is_empty() {
@@ -126,7 +106,7 @@ fn project<'p>(workspace: &'p Workspace, configuration: &'p Configuration, progr
 }
 
 /// The files are found here too, since any folder can hold more configuration.
-fn resolve(arguments: &Files, migrations: BTreeSet<PathBuf>, console: &mut Console) -> Result<(Setup, Scan), String> {
+fn resolve(arguments: &Files, migrations: &[PathBuf], console: &mut Console) -> Result<(Setup, Scan), String> {
     let is_stream = arguments.paths.iter().any(|path| path == Path::new("-"));
     if is_stream && arguments.paths.len() > 1 {
         return Err("`-` cannot be combined with other paths".to_owned());
@@ -172,19 +152,34 @@ fn execute(setup: &Setup, scan: Scan, mode: Mode, console: &mut Console) -> Resu
     }))
 }
 
-fn emit(setup: &Setup, report: &Report, command: FileCommand, format: Format, console: &mut Console) -> io::Result<()> {
+/// The flags that say which rules run, as they would be typed again.
+fn rule_flags(arguments: &Files, migrations: &[PathBuf]) -> Vec<String> {
+    let common = &arguments.common;
+    let mut words = Vec::new();
+    for (addon, version) in Options::of_common_flags(common).addon_targets() {
+        words.extend(["--target".to_owned(), format!("{addon}={version}")]);
+    }
+    for (flag, rules) in [("--select", &common.select), ("--ignore", &common.ignore)] {
+        if let Some(rules) = rules {
+            words.extend([flag.to_owned(), rules.join(",")]);
+        }
+    }
+    for path in migrations {
+        words.extend(["--migrations".to_owned(), path.display().to_string()]);
+    }
+    words
+}
+
+fn emit(setup: &Setup, report: &Report, mode: Mode, format: Format, console: &mut Console) -> io::Result<()> {
     let catalog = &setup.configuration.catalog;
-    let mode = command.mode();
     // A patch or a stream takes standard output, and the findings step aside. A comment holds its own diff.
-    match command {
-        FileCommand::Statistics if format == Format::Json => report::json::write_statistics(console.out.writer, report),
-        FileCommand::Statistics => report::text::write_statistics(console.out.writer, report, mode),
-        FileCommand::Diff if format != Format::Markdown => {
+    match mode {
+        Mode::Diff if format != Format::Markdown => {
             report::diff::write(console.out.writer, report, console.out.colour)?;
             console.out.writer.flush()?;
             emit_findings(catalog, report, mode, format, &mut console.err)
         }
-        FileCommand::Fix if setup.is_stream => {
+        Mode::Fix if setup.is_stream => {
             for file in &report.files {
                 console.out.writer.write_all(&file.bytes())?;
             }
@@ -209,17 +204,6 @@ fn emit_findings(
         Format::Github => report::github::write(out, report, mode),
         Format::Markdown => report::markdown::write(out, report, mode),
     }
-}
-
-/// Fails outright for a format that has no plan; otherwise returns how the writing went.
-fn emit_plan(plan: &UpgradePlan, arguments: &Files, console: &mut Console) -> Result<io::Result<()>, CommandError> {
-    let write = match arguments.common.format {
-        Format::Text => report::plan::write_text,
-        Format::Markdown => report::plan::write_markdown,
-        Format::Json => report::plan::write_json,
-        Format::Sarif | Format::Github => return Err("`plan` prints text, json or markdown".into()),
-    };
-    Ok(write(console.out.writer, plan, &arguments.paths))
 }
 
 fn emit_problems(report: &Report, console: &mut Console) -> io::Result<()> {

@@ -4,24 +4,22 @@ mod args;
 mod config;
 mod console;
 mod files;
+mod output;
 mod progress;
 mod release;
 mod rules;
 mod status;
 
-use std::collections::BTreeSet;
 use std::io;
-use std::path::PathBuf;
 
 pub use args::Cli;
 use args::CliCommand;
 use clap::CommandFactory;
 pub use console::{Console, OutputStream};
-use files::FileCommand;
+use output::FileCommand;
 use status::CommandError;
 pub use status::Status;
 
-use crate::io::paths::resolved;
 pub use crate::report::terminal::Colour;
 
 pub fn run(cli: Cli, console: &mut Console) -> Status {
@@ -43,11 +41,7 @@ fn fail(console: &mut Console, message: &str) -> Status {
 }
 
 fn dispatch(cli: Cli, console: &mut Console) -> Result<Status, CommandError> {
-    let migrations: BTreeSet<PathBuf> = cli
-        .migrations
-        .into_iter()
-        .map(|path| resolved(&path).unwrap_or(path))
-        .collect();
+    let migrations = &cli.migrations;
     match cli.command {
         CliCommand::Check { files, statistics } => {
             let command = if statistics {

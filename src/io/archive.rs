@@ -60,6 +60,8 @@ impl Unpacker {
                 self.members.push(member);
             } else if depth < MAX_NESTING {
                 self.unpack(&member.path, &member.bytes, depth + 1)?;
+            } else {
+                return Err(io::Error::other("it holds archives too deep inside each other"));
             }
         }
         // Reading on to the end checks the archive's checksum.

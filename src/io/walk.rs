@@ -11,12 +11,36 @@ fn is_taken(entry: &DirEntry) -> bool {
     entry.file_type().is_some_and(|kind| kind.is_file()) && names::is_taken(entry.path())
 }
 
+/// Something that a walk could not look at.
+pub struct WalkError {
+    pub message: String,
+    /// The folder that could not be listed, if that is what failed.
+    pub folder: Option<PathBuf>,
+}
+
+impl From<ignore::Error> for WalkError {
+    fn from(error: ignore::Error) -> Self {
+        Self {
+            message: format!("cannot read {error}"),
+            folder: path_of(&error).filter(|path| !path.is_file()).map(Path::to_owned),
+        }
+    }
+}
+
+fn path_of(error: &ignore::Error) -> Option<&Path> {
+    match error {
+        ignore::Error::WithPath { path, .. } => Some(path),
+        ignore::Error::WithDepth { err, .. } => path_of(err),
+        _ => None,
+    }
+}
+
 /// Calls `visit`, on several threads, for each file below `folder` that a walk takes and Git does not ignore.
 /// `visit` is lent its thread's buffer to read into. The results come in no particular order.
-pub fn in_parallel<T, F>(folder: &Path, visit: F) -> mpsc::IntoIter<Result<T, String>>
+pub fn in_parallel<T, F>(folder: &Path, visit: F) -> mpsc::IntoIter<Result<T, WalkError>>
 where
     T: Send,
-    F: Fn(&Path, &mut Vec<u8>) -> Result<T, String> + Sync,
+    F: Fn(&Path, &mut Vec<u8>) -> T + Sync,
 {
     let mut builder = WalkBuilder::new(folder);
     // Outside a repository `.gitignore` counts too; inside one, none from above it does.
@@ -33,9 +57,9 @@ where
         let mut buffer = Vec::new();
         Box::new(move |entry| {
             let result = match entry {
-                Ok(entry) if is_taken(&entry) => visit(entry.path(), &mut buffer),
+                Ok(entry) if is_taken(&entry) => Ok(visit(entry.path(), &mut buffer)),
                 Ok(_) => return WalkState::Continue,
-                Err(error) => Err(format!("cannot read {error}")),
+                Err(error) => Err(WalkError::from(error)),
             };
             match sender.send(result) {
                 Ok(()) => WalkState::Continue,

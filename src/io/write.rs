@@ -19,6 +19,18 @@ pub struct WriteError {
     /// Which of the replacements failed.
     pub index: usize,
     pub cause: io::Error,
+    /// Those before it were renamed into place, and stay so.
+    pub has_replaced_others: bool,
+}
+
+impl WriteError {
+    fn before_any_rename(index: usize, cause: io::Error) -> Self {
+        Self {
+            index,
+            cause,
+            has_replaced_others: false,
+        }
+    }
 }
 
 fn stage(replacement: &FileReplacement) -> io::Result<TempPath> {
@@ -38,9 +50,12 @@ fn stage(replacement: &FileReplacement) -> io::Result<TempPath> {
     staged.as_file_mut().write_all(&replacement.new)?;
     #[cfg(unix)]
     {
-        use std::os::unix::fs::MetadataExt;
+        use std::os::unix::fs::{MetadataExt, fchown};
         // Only root may give a file away; anyone else ends up owning it, as after any editor's save.
-        let _ = std::os::unix::fs::fchown(staged.as_file(), Some(metadata.uid()), Some(metadata.gid()));
+        if fchown(staged.as_file(), Some(metadata.uid()), Some(metadata.gid())).is_err() {
+            // Any member of the group may still give it that.
+            let _ = fchown(staged.as_file(), None, Some(metadata.gid()));
+        }
     }
     staged.as_file().set_permissions(metadata.permissions())?;
     Ok(staged.into_temp_path())
@@ -66,15 +81,18 @@ fn check_unchanged(replacement: &FileReplacement) -> io::Result<()> {
 pub fn replace_all(replacements: &[FileReplacement]) -> Result<(), WriteError> {
     let mut staged = Vec::new();
     for (index, replacement) in replacements.iter().enumerate() {
-        staged.push(stage(replacement).map_err(|cause| WriteError { index, cause })?);
+        staged.push(stage(replacement).map_err(|cause| WriteError::before_any_rename(index, cause))?);
     }
     for (index, replacement) in replacements.iter().enumerate() {
-        check_unchanged(replacement).map_err(|cause| WriteError { index, cause })?;
+        check_unchanged(replacement).map_err(|cause| WriteError::before_any_rename(index, cause))?;
     }
     for (index, (replacement, staged)) in replacements.iter().zip(staged).enumerate() {
         if let Err(failure) = staged.persist(replacement.path) {
-            let cause = failure.error;
-            return Err(WriteError { index, cause });
+            return Err(WriteError {
+                index,
+                cause: failure.error,
+                has_replaced_others: index > 0,
+            });
         }
     }
     Ok(())

@@ -18,19 +18,11 @@ pub struct PatchedFile<'r> {
     pub new_text: &'r str,
 }
 
-/// A file's new text, if it has one and a diff may show it.
-pub fn shown_text(file: &FileReport) -> Option<&str> {
-    if file.is_confidential {
-        return None;
-    }
-    file.patched.as_deref().map(String::as_str)
-}
-
 /// The files that have a diff to show.
 pub fn patched_files(report: &Report) -> Vec<PatchedFile<'_>> {
     let mut files = Vec::new();
     for file in &report.files {
-        if let Some(new_text) = shown_text(file) {
+        if let Some(new_text) = file.proposed_text() {
             files.push(PatchedFile { file, new_text });
         }
     }

@@ -97,7 +97,11 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
 }
 
 pub fn write_statistics(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    let document = json!({"target": report.targets.last(), "statistics": summary::statistics(report)});
+    let document = json!({
+        "target": report.targets.last(),
+        "statistics": summary::statistics(report),
+        "problems": report.problems,
+    });
     write_line(out, &document)
 }
 

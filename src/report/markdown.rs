@@ -31,10 +31,7 @@ fn add_summary(comment: &mut String, report: &Report, mode: Mode) {
 }
 
 fn add_findings(comment: &mut String, report: &Report, limit: usize) {
-    let mut unfixed: Vec<Located> = report
-        .located()
-        .filter(|found| !found.diagnostic.is_accepted())
-        .collect();
+    let mut unfixed: Vec<Located> = report.located().filter(|found| !found.is_in_diff()).collect();
     if unfixed.is_empty() {
         return;
     }

@@ -1,8 +1,7 @@
-//! The output of `kubelift plan`. Each function takes the `paths` that the user gave, to end the plan's commands.
+//! The output of `kubelift plan`.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -13,6 +12,7 @@ use crate::app::plan::{PlanCommand, PlanStage, PlanTask, Timing, UpgradePlan};
 use crate::app::results::{Located, Mode};
 use crate::catalog::Version;
 use crate::diagnostic::Severity;
+use crate::syntax::shell;
 
 /// How many places of one rule a list names before it only counts them.
 const MAX_PLACES: usize = 5;
@@ -42,15 +42,15 @@ const MARKDOWN: Markup = Markup {
     escape: markdown::with_code,
 };
 
-pub fn write_text(out: &mut dyn Write, plan: &UpgradePlan, paths: &[PathBuf]) -> io::Result<()> {
-    write(out, plan, paths, &PLAIN)
+pub fn write_text(out: &mut dyn Write, plan: &UpgradePlan) -> io::Result<()> {
+    write(out, plan, &PLAIN)
 }
 
-pub fn write_markdown(out: &mut dyn Write, plan: &UpgradePlan, paths: &[PathBuf]) -> io::Result<()> {
-    write(out, plan, paths, &MARKDOWN)
+pub fn write_markdown(out: &mut dyn Write, plan: &UpgradePlan) -> io::Result<()> {
+    write(out, plan, &MARKDOWN)
 }
 
-fn write(out: &mut dyn Write, plan: &UpgradePlan, paths: &[PathBuf], markup: &Markup) -> io::Result<()> {
+fn write(out: &mut dyn Write, plan: &UpgradePlan, markup: &Markup) -> io::Result<()> {
     let Markup {
         title,
         heading,
@@ -71,7 +71,7 @@ fn write(out: &mut dyn Write, plan: &UpgradePlan, paths: &[PathBuf], markup: &Ma
             for line in finding_lines(task) {
                 writeln!(out, "{inner_item}{}", escape(&line))?;
             }
-            if let Some(command) = command_line(task, paths) {
+            if let Some(command) = command_line(task) {
                 writeln!(out, "{inner_item}Run {}", escape(&format!("`{command}`")))?;
             }
         }
@@ -155,7 +155,7 @@ fn finding_lines(task: &PlanTask) -> Vec<String> {
     lines
 }
 
-fn command_line(task: &PlanTask, paths: &[PathBuf]) -> Option<String> {
+fn command_line(task: &PlanTask) -> Option<String> {
     let mut line = match task.command? {
         PlanCommand::Fix { from, target } => format!("kubelift fix --from {from} --target {target}"),
         PlanCommand::UnsafeDiff { target } => format!("kubelift diff --target {target} --unsafe-fixes"),
@@ -163,20 +163,11 @@ fn command_line(task: &PlanTask, paths: &[PathBuf]) -> Option<String> {
     if task.has_deprecations {
         line.push_str(" --deprecated");
     }
-    for path in paths {
+    for argument in &task.arguments {
         line.push(' ');
-        line.push_str(&shell_word(path));
+        line.push_str(&shell::quoted(argument));
     }
     Some(line)
-}
-
-fn shell_word(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    if text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
-        text.into_owned()
-    } else {
-        format!("'{}'", text.replace('\'', "'\\''"))
-    }
 }
 
 #[derive(Serialize)]
@@ -186,6 +177,7 @@ struct JsonPlan<'r> {
     stages: Vec<JsonStage<'r>>,
     findings: AllFindings<'r>,
     not_looked_into: &'r BTreeMap<&'static str, usize>,
+    problems: &'r [String],
 }
 
 #[derive(Serialize)]
@@ -209,21 +201,22 @@ struct JsonGate<'r> {
     set: bool,
 }
 
-pub fn write_json(out: &mut dyn Write, plan: &UpgradePlan, paths: &[PathBuf]) -> io::Result<()> {
+pub fn write_json(out: &mut dyn Write, plan: &UpgradePlan) -> io::Result<()> {
     let document = JsonPlan {
         from: plan.from,
         target: plan.target,
-        stages: plan.stages.iter().map(|stage| json_stage(stage, paths)).collect(),
+        stages: plan.stages.iter().map(json_stage).collect(),
         findings: AllFindings(plan.report),
         not_looked_into: &plan.report.notes.unseen,
+        problems: &plan.report.problems,
     };
     json::write_line(out, &document)
 }
 
-fn json_stage<'r>(stage: &'r PlanStage, paths: &[PathBuf]) -> JsonStage<'r> {
+fn json_stage<'r>(stage: &'r PlanStage) -> JsonStage<'r> {
     let tasks = stage.tasks.iter().map(|task| JsonTask {
         when: task.timing,
-        command: command_line(task, paths),
+        command: command_line(task),
         findings: task.findings.iter().copied().map(JsonFinding::from).collect(),
     });
     let gates = stage.gates_turned_on.iter().map(|gate| JsonGate {

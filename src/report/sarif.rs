@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::json::write_line;
-use super::{diff, summary, words};
+use super::{summary, words};
 use crate::app::results::{FileReport, Located, Mode, Report};
 use crate::rules::docs::Page;
 use crate::syntax::text::{self, Edit, Locator, Span};
@@ -115,7 +115,7 @@ fn changed_documents(file: &FileReport) -> Vec<ChangedDocument> {
     if file.changes_with_others {
         return Vec::new();
     }
-    let Some(patched) = diff::shown_text(file) else {
+    let Some(patched) = file.proposed_text() else {
         return Vec::new();
     };
     let mut locator = Locator::new(&file.text);

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::words::{awaited_flags, count};
-use crate::app::results::{Mode, Report};
+use crate::app::results::{Change, Mode, Report, Secrecy};
 use crate::catalog::OLDEST;
 use crate::diagnostic::{Applicability, Diagnostic, Severity};
 
@@ -111,12 +111,17 @@ fn without_fix(report: &Report) -> Option<String> {
 fn left_out_of_the_diff(report: &Report) -> Vec<String> {
     let mut sentences = Vec::new();
     for file in &report.files {
-        if file.is_confidential && file.patched.is_some() {
-            sentences.push(format!(
-                "The diff leaves out {}, which holds credentials; `kubelift fix` changes it.",
-                file.name
-            ));
-        }
+        let Change::Withheld(secrecy) = file.change else {
+            continue;
+        };
+        let why = match secrecy {
+            Secrecy::HoldsCredentials => "holds credentials",
+            Secrecy::ChangesWithCredentials => "changes with a file that holds credentials",
+        };
+        let name = &file.name;
+        sentences.push(format!(
+            "The diff leaves out {name}, which {why}; `kubelift fix` changes it."
+        ));
     }
     sentences
 }

@@ -23,10 +23,7 @@ const MAX_BEFORE: usize = 8 * MAX_AFTER;
 
 pub fn write(out: &mut dyn Write, report: &Report, mode: Mode, colour: Colour) -> io::Result<()> {
     // A diff is its own account of what it fixes.
-    let shown = || {
-        let all = report.located();
-        all.filter(|found| mode != Mode::Diff || !found.diagnostic.is_accepted())
-    };
+    let shown = || report.located().filter(|found| !found.is_in_diff());
     if shown().count() <= MAX_DETAILED {
         let renderer = match colour {
             Colour::On => Renderer::styled(),
@@ -49,9 +46,9 @@ pub fn write(out: &mut dyn Write, report: &Report, mode: Mode, colour: Colour) -
     write_summary(out, report, mode)
 }
 
-pub fn write_statistics(out: &mut dyn Write, report: &Report, mode: Mode) -> io::Result<()> {
+pub fn write_statistics(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     write_table(out, report)?;
-    write_summary(out, report, mode)
+    write_summary(out, report, Mode::Check)
 }
 
 fn write_summary(out: &mut dyn Write, report: &Report, mode: Mode) -> io::Result<()> {

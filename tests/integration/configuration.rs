@@ -204,3 +204,32 @@ fn only_a_bare_ignore_silences_every_rule() {
         );
     }
 }
+
+#[test]
+fn a_pattern_with_a_leading_dot_is_anchored() {
+    let repo = Repo::new(&[
+        ("kubelift.toml", "exclude = ['./prod']\n"),
+        ("prod/job.yaml", OLD_JOB),
+        ("staging/prod/job.yaml", OLD_JOB),
+    ]);
+    let findings = repo.findings("check");
+    assert_eq!(findings.len(), 1);
+    assert_eq!(findings[0]["path"], "staging/prod/job.yaml");
+}
+
+#[test]
+fn a_folders_migrations_hold_for_that_folder_alone() {
+    let pass = "product: kubernetes\nrelease: '1.30'\nsource: https://example.com\n\
+        removed: [{rule: acme/widget, api: example.com/v1, kinds: [Widget], to: example.com/v2}]\n";
+    let widget = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: a}\n";
+    let repo = Repo::new(&[
+        ("a/kubelift.toml", "migrations = ['pass.txt']\n"),
+        ("a/pass.txt", pass),
+        ("a/widget.yaml", widget),
+        ("b/kubelift.toml", ""),
+        ("b/widget.yaml", widget),
+        ("widget.yaml", widget),
+    ]);
+    assert_eq!(repo.places("check"), ["a/widget.yaml:1 acme/widget"]);
+    assert_eq!(repo.places("check --migrations a/pass.txt").len(), 3);
+}

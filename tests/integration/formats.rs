@@ -139,3 +139,21 @@ fn a_plan_needs_no_files_and_marks_the_gates_that_files_set() {
             .contains("SELinuxMount (set in these files)")
     );
 }
+
+#[test]
+fn every_json_document_says_what_failed() {
+    let repo = Repo::new(&[]);
+    for command in ["check", "check --statistics", "plan --from 1.30"] {
+        let document = repo.run(&format!("{command} --format json missing.yaml")).json();
+        assert!(document["problems"][0].as_str().unwrap().contains("missing.yaml"));
+    }
+}
+
+#[test]
+fn a_format_that_a_command_lacks_is_refused() {
+    let repo = Repo::new(&[]);
+    for command in ["check --statistics", "plan"] {
+        let run = repo.run(&format!("{command} --format sarif"));
+        assert!(run.code == 2 && run.err.contains("prints text"), "{}", run.err);
+    }
+}

@@ -112,7 +112,7 @@ fn what_is_larger_than_the_limit_is_refused_unread() {
     let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     packer.write_all(header.as_bytes()).unwrap();
     repo.write("bomb.tgz", packer.finish().unwrap());
-    let run = capped(&repo, "fix --target 1.37");
+    let run = capped(&repo, "fix --target 1.37 . bomb.tgz");
     assert!(
         run.code == 2 && run.err.matches("limit of 256 MiB").count() == 2,
         "{}",

@@ -31,6 +31,14 @@ fn a_file_keeps_its_mode_and_a_read_only_one_is_left() {
 }
 
 #[test]
+fn a_comment_lists_the_findings_of_a_file_that_could_not_be_written() {
+    let repo = Repo::new(&[("locked.yaml", OLD_ROLE)]);
+    fs::set_permissions(repo.path("locked.yaml"), Permissions::from_mode(0o444)).unwrap();
+    let run = repo.run("fix --target 1.37 --format markdown");
+    assert!(run.out.contains("<code>locked.yaml:1</code>"), "{}", run.out);
+}
+
+#[test]
 fn a_symlink_stays_one_and_never_leads_a_write_outside() {
     let (repo, outside) = (
         Repo::new(&[("real.txt", OLD_ROLE)]),

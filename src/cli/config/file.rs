@@ -6,6 +6,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::options::{KEYS, Options};
 use crate::io::read::read_content;
+use crate::syntax::paths::normalized;
 use crate::syntax::text::{self, Locator};
 
 pub const FILE_NAME: &str = "kubelift.toml";
@@ -35,6 +36,15 @@ impl ConfigFile {
         })
     }
 
+    /// The migration files and folders that it names.
+    pub fn migrations(&self) -> impl Iterator<Item = PathBuf> {
+        let folder = self.path.parent().unwrap_or(&self.path);
+        self.options
+            .migrations
+            .iter()
+            .map(|named| normalized(&folder.join(named)))
+    }
+
     pub fn excludes(&self, path: &Path) -> bool {
         matches(&self.exclude, path)
     }
@@ -51,10 +61,20 @@ fn matcher(folder: &Path, patterns: &[String]) -> Result<Gitignore, String> {
     let mut builder = GitignoreBuilder::new(folder);
     for pattern in patterns {
         builder
-            .add_line(None, pattern.trim_start_matches("./"))
+            .add_line(None, &anchored(pattern))
             .map_err(|error| error.to_string())?;
     }
     builder.build().map_err(|error| error.to_string())
+}
+
+/// Git does not know `./`, and says the same with a leading `/`.
+fn anchored(pattern: &str) -> String {
+    let (negation, path) = pattern.strip_prefix('!').map_or(("", pattern), |path| ("!", path));
+    match path.strip_prefix("./") {
+        Some("") => format!("{negation}/**"),
+        Some(rest) => format!("{negation}/{rest}"),
+        None => pattern.to_owned(),
+    }
 }
 
 fn matches(patterns: &Gitignore, file: &Path) -> bool {

@@ -8,15 +8,17 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 use hashbrown::HashMap;
 
 use super::file::{ConfigFile, FILE_NAME};
+use super::migrations::Migrations;
 use super::options::Options;
 use crate::app::profile::{Configured, Profile, Profiles, new_profile};
 use crate::catalog::Catalog;
 use crate::settings::Settings;
-use crate::syntax::paths::normalized;
 
 /// Files are read as a walk meets them, on any thread, so their mistakes are gathered to be told afterwards.
 pub struct Configuration {
     pub catalog: Catalog,
+    /// What the catalog was loaded from.
+    loaded: Migrations,
     flags: Options,
     /// Where there is no file. It is made only if needed, as its prefilter takes a while to build.
     bare_profile: OnceLock<Arc<Profile>>,
@@ -37,9 +39,10 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Configuration {
-    pub(super) fn new(catalog: Catalog, flags: Options) -> Self {
+    pub(super) fn new(loaded: Migrations, flags: Options) -> Result<Self, String> {
         let configuration = Self {
-            catalog,
+            catalog: loaded.catalog()?,
+            loaded,
             flags,
             bare_profile: OnceLock::new(),
             nearest_by_folder: RwLock::default(),
@@ -48,7 +51,7 @@ impl Configuration {
         };
         // A mistake in the flags is told even if no file is found.
         configuration.settings(None, &[]);
-        configuration
+        Ok(configuration)
     }
 
     /// Reads the file that holds at a path, for its mistakes and the migration files that it names.
@@ -97,9 +100,7 @@ impl Configuration {
                 return None;
             }
         };
-        for named in &file.options.migrations {
-            locked(&self.migrations).insert(normalized(&folder.join(named)));
-        }
+        locked(&self.migrations).extend(file.migrations());
         // A mistake in an override is told even if no file matches it today.
         for index in 0..file.options.overrides.len() {
             self.settings(Some(&file), &[index]);
@@ -111,7 +112,16 @@ impl Configuration {
     }
 
     fn profile(&self, file: Option<&ConfigFile>, overrides: &[usize]) -> Arc<Profile> {
-        new_profile(&self.catalog, self.settings(file, overrides), self.flags.prefiltering)
+        let mut settings = self.settings(file, overrides);
+        // The run has one catalog, so what another folder's migrations add to it is switched off here.
+        let own = file.into_iter().flat_map(ConfigFile::migrations).collect();
+        match self.loaded.foreign_rules(&self.catalog, &own) {
+            Ok(rules) => settings.ignore.extend(rules),
+            Err(problem) => {
+                locked(&self.problems).insert(problem);
+            }
+        }
+        new_profile(&self.catalog, settings, self.flags.prefiltering)
     }
 
     /// Adds up a file, some of its overrides, and the flags. A mistake in them is noted.

@@ -3,6 +3,7 @@
 mod file;
 mod load;
 mod lookup;
+mod migrations;
 mod options;
 
 pub use load::{load, load_here};

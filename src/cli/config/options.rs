@@ -84,6 +84,10 @@ impl Options {
         options
     }
 
+    pub fn addon_targets(&self) -> &BTreeMap<String, String> {
+        &self.targets
+    }
+
     /// Takes `VERSION` or `NAME=VERSION`.
     fn set_target(&mut self, target: &str) {
         let (product, version) = target.split_once('=').unwrap_or((KUBERNETES, target));
@@ -140,7 +144,7 @@ fn kubernetes_version(catalog: &Catalog, text: &str, oldest: Version) -> Result<
     let version = version_or_latest(text, newest)?;
     if version < oldest || version > newest {
         return Err(format!(
-            "this kubelift knows Kubernetes {OLDEST} to {newest}, not {version}"
+            "this kubelift knows Kubernetes {oldest} to {newest}, not {version}"
         ));
     }
     Ok(version)

@@ -63,10 +63,10 @@ impl Source {
         self.custom_versions.iter().any(|version| version.starts_with(prefix))
     }
 
-    /// What its unit reads. Bytes that are not text are read as nothing.
+    /// What its unit reads. A binary file is read as nothing; a stray byte does not stop Helm, so it hides nothing.
     pub fn readable_text(&self) -> Arc<Text> {
         match &self.content {
-            Some(content) if content.malformed_at.is_none() => content.text.clone(),
+            Some(content) if content.malformed_at.is_none() || !self.text().contains('\0') => content.text.clone(),
             _ => Arc::default(),
         }
     }

@@ -1,0 +1,97 @@
+//! What a run could not read, and the fixes that are held back for it.
+
+use std::path::{Path, PathBuf};
+
+use super::groups::{FileGroup, GroupKind};
+use crate::diagnostic::{Applicability, Objections, Reason};
+use crate::io::paths::repository;
+use crate::units::chart::CHART_FILE;
+use crate::units::{Draft, Edited, Fault, OpenUnit, Store, Unit, accepted};
+
+/// Something unreadable that may tie files together, so that no group is known to be free of it.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gap {
+    Kustomization(PathBuf),
+    Folder(PathBuf),
+}
+
+impl Gap {
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Kustomization(path) | Self::Folder(path) => path,
+        }
+    }
+
+    /// Whether it may read or patch a file of the group.
+    pub fn may_touch(&self, group: &FileGroup) -> bool {
+        let mut paths = group.sources.iter().map(|source| source.path.as_path());
+        match (group.kind, self) {
+            (GroupKind::Kustomize, _) => paths.next().and_then(repository) == repository(self.path()),
+            // Kustomize takes single files only from the kustomization's own folder and below.
+            (GroupKind::Plain, Self::Kustomization(kustomization)) => {
+                paths.any(|path| kustomization.parent().is_some_and(|folder| path.starts_with(folder)))
+            }
+            (GroupKind::Chart, Self::Folder(folder)) => {
+                let mut charts = paths.filter(|path| path.ends_with(CHART_FILE)).filter_map(Path::parent);
+                charts.any(|chart| {
+                    ["templates", "charts"]
+                        .iter()
+                        .any(|own| folder.starts_with(chart.join(own)))
+                })
+            }
+            (GroupKind::Plain, Self::Folder(_)) | (GroupKind::Chart, Self::Kustomization(_)) => false,
+        }
+    }
+}
+
+/// Why nothing is fixed in a group that `name` may be part of.
+pub fn limit(name: &str) -> Reason {
+    Reason::manual(format!(
+        "{name} cannot be read, and may depend on what the fix would change."
+    ))
+}
+
+/// Files of which some are missing. Their findings are told, and no fix is made.
+pub struct IncompleteFiles<'i> {
+    pub files: &'i dyn OpenUnit,
+    pub limit: &'i Reason,
+}
+
+impl OpenUnit for IncompleteFiles<'_> {
+    fn open<'u>(&'u self, store: &'u Store) -> Box<dyn Unit + 'u> {
+        Box::new(IncompleteUnit {
+            unit: self.files.open(store),
+            limit: self.limit,
+        })
+    }
+}
+
+struct IncompleteUnit<'u> {
+    unit: Box<dyn Unit + 'u>,
+    limit: &'u Reason,
+}
+
+impl Unit for IncompleteUnit<'_> {
+    fn objections(&self) -> Objections {
+        let mut objections = self.unit.objections();
+        for diagnostic in self.unit.propose(&objections).diagnostics {
+            if diagnostic.proposal.applicability() != Applicability::Manual {
+                objections.add(diagnostic.id(), self.limit.clone());
+            }
+        }
+        objections
+    }
+
+    fn propose(&self, objections: &Objections) -> Draft {
+        self.unit.propose(objections)
+    }
+
+    /// Withdrawing one proposal can bring up another.
+    fn prove(&self, draft: &Draft, _edited: &Edited) -> Vec<Fault> {
+        let suspects = accepted(&draft.diagnostics);
+        if suspects.is_empty() {
+            return Vec::new();
+        }
+        vec![Fault::of_all(&suspects, self.limit.clone())]
+    }
+}
