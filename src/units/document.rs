@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::draft::{Draft, Fault, MeantDocument, OwnedEdit, Owners, UNWRITABLE, all_owners};
@@ -14,6 +15,9 @@ use crate::diagnostic::{Diagnostic, FileId, Operation, Position};
 use crate::syntax::stand_in;
 use crate::syntax::text::{self, Edit, Span};
 use crate::syntax::yaml::{self, Meaning, Tree};
+
+/// Fewer are not worth handing to another core.
+pub const DOCUMENTS_PER_TASK: usize = 16;
 
 /// Something that a proposal does to a document as a whole.
 struct Owned<T> {
@@ -234,14 +238,7 @@ impl<'t> OpenDocuments<'t> {
 
 /// Parses each edited document of a draft again.
 pub fn prove_documents(store: &Store, draft: &Draft, edited: &Edited) -> Vec<Fault> {
-    let mut faults = Vec::new();
-    for MeantDocument {
-        file,
-        span,
-        meanings,
-        owners,
-    } in &draft.documents
-    {
+    let written = |MeantDocument { file, span, .. }: &MeantDocument| {
         let text = edited.store[*file].as_str();
         let is_last = span.end == store[*file].as_str().len();
         let end = if is_last {
@@ -249,9 +246,22 @@ pub fn prove_documents(store: &Store, draft: &Draft, edited: &Edited) -> Vec<Fau
         } else {
             edited.offset_after(*file, span.end)
         };
-        let written = text.get(edited.offset_after(*file, span.start)..end);
-        if !written.is_some_and(|written| yaml::reads_as(written, meanings, stand_in::parse)) {
-            faults.push(Fault::of_one(owners, UNWRITABLE));
+        text.get(edited.offset_after(*file, span.start)..end)
+    };
+    let claims: Vec<_> = draft
+        .documents
+        .iter()
+        .map(|meant| (written(meant), &meant.meanings))
+        .collect();
+    let verdicts: Vec<bool> = claims
+        .into_par_iter()
+        .with_min_len(DOCUMENTS_PER_TASK)
+        .map(|(written, meanings)| written.is_some_and(|written| yaml::reads_as(written, meanings, stand_in::parse)))
+        .collect();
+    let mut faults = Vec::new();
+    for (meant, holds) in draft.documents.iter().zip(verdicts) {
+        if !holds {
+            faults.push(Fault::of_one(&meant.owners, UNWRITABLE));
         }
     }
     faults

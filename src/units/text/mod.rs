@@ -1,5 +1,6 @@
 //! A text that needs no other: YAML documents, a script, or a template outside a chart.
 
+mod ahead;
 mod dialect;
 mod model;
 mod script;

@@ -1,8 +1,8 @@
 //! YAML documents, one after another.
 
+use super::ahead::{Ahead, read_ahead};
 use crate::diagnostic::{FileId, Position};
 use crate::rules::{Scope, Siblings};
-use crate::syntax::yaml;
 use crate::units::document::OpenDocument;
 use crate::units::draft::{Draft, Tie};
 use crate::units::reviewer::{Part, Reviewed, Reviewer};
@@ -51,9 +51,9 @@ pub(super) fn propose<'t>(
             reason: tie.reason,
         });
     }
-    for span in yaml::documents(source) {
+    for Ahead { span, matched } in read_ahead(text, &reviewer.profile.prefilter) {
         let document = &source[span.clone()];
-        let is_matched = reviewer.profile.prefilter.matches_document(document);
+        let is_matched = matched.is_some();
         if !is_matched && !reviewer.admits_unmatched(document) && !documents.insists_on(span.start) {
             continue;
         }
@@ -62,7 +62,7 @@ pub(super) fn propose<'t>(
             start: span.start,
         };
         let reviewer = reviewer.through(&source_map);
-        let tree = match text.open(&span) {
+        let tree = match matched.unwrap_or_else(|| text.open(&span)) {
             Ok(tree) => tree,
             Err(error) if is_matched => {
                 draft
