@@ -1,7 +1,8 @@
 //! What a tree says, in a few bytes: for proving that edited text says what was meant.
 
-use std::hash::{DefaultHasher, Hasher};
+use std::hash::{BuildHasher, Hasher};
 
+use foldhash::quality::FixedState;
 use hashbrown::HashMap;
 
 use super::parse::ParseError;
@@ -81,8 +82,12 @@ fn comment_digests(tree: &Tree) -> Vec<u64> {
     digests
 }
 
+fn new_hasher() -> impl Hasher {
+    FixedState::default().build_hasher()
+}
+
 fn text_digest(text: &str) -> u64 {
-    let mut hasher = DefaultHasher::new();
+    let mut hasher = new_hasher();
     hasher.write(text.as_bytes());
     hasher.finish()
 }
@@ -128,7 +133,7 @@ impl<'d, 't> Digester<'d, 't> {
 
     fn node(&mut self, id: Id) -> u64 {
         let tree = self.tree;
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = new_hasher();
         match tree.kind(id) {
             Kind::Alias(anchor) => return self.anchor(*anchor),
             Kind::Slot { value, .. } => return self.node(*value),
@@ -184,7 +189,7 @@ impl<'d, 't> Digester<'d, 't> {
         self.node(key)
     }
 
-    fn map(&mut self, slots: &[Id], hasher: &mut DefaultHasher) {
+    fn map(&mut self, slots: &[Id], hasher: &mut impl Hasher) {
         let first = self.entries.len();
         for &slot in slots {
             let key = self.key(slot);
