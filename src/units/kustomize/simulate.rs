@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::layer::{Label, Layer, Missing, Reach};
 use crate::catalog::group_of;
+use crate::syntax::text;
 
 const WORKLOADS: [&str; 4] = ["Deployment", "DaemonSet", "ReplicaSet", "StatefulSet"];
 
@@ -155,8 +156,15 @@ fn merge_list(own: &mut Vec<Value>, changes: &[Value], name: &str, lists: Lists)
 }
 
 pub fn pointer_keys(pointer: &str) -> Vec<String> {
-    let keys = pointer.split('/').skip(1);
-    keys.map(|key| key.replace("~1", "/").replace("~0", "~")).collect()
+    let keys = text::split_short(pointer, b'/').skip(1);
+    let unescaped = |key: &str| {
+        if key.contains('~') {
+            key.replace("~1", "/").replace("~0", "~")
+        } else {
+            key.to_owned()
+        }
+    };
+    keys.map(unescaped).collect()
 }
 
 /// kustomize counts a negative index from the end.
