@@ -7,10 +7,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::profile::{Profile, Profiles};
 use super::workspace::Workspace;
 use crate::catalog::Catalog;
+use crate::io::names;
 use crate::units::source::Source;
 
 const OUTSIDE: &str =
     "The fix would change a file outside the repository or, where there is none, outside the paths given.";
+const LINKED: &str = "The fix would change a kustomization that is a symbolic link, and may serve other folders too.";
 const EXCLUDED: &str = "The fix would change a file that the configuration excludes.";
 
 /// How a file came into a run.
@@ -43,6 +45,10 @@ impl Project<'_> {
             frozen = Some(OUTSIDE);
         } else if configured.is_excluded {
             frozen = Some(EXCLUDED);
+            is_wanted = false;
+        }
+        if names::is_linked_kustomization(&path) {
+            frozen.get_or_insert(LINKED);
             is_wanted = false;
         }
         Source {

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::project::{Arrival, Project};
 use crate::diagnostic::FileId;
+use crate::io::names::is_linked_kustomization;
 use crate::io::paths::resolved;
 use crate::io::read::load;
 use crate::units::Text;
@@ -17,7 +18,6 @@ use crate::units::source::Source;
 
 const PATCHED_IN_CHART: &str =
     "A kustomization uses this file of the chart, and its patches may have to change with it: change both by hand.";
-const LINKED: &str = "The fix would change a kustomization that is a symbolic link, and may serve other folders too.";
 
 struct Finder<'f> {
     project: Project<'f>,
@@ -146,19 +146,14 @@ impl Finder<'_> {
         }
         let mut candidates = std::iter::once(PathBuf::from(path)).chain(NAMES.map(|name| path.join(name)));
         let found = candidates.find(|path| path.is_file())?;
-        let linked_name = NAMES
-            .into_iter()
-            .find(|name| found.ends_with(name) && found.is_symlink());
         // The paths in a linked kustomization start from the folder of the link.
-        let path = match linked_name {
-            Some(name) => resolved(found.parent()?).ok()?.join(name),
-            None => resolved(&found).ok()?,
+        let path = if is_linked_kustomization(&found) {
+            resolved(found.parent()?).ok()?.join(found.file_name()?)
+        } else {
+            resolved(&found).ok()?
         };
         let file = FileId(self.sources.len());
-        let mut source = self.project.source(path.clone(), Arrival::Nearby);
-        if linked_name.is_some() {
-            source.frozen.get_or_insert(LINKED);
-        }
+        let source = self.project.source(path.clone(), Arrival::Nearby);
         if is_kustomization(source.name()) {
             self.pending.push(file);
         }

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::units::kustomize::is_kustomization;
+
 const ENDINGS: &[&str] = &[
     "yaml",
     "yml",
@@ -48,6 +50,11 @@ fn file_name(path: &Path) -> &str {
 
 pub fn is_archive(path: &Path) -> bool {
     file_name(path).ends_with(".tgz")
+}
+
+/// The one kind of symbolic link that a walk takes: without it, an overlay would go unseen.
+pub fn is_linked_kustomization(path: &Path) -> bool {
+    is_kustomization(file_name(path)) && path.is_symlink() && path.is_file()
 }
 
 pub fn is_taken(path: &Path) -> bool {

@@ -8,6 +8,9 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 use super::{names, paths};
 
 fn is_taken(entry: &DirEntry) -> bool {
+    if entry.path_is_symlink() {
+        return names::is_linked_kustomization(entry.path());
+    }
     entry.file_type().is_some_and(|kind| kind.is_file()) && names::is_taken(entry.path())
 }
 

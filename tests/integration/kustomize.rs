@@ -73,4 +73,8 @@ fn a_linked_kustomization_is_read_from_the_folder_of_the_link() {
     ]);
     std::os::unix::fs::symlink("../shared.yaml", repo.path("live/kustomization.yaml")).unwrap();
     assert!(why_held(&repo, "check --target 1.37", "base/ingress.yaml").contains("symbolic link"));
+
+    // Only the walk finds it now.
+    std::fs::remove_file(repo.path("all/kustomization.yaml")).unwrap();
+    assert!(why_held(&repo, "check --target 1.37", "base/ingress.yaml").contains("symbolic link"));
 }
