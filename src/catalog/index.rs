@@ -130,9 +130,6 @@ impl Catalog {
     }
 
     fn first_problem(&self, pass: &Pass) -> Option<Problem> {
-        if let Some(problem) = pass.problem() {
-            return Some(problem);
-        }
         for standing in Standing::ALL {
             for (index, entry) in standing.entries_in(pass).iter().enumerate() {
                 if let Some(message) = self.problem(Api { pass, entry, standing }) {

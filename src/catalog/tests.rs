@@ -42,8 +42,6 @@ fn mistakes_name_their_line() {
     let entry =
         "product: acme\nrelease: \"2.0\"\nremoved:\n  - rule: acme/widget\n    api: acme.io/v1\n    kinds: [Widget]\n";
     let moved = format!("{entry}    to: acme.io/v2\n    rewrite:\n      - move: spec.a[].b\n");
-    let fields = "fields:\n  - {rule: bare, kinds: [Service], path: spec.a, effect: breaks, message: Gone.}\n";
-    let kubernetes = "product: kubernetes\nrelease: \"1.30\"\n";
     for (text, line, words) in [
         (format!("{entry}    too: acme.io/v2\n"), 7, "unknown field `too`"),
         (format!("{entry}    to: acme.io/v1\n"), 4, "leads back to it"),
@@ -58,9 +56,6 @@ fn mistakes_name_their_line() {
             7,
             "names no kind",
         ),
-        (format!("{entry}{fields}"), 7, "only read in a pass of `kubernetes`"),
-        (format!("{kubernetes}{fields}"), 4, "must be named `GROUP/NAME`"),
-        (kubernetes.replace("1.30", "2.0"), 2, "no release 2.0"),
         (moved.clone(), 9, "needs `to`"),
         (format!("{moved}        to: spec.c\n"), 9, "up to their last wildcard"),
     ] {
@@ -89,4 +84,12 @@ fn knows_what_each_release_serves() {
 fn a_kind_may_become_another_in_the_same_version() {
     let catalog = Catalog::load(&[]).unwrap();
     assert!(catalog.is_rewritten_to("kubescheduler.config.k8s.io/v1"));
+}
+
+/// The first release loaded such a file, so every later one must.
+#[test]
+fn an_addons_pass_may_hold_keys_that_only_kubernetes_reads() {
+    let fields = "fields:\n  - {rule: bare, kinds: [Service], path: spec.a, effect: breaks, message: Gone.}\n";
+    let text = format!("product: acme\nrelease: \"2.0\"\n{fields}");
+    assert!(Catalog::load(&[("acme.yaml".to_owned(), text)]).is_ok());
 }
