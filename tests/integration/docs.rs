@@ -118,3 +118,15 @@ fn the_worked_migration_is_the_tested_one() {
         );
     }
 }
+
+#[test]
+fn the_worked_rule_is_the_real_one() {
+    let page = std::fs::read_to_string(project("docs/architecture.md")).unwrap();
+    let rule = std::fs::read_to_string(project("src/rules/field/frozen_registry.rs")).unwrap();
+    let blocks: Vec<&str> = page.split("```rust\n").skip(1).collect();
+    assert!(!blocks.is_empty());
+    for block in blocks {
+        let (code, _) = block.split_once("```").unwrap();
+        assert!(rule.contains(code), "the rule does not have\n{code}");
+    }
+}
