@@ -117,11 +117,15 @@ fn is_preamble(text: &str) -> bool {
     !text.starts_with("---") && text.lines().all(prints_nothing)
 }
 
-/// The first line from `start` that is no comment, with its line end.
+/// The first line from `start` that is no comment, with its line end and the lines that continue it.
 pub(super) fn line_with_content(source: &str, start: usize) -> Span {
-    match text::lines(&source[start..]).find(|(_, line)| !is_comment(line)) {
-        Some((offset, _)) => start + offset..text::next_line(source, start + offset),
-        None => source.len()..source.len(),
+    let Some((offset, _)) = text::lines(&source[start..]).find(|(_, line)| !is_comment(line)) else {
+        return source.len()..source.len();
+    };
+    let first = start + offset;
+    match text::lines(&source[first..]).find(|(_, line)| !line.ends_with('\\')) {
+        Some((last, _)) => first..text::next_line(source, first + last),
+        None => first..source.len(),
     }
 }
 

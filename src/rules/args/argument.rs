@@ -1,6 +1,6 @@
 //! One argument of a component, and what is to become of it.
 
-use super::entries::ValueEntry;
+use super::entries::{self, ValueEntry};
 use crate::catalog::Component;
 use crate::diagnostic::{Finding, Proposal, Site};
 use crate::rules::context::{Accepted, Context};
@@ -59,7 +59,7 @@ impl Argument {
     pub fn entries(&self) -> Vec<ValueEntry<'_>> {
         let mut entries = Vec::new();
         let mut offset = 0;
-        for text in self.value.as_deref().unwrap_or_default().split(',') {
+        for text in entries::split(self.value.as_deref().unwrap_or_default()) {
             let start = offset + text.len() - text.trim_start().len();
             let span = match self.value_start {
                 Some(base) => base + start..base + start + text.trim().len(),

@@ -1,5 +1,6 @@
 //! Values that are lists of entries with commas between them.
 
+use crate::syntax::action;
 use crate::syntax::text::Span;
 
 const QUOTES: [char; 2] = ['"', '\''];
@@ -28,13 +29,29 @@ fn has_foreign_quotes(text: &str) -> bool {
         .any(|mark| text.contains(mark))
 }
 
+/// The text of each entry. A comma inside a template's action is the template's own.
+pub fn split(value: &str) -> Vec<&str> {
+    let mut actions = action::all(value).peekable();
+    let mut entries = Vec::new();
+    let mut start = 0;
+    for (comma, _) in value.match_indices(',') {
+        while actions.next_if(|action| action.span.end <= comma).is_some() {}
+        if actions.peek().is_none_or(|action| comma < action.span.start) {
+            entries.push(&value[start..comma]);
+            start = comma + 1;
+        }
+    }
+    entries.push(&value[start..]);
+    entries
+}
+
 /// Writes a value anew. `new` has the text of each of its entries, or `None` for one that goes.
 pub fn rewritten(old: &str, new: &[Option<String>]) -> String {
     let mut value = String::new();
     let mut is_first = true;
     // The quotes that an entry leaves open or closes stay, for the entries that share them.
     let mut open = String::new();
-    for (old, new) in old.split(',').zip(new) {
+    for (old, new) in split(old).into_iter().zip(new) {
         if let Some(new) = new {
             value.push_str(if is_first { "" } else { "," });
             value.push_str(&std::mem::take(&mut open));
@@ -71,6 +88,14 @@ pub fn joined(before: &str, after: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_action_is_never_split() {
+        assert_eq!(
+            split("a,b={{ f(1,2) }},${c:-d,e},"),
+            ["a", "b={{ f(1,2) }}", "${c:-d,e}", ""]
+        );
+    }
 
     #[test]
     fn quotes_stay_around_the_entries_that_stay() {

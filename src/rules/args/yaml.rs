@@ -2,7 +2,7 @@
 
 use super::argument::{Argument, ArgumentChange};
 use super::container::ListedWord;
-use super::entries::rewritten;
+use super::entries::{self, rewritten};
 use super::gate::{ECDSA_GATE, Gate};
 use super::review::{Program, Reviewer};
 use super::words::{self, ArgumentWord, Spelling};
@@ -243,7 +243,7 @@ fn write_entries(tree: &mut Tree, value: Id, mut new: &[Option<String>]) {
     for slot in tree.slots(value).to_vec() {
         let item = tree.value(slot);
         let Some(old) = tree.str(item) else { continue };
-        let Some(own) = new.split_off(..old.split(',').count()) else {
+        let Some(own) = new.split_off(..entries::split(old).len()) else {
             return;
         };
         let text = rewritten(old, own);

@@ -1,0 +1,5 @@
+#!/bin/sh
+kubelet --feature-gates={{ gates | replace(",TTLAfterFinished=true,", ",") }},CSIMigration=true
+# kubelift: ignore[flag]
+kubelet --v=2 \
+  --network-plugin=cni
