@@ -2,11 +2,12 @@
 
 use serde_json::json;
 
-use crate::rules::convert::attempt::Attempt;
+use crate::rules::convert::attempt::{Attempt, blocked};
 use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::trigger::Term;
-use crate::syntax::yaml::{Id, Place};
+use crate::syntax::stand_in::Sight;
+use crate::syntax::yaml::{Id, Place, Tree};
 
 pub static REWRITE: KindRewrite = KindRewrite {
     convert,
@@ -107,8 +108,14 @@ fn convert_source(rewrite: &mut Rewrite, node: Id, source: &MetricSource) -> Att
         .targets
         .iter()
         .find(|field| rewrite.tree.get(node, field.old).is_some());
+    let disputed = deciding.filter(|field| has_another_target(rewrite.tree, node, field));
     for field in source.targets {
         rewrite.relocate(node, &[field.old], &["target", field.new])?;
+    }
+    if let Some(TargetField { old, .. }) = disputed {
+        return blocked(format!(
+            "`{old}` and `target` ask for different things; keep one of them."
+        ));
     }
     // The old shape had no `type`, so nothing out of sight can hold the one that goes with a field that moved.
     if let Some(field) = deciding
@@ -120,4 +127,19 @@ fn convert_source(rewrite: &mut Rewrite, node: Id, source: &MetricSource) -> Att
             .set(target, "type", &json!(field.implied_type), Place::Index(0));
     }
     Ok(())
+}
+
+/// Whether a metric source has a `target` of the new shape that is not of this field's type.
+fn has_another_target(tree: &Tree, source: Id, field: &TargetField) -> bool {
+    let Some(target) = tree.get(source, "target") else {
+        return false;
+    };
+    let is_dynamic = tree.get(target, "type").is_some_and(|value| tree.is_dynamic(value));
+    let has_other_type = tree
+        .str_at(target, "type")
+        .is_some_and(|name| name != field.implied_type);
+    let mut others = [UTILIZATION, AVERAGE, VALUE]
+        .into_iter()
+        .filter(|other| other.new != field.new);
+    has_other_type && !is_dynamic || others.any(|other| tree.get(target, other.new).is_some())
 }
