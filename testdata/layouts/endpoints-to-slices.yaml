@@ -20,6 +20,20 @@ subsets:
 apiVersion: v1
 kind: Endpoints
 metadata:
+  name: cache
+subsets:
+  - addresses:
+      # In the east.
+      - ip: 192.0.2.21 # first
+        nodeName: east-1
+    notReadyAddresses:
+      - ip: 192.0.2.22
+    ports:
+      - port: 6379 # not the default
+---
+apiVersion: v1
+kind: Endpoints
+metadata:
   name: filled-by-an-operator
 ---
 apiVersion: v1

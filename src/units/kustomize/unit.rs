@@ -37,6 +37,8 @@ struct KustomizeUnit<'u> {
     scopes: HashMap<Position, Scope>,
     /// The files that go into the hash in a generated object's name.
     hashed_files: HashSet<FileId>,
+    /// Some layer has a prefix or a suffix.
+    renames_objects: bool,
     /// The files that the rules are to see.
     texts: Vec<TextModel<'u>>,
 }
@@ -60,6 +62,10 @@ impl OpenUnit for KustomizeFiles<'_> {
             store,
             scopes: scopes(store, &model, &moves),
             hashed_files: hashed.filter_map(|path| self.index.file(path)).collect(),
+            renames_objects: model
+                .layers
+                .iter()
+                .any(|layer| !layer.prefix.is_empty() || !layer.suffix.is_empty()),
             texts: Vec::new(),
             model,
             moves,
@@ -116,6 +122,7 @@ impl<'t> Documents<'t> for TreeDocuments<'_, '_, 't> {
             .then(|| Limit::RestartsPods.reason());
         Scope {
             holds_static_pods: of_file.holds_static_pods,
+            may_be_renamed: self.unit.renames_objects,
             limit: of_file.limit.or(restart),
             ..known.cloned().unwrap_or_default()
         }

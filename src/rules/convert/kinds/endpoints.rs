@@ -9,7 +9,7 @@ use crate::diagnostic::Operation;
 use crate::rules::convert::attempt::{Attempt, Blocked, blocked};
 use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
-use crate::syntax::yaml::Place;
+use crate::syntax::yaml::{Id, Place, Tree};
 
 pub static REWRITE: KindRewrite = KindRewrite {
     convert,
@@ -23,6 +23,7 @@ const SKIP_MIRROR: &str = "endpointslice.kubernetes.io/skip-mirror";
 const LEADER: &str = "control-plane.alpha.kubernetes.io/leader";
 /// The server refuses a slice with more.
 const MAX_ENDPOINTS: usize = 1000;
+const MAX_LABEL_LENGTH: usize = 63;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -61,6 +62,12 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
     let (Some(name), Some((first, others))) = (metadata["name"].as_str(), slices.split_first()) else {
         return blocked("It names no address, so whatever fills it must be changed.");
     };
+    if rewrite.scope.may_be_renamed {
+        return blocked("A build renames its Service, and would not rename the label that ties a slice to that.");
+    }
+    if name.len() > MAX_LABEL_LENGTH {
+        return blocked("Its name is too long to be a Service's.");
+    }
     let tree = &mut *rewrite.tree;
     if !others.is_empty() && (object != tree.root() || tree.is_flow(object)) {
         return blocked("It takes several slices, and only one object can stand here.");
@@ -75,18 +82,53 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
     for (key, value) in first.fields() {
         tree.set(object, key, &value, Place::Before("subsets"));
     }
+    if others.is_empty()
+        && !tree.has_aliases()
+        && let [subset] = tree.items_at(object, "subsets")[..]
+    {
+        reuse_subset(tree, object, subset);
+    }
     tree.take(object, "subsets");
 
     let model = tree.data(object).unwrap_or_default();
     for (number, slice) in (2..).zip(others) {
         let mut document = model.clone();
-        document["metadata"]["name"] = json!(format!("{name}-{number}"));
+        // No Service has a dot in its name, so no other Service's slice has this one.
+        document["metadata"]["name"] = json!(format!("{name}.{number}"));
         for (key, value) in slice.fields() {
             document[key] = value;
         }
         rewrite.proposal.operations.push(Operation::CreateDocument(document));
     }
     Ok(())
+}
+
+/// Moves the subset's own ports and addresses in place of the new ones, so that their comments go with them.
+fn reuse_subset(tree: &mut Tree, slice: Id, subset: Id) {
+    if let (Some(ports), Some(place)) = (tree.take(subset, "ports"), tree.index_of(slice, "ports"))
+        && tree.is_list(tree.value(ports))
+    {
+        tree.take(slice, "ports");
+        tree.insert(slice, ports, Place::Index(place));
+    }
+    let Some(endpoints) = tree.get(slice, "endpoints") else {
+        return;
+    };
+    let lists = ["addresses", "notReadyAddresses"]
+        .into_iter()
+        .filter_map(|key| tree.get(subset, key));
+    let items: Vec<Id> = lists.flat_map(|list| tree.slots(list).to_vec()).collect();
+    for (item, endpoint) in items.iter().zip(tree.items(endpoints)) {
+        let address = tree.value(*item);
+        let (Some(ip), Some(new)) = (tree.slot(address, "ip"), tree.data(endpoint)) else {
+            continue;
+        };
+        let addresses = tree.build(&new["addresses"]);
+        tree.rename(ip, "addresses");
+        tree.set_value(ip, addresses);
+        tree.set(address, "conditions", &new["conditions"], Place::After("addresses"));
+    }
+    tree.set_slots(endpoints, items);
 }
 
 fn slices(subsets: &Value) -> Attempt<Vec<Slice>> {
