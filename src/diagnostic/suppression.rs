@@ -22,9 +22,15 @@ pub struct Suppressions {
 }
 
 #[derive(Clone, Debug)]
-struct Suppression {
-    span: Span,
+pub struct Suppression {
+    pub span: Span,
     rules: Rules,
+}
+
+impl Suppression {
+    pub fn covers(&self, rule: &str) -> bool {
+        self.rules.cover(rule)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -117,6 +123,11 @@ impl Suppressions {
     pub fn with_earlier(mut self, earlier: Self) -> Self {
         self.earlier = Some(Box::new(earlier));
         self
+    }
+
+    /// One for each comment that speaks for a line, in order.
+    pub fn lines(&self) -> &[Suppression] {
+        &self.lines
     }
 
     pub fn is_empty(&self) -> bool {

@@ -69,7 +69,7 @@ impl Edited {
     }
 
     /// Where a span lies afterwards, with the whole of any edit that it cuts.
-    fn span_after(&self, file: FileId, span: &Span) -> Span {
+    pub fn span_after(&self, file: FileId, span: &Span) -> Span {
         let replacements = self.replacements(file);
         let begun = replacements.partition_point(|replacement| replacement.old.start < span.end);
         let end = match replacements[..begun].last() {

@@ -17,6 +17,7 @@ mod proof;
 mod record;
 mod reviewed;
 mod reviewer;
+mod silenced;
 pub mod source;
 mod store;
 mod template;

@@ -3,6 +3,7 @@
 use super::document::prove_documents;
 use super::draft::{Draft, Fault};
 use super::edited::Edited;
+use super::silenced::prove_silences;
 use super::store::Store;
 use super::unit::Unit;
 use crate::diagnostic::Objections;
@@ -21,6 +22,7 @@ pub fn apply_and_prove(
     }
     let edited = Edited::new(store, &draft.edits)?;
     let mut faults = prove_documents(store, draft, &edited);
+    faults.extend(prove_silences(store, draft, &edited));
     faults.extend(unit.prove(draft, &edited));
     refuse(faults, objections)?;
     Ok(Some(edited))

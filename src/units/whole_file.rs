@@ -1,7 +1,7 @@
 //! The reviewer of a file's own text.
 
 use super::embedded::read_embedded;
-use super::profile::{Environment, Profile};
+use super::profile::{Environment, Goal, Profile};
 use super::reviewer::Reviewer;
 use super::store::Store;
 use crate::diagnostic::{FileId, Objections, Policy};
@@ -23,12 +23,16 @@ impl SourceMap for WholeFile {
 
 /// The reviewer of a file's own text, which reads what is embedded in it as a unit of its own.
 pub fn file_reviewer<'r>(
-    environment: Environment<'r>,
+    mut environment: Environment<'r>,
     profile: &'r Profile,
     store: &'r Store,
     file: FileId,
     objections: &'r Objections,
 ) -> Reviewer<'r> {
+    // Only the edits show whether a fix reaches a silenced line.
+    if !store[file].suppressions().lines().is_empty() {
+        environment.goal = Goal::NewTexts;
+    }
     Reviewer {
         environment,
         profile,

@@ -1,0 +1,42 @@
+//! Proves that edits leave the lines that comments silence as the user meant them.
+
+use super::draft::{Draft, Fault, OwnedEdit, Owners};
+use super::edited::Edited;
+use super::store::Store;
+use crate::diagnostic::{Applicability, Reason};
+
+const REACHES_SILENCED: Reason = Reason::fixed(
+    Applicability::Manual,
+    "The fix would change a line on which a comment silences this rule.",
+);
+const STRANDS_COMMENT: Reason = Reason::fixed(
+    Applicability::Manual,
+    "The fix would leave a `kubelift: ignore` comment to silence another line; take the comment out first.",
+);
+
+pub fn prove_silences(store: &Store, draft: &Draft, edited: &Edited) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    for OwnedEdit { file, edit, owners } in &draft.edits {
+        let before = store[*file].suppressions().lines();
+        let first = before.partition_point(|line| line.span.end <= edit.span.start);
+        for (index, line) in before.iter().enumerate().skip(first) {
+            if edit.span.is_empty() || edit.span.end <= line.span.start {
+                break;
+            }
+            let silenced: Owners = owners
+                .iter()
+                .filter(|owner| line.covers(&owner.rule))
+                .cloned()
+                .collect();
+            if !silenced.is_empty() {
+                faults.push(Fault::of_one(&silenced, REACHES_SILENCED));
+            }
+            let after = edited.store[*file].suppressions().lines().get(index);
+            let end = edited.span_after(*file, &line.span).end;
+            if after.is_some_and(|after| after.span.start >= end && !after.span.is_empty()) {
+                faults.push(Fault::of_one(owners, STRANDS_COMMENT));
+            }
+        }
+    }
+    faults
+}
