@@ -59,6 +59,10 @@ pub fn is_linked_kustomization(path: &Path) -> bool {
 
 pub fn is_taken(path: &Path) -> bool {
     let name = file_name(path);
+    // A chart's notes read its values.
+    if path.ends_with("templates/NOTES.txt") {
+        return true;
+    }
     let inner_name = OUTER_ENDINGS
         .iter()
         .find_map(|ending| name.strip_suffix(ending)?.strip_suffix('.'))

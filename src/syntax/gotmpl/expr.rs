@@ -7,8 +7,11 @@ use crate::syntax::text::Span;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr<'s> {
-    /// A string, and the offset of its text if it stands in the source as it is.
-    String(Cow<'s, str>, Option<usize>),
+    String {
+        text: Cow<'s, str>,
+        /// Where the text starts, if it stands in the source as it is.
+        offset: Option<usize>,
+    },
     /// A number, `true`, `false` or `nil`.
     Constant(&'s str),
     Dot,
@@ -19,6 +22,29 @@ pub enum Expr<'s> {
     Call(&'s str, Vec<Expr<'s>>),
     /// A method, such as `.Capabilities.APIVersions.Has`.
     Method(Box<Expr<'s>>, Vec<Expr<'s>>),
+}
+
+impl Expr<'_> {
+    /// Whether it, or any expression inside it, passes `test`.
+    pub fn has_part(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        let is_in = |arguments: &[Self]| arguments.iter().any(|argument| argument.has_part(test));
+        test(self)
+            || match self {
+                Self::Fields(base, _) => base.has_part(test),
+                Self::Call(_, arguments) => is_in(arguments),
+                Self::Method(method, arguments) => method.has_part(test) || is_in(arguments),
+                Self::String { .. } | Self::Constant(_) | Self::Dot | Self::Variable(_) => false,
+            }
+    }
+}
+
+/// How a pipeline is written, which its expression does not say: `a | b` and `b a` are one expression.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Commands<'s> {
+    /// The function that the first command calls.
+    pub first_function: Option<&'s str>,
+    /// The offset of the bar in front of the last command.
+    pub last_bar: Option<usize>,
 }
 
 const MAX_NESTING: usize = 64;
@@ -34,22 +60,8 @@ pub(super) struct Reader<'s> {
     /// The source up to the end of the action.
     source: &'s str,
     at: usize,
-}
-
-/// The commands of a pipeline, as they are written. Each is its operands.
-pub fn stages<'s>(source: &'s str, pipeline: &Span) -> Option<Vec<Vec<&'s str>>> {
-    let mut reader = Reader::new(source, pipeline);
-    let mut stages = vec![Vec::new()];
-    while !reader.rest().is_empty() {
-        if reader.take("|") {
-            stages.push(Vec::new());
-            continue;
-        }
-        let start = reader.at;
-        reader.operand(0)?;
-        stages.last_mut()?.push(source[start..reader.at].trim_end());
-    }
-    Some(stages)
+    /// Those of the outermost pipeline.
+    pub commands: Commands<'s>,
 }
 
 fn with_fields<'s>(base: Expr<'s>, fields: &'s str) -> Expr<'s> {
@@ -65,6 +77,7 @@ impl<'s> Reader<'s> {
         Self {
             source: &source[..inside.end],
             at: inside.start,
+            commands: Commands::default(),
         }
     }
 
@@ -131,11 +144,19 @@ impl<'s> Reader<'s> {
     }
 
     fn pipeline(&mut self, mut depth: usize) -> Option<Expr<'s>> {
+        let is_outermost = depth == 0;
         let mut piped = None;
         loop {
             // Each stage wraps the one before, so it nests as brackets do.
             depth += 1;
             let head = self.operand(depth)?;
+            if is_outermost
+                && piped.is_none()
+                && let Expr::Call(name, own) = &head
+                && own.is_empty()
+            {
+                self.commands.first_function = Some(name);
+            }
             let mut arguments = Vec::new();
             while !matches!(self.rest().bytes().next(), None | Some(b'|' | b')')) {
                 arguments.push(self.operand(depth)?);
@@ -146,9 +167,13 @@ impl<'s> Reader<'s> {
                 Expr::Call(name, own) if own.is_empty() => Expr::Call(name, arguments),
                 _ => Expr::Method(Box::new(head), arguments),
             };
+            let bar = self.at;
             // Go lets a pipeline end in a bar.
             if !self.take("|") || matches!(self.rest().bytes().next(), None | Some(b')')) {
                 return Some(command);
+            }
+            if is_outermost {
+                self.commands.last_bar = Some(bar);
             }
             piped = Some(command);
         }
@@ -171,10 +196,16 @@ impl<'s> Reader<'s> {
         let quoted = &self.source[start..self.at];
         let inner = &quoted[1..quoted.len() - 1];
         if quoted.starts_with('`') || !inner.contains('\\') {
-            return Some(Expr::String(inner.into(), Some(start + 1)));
+            return Some(Expr::String {
+                text: inner.into(),
+                offset: Some(start + 1),
+            });
         }
         let unescaped = serde_json::from_str::<String>(quoted).map_or(inner.into(), Cow::Owned);
-        Some(Expr::String(unescaped, None))
+        Some(Expr::String {
+            text: unescaped,
+            offset: None,
+        })
     }
 
     fn bracketed(&mut self, depth: usize) -> Option<Expr<'s>> {
@@ -222,7 +253,9 @@ mod tests {
     #[test]
     fn a_pipeline_is_cut_at_its_own_bars_only() {
         let source = r#" include "a|b" (dict "c" (.d | quote)) |trim "#;
-        let expected = [vec!["include", r#""a|b""#, r#"(dict "c" (.d | quote))"#], vec!["trim"]];
-        assert_eq!(stages(source, &(0..source.len())).unwrap(), expected);
+        let mut reader = Reader::new(source, &(0..source.len()));
+        reader.whole().unwrap();
+        assert_eq!(reader.commands.first_function, Some("include"));
+        assert_eq!(reader.commands.last_bar, source.rfind('|'));
     }
 }

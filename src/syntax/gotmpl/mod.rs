@@ -6,6 +6,6 @@ mod parse;
 pub mod semver;
 mod tree;
 
-pub use expr::{Expr, stages};
+pub use expr::Expr;
 pub use parse::{SyntaxError, parse};
 pub use tree::{Arm, Assignment, Block, Define, Node, Print, Template, Test, TestKind};

@@ -72,6 +72,7 @@ impl<'s> Parser<'s> {
         }
         let mut nodes = Vec::new();
         let ending = loop {
+            let text_start = self.lexer.offset;
             let Piece { text, action } = self.lexer.next_piece()?;
             nodes.push(Node::Text(text));
             let Some(action) = action else {
@@ -84,15 +85,31 @@ impl<'s> Parser<'s> {
             if reader.keyword("else") {
                 break Ending::Else(action.span, reader);
             }
-            nodes.push(self.node(action, reader, depth)?);
+            nodes.push(self.node(action, text_start, reader, depth)?);
         };
         Ok(Body { nodes, ending })
     }
 
-    fn node(&mut self, action: Action, mut reader: Reader<'s>, depth: usize) -> Result<Node<'s>, SyntaxError> {
+    /// `text_start` is where the action before this one ends.
+    fn has_line_to_itself(&self, action: &Span, text_start: usize) -> bool {
+        let before = self.source[text_start..action.start].trim_end_matches([' ', '\t']);
+        let after = self.source[action.end..].trim_start_matches([' ', '\t']);
+        (before.is_empty() || before.ends_with('\n')) && (after.is_empty() || after.starts_with(['\n', '\r']))
+    }
+
+    fn node(
+        &mut self,
+        action: Action,
+        text_start: usize,
+        mut reader: Reader<'s>,
+        depth: usize,
+    ) -> Result<Node<'s>, SyntaxError> {
         let Action { span, inside } = action;
-        if self.source[inside.clone()].starts_with("/*") || reader.keyword("break") || reader.keyword("continue") {
+        if self.source[inside.clone()].starts_with("/*") {
             return Ok(Node::Silent);
+        }
+        if reader.keyword("break") || reader.keyword("continue") {
+            return Ok(Node::EndOfTurn);
         }
         if reader.keyword("define") {
             self.define(&span, &mut reader, depth)?;
@@ -104,6 +121,8 @@ impl<'s> Parser<'s> {
             let expr = Expr::Call("template", vec![name, expression(&mut reader, &span)?]);
             let span = span.start..self.lexer.offset;
             return Ok(Node::Print(Print {
+                has_line_to_itself: self.has_line_to_itself(&span, text_start),
+                commands: reader.commands,
                 span,
                 pipeline: inside,
                 expr,
@@ -122,6 +141,8 @@ impl<'s> Parser<'s> {
                 value: expr,
             }),
             None => Node::Print(Print {
+                has_line_to_itself: self.has_line_to_itself(&span, text_start),
+                commands: reader.commands,
                 span,
                 pipeline: inside,
                 expr,
@@ -131,7 +152,7 @@ impl<'s> Parser<'s> {
 
     /// Reads a definition up to its `end`, and returns its name.
     fn define(&mut self, head: &Span, reader: &mut Reader<'s>, depth: usize) -> Result<Expr<'s>, SyntaxError> {
-        let Some(Expr::String(name, offset)) = reader.operand(0) else {
+        let Some(Expr::String { text: name, offset }) = reader.operand(0) else {
             return Err(SyntaxError::new(head.start, "a definition needs a name"));
         };
         let Body {
@@ -146,7 +167,7 @@ impl<'s> Parser<'s> {
             span: head.start..end.end,
             body: nodes,
         });
-        Ok(Expr::String(name, offset))
+        Ok(Expr::String { text: name, offset })
     }
 
     fn block(&mut self, mut head: Span, first: Test<'s>, depth: usize) -> Result<Block<'s>, SyntaxError> {

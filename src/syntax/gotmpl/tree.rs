@@ -1,6 +1,8 @@
 //! A template as text, actions and blocks, each with its exact place.
 
-use super::expr::Expr;
+use std::ops::Range;
+
+use super::expr::{Commands, Expr};
 use crate::syntax::text::Span;
 
 #[derive(Debug, Default)]
@@ -24,7 +26,9 @@ pub enum Node<'s> {
     Print(Print<'s>),
     Assign(Assignment<'s>),
     Block(Block<'s>),
-    /// A comment, a definition, `break` or `continue`.
+    /// `break` or `continue`: the rest of this turn of the `range` is left out.
+    EndOfTurn,
+    /// A comment or a definition.
     Silent,
 }
 
@@ -34,6 +38,9 @@ pub struct Print<'s> {
     pub span: Span,
     /// What stands between the braces and their trim markers.
     pub pipeline: Span,
+    pub commands: Commands<'s>,
+    /// Another action or a line break stands right before it, and a line break after it, blanks aside.
+    pub has_line_to_itself: bool,
     pub expr: Expr<'s>,
 }
 
@@ -57,7 +64,7 @@ pub struct Block<'s> {
 #[derive(Debug)]
 pub struct Arm<'s> {
     /// Arms are numbered in source order from 1. This is the arm's own number, then those of the arms inside it.
-    pub numbers: Span,
+    pub numbers: Range<usize>,
     /// The action that opens it; empty for an `else` that is not written.
     pub head: Span,
     /// From the end of that action to the start of the next arm's, or of `end`.
@@ -82,9 +89,31 @@ pub enum TestKind {
     Range,
 }
 
+impl<'s> Node<'s> {
+    /// Whether some expression in it, however deep and in whichever arm, passes `test`.
+    pub fn has_expr(&self, test: &impl Fn(&Expr<'s>) -> bool) -> bool {
+        match self {
+            Self::Print(print) => print.expr.has_part(test),
+            Self::Assign(assignment) => assignment.value.has_part(test),
+            Self::Block(block) => block.arms.iter().any(|arm| {
+                arm.test.as_ref().is_some_and(|own| own.expr.has_part(test))
+                    || arm.body.iter().any(|node| node.has_expr(test))
+            }),
+            Self::Text(_) | Self::EndOfTurn | Self::Silent => false,
+        }
+    }
+}
+
+impl Arm<'_> {
+    /// Whether it is the body of a `range`.
+    pub fn repeats(&self) -> bool {
+        self.test.as_ref().is_some_and(|test| test.kind == TestKind::Range)
+    }
+}
+
 impl Block<'_> {
     /// The numbers of all its arms, and of those inside them.
-    pub fn numbers(&self) -> Span {
+    pub fn numbers(&self) -> Range<usize> {
         let start = self.arms.first().map_or(0, |arm| arm.numbers.start);
         start..self.arms.last().map_or(start, |arm| arm.numbers.end)
     }
@@ -94,7 +123,7 @@ impl Block<'_> {
         let [first, other] = &self.arms[..] else {
             return false;
         };
-        other.head.is_empty() && first.test.as_ref().is_some_and(|test| test.kind != TestKind::Range)
+        other.head.is_empty() && !first.repeats()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::tree::ChartTree;
 use crate::diagnostic::{FileId, Finding, Position, Proposal, Reason, Site};
+use crate::syntax::yaml::Tree;
 use crate::units::document::OpenDocuments;
 use crate::units::draft::{Draft, Fault, Owners};
 use crate::units::reviewer::Reviewer;
@@ -33,6 +34,20 @@ impl ChartAttempt<'_, '_> {
 /// A path in the values, as a user writes it.
 pub fn shown(path: &[String]) -> String {
     Site::path(path)
+}
+
+/// Makes a change, and says whether it has reached an alias, which stands for another value.
+pub fn reaches_aliases<'t>(tree: &mut Tree<'t>, change: impl FnOnce(&mut Tree<'t>)) -> bool {
+    let disturbed = |tree: &Tree| {
+        if tree.has_aliases() {
+            tree.disturbed_aliases().len()
+        } else {
+            0
+        }
+    };
+    let before = disturbed(tree);
+    change(tree);
+    disturbed(tree) > before
 }
 
 pub fn uneditable(path: &[String]) -> String {

@@ -9,6 +9,11 @@ use crate::units::source::Source;
 
 pub const CHART_FILE: &str = "Chart.yaml";
 
+/// Whether a path that starts at a chart's folder says that the file holds values, or their schema.
+pub fn is_named_as_values(path: &Path) -> bool {
+    !path.starts_with("crds") && path.to_string_lossy().contains("values")
+}
+
 /// The folders that hold a `Chart.yaml`.
 pub struct ChartFolders(HashSet<OsString>);
 
@@ -46,7 +51,7 @@ impl ChartFolders {
             .iter()
             .any(|own| inner.starts_with(own));
         let is_metadata = inner == Path::new(CHART_FILE) || inner == Path::new("requirements.yaml");
-        let is_values = inner.components().count() <= 2 && inner.to_string_lossy().contains("values");
+        let is_values = inner.components().count() <= 2 && is_named_as_values(inner);
         (is_in_own_folder || is_metadata || is_values || self.parent(chart).is_some()).then_some(chart)
     }
 

@@ -3,10 +3,10 @@
 use hashbrown::HashSet;
 use serde_json::Value;
 
-use super::attempt::ChartAttempt;
+use super::attempt::{ChartAttempt, shown};
 use crate::diagnostic::Position;
 use crate::syntax::yaml::Tree;
-use crate::units::template::{Read, Usage, ValuesFile, slots_at};
+use crate::units::template::{Read, Reader, Usage, ValuesFile, slots_at};
 
 /// How a template would notice a change.
 pub enum Noticed {
@@ -16,50 +16,77 @@ pub enum Noticed {
     Whole,
 }
 
-/// Whether the template tests this value around the action at `action`, and so has an arm for when it is empty.
-pub fn is_tested_around(attempt: &ChartAttempt, path: &[String], action: Position) -> bool {
-    let own = attempt.templates.traces(|file| file == action.file);
-    own.flat_map(|(_, trace)| trace)
-        .any(|read| read.usage == Usage::Tested && read.path == path && read.site.contains(&action.offset))
+/// A read that moves with the value: an action that prints exactly this path.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Moving<'m> {
+    pub action: Position,
+    pub path: &'m [String],
 }
 
-/// The first reader of a changed place that would notice, but for the actions that move with it.
-pub fn who_notices(attempt: &ChartAttempt, changed: &ValuesFile, moving: &HashSet<Position>) -> Option<Noticed> {
-    let before = attempt.open.text(changed.file).first_document()?.tree()?;
-    let after = &attempt.open.first(changed.file)?.tree;
-    let can_reach_it = |file| {
-        attempt
-            .tree
-            .chart_of(file)
-            .values
-            .files
-            .iter()
-            .any(|own| own.file == changed.file)
-    };
-    let mut noticed: Vec<Vec<String>> = Vec::new();
-    for (file, trace) in attempt.templates.traces(can_reach_it) {
-        // All of `.Values` goes to checksums and to `tpl`, which say nothing of what is read.
-        let others = trace.iter().filter(|read| {
-            !read.path.is_empty()
-                && !moving.contains(&Position {
-                    file,
-                    offset: read.site.start,
-                })
-        });
-        for read in others {
-            for place in attempt.tree.chart_of(file).values.places(&read.path) {
-                if place.file == changed.file
-                    && overlap(&place.keys, &changed.keys)
-                    && seen(before, &place, read) != seen(after, &place, read)
-                {
-                    noticed.push(place.keys);
-                }
+/// A read, as a place in one values file.
+struct OtherRead {
+    place: ValuesFile,
+    usage: Usage,
+}
+
+/// The reads that lead to, into or through a place, but for those that move with it.
+fn other_reads(attempt: &ChartAttempt, place: &ValuesFile, moving: &HashSet<Moving>) -> Vec<OtherRead> {
+    let stack_of = |caller| &attempt.tree.chart_of(caller).values;
+    let can_reach_it = |caller| stack_of(caller).files.iter().any(|own| own.file == place.file);
+    let mut others = Vec::new();
+    for Reader { file, caller, trace } in attempt.templates.readers(can_reach_it) {
+        for Read { path, usage, site } in &trace.reads {
+            let action = Position {
+                file,
+                offset: site.start,
+            };
+            if moving.contains(&Moving { action, path }) {
+                continue;
             }
+            let mut places = stack_of(caller).places(path);
+            places.retain(|read| read.file == place.file && overlap(&read.keys, &place.keys));
+            others.extend(places.into_iter().map(|place| OtherRead { place, usage: *usage }));
         }
     }
-    let keys = noticed.into_iter().min()?;
-    let inside = keys.into_iter().skip(changed.keys.len()).rfind(|key| !key.is_empty());
-    Some(inside.map_or(Noticed::Whole, Noticed::Field))
+    others
+}
+
+/// The first reader of a changed place that would see something else than before.
+pub fn who_notices(attempt: &ChartAttempt, changed: &ValuesFile, moving: &HashSet<Moving>) -> Option<Noticed> {
+    let before = attempt.open.text(changed.file).first_document()?.tree()?;
+    let after = &attempt.open.first(changed.file)?.tree;
+    let mut reads = other_reads(attempt, changed, moving);
+    reads.retain(|read| seen(before, read) != seen(after, read));
+    let keys = reads.into_iter().map(|read| read.place.keys).min()?;
+    Some(Noticed::of(&keys[changed.keys.len().min(keys.len())..]))
+}
+
+/// The first reader of a field below a place that `is_renamed`, whether or not any file sets that field.
+pub fn who_reads_renamed(
+    attempt: &ChartAttempt,
+    place: &ValuesFile,
+    moving: &HashSet<Moving>,
+    is_renamed: impl Fn(&[String]) -> bool,
+) -> Option<Noticed> {
+    let reads = other_reads(attempt, place, moving);
+    let fields = reads.iter().filter_map(|read| read.place.keys.get(place.keys.len()..));
+    let renamed = fields.filter(|field| !field.is_empty() && is_renamed(field));
+    renamed.min().map(Noticed::of)
+}
+
+impl Noticed {
+    /// For a read of these keys inside the value.
+    fn of(inside: &[String]) -> Self {
+        let key = inside.iter().rfind(|key| !key.is_empty());
+        key.cloned().map_or(Self::Whole, Self::Field)
+    }
+}
+
+pub fn read_by_another(path: &[String]) -> String {
+    format!(
+        "The value `{}` would change, but something that stays as it is reads it too.",
+        shown(path)
+    )
 }
 
 /// Whether one path can lead to or through the other.
@@ -70,8 +97,10 @@ fn overlap(one: &[String], other: &[String]) -> bool {
 }
 
 /// What a read makes of one values file.
-fn seen(tree: &Tree, place: &ValuesFile, read: &Read) -> Vec<Option<Value>> {
-    let values = slots_at(tree, &place.keys).into_iter().map(|slot| tree.value(slot));
+fn seen(tree: &Tree, read: &OtherRead) -> Vec<Option<Value>> {
+    let values = slots_at(tree, &read.place.keys)
+        .into_iter()
+        .map(|slot| tree.value(slot));
     match read.usage {
         Usage::Tested => values.filter(|value| !tree.is_empty(*value)).map(|_| None).collect(),
         Usage::Used => values

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use super::folders::{CHART_FILE, ChartFolders};
+use super::folders::{CHART_FILE, ChartFolders, is_named_as_values};
 use crate::diagnostic::FileId;
 use crate::units::source::Source;
 use crate::units::store::Store;
@@ -14,6 +14,8 @@ pub enum Role {
     Template,
     /// A file under `templates` whose name starts with `_`: Helm reads its definitions and does not print it.
     Partial,
+    /// `NOTES.txt`.
+    Notes,
     /// `values.yaml`.
     Defaults,
     OtherValues,
@@ -32,6 +34,8 @@ impl Role {
         if path.starts_with("templates") {
             return if name.starts_with('_') {
                 Self::Partial
+            } else if name == "NOTES.txt" {
+                Self::Notes
             } else {
                 Self::Template
             };
@@ -42,7 +46,7 @@ impl Role {
             "values.schema.json" => Self::Schema,
             CHART_FILE => Self::Metadata,
             "requirements.yaml" => Self::Requirements,
-            text if is_yaml && (path.starts_with("ci") || text.contains("values")) => Self::OtherValues,
+            _ if is_yaml && (path.starts_with("ci") || is_named_as_values(path)) => Self::OtherValues,
             _ => Self::Plain,
         }
     }
@@ -66,7 +70,9 @@ pub struct Chart {
     dependencies: Vec<Dependency>,
     /// Its own values files, the defaults among them.
     values_files: Vec<FileId>,
-    pub schema: Option<FileId>,
+    schema: Option<FileId>,
+    /// Its own schema and its parents', each of which Helm holds its values against.
+    pub schemas: ValuesStack,
     pub values: ValuesStack,
 }
 
@@ -122,7 +128,11 @@ impl ChartTree {
             inner_paths.push(inner);
         }
         for id in (0..tree.charts.len()).map(ChartId) {
-            tree.charts[id.0].values.files = tree.values_files_of(id);
+            let chart = tree.chart(id);
+            let values = tree.stacked(chart, &chart.values_files, |parent| &parent.values);
+            let schemas = tree.stacked(chart, chart.schema.as_slice(), |parent| &parent.schemas);
+            tree.charts[id.0].values.files = values;
+            tree.charts[id.0].schemas.files = schemas;
         }
         let mut templates = std::mem::take(&mut tree.templates);
         templates.sort_by_cached_key(|file| {
@@ -137,7 +147,7 @@ impl ChartTree {
         self.members.push(member);
         let chart = &mut self.charts[member.chart.0];
         match member.role {
-            Role::Template | Role::Partial => self.templates.push(file),
+            Role::Template | Role::Partial | Role::Notes => self.templates.push(file),
             Role::Defaults => {
                 chart.values.defaults = Some(file);
                 chart.values_files.push(file);
@@ -149,17 +159,16 @@ impl ChartTree {
         }
     }
 
-    /// The chart's own values files, and those of its parent under each key by which that knows it.
-    fn values_files_of(&self, id: ChartId) -> Vec<ValuesFile> {
-        let chart = self.chart(id);
-        let own = chart.values_files.iter().map(|file| ValuesFile {
+    /// A chart's own files, and those of its parent's stack under each key by which that knows it.
+    fn stacked(&self, chart: &Chart, own: &[FileId], stack_of: fn(&Chart) -> &ValuesStack) -> Vec<ValuesFile> {
+        let own = own.iter().map(|file| ValuesFile {
             file: *file,
             keys: Vec::new(),
         });
         let mut files: Vec<ValuesFile> = own.collect();
         if let Some(parent) = chart.parent.map(|parent| self.chart(parent)) {
             for key in parent.keys_for(&chart.name) {
-                for above in &parent.values.files {
+                for above in &stack_of(parent).files {
                     let keys = above.keys.iter().cloned().chain([key.to_owned()]).collect();
                     files.push(ValuesFile { file: above.file, keys });
                 }

@@ -5,14 +5,13 @@ use super::tree::{ChartTree, Role};
 use super::{values, versions};
 use crate::diagnostic::{FileId, Objections, Reason};
 use crate::rules::{Scope, Shape};
-use crate::syntax::text;
 use crate::units::document::{OpenDocument, OpenDocuments};
 use crate::units::draft::{Draft, Fault};
 use crate::units::edited::Edited;
 use crate::units::profile::{Environment, Goal};
 use crate::units::source::Source;
-use crate::units::store::Store;
-use crate::units::template::{Language, TemplateFile, Templates};
+use crate::units::store::{Document, Store};
+use crate::units::template::{Language, Purpose, TemplateFile, Templates};
 use crate::units::text::{Documents, Syntax, TextModel};
 use crate::units::unit::{OpenUnit, Unit};
 use crate::units::whole_file::file_reviewer;
@@ -36,23 +35,39 @@ impl<'c> ChartFiles<'c> {
     /// Whether the rules are to see a file as it stands, unrendered.
     fn is_read_as_text(&self, store: &Store, file: FileId) -> bool {
         let (source, text) = (&self.sources[file.0], &store[file]);
-        let has_something_to_check = match self.tree.member(file).role {
-            Role::Template | Role::Partial | Role::Schema | Role::Requirements => false,
+        let may_have_findings = || source.is_wanted && source.may_have_findings(text, self.environment.definitions);
+        match self.tree.member(file).role {
+            Role::Template | Role::Partial | Role::Notes | Role::Schema | Role::Requirements => false,
             // Helm only checks the `kubeVersion` of the chart that is installed.
-            Role::Metadata => self.tree.chart_of(file).parent.is_none(),
-            // Only a whole object or a query means anything in values.
-            Role::Defaults | Role::OtherValues => ["apiVersion:", "expr:"]
-                .iter()
-                .any(|key| has_uncommented(text.as_str(), key)),
-            Role::Plain => true,
-        };
-        source.is_wanted && has_something_to_check && source.may_have_findings(text, self.environment.definitions)
+            Role::Metadata => self.tree.chart_of(file).parent.is_none() && may_have_findings(),
+            Role::Defaults | Role::OtherValues => {
+                may_have_findings() && text.documents().iter().any(has_object_or_query)
+            }
+            Role::Plain => may_have_findings(),
+        }
     }
 }
 
-fn has_uncommented(text: &str, key: &str) -> bool {
-    memchr::memmem::find_iter(text.as_bytes(), key)
-        .any(|offset| !text[text::line_start(text, offset)..offset].contains('#'))
+/// Only a whole object or a query means anything in values. It may stand in a string.
+fn has_object_or_query(values: &Document) -> bool {
+    const KEYS: [&str; 2] = ["apiVersion", "expr"];
+    let is_key_in = |text: &str| {
+        let follows = |key: &str| {
+            text.split(key)
+                .skip(1)
+                .any(|rest| rest.trim_start_matches('"').starts_with(':'))
+        };
+        KEYS.into_iter().any(follows)
+    };
+    let Ok(tree) = values.parsed() else {
+        return is_key_in(values.text());
+    };
+    let mut is_found = false;
+    tree.walk(tree.root(), &mut |slot| {
+        is_found |= KEYS.contains(&tree.key(slot)) || tree.str(tree.value(slot)).is_some_and(is_key_in);
+        !is_found
+    });
+    is_found
 }
 
 impl OpenUnit for ChartFiles<'_> {
@@ -60,7 +75,11 @@ impl OpenUnit for ChartFiles<'_> {
         let template = |&file: &FileId| TemplateFile {
             file,
             language: Language::Go,
-            is_printed: self.tree.member(file).role == Role::Template,
+            purpose: match self.tree.member(file).role {
+                Role::Template => Purpose::Manifests,
+                Role::Notes => Purpose::Notes,
+                _ => Purpose::Definitions,
+            },
             profile: &self.sources[file.0].profile,
             values: Some(&self.tree.chart_of(file).values),
         };

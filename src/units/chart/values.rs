@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use hashbrown::HashSet;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::attempt::{ChartAttempt, shown, uneditable};
-use super::readers::{self, Noticed};
+use super::attempt::{ChartAttempt, reaches_aliases, shown, uneditable};
+use super::readers::{self, Moving, Noticed};
 use super::schema;
 use super::tree::ChartId;
 use crate::catalog::{KUBERNETES, OLDEST, Version};
@@ -41,6 +41,22 @@ struct Migration<'m> {
     gains_defaults: bool,
 }
 
+/// What becomes of a value that is empty.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Empty {
+    Leave,
+    /// It gets the old defaults.
+    Fill,
+}
+
+/// What a chart's own `values.yaml` has at a path.
+enum OwnDefault {
+    Missing,
+    Empty,
+    /// `None` if it cannot be read as data.
+    Written(Option<Value>),
+}
+
 /// What a migration has changed, and for whom.
 struct Changed {
     places: Vec<ValuesFile>,
@@ -52,7 +68,7 @@ pub fn migrate(attempt: &mut ChartAttempt, uses: &[ValueUse]) {
     for value_use in uses {
         let task = Task {
             has_proposal: value_use.owner.is_some(),
-            chart: attempt.tree.member(value_use.action.file).chart,
+            chart: attempt.tree.member(value_use.caller).chart,
             path: &value_use.path,
             kind: &value_use.hole.kind,
             api: &value_use.hole.api,
@@ -139,16 +155,20 @@ impl<'m> Migration<'m> {
         };
         let stack = &attempt.tree.chart(self.task.chart).values;
         // A template that tests the value first has an arm for the empty case, and the defaults go there.
-        let is_guarded = |value_use: &&ValueUse| readers::is_tested_around(attempt, self.task.path, value_use.action);
+        let is_guarded = |value_use: &&ValueUse| attempt.templates.is_guarded(value_use);
         let fills_empty = self.gains_defaults && !self.uses.iter().all(is_guarded);
         for place in stack.places(self.task.path) {
             let Some(document) = attempt.open.open_first(place.file) else {
                 continue;
             };
-            let fills = fills_empty && stack.defaults == Some(place.file);
+            let empty = if fills_empty && stack.defaults == Some(place.file) {
+                Empty::Fill
+            } else {
+                Empty::Leave
+            };
             let mut proposal = Proposal::safe();
             let before = document.tree.mark();
-            let outcome = document.change(&changed.owners, |tree| self.rewrite(tree, &place, fills, &mut proposal));
+            let outcome = document.change(&changed.owners, |tree| self.rewrite(tree, &place, empty, &mut proposal));
             if document.tree.mark() != before {
                 changed.places.push(place);
             }
@@ -188,7 +208,7 @@ impl<'m> Migration<'m> {
             let site = site.narrowed(text::shift(&site.span, document.span.start));
             let before = document.tree.mark();
             let mut proposal = Proposal::safe().holding_from(self.first_served());
-            let outcome = self.rewrite(&mut document.tree, &place, false, &mut proposal);
+            let outcome = self.rewrite(&mut document.tree, &place, Empty::Leave, &mut proposal);
             if outcome.is_ok() && document.tree.mark() == before {
                 continue;
             }
@@ -216,18 +236,17 @@ impl<'m> Migration<'m> {
         (pass.product == KUBERNETES && pass.release > OLDEST).then_some(pass.release)
     }
 
-    /// Rewrites one place. An empty value is left, unless `fills_empty`.
-    fn rewrite(&self, tree: &mut Tree, place: &ValuesFile, fills_empty: bool, proposal: &mut Proposal) -> Attempt {
-        let disturbed = |tree: &Tree| {
-            if tree.has_aliases() {
-                tree.disturbed_aliases().len()
-            } else {
-                0
-            }
-        };
-        let disturbed_before = disturbed(tree);
+    fn rewrite(&self, tree: &mut Tree, place: &ValuesFile, empty: Empty, proposal: &mut Proposal) -> Attempt {
+        let mut outcome = Ok(());
+        if reaches_aliases(tree, |tree| outcome = self.rewrite_slots(tree, place, empty, proposal)) {
+            return outcome.and_then(|()| blocked(uneditable(self.task.path)));
+        }
+        outcome
+    }
+
+    fn rewrite_slots(&self, tree: &mut Tree, place: &ValuesFile, empty: Empty, proposal: &mut Proposal) -> Attempt {
         for slot in slots_at(tree, &place.keys) {
-            if tree.is_empty(tree.value(slot)) && !fills_empty {
+            if tree.is_empty(tree.value(slot)) && empty == Empty::Leave {
                 continue;
             }
             if tree.is_null(tree.value(slot)) {
@@ -236,17 +255,13 @@ impl<'m> Migration<'m> {
             }
             self.fragment().rewrite(tree, slot, proposal)?;
         }
-        if disturbed(tree) > disturbed_before {
-            return blocked(uneditable(self.task.path));
-        }
         Ok(())
     }
 
     /// Unlike a renamed field, a default is only right where nothing else is merged with it.
     fn why_no_defaults(&self, attempt: &ChartAttempt, fills_empty: bool, changed: &Changed) -> Option<&'static str> {
         let stack = &attempt.tree.chart(self.task.chart).values;
-        let mut has_default = false;
-        let mut default: Option<Option<Value>> = None;
+        let mut default = OwnDefault::Missing;
         let mut overrides: Vec<Option<Value>> = Vec::new();
         for place in stack.places(self.task.path) {
             let Some(tree) = attempt
@@ -266,17 +281,20 @@ impl<'m> Migration<'m> {
                 .filter(|value| !tree.is_empty(**value))
                 .map(|value| tree.data(*value));
             if stack.defaults == Some(place.file) {
-                has_default = !values.is_empty();
-                default = written.next();
+                default = match written.next() {
+                    Some(data) => OwnDefault::Written(data),
+                    None if values.is_empty() => OwnDefault::Missing,
+                    None => OwnDefault::Empty,
+                };
             } else {
                 overrides.extend(written);
             }
         }
-        if fills_empty && !has_default {
-            return Some("values.yaml does not have it");
-        }
-        let is_merged_over =
-            (fills_empty || default.is_some()) && overrides.iter().any(|other| Some(other) != default.as_ref());
+        let is_merged_over = match default {
+            OwnDefault::Missing if fills_empty => return Some("values.yaml does not have it"),
+            OwnDefault::Missing | OwnDefault::Empty => fills_empty && !overrides.is_empty(),
+            OwnDefault::Written(own) => overrides.iter().any(|other| *other != own),
+        };
         (is_merged_over && !changed.places.is_empty()).then_some("another values file is merged over it")
     }
 
@@ -288,25 +306,21 @@ impl<'m> Migration<'m> {
     }
 
     fn follow_in_schema(&self, attempt: &mut ChartAttempt, owners: &Owners) {
-        let Some(file) = attempt.tree.chart(self.task.chart).schema else {
-            return;
-        };
-        let has_followed = match attempt.open.open_first(file) {
-            Some(document) => document
-                .change(owners, |tree| schema::migrate(tree, self.task.path, self.fragment()))
-                .is_some(),
-            None => attempt
-                .open
-                .text(file)
-                .documents()
-                .iter()
-                .all(|document| document.parsed().is_ok()),
-        };
-        if !has_followed {
-            attempt.refuse(
-                owners,
-                format!("`{}` cannot be changed in values.schema.json.", shown(self.task.path)),
-            );
+        for ValuesFile { file, keys } in attempt.tree.chart(self.task.chart).schemas.places(self.task.path) {
+            let has_followed = match attempt.open.open_first(file) {
+                Some(document) => document
+                    .change(owners, |tree| schema::migrate(tree, &keys, self.fragment()))
+                    .is_some(),
+                None => attempt
+                    .open
+                    .text(file)
+                    .documents()
+                    .iter()
+                    .all(|document| document.parsed().is_ok()),
+            };
+            if !has_followed {
+                attempt.refuse(owners, schema::cannot_follow(self.task.path));
+            }
         }
     }
 
@@ -325,18 +339,50 @@ impl<'m> Migration<'m> {
             && has_same_defaults
     }
 
+    /// Whether a field below the value gets another place in it.
+    fn is_renamed(&self, field: &[String]) -> bool {
+        let moved = |path: &[String], sample: Value| {
+            Fragment {
+                path,
+                is_whole: false,
+                ..self.fragment()
+            }
+            .moved(&sample)
+            .ok()
+            .flatten()
+        };
+        let whole = moved(self.task.path_in_object, json!({}));
+        let part = moved(&[self.task.path_in_object, field].concat(), json!("name"));
+        whole
+            .zip(part)
+            .is_some_and(|(whole, part)| part != [&whole, field].concat())
+    }
+
     fn check_other_readers(&self, attempt: &mut ChartAttempt, changed: &Changed, all: &[Self]) {
         let agreeing = all
             .iter()
             .filter(|other| self.agrees_with(other))
             .flat_map(|other| &other.uses);
-        let moving: HashSet<Position> = agreeing.map(|value_use| value_use.action).collect();
-        let value = shown(self.task.path);
-        let why = match changed
+        let moving: HashSet<Moving> = agreeing
+            .map(|value_use| Moving {
+                action: value_use.action,
+                path: &value_use.path,
+            })
+            .collect();
+        let mut noticed = changed
             .places
             .iter()
-            .find_map(|place| readers::who_notices(attempt, place, &moving))
-        {
+            .find_map(|place| readers::who_notices(attempt, place, &moving));
+        if noticed.is_none() && self.route().is_some_and(|route| !route.keeps_fields()) {
+            // Users are told to change their own values, so it matters even where no file here has the field.
+            let places = attempt.tree.chart(self.task.chart).values.places(self.task.path);
+            let is_renamed = |field: &[String]| self.is_renamed(field);
+            noticed = places
+                .iter()
+                .find_map(|place| readers::who_reads_renamed(attempt, place, &moving, is_renamed));
+        }
+        let value = shown(self.task.path);
+        let why = match noticed {
             None => return,
             Some(Noticed::Field(key)) => {
                 format!("`{key}` in the value `{value}` would be renamed, but a template reads it by that name.")
@@ -344,9 +390,7 @@ impl<'m> Migration<'m> {
             Some(Noticed::Whole) if self.gains_defaults => {
                 self.defaults_refusal("an object with other defaults reads it too")
             }
-            Some(Noticed::Whole) => {
-                format!("The value `{value}` would change, but something that stays as it is reads it too.")
-            }
+            Some(Noticed::Whole) => readers::read_by_another(self.task.path),
         };
         attempt.refuse(&changed.owners, why);
     }

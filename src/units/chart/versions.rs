@@ -1,11 +1,12 @@
 //! A version that a template takes from the default values changes in every values file that has the same one.
 
-use super::attempt::{ChartAttempt, shown, uneditable};
+use super::attempt::{ChartAttempt, reaches_aliases, shown, uneditable};
+use super::readers::{self, Moving};
 use super::schema;
 use super::tree::Role;
-use crate::diagnostic::FileId;
 use crate::rules::values_override;
 use crate::syntax::text::{self, Edit};
+use crate::syntax::yaml::Tree;
 use crate::units::draft::{Fault, OwnedEdit, Owners, UNWRITABLE, all_owners};
 use crate::units::store::Text;
 use crate::units::template::slots_at;
@@ -52,7 +53,7 @@ pub fn replace_in_stack(attempt: &mut ChartAttempt) {
         let owners = all_owners(same.iter().map(|edit| &edit.owners));
         let OwnedEdit { file, edit, .. } = &same[0];
         match Replacement::of(attempt.open.text(*file), edit) {
-            Some(replacement) => replace(attempt, same[0].file, &replacement, &owners),
+            Some(replacement) => replace(attempt, &same[0], &replacement, &owners),
             None => attempt.draft.faults.push(Fault::of_all(&owners, UNWRITABLE)),
         }
     }
@@ -60,30 +61,38 @@ pub fn replace_in_stack(attempt: &mut ChartAttempt) {
 
 fn replace(
     attempt: &mut ChartAttempt,
-    defaults: FileId,
+    owned: &OwnedEdit,
     Replacement { path, old, new }: &Replacement,
     owners: &Owners,
 ) {
-    let chart = attempt.tree.chart_of(defaults);
+    let chart = attempt.tree.chart_of(owned.file);
+    let fetchers = attempt.templates.fetchers(owned.file, &owned.edit.span);
+    let moving = fetchers.into_iter().map(|action| Moving { action, path }).collect();
     for place in chart.values.places(path) {
         let Some(document) = attempt.open.open_first(place.file) else {
             continue;
         };
-        let reaches_aliases = document.change(owners, |tree| {
-            let disturbed = tree.disturbed_aliases().len();
+        let set_version = |tree: &mut Tree| {
             for slot in slots_at(tree, &place.keys) {
                 if tree.str(tree.value(slot)) == Some(old) {
                     tree.set_text(tree.value(slot), new);
                 }
             }
-            tree.disturbed_aliases().len() > disturbed
-        });
-        if reaches_aliases {
+        };
+        if document.change(owners, |tree| reaches_aliases(tree, set_version)) {
             attempt.refuse(owners, uneditable(path));
+        } else if readers::who_notices(attempt, &place, &moving).is_some() {
+            attempt.refuse(owners, readers::read_by_another(path));
         }
     }
-    if let Some(document) = chart.schema.and_then(|file| attempt.open.open_first(file)) {
-        document.change(owners, |tree| schema::replace_value(tree, path, old, new));
+    for place in chart.schemas.places(path) {
+        if let Some(document) = attempt.open.open_first(place.file)
+            && document
+                .change(owners, |tree| schema::replace_value(tree, &place.keys, old, new))
+                .is_none()
+        {
+            attempt.refuse(owners, schema::cannot_follow(path));
+        }
     }
     for owner in owners.iter() {
         attempt.warn(owner.position, |site| {

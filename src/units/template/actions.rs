@@ -5,9 +5,11 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
+use super::form::Form;
 use super::rendered::{Origin, Rendered, Segment};
 use super::value::Path;
-use crate::syntax::stand_in;
+use crate::syntax::gotmpl::Print;
+use crate::syntax::stand_in::{self, HOLE};
 use crate::syntax::text::{self, Span};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -15,6 +17,41 @@ struct Hole {
     action: Rc<str>,
     /// What it prints as YAML, if that is part of the values.
     values: Option<Path>,
+}
+
+/// Whether a hole's lines start where it stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Column {
+    Known,
+    Guessed,
+}
+
+/// A hole as it stands in a view.
+pub fn hole_label(number: usize, column: Column) -> String {
+    let doubt = if column == Column::Guessed { "?" } else { "" };
+    format!("#{HOLE}{number}{doubt}")
+}
+
+pub struct HoleInText {
+    pub offset: usize,
+    pub number: usize,
+    pub column: Column,
+}
+
+pub fn holes_in(text: &str) -> impl Iterator<Item = HoleInText> {
+    text.match_indices(HOLE).filter_map(|(offset, mark)| {
+        let label = &text[offset + mark.len()..];
+        let rest = label.trim_start_matches(|character: char| character.is_ascii_digit());
+        Some(HoleInText {
+            offset,
+            number: label[..label.len() - rest.len()].parse().ok()?,
+            column: if rest.starts_with('?') {
+                Column::Guessed
+            } else {
+                Column::Known
+            },
+        })
+    })
 }
 
 /// Gives each new thing the next number.
@@ -46,6 +83,8 @@ impl<T: Clone + Eq + std::hash::Hash> Numbering<T> {
 pub struct Actions {
     inline: RefCell<Numbering<Rc<str>>>,
     holes: RefCell<Numbering<Hole>>,
+    /// By placeholder, for the actions of Go templates.
+    forms: RefCell<HashMap<char, Form>>,
 }
 
 impl Actions {
@@ -57,6 +96,28 @@ impl Actions {
             None => inline.number(action.into()),
         };
         stand_in::placeholder(number).unwrap_or(char::REPLACEMENT_CHARACTER)
+    }
+
+    /// The placeholder of an action of a Go template, which keeps what a guard needs of its syntax.
+    pub fn placeholder_of(&self, source: &str, print: &Print) -> char {
+        let trims = print.pipeline.len() + "{{}}".len() < print.span.len();
+        let placeholder = if trims {
+            // A copy of the action must not trim the text around its new place.
+            self.placeholder(&format!("{{{{ {} }}}}", source[print.pipeline.clone()].trim()))
+        } else {
+            self.placeholder(&source[print.span.clone()])
+        };
+        self.forms
+            .borrow_mut()
+            .entry(placeholder)
+            .or_insert_with(|| Form::of(source, print));
+        placeholder
+    }
+
+    /// The form of a scalar that is one Go action and no more.
+    pub fn form_of(&self, scalar: &str) -> Option<Form> {
+        let placeholder: char = scalar.parse().ok().filter(|own| *own != char::REPLACEMENT_CHARACTER)?;
+        self.forms.borrow().get(&placeholder).cloned()
     }
 
     pub fn hole(&self, action: &str, values: Option<Path>) -> usize {
@@ -71,7 +132,7 @@ impl Actions {
         self.holes.borrow().things.get(hole)?.values.as_ref()?.in_values()
     }
 
-    pub fn action_of(&self, placeholder: char) -> Option<Rc<str>> {
+    fn action_of(&self, placeholder: char) -> Option<Rc<str>> {
         self.inline
             .borrow()
             .things

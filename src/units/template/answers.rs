@@ -1,6 +1,6 @@
 //! Answers the rules' questions about the template behind one document of a view.
 
-use super::guards;
+use super::foreign;
 use super::projector::{Projector, stability_by_name};
 use super::record::ActionFacts;
 use super::rendered::{Origin, Rendered, Segment};
@@ -30,18 +30,16 @@ impl Answers<'_, '_> {
         if self.subject.language == Language::Foreign {
             // Such an action is not evaluated, so its names are all that there is to go by.
             let source = &self.projector.library.source(action.file)[action.source.clone()];
-            let names = source.split(|character: char| !character.is_alphanumeric());
             return Some(ActionFacts {
-                stability: stability_by_name(names),
+                stability: stability_by_name(foreign::words(source)),
                 last_assignment: None,
             });
         }
-        self.subject.trace(self.projector);
         let position = Position {
             file: action.file,
             offset: action.source.start,
         };
-        self.projector.memory.facts.borrow().get(&position).copied()
+        self.subject.trace(self.projector).facts.get(&position).copied()
     }
 }
 
@@ -58,10 +56,8 @@ impl SourceMap for Answers<'_, '_> {
 
 impl Template for Answers<'_, '_> {
     fn printed(&self, scalar: &str) -> Printed {
-        match self.subject.language {
-            Language::Go => guards::printed(self.projector.actions, scalar),
-            Language::Foreign => Printed::Unknown,
-        }
+        let form = self.projector.actions.form_of(scalar);
+        form.map_or(Printed::Unknown, |form| form.printed)
     }
 
     fn stability(&self, span: &Span) -> Stability {
@@ -102,6 +98,7 @@ impl Template for Answers<'_, '_> {
             && self
                 .subject
                 .keys_written()
+                .in_maps
                 .contains(&KeyInMap::new(self.rendered, self.start, tree, map, key))
     }
 

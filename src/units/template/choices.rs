@@ -2,13 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
 
 use hashbrown::HashMap;
 
-use super::evaluate::{Surroundings, evaluate, resolved};
+use super::evaluate::{Junction, Surroundings, evaluate, resolved};
+use super::frame::Binding;
 use super::record::Usage;
-use super::value::Data;
-use crate::syntax::gotmpl::{Arm, Block, Expr};
+use super::value::{Data, Dependence};
+use crate::syntax::gotmpl::{Arm, Block, Expr, Node};
 use crate::syntax::text::Span;
 
 /// How each open condition was answered, by a name that is the same wherever the same thing is tested.
@@ -20,6 +23,7 @@ pub struct Answer {
     pub holds: bool,
     /// The target alone gives it.
     pub is_settled: bool,
+    pub depends: Dependence,
 }
 
 impl Answer {
@@ -27,6 +31,7 @@ impl Answer {
         Self {
             holds,
             is_settled: false,
+            depends: Dependence::VALUES,
         }
     }
 
@@ -43,7 +48,14 @@ impl Answer {
 pub struct NewGuards {
     /// The new text of the template, in order.
     pub spans: Vec<Span>,
-    pub hold: bool,
+    pub outcome: GuardOutcome,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum GuardOutcome {
+    #[default]
+    Hold,
+    Fail,
 }
 
 /// Picks the arms of one view.
@@ -63,10 +75,12 @@ impl Chooser {
         let spans = &self.new_guards.spans;
         let written = spans.get(spans.partition_point(|span| span.end <= arm.head.start));
         if written.is_some_and(|span| span.contains(&arm.head.start)) {
-            return Answer::open(self.new_guards.hold);
+            return Answer::open(self.new_guards.outcome == GuardOutcome::Hold);
         }
-        let has_unseen = |numbers: Span| self.unseen.range(numbers).next().is_some();
-        let wanted = has_unseen(arm.numbers.clone()) || !has_unseen(arm.numbers.end..block.numbers().end);
+        let has_unseen = |numbers: Range<usize>| self.unseen.range(numbers).next().is_some();
+        // What follows the block is only seen if the turn goes on.
+        let ends_turn = arm.body.iter().any(|node| matches!(node, Node::EndOfTurn));
+        let wanted = has_unseen(arm.numbers.clone()) || !ends_turn && !has_unseen(arm.numbers.end..block.numbers().end);
         self.decide(around, test, wanted)
     }
 
@@ -75,12 +89,14 @@ impl Chooser {
             Expr::Call("not" | "empty", operands) if operands.len() == 1 => {
                 return self.decide(around, &operands[0], !wanted).negated();
             }
-            Expr::Call("and", operands) => return self.decide_until(around, false, operands, wanted),
-            Expr::Call("or", operands) => return self.decide_until(around, true, operands, wanted),
+            Expr::Call("and", operands) => return self.decide_junction(around, Junction::And, operands, wanted),
+            Expr::Call("or", operands) => return self.decide_junction(around, Junction::Or, operands, wanted),
             _ => {}
         }
-        if let Some(holds) = resolved(around, test, Usage::Tested).settled() {
+        let value = resolved(around, test, Usage::Tested);
+        if let Some(holds) = value.settled() {
             return Answer {
+                depends: value.depends,
                 holds,
                 is_settled: true,
             };
@@ -93,30 +109,34 @@ impl Chooser {
     }
 
     /// `and` stops at the first operand that is false, and `or` at the first that is true.
-    fn decide_until(
+    fn decide_junction(
         &mut self,
         around: &mut impl Surroundings,
-        stop_at: bool,
+        junction: Junction,
         operands: &[Expr],
         wanted: bool,
     ) -> Answer {
+        let stop_at = junction.stops_at();
         let mut is_settled = true;
+        let mut depends = Dependence::default();
         for operand in operands {
             let answer = self.decide(around, operand, wanted);
             if answer.holds == stop_at {
                 return answer;
             }
             is_settled &= answer.is_settled;
+            depends = depends.and(answer.depends);
         }
         Answer {
             holds: !stop_at,
+            depends,
             is_settled,
         }
     }
 
     /// One value cannot equal two different constants.
     fn choose_equal(&mut self, around: &mut impl Surroundings, operands: &[Expr], wanted: bool) -> Answer {
-        let is_constant = |operand: &Expr| matches!(operand, Expr::String(..) | Expr::Constant(_));
+        let is_constant = |operand: &Expr| matches!(operand, Expr::String { .. } | Expr::Constant(_));
         let subject_index = usize::from(is_constant(&operands[0]));
         let other = &operands[1 - subject_index];
         let equals_something = format!("{}=", name_of(around, &operands[subject_index]));
@@ -137,6 +157,13 @@ fn name_of(around: &mut impl Surroundings, expr: &Expr) -> String {
     name
 }
 
+/// For a `.` or a variable that takes its value from `expr`.
+pub fn binding_to(around: &mut impl Surroundings, expr: &Expr) -> Binding {
+    let mut hasher = DefaultHasher::new();
+    name_of(around, expr).hash(&mut hasher);
+    Binding(hasher.finish())
+}
+
 fn write_name(around: &mut impl Surroundings, expr: &Expr, name: &mut String) {
     if matches!(expr, Expr::Dot | Expr::Variable(_) | Expr::Fields(..))
         && let Data::Path(path) = evaluate(around, expr, Usage::Tested).data
@@ -144,9 +171,10 @@ fn write_name(around: &mut impl Surroundings, expr: &Expr, name: &mut String) {
         return name.push_str(path.as_str());
     }
     match expr {
-        Expr::String(text, _) => _ = write!(name, "{text:?}"),
-        Expr::Constant(word) | Expr::Variable(word) => name.push_str(word),
-        Expr::Dot => name.push('.'),
+        Expr::String { text, .. } => _ = write!(name, "{text:?}"),
+        Expr::Constant(word) => name.push_str(word),
+        Expr::Variable(word) => _ = write!(name, "{word}@{:x}", around.binding(expr).0),
+        Expr::Dot => _ = write!(name, ".@{:x}", around.binding(expr).0),
         Expr::Fields(base, fields) => {
             write_name(around, base, name);
             name.push_str(fields);

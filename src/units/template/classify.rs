@@ -95,11 +95,9 @@ impl Cursor<'_> {
     }
 }
 
-/// Whether nothing but other actions stands before it on its line, and nothing after it.
-fn has_line_to_itself(source: &str, print: &Print) -> bool {
-    let before = source[..print.span.start].trim_end_matches([' ', '\t']);
-    let after = source[print.span.end..].trim_start_matches([' ', '\t']);
-    (before.is_empty() || before.ends_with(['\n', '}'])) && (after.is_empty() || after.starts_with(['\n', '\r']))
+/// Whether an action is there for its effect alone.
+pub fn prints_nothing(print: &Print) -> bool {
+    matches!(print.expr, Expr::Call("fail" | "set" | "unset", _))
 }
 
 /// Whether this is `key:{{ include "name" . | indent 4 }}`. Charts older than `nindent` get its effect so, from a
@@ -109,8 +107,8 @@ pub fn may_open_block(layout: &Layout, cursor: Cursor) -> bool {
 }
 
 /// `opens_block` if it may, and its named template does begin with a line break.
-pub fn classify(source: &str, print: &Print, layout: &Layout, cursor: Cursor, opens_block: bool) -> Class {
-    if matches!(print.expr, Expr::Call("fail" | "set" | "unset", _)) {
+pub fn classify(print: &Print, layout: &Layout, cursor: Cursor, opens_block: bool) -> Class {
+    if prints_nothing(print) {
         return Class::Silent;
     }
     let is_indented_lines = layout.breaks_line() || opens_block || layout.indent.is_some() && cursor.starts_line();
@@ -121,7 +119,7 @@ pub fn classify(source: &str, print: &Print, layout: &Layout, cursor: Cursor, op
             Class::Result
         };
     }
-    let is_bare_line = (cursor.starts_line() || layout.is_include()) && has_line_to_itself(source, print);
+    let is_bare_line = (cursor.starts_line() || layout.is_include()) && print.has_line_to_itself;
     if is_indented_lines || is_bare_line {
         return if layout.is_include() {
             Class::IncludedLines
@@ -151,7 +149,7 @@ mod tests {
             line,
             begins_named_template,
         };
-        classify(source, print, &Layout::of(&print.expr), cursor, false)
+        classify(print, &Layout::of(&print.expr), cursor, false)
     }
 
     #[test]

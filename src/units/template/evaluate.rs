@@ -2,23 +2,35 @@
 
 use std::rc::Rc;
 
+use super::frame::Binding;
 use super::functions;
 use super::record::Usage;
 use super::rendered::Rendered;
 use super::value::{Data, Dependence, Entry, Path, Value};
 use crate::catalog::Version;
 use crate::diagnostic::FileId;
-use crate::rules::Stability;
 use crate::syntax::gotmpl::{Expr, semver};
+
+const MAX_PARTS: usize = 4096;
 
 /// What an expression can reach.
 pub trait Surroundings {
     /// The file that the expression stands in.
     fn file(&self) -> FileId;
     fn kubernetes(&self) -> Version;
+    /// Whether reads and stability are being recorded.
+    fn is_tracing(&self) -> bool;
     fn dot(&mut self) -> Value;
     fn variable(&mut self, name: &str) -> Value;
+    /// What tells `.`, or a variable, from another of the same spelling.
+    fn binding(&self, expr: &Expr) -> Binding;
     fn look_up(&mut self, path: &Path, usage: Usage) -> Value;
+    /// Notes that something out of sight may read any of the values.
+    fn expose_values(&mut self);
+    /// The value of what is only hashed.
+    fn hashed(&mut self, expr: &Expr) -> Value;
+    /// What `tpl` makes of a text.
+    fn tpl(&mut self, text: &Expr, dot: Value) -> Value;
     /// `.Capabilities.APIVersions.Has`.
     fn has_api(&self, name: &str) -> Value;
     /// What a named template prints; `None` if it is not followed. `passes_dot` if its `.` is the caller's.
@@ -41,24 +53,48 @@ fn resolve(around: &mut impl Surroundings, value: Value, usage: Usage) -> Value 
 
 /// Looks up all that a value holds, since it is handed to something that may read any of it.
 pub fn use_whole(around: &mut impl Surroundings, value: &Value) -> Dependence {
-    let held: Vec<&Value> = match &value.data {
-        Data::Path(_) => vec![value],
-        Data::List(items) => items.iter().collect(),
-        Data::Dict(entries) => entries.iter().map(|entry| &entry.value).collect(),
-        _ => Vec::new(),
-    };
-    let mut depends = value.depends;
-    for value in held {
-        depends = depends.and(resolve(around, value.clone(), Usage::Used).depends);
+    let (depends, holds_top) = use_parts(around, value);
+    if holds_top {
+        around.expose_values();
     }
     depends
+}
+
+/// Looks up all that a value holds but the top-level `.`, and says whether it holds that.
+fn use_parts(around: &mut impl Surroundings, value: &Value) -> (Dependence, bool) {
+    if !matches!(value.data, Data::Path(_) | Data::List(_) | Data::Dict(_)) {
+        return (value.depends, false);
+    }
+    let (mut depends, mut holds_top) = (value.depends, false);
+    let mut pending = vec![value];
+    // A list can hold one list twice, and that one another twice.
+    for _ in 0..MAX_PARTS {
+        let Some(part) = pending.pop() else {
+            return (depends, holds_top);
+        };
+        depends = depends.and(part.depends);
+        match &part.data {
+            Data::Path(path) if path.is_top() => holds_top = true,
+            Data::Path(path) => depends = depends.and(around.look_up(path, Usage::Used).depends),
+            Data::List(items) => pending.extend(items.iter()),
+            Data::Dict(dict) => {
+                depends.on_values |= dict.may_change.get();
+                pending.extend(dict.entries.iter().map(|entry| &entry.value));
+            }
+            _ => {}
+        }
+    }
+    (depends.and(Dependence::VALUES), true)
 }
 
 /// The value of an expression. A path stays a path. `usage` is what will be done with the result.
 pub fn evaluate(around: &mut impl Surroundings, expr: &Expr, usage: Usage) -> Value {
     match expr {
-        Expr::String(text, Some(start)) => Data::Text(Rc::new(Rendered::found(text, around.file(), *start))).into(),
-        Expr::String(text, None) => Data::text(text).into(),
+        Expr::String {
+            text,
+            offset: Some(start),
+        } => Data::Text(Rc::new(Rendered::found(text, around.file(), *start))).into(),
+        Expr::String { text, offset: None } => Data::text(text).into(),
         Expr::Constant("nil") => Data::Nil.into(),
         Expr::Constant("true") => Data::Bool(true).into(),
         Expr::Constant("false") => Data::Bool(false).into(),
@@ -67,18 +103,23 @@ pub fn evaluate(around: &mut impl Surroundings, expr: &Expr, usage: Usage) -> Va
         Expr::Variable(name) => around.variable(name),
         Expr::Fields(base, fields) => evaluate(around, base, Usage::Used).fields(fields),
         Expr::Call(name, arguments) => call(around, name, arguments, usage),
-        Expr::Method(method, arguments) => {
-            let values: Vec<Value> = arguments
-                .iter()
-                .map(|argument| resolved(around, argument, Usage::Used))
-                .collect();
-            let is_has = matches!(method.as_ref(), Expr::Fields(_, fields) if fields.ends_with(".Has"));
-            match values.first().and_then(|name| name.data.known()) {
-                Some(name) if is_has => around.has_api(&name),
-                _ => Data::Unknown.into(),
-            }
-        }
+        Expr::Method(method, arguments) => call_method(around, method, arguments),
     }
+}
+
+fn call_method(around: &mut impl Surroundings, method: &Expr, arguments: &[Expr]) -> Value {
+    let values: Vec<Value> = arguments
+        .iter()
+        .map(|argument| resolved(around, argument, Usage::Used))
+        .collect();
+    let is_has = matches!(method, Expr::Fields(_, fields) if fields.ends_with(".Has"));
+    let result = match values.first().and_then(|name| name.data.known()) {
+        Some(name) if is_has => around.has_api(&name),
+        _ if is_has => Data::Unknown.into(),
+        // Helm's only other methods are those of `.Files`.
+        _ => Data::Unknown.depending(Dependence::FILES.and(Dependence::UNSEEN)),
+    };
+    result.also(Dependence::of_all(&values))
 }
 
 fn call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], usage: Usage) -> Value {
@@ -92,7 +133,7 @@ fn call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], usage: U
             let mut value = evaluate(around, base, Usage::Used);
             for key in keys {
                 let key = resolved(around, key, Usage::Used);
-                value = index(around, &value, &key.data);
+                value = index(around, &value, &key.data).also(key.depends);
             }
             value
         }
@@ -103,11 +144,30 @@ fn call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], usage: U
         ("hasKey", [map, key]) => {
             let (map, key) = (evaluate(around, map, Usage::Used), resolved(around, key, Usage::Used));
             let entry = index(around, &map, &key.data);
-            Data::Unknown.depending(resolve(around, entry, Usage::Tested).depends)
+            Data::Unknown.depending(resolve(around, entry, Usage::Tested).depends.and(key.depends))
         }
-        ("and", operands) => junction(around, false, operands, usage),
-        ("or", operands) => junction(around, true, operands, usage),
+        ("and", operands) => junction(around, Junction::And, operands, usage),
+        ("or", operands) => junction(around, Junction::Or, operands, usage),
         ("semverCompare", [constraint, version]) => semver_compare(around, constraint, version),
+        ("tpl", [text, dot]) => {
+            let dot = evaluate(around, dot, Usage::Used);
+            around.tpl(text, dot)
+        }
+        ("deepCopy" | "mustDeepCopy", [original]) => {
+            let original = evaluate(around, original, usage);
+            match &original.data {
+                Data::Dict(dict) if !dict.may_change.get() => {
+                    Data::dict(dict.entries.clone()).depending(original.depends)
+                }
+                _ => original,
+            }
+        }
+        (_, [text]) if functions::is_checksum(name) => {
+            let mut depends = around.hashed(text).depends;
+            depends.add_stability(functions::stability(name));
+            Data::Unknown.depending(depends)
+        }
+        _ if functions::changes_its_map(name) => change_map(around, name, arguments),
         _ => plain_call(around, name, arguments, usage),
     }
 }
@@ -118,76 +178,150 @@ fn plain_call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], us
         "default" | "coalesce" | "required" => usage,
         _ => Usage::Used,
     };
-    let values: Vec<Value> = arguments
-        .iter()
-        .map(|argument| resolved(around, argument, usage))
-        .collect();
-    let mut depends = Dependence::of_all(&values);
-    for value in &values {
-        depends = depends.and(use_whole(around, value));
+    let mut values = Vec::with_capacity(arguments.len());
+    let mut depends = Dependence::default();
+    for argument in arguments {
+        let value = evaluate(around, argument, usage);
+        if usage == Usage::Used && matches!(&value.data, Data::Path(path) if path.is_top()) {
+            around.expose_values();
+        }
+        let value = resolve(around, value, usage);
+        depends = depends.and(use_whole(around, &value));
+        values.push(value);
     }
-    if functions::is_volatile(name) {
-        depends.stability = Stability::Varies;
+    if around.is_tracing() {
+        depends.add_stability(functions::stability(name));
     }
     let data: Vec<&Data> = values.iter().map(|value| &value.data).collect();
     functions::call(name, &data).depending(depends)
+}
+
+/// `set`, `unset` and the merges, which change their first argument and give it back.
+fn change_map(around: &mut impl Surroundings, name: &str, arguments: &[Expr]) -> Value {
+    let values: Vec<Value> = arguments
+        .iter()
+        .map(|argument| evaluate(around, argument, Usage::Used))
+        .collect();
+    let Some((map, others)) = values.split_first() else {
+        return Value::open();
+    };
+    // `merge (dict "name" "a") .` is how a chart hands a named template one thing more.
+    if functions::is_merge(name)
+        && matches!(arguments[0], Expr::Call("dict", _))
+        && let Some(merged) = merged(&values)
+    {
+        return merged;
+    }
+    let mut depends = Dependence::VALUES;
+    for other in others {
+        depends = depends.and(use_whole(around, other));
+    }
+    match &map.data {
+        Data::Dict(dict) => dict.may_change.set(true),
+        Data::Path(path) if path.is_top() => {}
+        _ => return Data::Unknown.depending(depends.and(use_whole(around, map))),
+    }
+    // What is put into it cannot be told from its other entries later.
+    let mut changed = map.clone();
+    changed.depends.add_stability(depends.stability);
+    changed
+}
+
+/// Maps whose keys are known and all differ, as one.
+fn merged(maps: &[Value]) -> Option<Value> {
+    let mut all: Vec<Entry> = Vec::new();
+    for map in maps {
+        let entries = map.data.entries()?;
+        let is_taken = |entry: &Entry| all.iter().any(|known| known.key == entry.key);
+        if map.data.truth().is_none() && matches!(map.data, Data::Dict(_)) || entries.iter().any(is_taken) {
+            return None;
+        }
+        all.extend(entries);
+    }
+    let merged = Data::dict(all);
+    if maps.iter().any(|map| matches!(map.data, Data::Path(_))) {
+        // The top-level `.` may have been given other keys with `set`.
+        merged.allow_change();
+    }
+    Some(merged.depending(Dependence::of_all(maps)))
 }
 
 fn include(around: &mut impl Surroundings, name: &Expr, argument: Option<&Expr>) -> Value {
     let dot = argument.map_or(Data::Nil.into(), |argument| evaluate(around, argument, Usage::Used));
     let passes_dot = argument == Some(&Expr::Dot);
     let printed = match name {
-        Expr::String(name, _) => around.include(name, dot.clone(), passes_dot),
+        Expr::String { text: name, .. } => around.include(name, dot.clone(), passes_dot),
         _ => {
             let name = resolved(around, name, Usage::Used);
-            name.data
-                .known()
-                .and_then(|name| around.include(&name, dot.clone(), passes_dot))
+            let known = name.data.known();
+            let printed = known.and_then(|known| around.include(&known, dot.clone(), passes_dot));
+            printed.map(|printed| printed.also(name.depends))
         }
     };
     printed.unwrap_or_else(|| {
-        // Nothing says what it reads of its argument, or that it stays the same from version to version.
-        use_whole(around, &dot);
+        // Nothing says what it reads of the values that it is given. With the top-level `.` it is a file or an
+        // object of this chart, which is traced by itself, or a library's, which does not know this chart's values.
+        use_parts(around, &dot);
         Data::Unknown.depending(Dependence::UNSEEN)
     })
 }
 
 fn dict(around: &mut impl Surroundings, pairs: &[Expr]) -> Value {
     let mut entries = Vec::with_capacity(pairs.len() / 2);
+    let mut depends = Dependence::default();
     for pair in pairs.chunks_exact(2) {
-        let key = match &pair[0] {
-            Expr::String(key, _) => key.to_string(),
-            other => resolved(around, other, Usage::Used)
-                .data
-                .known()
-                .unwrap_or_default()
-                .into_owned(),
-        };
         let value = evaluate(around, &pair[1], Usage::Used);
-        entries.push(Entry { key, value });
+        if let Expr::String { text, .. } = &pair[0] {
+            entries.push(Entry {
+                key: text.to_string(),
+                value,
+            });
+            continue;
+        }
+        let key = resolved(around, &pair[0], Usage::Used);
+        depends = depends.and(key.depends);
+        let known = key.data.known();
+        if known.is_none() {
+            depends = depends.and(use_whole(around, &value)).and(Dependence::VALUES);
+        }
+        entries.push(Entry {
+            key: known.unwrap_or_default().into_owned(),
+            value,
+        });
     }
-    Data::Dict(entries.into()).into()
+    Data::dict(entries).depending(depends)
 }
 
 fn index(around: &mut impl Surroundings, value: &Value, key: &Data) -> Value {
     match (&value.data, key) {
         (Data::List(items), Data::Number(index)) => match items.get(*index as usize) {
-            Some(item) => item.data.clone().depending(item.depends.and(value.depends)),
-            None => Data::Unknown.into(),
+            Some(item) => item.clone().also(value.depends),
+            None => Data::Unknown.depending(value.depends),
         },
         (_, Data::Number(_)) => value.field(""),
         _ => match key.known() {
             Some(key) => value.field(&key),
-            None => {
-                use_whole(around, value);
-                Data::Unknown.into()
-            }
+            None => Data::Unknown.depending(use_whole(around, value)),
         },
     }
 }
 
-/// `and` and `or`. The cluster settles the result only if it settles every operand, or a deciding one.
-fn junction(around: &mut impl Surroundings, stop_at: bool, operands: &[Expr], usage: Usage) -> Value {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Junction {
+    And,
+    Or,
+}
+
+impl Junction {
+    /// The truth of an operand that decides the whole.
+    pub fn stops_at(self) -> bool {
+        self == Self::Or
+    }
+}
+
+/// The cluster settles the result only if it settles every operand, or a deciding one.
+fn junction(around: &mut impl Surroundings, junction: Junction, operands: &[Expr], usage: Usage) -> Value {
+    let stop_at = junction.stops_at();
     let values: Vec<Value> = operands
         .iter()
         .map(|operand| resolved(around, operand, usage))
@@ -198,7 +332,6 @@ fn junction(around: &mut impl Surroundings, stop_at: bool, operands: &[Expr], us
     let mut depends = Dependence::of_all(&values);
     if values.iter().any(|value| value.settled().is_none()) {
         depends.on_values = true;
-        depends.on_cluster = false;
     }
     let by_default = values
         .iter()
@@ -212,7 +345,9 @@ fn junction(around: &mut impl Surroundings, stop_at: bool, operands: &[Expr], us
 fn semver_compare(around: &mut impl Surroundings, constraint: &Expr, version: &Expr) -> Value {
     let constraint = resolved(around, constraint, Usage::Used);
     let mut value = resolved(around, version, Usage::Used);
-    if value.data.known().is_none() && (value.depends.on_cluster || names_cluster_version(version)) {
+    if value.data.known().is_none()
+        && (value.depends.on_cluster || value.depends.on_override || names_cluster_version(version))
+    {
         value = Data::text(&format!("{}.0", around.kubernetes())).depending(Dependence::CLUSTER);
     }
     let holds = match (constraint.data.known(), value.data.known()) {
@@ -230,7 +365,7 @@ fn names_cluster_version(expr: &Expr) -> bool {
     let says_so = |name: &str| name.to_ascii_lowercase().contains("kubeversion");
     match expr {
         Expr::Call("include" | "template", arguments) => {
-            matches!(arguments.first(), Some(Expr::String(name, _)) if says_so(name))
+            matches!(arguments.first(), Some(Expr::String { text: name, .. }) if says_so(name))
         }
         Expr::Call(_, arguments) => arguments.iter().any(names_cluster_version),
         Expr::Fields(base, fields) => says_so(fields) || names_cluster_version(base),

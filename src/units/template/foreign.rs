@@ -1,11 +1,10 @@
 //! One view of a file in a template language that kubelift does not evaluate: Jinja, ERB, Terraform, envsubst.
 
-use super::actions::Actions;
+use super::actions::{Actions, Column, hole_label};
 use super::rendered::{Origin, Rendered, Segment};
 use super::views::View;
 use crate::diagnostic::FileId;
 use crate::syntax::action::{self, Action};
-use crate::syntax::stand_in::HOLE;
 use crate::syntax::text::{self, Span};
 
 /// Every arm is kept, so keys may come twice.
@@ -43,10 +42,27 @@ fn stand_in(source: &str, action: &Action, actions: &Actions) -> String {
     let Span { start, end } = action.span;
     let starts_line = source[..start].trim_end_matches(' ').ends_with('\n');
     if starts_line && source[end..text::line_end(source, end)].trim().is_empty() {
-        format!("#{HOLE}{}?", actions.hole(&source[start..end], None))
+        hole_label(actions.hole(&source[start..end], None), Column::Guessed)
     } else {
         actions.placeholder(&source[start..end]).to_string()
     }
+}
+
+/// The words of an action, which is all that is known of its syntax.
+pub fn words(action: &str) -> impl Iterator<Item = &str> {
+    action.split(|character: char| !character.is_alphanumeric())
+}
+
+fn names_a_version(word: &str) -> bool {
+    const NAMES: [&str; 6] = [
+        "version",
+        "versions",
+        "kubeversion",
+        "k8sversion",
+        "kubernetesversion",
+        "apiversion",
+    ];
+    word.contains("Version") || NAMES.iter().any(|name| name.eq_ignore_ascii_case(word))
 }
 
 /// The Jinja conditionals that test a version. What they hold may not be meant for the target.
@@ -60,12 +76,7 @@ pub fn version_tests(source: &str) -> Vec<Span> {
         };
         let statement = statement.trim_start_matches(['-', '+', ' ']);
         if statement.starts_with("if ") {
-            open.push(
-                statement
-                    .to_lowercase()
-                    .contains("version")
-                    .then_some(action.span.start),
-            );
+            open.push(words(statement).any(names_a_version).then_some(action.span.start));
         } else if statement.starts_with("endif")
             && let Some(Some(start)) = open.pop()
         {

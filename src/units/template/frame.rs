@@ -2,28 +2,42 @@
 
 use std::rc::Rc;
 
+use super::actions::{Column, hole_label};
 use super::classify::Indent;
-use super::rendered::{Origin, Rendered, Segment};
+use super::functions::changes_its_map;
+use super::rendered::{MAX_INDENT, Origin, Rendered, Segment};
 use super::value::{Data, Dependence, Value};
 use crate::diagnostic::FileId;
-use crate::syntax::gotmpl::{Assignment, Block, Node, Test, TestKind};
-use crate::syntax::stand_in::HOLE;
+use crate::syntax::gotmpl::{Assignment, Block, Expr, Node, Test, TestKind};
 use crate::syntax::text::Span;
 
 /// Only the end of a line can matter, and looking no further keeps one huge line from being slow.
 const MAX_LINE: usize = 256;
-const MAX_INDENT: usize = 1000;
+
+/// A digest of the expression that gave `.` or a variable its value. It stays the same when the file is edited.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Binding(pub u64);
+
+/// The nodes that a frame walks.
+#[derive(Clone, Copy)]
+pub struct Body<'s> {
+    pub file: FileId,
+    pub source: &'s str,
+    pub nodes: &'s [Node<'s>],
+}
 
 #[derive(Clone)]
 pub struct Variable<'s> {
     name: &'s str,
     pub value: Value,
     pub assigned_at: usize,
+    pub binding: Binding,
 }
 
 pub struct Frame<'s> {
-    pub file: FileId,
+    pub body: Body<'s>,
     pub dot: Value,
+    pub dot_binding: Binding,
     variables: Vec<Variable<'s>>,
     pub output: Rendered,
     pub arm: usize,
@@ -36,33 +50,51 @@ pub struct Frame<'s> {
     pub prints_more: bool,
     /// The arm at hand is being walked beside others that would be taken instead.
     pub is_one_of_several: bool,
+    /// A `break` or a `continue` has been passed.
+    pub has_ended_turn: bool,
+    /// How many times a variable has been given a new value.
+    pub reassignments: usize,
+    pub objects: Vec<IncludedObject<'s>>,
+}
+
+/// A named object that is printed at the margin.
+pub struct IncludedObject<'s> {
+    pub name: &'s str,
+    /// Where its stand-in ends in the output.
+    pub end: usize,
 }
 
 /// What an arm changes only for as long as it lasts.
 pub struct Outside {
     dot: Value,
+    dot_binding: Binding,
     variables: usize,
     arm: usize,
     is_portable: bool,
 }
 
 impl<'s> Frame<'s> {
-    pub fn new(file: FileId, dot: Value, is_portable: bool) -> Self {
+    pub fn new(body: Body<'s>, dot: Value) -> Self {
         Self {
-            file,
+            body,
+            dot_binding: Binding::default(),
             variables: vec![Variable {
                 name: "$",
                 value: dot.clone(),
                 assigned_at: 0,
+                binding: Binding::default(),
             }],
             dot,
             output: Rendered::default(),
             arm: 0,
             run: 0,
             depends: Dependence::default(),
-            is_portable,
+            is_portable: true,
             prints_more: false,
             is_one_of_several: false,
+            has_ended_turn: false,
+            reassignments: 0,
+            objects: Vec::new(),
         }
     }
 
@@ -70,7 +102,8 @@ impl<'s> Frame<'s> {
     pub fn aside(&self) -> Self {
         Self {
             variables: self.variables.clone(),
-            ..Self::new(self.file, self.dot.clone(), false)
+            is_portable: false,
+            ..Self::new(self.body, self.dot.clone())
         }
     }
 
@@ -86,6 +119,7 @@ impl<'s> Frame<'s> {
         self.end_run();
         Outside {
             dot: self.dot.clone(),
+            dot_binding: self.dot_binding,
             variables: self.variables.len(),
             arm: self.arm,
             is_portable: self.is_portable,
@@ -95,31 +129,31 @@ impl<'s> Frame<'s> {
     pub fn leave(&mut self, outside: Outside) {
         self.end_run();
         self.dot = outside.dot;
+        self.dot_binding = outside.dot_binding;
         self.variables.truncate(outside.variables);
         self.arm = outside.arm;
         self.is_portable = outside.is_portable;
     }
 
-    /// Sets the `.` and the variables of an arm whose test, at `offset`, gave `value`.
-    pub fn bind(&mut self, test: &Test<'s>, mut value: Value, offset: usize) {
-        if test.kind == TestKind::Range {
-            value = value.field("");
-        }
+    /// Sets the `.` and the variables of an arm whose test is at `offset`. For a `range`, `value` is an item.
+    pub fn bind(&mut self, test: &Test<'s>, value: Value, binding: Binding, offset: usize) {
         // Of two variables, the first is the index or the key.
         for (index, name) in test.variables.iter().enumerate() {
             let value = if index + 1 == test.variables.len() {
                 value.clone()
             } else {
-                Data::Unknown.into()
+                Data::Unknown.depending(value.depends)
             };
             self.variables.push(Variable {
                 name,
                 value,
                 assigned_at: offset,
+                binding,
             });
         }
         if test.kind != TestKind::If {
             self.dot = value;
+            self.dot_binding = binding;
         }
     }
 
@@ -127,13 +161,20 @@ impl<'s> Frame<'s> {
         self.variables.iter().rfind(|variable| variable.name == name)
     }
 
-    pub fn assign(&mut self, assignment: &Assignment<'s>, mut value: Value) {
+    pub fn assign(&mut self, assignment: &Assignment<'s>, mut value: Value, binding: Binding) {
         self.end_run();
+        // The change may stand in an arm that this walk does not take.
+        if let Data::Dict(dict) = &value.data
+            && self.changes_map_in(assignment.name)
+        {
+            dict.may_change.set(true);
+        }
         let index = self
             .variables
             .iter()
             .rposition(|variable| variable.name == assignment.name);
-        let variable = |value| Variable {
+        let variable = |value, binding| Variable {
+            binding,
             name: assignment.name,
             value,
             assigned_at: assignment.offset,
@@ -144,11 +185,23 @@ impl<'s> Frame<'s> {
                     let depends = value.depends.and(self.variables[index].value.depends);
                     value = Data::Unknown.depending(depends.and(Dependence::ARMS));
                 }
-                value.depends.on_cluster |= self.depends.on_cluster;
-                self.variables[index] = variable(value);
+                self.reassignments += 1;
+                self.variables[index] = variable(value, self.variables[index].binding);
             }
-            _ => self.variables.push(variable(value)),
+            _ => self.variables.push(variable(value, binding)),
         }
+    }
+
+    /// Whether anything in the body hands a variable, or a part of it, to `set` or the like.
+    fn changes_map_in(&self, variable: &str) -> bool {
+        let is_variable = |expr: &Expr| matches!(expr, Expr::Variable(name) if *name == variable);
+        let changes_it = |expr: &Expr| match expr {
+            Expr::Call(name, arguments) if changes_its_map(name) => {
+                arguments.first().is_some_and(|map| map.has_part(&is_variable))
+            }
+            _ => false,
+        };
+        self.body.nodes.iter().any(|node| node.has_expr(&changes_it))
     }
 
     /// Passes a block by. A variable that it may change is unknown afterwards.
@@ -159,6 +212,10 @@ impl<'s> Frame<'s> {
                 Node::Assign(assignment) if !assignment.is_declaration => self.variables.push(Variable {
                     name: assignment.name,
                     value: Data::Unknown.into(),
+                    binding: self
+                        .variable(assignment.name)
+                        .map(|old| old.binding)
+                        .unwrap_or_default(),
                     assigned_at: assignment.offset,
                 }),
                 _ => {}
@@ -183,7 +240,7 @@ impl<'s> Frame<'s> {
             arm: self.arm,
             run: self.run,
             is_portable: self.is_portable,
-            ..Segment::new(origin, self.file, source.clone())
+            ..Segment::new(origin, self.body.file, source.clone())
         }
     }
 
@@ -218,13 +275,16 @@ impl<'s> Frame<'s> {
             Some(indent) => indent.width,
             None => (starts_line && !line.is_empty()).then_some(0),
         };
-        let doubt = if width.is_none() { "?" } else { "" };
-        let margin = " ".repeat(width.unwrap_or(0).min(MAX_INDENT));
-        self.push(
-            &format!("{line_break}{margin}#{HOLE}{number}{doubt}"),
-            Origin::Action,
-            action,
+        let label = hole_label(
+            number,
+            if width.is_some() {
+                Column::Known
+            } else {
+                Column::Guessed
+            },
         );
+        let margin = " ".repeat(width.unwrap_or(0).min(MAX_INDENT));
+        self.push(&format!("{line_break}{margin}{label}"), Origin::Action, action);
         self.end_run();
     }
 }

@@ -7,13 +7,13 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 use regex::Regex;
 
-use super::rendered::Rendered;
-use super::value::{Data, Dependence, Entry};
+use super::rendered::{MAX_INDENT, Rendered};
+use super::value::{Data, Entry};
 use crate::catalog::Version;
+use crate::rules::Stability;
 
 /// A string that doubles itself again and again must not fill the memory.
 pub const MAX_TEXT: usize = 1 << 20;
-const MAX_INDENT: usize = 1000;
 const MAX_PATTERNS: usize = 64;
 
 /// Calls a function that needs nothing but its arguments.
@@ -30,9 +30,44 @@ pub fn call(name: &str, arguments: &[&Data]) -> Data {
     }
 }
 
-/// Whether a function gives something else at each install, or at each change of what it is given.
-pub fn is_volatile(name: &str) -> bool {
-    matches!(name, "now" | "uuidv4" | "sha1sum" | "sha256sum" | "adler32sum") || name.starts_with("rand")
+/// Functions that give the same for the same arguments.
+#[rustfmt::skip]
+const PURE: &[&str] = &[
+    "default", "printf", "trunc", "trimSuffix", "quote", "indent", "nindent", "toYaml", "contains", "replace",
+    "not", "empty", "eq", "ne", "lt", "le", "gt", "ge", "coalesce", "ternary", "required", "fail", "all", "any",
+    "print", "println", "squote", "cat", "trim", "trimAll", "trimPrefix", "lower", "upper", "title", "untitle",
+    "camelcase", "kebabcase", "snakecase", "nospace", "substr", "abbrev", "repeat", "hasPrefix", "hasSuffix",
+    "join", "split", "splitList", "splitn", "regexMatch", "regexFind", "regexFindAll", "regexReplaceAll",
+    "regexReplaceAllLiteral", "regexSplit", "base", "dir", "ext", "clean", "b64enc", "b64dec", "semver",
+    "toString", "toStrings", "toJson", "toPrettyJson", "toRawJson", "fromYaml", "fromYamlArray", "fromJson",
+    "int", "int64", "atoi", "float64", "add", "add1", "sub", "mul", "div", "mod", "max", "min", "until", "untilStep",
+    "len", "kindIs", "kindOf", "typeIs", "typeOf", "has", "last", "rest", "initial", "append", "prepend", "concat",
+    "uniq", "without", "compact", "slice", "sortAlpha", "reverse", "keys", "values", "pick", "omit", "pluck", "dig",
+    "set", "unset", "merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite", "deepCopy", "mustDeepCopy",
+];
+
+/// Whether what a function gives can change from one install to the next.
+pub fn stability(name: &str) -> Stability {
+    if PURE.contains(&name) {
+        Stability::Stable
+    } else if is_checksum(name) || matches!(name, "now" | "uuidv4") || name.starts_with("rand") {
+        Stability::Varies
+    } else {
+        Stability::Unknown
+    }
+}
+
+pub fn is_checksum(name: &str) -> bool {
+    matches!(name, "sha1sum" | "sha256sum" | "sha512sum" | "adler32sum")
+}
+
+pub fn is_merge(name: &str) -> bool {
+    matches!(name, "merge" | "mergeOverwrite" | "mustMerge" | "mustMergeOverwrite")
+}
+
+/// Whether a function changes the map that is its first argument.
+pub fn changes_its_map(name: &str) -> bool {
+    matches!(name, "set" | "unset") || is_merge(name)
 }
 
 /// Compiling a pattern costs more than a whole template, and charts use the same few.
@@ -75,7 +110,6 @@ fn choose(name: &str, arguments: &[&Data]) -> Option<Data> {
             .find(|option| option.truth() != Some(false))
             .unwrap_or(&Data::Nil),
         ("required", [_, value]) => value,
-        ("tpl", [text, _]) if !text.known()?.contains("{{") => text,
         _ => return None,
     };
     Some(chosen.clone())
@@ -138,9 +172,9 @@ fn convert(name: &str, arguments: &[&Data]) -> Option<Data> {
             let version: Version = text.known()?.parse().ok()?;
             let entry = |key: &str, number: u16| Entry {
                 key: key.to_owned(),
-                value: Data::Number(number.into()).depending(Dependence::CLUSTER),
+                value: Data::Number(number.into()).into(),
             };
-            Data::Dict([entry("Major", version.major), entry("Minor", version.minor)].into())
+            Data::dict(vec![entry("Major", version.major), entry("Minor", version.minor)])
         }
         _ => return None,
     })

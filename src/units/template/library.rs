@@ -5,15 +5,25 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
+use super::frame::Body;
 use super::writes::writes_object;
 use crate::diagnostic::FileId;
-use crate::syntax::gotmpl::{Define, Node};
+use crate::syntax::gotmpl::Define;
 use crate::units::draft::Root;
 use crate::units::store::Store;
 
-struct Named<'s> {
-    file: FileId,
-    define: &'s Define<'s>,
+pub struct Named<'s> {
+    pub body: Body<'s>,
+    is_object: OnceCell<bool>,
+}
+
+impl Named<'_> {
+    /// One that holds a whole object is checked where it is defined, and is not followed from its callers.
+    pub fn is_object(&self) -> bool {
+        *self
+            .is_object
+            .get_or_init(|| writes_object(self.body.source, self.body.nodes))
+    }
 }
 
 pub struct Library<'s> {
@@ -49,14 +59,19 @@ impl<'s> Library<'s> {
         self.store[file].template().map_or(&[], |template| &template.defines)
     }
 
-    pub fn body(&self, root: Root) -> &'s [Node<'s>] {
-        match root.define {
+    pub fn body(&self, root: Root) -> Body<'s> {
+        let nodes: &[_] = match root.define {
             Some(index) => self.defines(root.file).get(index).map_or(&[], |define| &define.body),
             None => self.store[root.file].template().map_or(&[], |template| &template.body),
+        };
+        Body {
+            file: root.file,
+            source: self.source(root.file),
+            nodes,
         }
     }
 
-    /// The named templates of a file that hold a whole object. Such a one is checked where it is defined.
+    /// The named templates of a file that hold a whole object.
     pub fn objects_defined_in(&self, file: FileId) -> impl Iterator<Item = Root> {
         let defines = self.defines(file).iter().enumerate();
         let objects = defines.filter(move |(_, define)| writes_object(self.source(file), &define.body));
@@ -66,17 +81,26 @@ impl<'s> Library<'s> {
         })
     }
 
-    /// The file and the body of a named template that prints part of an object.
-    pub fn part_named(&self, name: &str) -> Option<(FileId, &'s [Node<'s>])> {
-        let Named { file, define } = self.names.get_or_init(|| self.read_names()).get(name)?;
-        (!writes_object(self.source(*file), &define.body)).then_some((*file, &define.body))
+    pub fn named(&self, name: &str) -> Option<&Named<'s>> {
+        self.names.get_or_init(|| self.read_names()).get(name)
     }
 
     fn read_names(&self) -> HashMap<&'s str, Named<'s>> {
         let mut names = HashMap::new();
         for &file in self.definers.iter() {
             for define in self.defines(file) {
-                names.insert(define.name.as_str(), Named { file, define });
+                let body = Body {
+                    file,
+                    source: self.source(file),
+                    nodes: &define.body,
+                };
+                names.insert(
+                    define.name.as_str(),
+                    Named {
+                        body,
+                        is_object: OnceCell::new(),
+                    },
+                );
             }
         }
         names

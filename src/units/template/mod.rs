@@ -5,10 +5,13 @@
 
 mod actions;
 mod answers;
+mod callers;
 mod choices;
 mod classify;
+mod documents;
 mod evaluate;
 mod foreign;
+mod form;
 mod frame;
 mod functions;
 mod guards;
@@ -31,4 +34,4 @@ pub use propose::ValueUse;
 pub use record::{Read, Usage};
 pub use stack::{ValuesFile, ValuesStack, slots_at};
 pub use subject::Language;
-pub use templates::{TemplateFile, Templates};
+pub use templates::{Purpose, Reader, TemplateFile, Templates};

@@ -7,9 +7,9 @@ use hashbrown::HashMap;
 
 use super::actions::Actions;
 use super::library::Library;
-use super::record::{Facts, Read};
+use super::record::Trace;
 use super::rendered::Rendered;
-use super::stack::{DefaultValue, ValuesStack};
+use super::stack::{DefaultValue, ValuesStack, slots_at};
 use super::value::{Data, Dependence, Path, Value};
 use crate::diagnostic::Position;
 use crate::rules::Stability;
@@ -24,8 +24,17 @@ pub struct PassedBlock {
     pub taken: usize,
     /// The target alone decides which arm is taken.
     pub is_settled: bool,
+    /// It is settled only by the default of a value that overrides the cluster.
+    pub is_users_switch: bool,
     /// Where it was passed in the view, if it is a block of the template itself.
     pub offset: Option<usize>,
+}
+
+impl PassedBlock {
+    /// Whether it is an open `if` or `with` with no `else`, and was not entered. No other open block is recorded.
+    pub fn is_skipped(&self) -> bool {
+        !self.is_settled && self.taken > 0
+    }
 }
 
 /// An include whose argument is a path, so that it gives the same each time.
@@ -41,14 +50,13 @@ pub struct Call {
 pub struct Included {
     pub value: Value,
     pub blocks: Vec<PassedBlock>,
-    pub reads: Vec<Read>,
+    pub trace: Option<Trace>,
 }
 
 /// What is remembered from one rendering to the next, for one store, one target and one stack of values.
 #[derive(Default)]
 pub struct Memory {
     pub includes: RefCell<HashMap<Call, Rc<Included>>>,
-    pub facts: RefCell<Facts>,
 }
 
 #[derive(Clone, Copy)]
@@ -96,25 +104,53 @@ fn overrides_cluster(key: &str) -> bool {
         )
 }
 
+/// Whether a default stands in for what the cluster would say: a version, or no version yet.
+fn is_override(path: &Path, default: &Data) -> bool {
+    if !matches!(default, Data::Text(_) | Data::Nil) || !path.keys().any(overrides_cluster) {
+        return false;
+    }
+    // A plural, such as `apiVersionOverrides`, is a table of them.
+    path.keys().last().is_some_and(overrides_cluster)
+        || path.keys().any(|key| overrides_cluster(key) && key.ends_with('s'))
+}
+
 impl Projector<'_, '_> {
+    /// An old API version that a later item of a list in the default values has, and the first has not.
+    pub fn old_version_of_later_item(&self, path: &Path) -> Option<String> {
+        if !path.keys().any(str::is_empty) {
+            return None;
+        }
+        let (keys, stack) = (path.in_values()?, self.values?);
+        let tree = self.library.store[stack.defaults?].first_document()?.tree()?;
+        let first = stack.default_at(self.library.store, keys.iter().map(String::as_str));
+        let first = first.and_then(|first| tree.str(first.node));
+        let mut versions = slots_at(tree, &keys)
+            .into_iter()
+            .filter_map(|slot| tree.str(tree.value(slot)));
+        let is_old = |api: &str| self.target.catalog.old_version(api).next().is_some();
+        versions
+            .find(|api| Some(*api) != first && is_old(api))
+            .map(str::to_owned)
+    }
+
     pub fn look_up(&self, path: &Path) -> Value {
         let mut keys = path.keys();
         match keys.next() {
-            None => Data::Bool(true).into(),
+            None => Data::Map { is_empty: false }.into(),
             Some("Capabilities") => self.capability(&keys.collect::<Vec<_>>()),
             Some("Values") => {
                 let Some(values) = self.values else {
                     return Data::Unknown.depending(Dependence::VALUES);
                 };
-                let depends = Dependence {
-                    on_cluster: path.keys().any(overrides_cluster),
-                    ..Dependence::VALUES
-                };
-                values
-                    .default_at(self.library.store, keys)
-                    .map_or(Data::Nil, |found| data_of(&found))
-                    .depending(depends)
+                let default = values.default_at(self.library.store, keys);
+                let data = default.map_or(Data::Nil, |found| data_of(&found));
+                if is_override(path, &data) {
+                    data.depending(Dependence::OVERRIDE)
+                } else {
+                    data.depending(Dependence::VALUES)
+                }
             }
+            Some("Files") => Data::Unknown.depending(Dependence::FILES),
             Some(_) => Data::Unknown.into(),
         }
     }
@@ -125,7 +161,7 @@ impl Projector<'_, '_> {
             ["KubeVersion"] | ["KubeVersion", "Version" | "GitVersion"] => format!("v{version}.0"),
             ["KubeVersion", "Major"] => version.major.to_string(),
             ["KubeVersion", "Minor"] => version.minor.to_string(),
-            [] | ["APIVersions"] => return Data::Bool(true).into(),
+            [] | ["APIVersions"] => return Data::Map { is_empty: false }.into(),
             _ => return Data::Unknown.into(),
         };
         Data::text(&text).depending(Dependence::CLUSTER)

@@ -3,16 +3,15 @@
 
 use hashbrown::HashMap;
 
-use super::choices::NewGuards;
+use super::choices::{GuardOutcome, NewGuards};
 use super::foreign;
 use super::projector::Projector;
-use super::rendered::Rendered;
+use super::rendered::{Rendered, Segment};
 use super::subject::{Language, Subject, ViewText};
 use super::views::{self, View};
 use crate::diagnostic::{Applicability, Reason};
 use crate::syntax::stand_in;
 use crate::syntax::text::Span;
-use crate::syntax::yaml;
 use crate::units::draft::{Draft, Fault, MeantView, OwnedEdit, ViewDocument, all_owners};
 use crate::units::edited::Edited;
 
@@ -54,7 +53,9 @@ impl Prover<'_, '_, '_> {
         }
         if self.subject.views.is_empty() {
             // No rule had anything against it, and now it prints something else.
-            let survey = views::survey(self.before, root).unwrap_or_default();
+            let survey = views::survey(self.before, &self.subject.reach.start)
+                .rendered
+                .unwrap_or_default();
             return self.blame_edits_read_in(&survey, &(0..survey.text.len()));
         }
         let documents = self.subject.documents();
@@ -78,10 +79,13 @@ impl Prover<'_, '_, '_> {
             return false;
         }
         self.subject.survey.is_none()
-            || self.subject.survey != views::survey(self.after, root).map(|survey| survey.text)
+            || self.subject.survey
+                != views::survey(self.after, &self.subject.reach.start)
+                    .rendered
+                    .map(|survey| survey.text)
     }
 
-    fn replay(&self, view: &View, guards_hold: bool) -> Rendered {
+    fn replay(&self, view: &View, outcome: GuardOutcome) -> Rendered {
         let root = self.subject.root;
         if self.subject.language == Language::Foreign {
             return foreign::view(self.after.library.source(root.file), root.file, self.after.actions).rendered;
@@ -94,22 +98,41 @@ impl Prover<'_, '_, '_> {
             .collect();
         views::replay(
             self.after,
-            root,
+            &self.subject.reach.start,
             &view.choices,
-            NewGuards {
-                spans,
-                hold: guards_hold,
-            },
+            NewGuards { spans, outcome },
         )
         .rendered
     }
 
+    fn texts_of<'r>(&self, view: &'r Rendered) -> Vec<&'r str> {
+        let spans = self.subject.language.documents(&view.text);
+        spans.into_iter().map(|span| &view.text[span]).collect()
+    }
+
+    /// For a document that no proposal meant to change, and that now reads as `after`.
+    fn is_unharmed(&self, view: &Rendered, span: &Span, after: &str) -> bool {
+        let before = &view.text[span.clone()];
+        if before.trim() == after.trim() {
+            return true;
+        }
+        if let Ok(before) = stand_in::parse(before) {
+            return stand_in::parse(after).is_ok_and(|after| before.meaning().is_written_as(&after));
+        }
+        // An edit of its own text comes from another view of the same object, and was weighed with that view.
+        let is_edited = |segment: &&Segment| self.draft.edits.iter().any(|edit| touches(edit, segment));
+        let mut edited = view.sources(span).filter(is_edited).peekable();
+        edited.peek().is_some() && edited.all(|segment| segment.fetched_at.is_none())
+    }
+
     fn compare_view(&self, documents: &[ViewText], faults: &mut Vec<Fault>) {
         let view = &self.subject.views[documents[0].view];
-        let replayed = self.replay(view, true);
-        let texts: Vec<&str> = yaml::documents(&replayed.text)
-            .map(|span| &replayed.text[span])
-            .collect();
+        let replayed = self.replay(view, GuardOutcome::Hold);
+        let texts: Vec<&str> = self.texts_of(&replayed);
+        if texts.len() > self.texts_of(&view.rendered).len() {
+            faults.push(self.blame_a_condition());
+            return;
+        }
         for &ViewText {
             view: number,
             index,
@@ -124,7 +147,7 @@ impl Prover<'_, '_, '_> {
             }) {
                 Some(meant) if reads_as_meant(text, meant) && self.other_arms_read_as_meant(view, meant) => {}
                 Some(meant) => faults.push(Fault::of_one(&meant.owners, ARMS_DISAGREE)),
-                None if means_the_same(&view.rendered.text[span.clone()], text) => {}
+                None if self.is_unharmed(&view.rendered, span, text) => {}
                 None => faults.extend(self.blame_edits_read_in(&view.rendered, span)),
             }
         }
@@ -134,28 +157,28 @@ impl Prover<'_, '_, '_> {
         let Some(expected) = &meant.unguarded else {
             return true;
         };
-        let replayed = self.replay(view, false);
-        let span = yaml::documents(&replayed.text).nth(meant.document.index);
-        let tree = span.and_then(|span| stand_in::parse(&replayed.text[span]).ok());
+        let replayed = self.replay(view, GuardOutcome::Fail);
+        let text = self.texts_of(&replayed).into_iter().nth(meant.document.index);
+        let tree = text.and_then(|text| stand_in::parse(text).ok());
         tree.is_some_and(|tree| tree.data(tree.root()).as_ref() == Some(expected))
     }
 
     /// For text that changed though no proposal meant it to.
     fn blame_edits_read_in(&self, rendered: &Rendered, span: &Span) -> Vec<Fault> {
         let file = self.subject.root.file;
-        let is_read = |owned: &&OwnedEdit| {
-            let touches = |source: &Span| source.start <= owned.edit.span.end && owned.edit.span.start <= source.end;
-            rendered
-                .sources(span)
-                .any(|segment| segment.file == owned.file && touches(&segment.source))
-        };
+        let is_read = |edit: &&OwnedEdit| rendered.sources(span).any(|segment| touches(edit, segment));
         let reason = |edit: &OwnedEdit| if edit.file == file { ARMS_DISAGREE } else { SHARED };
         let read = self.draft.edits.iter().filter(is_read);
         let faults: Vec<Fault> = read.map(|edit| Fault::of_all(&edit.owners, reason(edit))).collect();
         if !faults.is_empty() {
             return faults;
         }
-        // The edit changed a condition, which leaves no text behind.
+        vec![self.blame_a_condition()]
+    }
+
+    /// For an edit that changed a condition, which leaves no text behind.
+    fn blame_a_condition(&self) -> Fault {
+        let file = self.subject.root.file;
         let own_edits = self.draft.edits.iter().filter(|edit| edit.file == file);
         let suspects = all_owners(
             self.shared_edits
@@ -164,14 +187,14 @@ impl Prover<'_, '_, '_> {
                 .chain(own_edits)
                 .map(|edit| &edit.owners),
         );
-        vec![Fault::of_one(
+        Fault::of_one(
             &suspects,
             if self.shared_edits.is_empty() {
                 ARMS_DISAGREE
             } else {
                 SHARED
             },
-        )]
+        )
     }
 }
 
@@ -180,13 +203,6 @@ fn reads_as_meant(text: &str, meant: &MeantView) -> bool {
         || stand_in::parse(text).is_ok_and(|tree| meant.meaning.is_written_as(&tree))
 }
 
-fn means_the_same(before: &str, after: &str) -> bool {
-    if before.trim() == after.trim() {
-        return true;
-    }
-    // What does not parse was dealt with when it was first read.
-    let Ok(before) = stand_in::parse(before) else {
-        return true;
-    };
-    stand_in::parse(after).is_ok_and(|after| before.meaning().is_written_as(&after))
+fn touches(OwnedEdit { file, edit, .. }: &OwnedEdit, segment: &Segment) -> bool {
+    segment.file == *file && segment.source.start <= edit.span.end && edit.span.start <= segment.source.end
 }

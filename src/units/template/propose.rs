@@ -5,14 +5,14 @@ use std::collections::btree_map::Entry;
 
 use hashbrown::HashSet;
 
+use super::actions::holes_in;
 use super::answers::Answers;
 use super::projector::Projector;
-use super::subject::{Language, Subject, ViewText, Viewpoint, holes_in};
+use super::subject::{Language, Subject, ViewText, Viewpoint};
 use super::write_back::{SourceEdit, WriteBack};
 use super::{foreign, guards};
-use crate::catalog::versions_in;
 use crate::diagnostic::{
-    Applicability, Diagnostic, DiagnosticId, FilledHole, Guard, Operation, Position, Reason, Severity,
+    Applicability, Diagnostic, DiagnosticId, FileId, FilledHole, Guard, Operation, Position, Reason, Severity,
 };
 use crate::rules::Scope;
 use crate::syntax::stand_in;
@@ -27,6 +27,11 @@ const BRANCH_UNREAD: Reason = Reason::fixed(
     "One of the template's branches does not give valid YAML, so the fix cannot be proved.",
 );
 
+const NOT_READ_WHOLE: Reason = Reason::fixed(
+    Applicability::Manual,
+    "Part of the template was not analysed, so the fix cannot be proved.",
+);
+
 /// Values that are part of an object which moves, or which is on a version that they may not suit.
 #[derive(Clone, Debug)]
 pub struct ValueUse {
@@ -39,12 +44,19 @@ pub struct ValueUse {
     pub object: Position,
     /// The proposal that they are to go with, if the object has one.
     pub owner: Option<DiagnosticId>,
+    /// The file whose chart's values they are.
+    pub caller: FileId,
+    pub(super) subject_index: usize,
+    /// The arm that holds the action.
+    pub(super) arm: usize,
 }
 
 /// A document that the rules have seen.
 struct Seen {
-    /// Where its object's kind is written, which is the same in every view of that object.
-    identity: Option<usize>,
+    /// Where in the template its kind is written. Every view of that object passes there.
+    kind_site: usize,
+    /// Its fields change on the way to a later version.
+    has_rewrites: bool,
     accepted: Owners,
 }
 
@@ -53,6 +65,7 @@ pub struct Proposer<'p, 's> {
     pub projector: Projector<'p, 's>,
     pub viewpoint: &'p Viewpoint<'s>,
     pub subject: &'p Subject,
+    pub subject_index: usize,
     pub reviewer: Reviewer<'p>,
     pub scope: Scope,
     pub draft: &'p mut Draft,
@@ -68,10 +81,13 @@ impl Proposer<'_, '_> {
         let subject = self.subject;
         let source = self.projector.library.source(subject.root.file);
         if let Some(obstacle) = &subject.obstacle {
+            let named = [source, obstacle.version.as_deref().unwrap_or_default()].join("\n");
             self.draft
                 .diagnostics
-                .extend(self.reviewer.not_analysed(source, obstacle.offset, &obstacle.cause));
+                .extend(self.reviewer.not_analysed(&named, obstacle.offset, &obstacle.cause));
+            self.scope.limit.get_or_insert(NOT_READ_WHOLE);
         }
+        self.scope.limit = self.scope.limit.take().or_else(|| subject.reach.limit.clone());
         let mut seen = Vec::new();
         let mut unread = Vec::new();
         for document in subject.documents() {
@@ -82,11 +98,13 @@ impl Proposer<'_, '_> {
             }
             match stand_in::parse(text) {
                 Ok(tree) => {
+                    let (kind_site, has_rewrites) = (self.kind_site(&document, &tree), self.has_rewrites(&tree));
                     let accepted = self.document(&document, tree);
                     // A view with no trigger says nothing of the triggers in another.
                     if is_matched || !accepted.is_empty() {
                         seen.push(Seen {
-                            identity: self.identity(&document),
+                            kind_site,
+                            has_rewrites,
                             accepted,
                         });
                     }
@@ -102,13 +120,11 @@ impl Proposer<'_, '_> {
         self.draft.diagnostics.extend(self.diagnostics.into_values());
     }
 
-    fn identity(&self, document: &ViewText) -> Option<usize> {
-        let kind = self.text_of(document).find("\nkind:")?;
-        Some(
-            self.subject.views[document.view]
-                .rendered
-                .site(document.span.start + kind + 1),
-        )
+    fn kind_site(&self, document: &ViewText, tree: &Tree) -> usize {
+        let kind = tree.slot(tree.root(), "kind").unwrap_or(tree.root());
+        self.subject.views[document.view]
+            .rendered
+            .site(document.span.start + tree.span(kind).start)
     }
 
     /// Returns the proposals that were accepted in it.
@@ -215,6 +231,7 @@ impl Proposer<'_, '_> {
         });
         let write_back = WriteBack {
             view,
+            subject: self.subject,
             store: self.projector.library.store,
             actions,
         };
@@ -248,13 +265,17 @@ impl Proposer<'_, '_> {
             file: self.subject.root.file,
             offset,
         };
-        for (offset, _) in holes_in(self.text_of(document)).filter(|(_, number)| *number == hole.hole) {
+        for found in holes_in(self.text_of(document)).filter(|found| found.number == hole.hole) {
+            let offset = document.span.start + found.offset;
             self.value_uses.push(ValueUse {
                 path: path.clone(),
                 hole: hole.clone(),
-                action: position(rendered.site(document.span.start + offset)),
+                action: position(rendered.site(offset)),
                 object: position(object),
                 owner: owner.clone(),
+                caller: self.subject.reach.caller,
+                subject_index: self.subject_index,
+                arm: rendered.segment_at(offset).map_or(0, |segment| segment.arm),
             });
         }
     }
@@ -308,19 +329,16 @@ impl Proposer<'_, '_> {
     fn unread(&mut self, unread: &[(ViewText, ParseError)], seen: &[Seen]) {
         let mut is_told = false;
         for (document, error) in unread {
-            let identity = self.identity(document);
-            let mut other_views = seen.iter().filter(|seen| seen.identity == identity).peekable();
+            let rendered = &self.subject.views[document.view].rendered;
+            let is_same_object = |seen: &&Seen| rendered.passes_site(&document.span, seen.kind_site);
+            let mut other_views = seen.iter().filter(is_same_object).peekable();
             if other_views.peek().is_some() {
-                if self.has_rewrites(self.text_of(document)) {
-                    let with_fixes = other_views.filter(|seen| !seen.accepted.is_empty());
-                    self.draft
-                        .faults
-                        .extend(with_fixes.map(|seen| Fault::of_all(&seen.accepted, BRANCH_UNREAD)));
-                }
+                let unproved = other_views.filter(|seen| seen.has_rewrites && !seen.accepted.is_empty());
+                self.draft
+                    .faults
+                    .extend(unproved.map(|seen| Fault::of_all(&seen.accepted, BRANCH_UNREAD)));
             } else if !is_told {
-                let site = self.subject.views[document.view]
-                    .rendered
-                    .site(document.span.start + error.offset);
+                let site = rendered.site(document.span.start + error.offset);
                 let cause = match self.subject.views.len() {
                     1 => error.message.clone(),
                     _ => format!("with some of its branches taken, {}", error.message),
@@ -332,14 +350,18 @@ impl Proposer<'_, '_> {
         }
     }
 
-    /// Whether rendered text names an old API version whose fields change on the way to a later one.
-    fn has_rewrites(&self, text: &str) -> bool {
+    /// Whether an object, or an item of a list of them, has fields that change on the way to a later version.
+    fn has_rewrites(&self, tree: &Tree) -> bool {
         let catalog = self.projector.target.catalog;
-        let mut named = versions_in(text).flat_map(|mention| catalog.old_version(mention.api));
-        named.any(|old| {
-            let kinds = old.entry.kinds.iter().filter(|kind| text.contains(*kind));
-            kinds
-                .flat_map(|kind| catalog.successors(&old.entry.api, kind))
+        let mut objects = tree.items_at(tree.root(), "items");
+        objects.push(tree.root());
+        objects.into_iter().any(|object| {
+            let (Some(api), Some(kind)) = (tree.str_at(object, "apiVersion"), tree.str_at(object, "kind")) else {
+                return false;
+            };
+            catalog
+                .successors(api, kind)
+                .into_iter()
                 .any(|hop| !hop.from.entry.rewrite.is_empty())
         })
     }

@@ -2,9 +2,13 @@
 
 use hashbrown::{HashMap, HashSet};
 
+use super::value::Value;
 use crate::diagnostic::Position;
 use crate::rules::Stability;
 use crate::syntax::text::Span;
+
+/// Named templates that each include the next twice must not fill the memory.
+const MAX_OBJECT_CALLS: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Usage {
@@ -32,8 +36,42 @@ pub struct ActionFacts {
     pub last_assignment: Option<usize>,
 }
 
-/// All that one template reads.
-pub type Trace = HashSet<Read>;
+/// An include of a named template that holds an object, which is not followed.
+#[derive(Clone, Debug)]
+pub struct ObjectCall {
+    pub name: String,
+    pub dot: Value,
+}
 
-/// By the start of each action.
-pub type Facts = HashMap<Position, ActionFacts>;
+/// The record of one template or named template.
+#[derive(Debug, Default)]
+pub struct Trace {
+    pub reads: HashSet<Read>,
+    /// By the start of each action.
+    pub facts: HashMap<Position, ActionFacts>,
+    pub object_calls: Vec<ObjectCall>,
+    /// The named objects to which it adds entries of its own.
+    pub extended_objects: HashSet<String>,
+}
+
+impl Trace {
+    pub fn note(&mut self, action: Position, facts: ActionFacts) {
+        let known = self.facts.entry(action).or_default();
+        known.stability = known.stability.max(facts.stability);
+        known.last_assignment = known.last_assignment.max(facts.last_assignment);
+    }
+
+    /// Takes in the record of what the action at `site` has evaluated.
+    pub fn absorb(&mut self, inner: &Self, site: &Span) {
+        self.reads.extend(inner.reads.iter().map(|read| Read {
+            site: site.clone(),
+            ..read.clone()
+        }));
+        for (action, facts) in &inner.facts {
+            self.note(*action, *facts);
+        }
+        let room = MAX_OBJECT_CALLS.saturating_sub(self.object_calls.len());
+        self.object_calls.extend(inner.object_calls.iter().take(room).cloned());
+        self.extended_objects.extend(inner.extended_objects.iter().cloned());
+    }
+}

@@ -5,6 +5,9 @@ use std::ops::Range;
 use crate::diagnostic::FileId;
 use crate::syntax::text::Span;
 
+/// `indent` takes any number, which must not fill the memory.
+pub const MAX_INDENT: usize = 1000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     /// Text that stands in a file byte for byte.
@@ -163,6 +166,13 @@ impl Rendered {
             Some(segment) if segment.origin == Origin::Text => segment.source_at(offset),
             Some(segment) => segment.source.start,
         }
+    }
+
+    /// Whether some of `span` is printed at this place of the template.
+    pub fn passes_site(&self, span: &Span, site: usize) -> bool {
+        let parts = self.indices(span).map(|index| self.part_of(index, span));
+        let mut sites = parts.filter(|part| !part.is_empty()).map(|part| self.site_span(&part));
+        sites.any(|sites| sites.start == site || sites.contains(&site))
     }
 
     pub fn site_span(&self, span: &Span) -> Span {

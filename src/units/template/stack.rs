@@ -1,4 +1,6 @@
-//! The values that a chart's templates see: its own, its other values files, and its parents'.
+//! The files that can set a chart's values: its own and its parents'. Templates are evaluated with `values.yaml` alone.
+
+use hashbrown::HashSet;
 
 use crate::diagnostic::FileId;
 use crate::syntax::yaml::{Id, Tree};
@@ -39,6 +41,28 @@ impl ValuesStack {
             }
         }
         places
+    }
+
+    /// Every string at or below a path, keys too, in every file.
+    pub fn strings_at<'s>(&self, store: &'s Store, path: &[String]) -> Vec<&'s str> {
+        let mut strings = Vec::new();
+        for place in self.places(path) {
+            let Some(tree) = store[place.file].first_document().and_then(Document::tree) else {
+                continue;
+            };
+            let mut pending = slots_at(tree, &place.keys);
+            // Aliases lead to one node by many ways.
+            let mut seen = HashSet::new();
+            while let Some(slot) = pending.pop() {
+                let value = tree.value(slot);
+                if seen.insert(value) {
+                    strings.extend(tree.str(value));
+                    strings.extend(tree.slots(value).iter().map(|inner| tree.key(*inner)));
+                    pending.extend(tree.slots(value));
+                }
+            }
+        }
+        strings
     }
 
     /// The default at a path; for a list, its first item's.

@@ -1,17 +1,21 @@
 //! One template, rendered as far as the rules need it.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 
 use hashbrown::HashSet;
 
-use super::foreign;
+use super::actions::holes_in;
 use super::projector::{Memory, Projector};
 use super::record::Trace;
+use super::render::{Gap, MAX_INCLUDES};
 use super::rendered::Rendered;
 use super::stack::{ValuesStack, slots_at};
-use super::views::{self, MAX_VIEWS, View};
+use super::value::Path;
+use super::views::{self, MAX_VIEWS, Start, View};
+use super::{documents, foreign};
 use crate::catalog::versions_in;
-use crate::diagnostic::Position;
+use crate::diagnostic::{FileId, Position, Reason};
 use crate::rules::Scan;
 use crate::syntax::stand_in::{self, HOLE};
 use crate::syntax::text::{self, Span};
@@ -24,6 +28,15 @@ pub enum Language {
     Go,
     /// One that is not evaluated.
     Foreign,
+}
+
+impl Language {
+    pub(super) fn documents(self, view: &str) -> Vec<Span> {
+        match self {
+            Self::Go => documents::as_helm_does(view),
+            Self::Foreign => yaml::documents(view).collect(),
+        }
+    }
 }
 
 /// The settings and the values that some templates share.
@@ -39,6 +52,33 @@ pub struct Viewpoint<'v> {
 pub struct Obstacle {
     pub offset: usize,
     pub cause: String,
+    /// A version that the template prints and its source does not name.
+    pub version: Option<String>,
+}
+
+impl Obstacle {
+    fn new(offset: usize, cause: String) -> Self {
+        Self {
+            offset,
+            cause,
+            version: None,
+        }
+    }
+
+    fn of(gap: Gap) -> Self {
+        match gap {
+            Gap::TooManyIncludes { site } => {
+                Self::new(site, format!("it has more includes than the limit of {MAX_INCLUDES}"))
+            }
+            Gap::ItemsDiffer { site, old_version } => Self {
+                version: Some(old_version),
+                ..Self::new(
+                    site,
+                    "the items of a list in the values give it different versions".to_owned(),
+                )
+            },
+        }
+    }
 }
 
 /// A key in a map, which is known in every view by the source of the entry or the dash that holds it.
@@ -65,77 +105,116 @@ impl KeyInMap {
     }
 }
 
-pub struct Subject {
-    pub root: Root,
-    pub language: Language,
+/// A key that an arm of the template prints.
+#[derive(PartialEq, Eq, Hash)]
+struct KeyInArm {
+    arm: usize,
+    column: usize,
+    key: Box<str>,
+}
+
+/// What the arms of a template write between them.
+#[derive(Default)]
+pub struct KeysWritten {
+    pub in_maps: HashSet<KeyInMap>,
+    in_arms: HashSet<KeyInArm>,
+}
+
+impl KeysWritten {
+    /// Whether one of these arms writes `key` at this column.
+    pub fn is_in_arms(&self, arms: &Range<usize>, column: usize, key: &str) -> bool {
+        let mut written = self.in_arms.iter();
+        written.any(|own| arms.contains(&own.arm) && own.column == column && *own.key == *key)
+    }
+}
+
+/// How a template is reached.
+#[derive(Clone)]
+pub struct Reach {
+    pub start: Start,
+    /// The template file that prints it, whose chart's values it sees.
+    pub caller: FileId,
     /// The index of its viewpoint.
     pub viewpoint: usize,
+    /// The best that a fix in it can be.
+    pub limit: Option<Reason>,
+}
+
+pub struct Subject {
+    pub root: Root,
+    pub reach: Reach,
+    pub language: Language,
     /// All that it can print, if one walk shows that.
     pub survey: Option<String>,
-    /// None if no rule could find anything in them.
+    /// Empty if no rule could find anything in them.
     pub views: Vec<View>,
     pub obstacle: Option<Obstacle>,
     trace: OnceCell<Trace>,
-    keys_written: OnceCell<HashSet<KeyInMap>>,
+    keys_written: OnceCell<KeysWritten>,
 }
 
 impl Subject {
-    /// `is_of_interest` says whether a rule could find something in a text.
-    pub fn new(
-        projector: Projector,
-        root: Root,
-        language: Language,
-        viewpoint: usize,
-        is_of_interest: impl Fn(&str) -> bool,
-    ) -> Self {
-        let mut subject = Self {
-            root,
+    /// One that can be traced, and has nothing for the rules.
+    pub fn unrendered(reach: Reach, language: Language) -> Self {
+        Self {
+            root: reach.start.root,
+            reach,
             language,
-            viewpoint,
             survey: None,
             views: Vec::new(),
             obstacle: None,
             trace: OnceCell::new(),
             keys_written: OnceCell::new(),
-        };
-        let text = &projector.library.store[root.file];
+        }
+    }
+
+    /// `is_of_interest` says whether a rule could find something in a text.
+    pub fn new(projector: Projector, reach: Reach, language: Language, is_of_interest: impl Fn(&str) -> bool) -> Self {
+        let mut subject = Self::unrendered(reach, language);
+        let file = subject.root.file;
+        let text = &projector.library.store[file];
         if language == Language::Foreign {
             subject
                 .views
-                .push(foreign::view(text.as_str(), root.file, projector.actions));
+                .push(foreign::view(text.as_str(), file, projector.actions));
             return subject;
         }
         if let Err(error) = text.template() {
-            subject.obstacle = Some(Obstacle {
-                offset: error.offset,
-                cause: error.message.clone(),
-            });
+            subject.obstacle = Some(Obstacle::new(error.offset, error.message.clone()));
             return subject;
         }
-        subject.survey = views::survey(projector, root).map(|survey| survey.text);
+        let survey = views::survey(projector, &subject.reach.start);
+        subject.survey = survey.rendered.map(|rendered| rendered.text);
+        subject.obstacle = survey.gap.map(Obstacle::of);
         if subject.survey.as_deref().is_none_or(is_of_interest) {
-            let all = views::views(projector, root);
+            let all = views::views(projector, &subject.reach.start);
             subject.views = all.views;
             if !all.are_complete {
                 let cause = format!("it has more combinations of branches than the limit of {MAX_VIEWS}");
-                subject.obstacle = Some(Obstacle { offset: 0, cause });
+                subject.obstacle = Some(Obstacle::new(0, cause));
             }
         }
         subject
     }
 
-    /// What it reads. This also puts the facts of its actions in the projector's memory.
     pub fn trace(&self, projector: Projector) -> &Trace {
         self.trace.get_or_init(|| match self.language {
-            Language::Go => views::trace(projector, self.root),
+            Language::Go => views::trace(projector, &self.reach.start),
             Language::Foreign => Trace::default(),
         })
     }
 
-    /// What its arms write between them.
-    pub fn keys_written(&self) -> &HashSet<KeyInMap> {
+    /// Whether an arm is out of reach while the value at `path` is empty.
+    pub fn needs_value_for(&self, projector: Projector, arm: usize, path: &[String]) -> bool {
+        // What stands in no block is counted to an arm of this number.
+        const ALWAYS: usize = 0;
+        let is_empty = [(Path::of_values(path).as_str().to_owned(), false)].into();
+        arm != ALWAYS && views::way_to_arm(projector, &self.reach.start, arm, is_empty).is_none()
+    }
+
+    pub fn keys_written(&self) -> &KeysWritten {
         self.keys_written.get_or_init(|| {
-            let mut written = HashSet::new();
+            let mut written = KeysWritten::default();
             for ViewText { view, span, .. } in self.documents() {
                 let rendered = &self.views[view].rendered;
                 let Ok(tree) = stand_in::parse(&rendered.text[span.clone()]) else {
@@ -144,7 +223,17 @@ impl Subject {
                 tree.walk(tree.root(), &mut |slot| {
                     let (map, key) = (tree.parent(slot), tree.key(slot));
                     if !key.is_empty() && tree.get(map, key).is_some() {
-                        written.insert(KeyInMap::new(rendered, span.start, &tree, map, key));
+                        written
+                            .in_maps
+                            .insert(KeyInMap::new(rendered, span.start, &tree, map, key));
+                        let start = tree.span(slot).start;
+                        written
+                            .in_arms
+                            .extend(rendered.segment_at(span.start + start).map(|segment| KeyInArm {
+                                arm: segment.arm,
+                                column: text::column(tree.text(), start),
+                                key: key.into(),
+                            }));
                     }
                     true
                 });
@@ -158,10 +247,10 @@ impl Subject {
         let mut seen = HashSet::new();
         let mut documents = Vec::new();
         for (view, View { rendered, .. }) in self.views.iter().enumerate() {
-            for (index, span) in yaml::documents(&rendered.text).enumerate() {
+            for (index, span) in self.language.documents(&rendered.text).into_iter().enumerate() {
                 // Two arms can print the same text, and each needs its own edits.
-                let places: usize = rendered.sources(&span).map(|segment| segment.source.start).sum();
-                if self.views.len() == 1 || seen.insert((&rendered.text[span.clone()], places)) {
+                let places = || -> Vec<usize> { rendered.sources(&span).map(|segment| segment.source.start).collect() };
+                if self.views.len() == 1 || seen.insert((&rendered.text[span.clone()], places())) {
                     documents.push(ViewText { view, index, span });
                 }
             }
@@ -175,18 +264,6 @@ pub struct ViewText {
     pub view: usize,
     pub index: usize,
     pub span: Span,
-}
-
-/// The number of each hole in rendered text.
-pub fn holes_in(text: &str) -> impl Iterator<Item = (usize, usize)> {
-    text.match_indices(HOLE).filter_map(|(offset, mark)| {
-        let label = &text[offset + mark.len()..];
-        let digits = label.len()
-            - label
-                .trim_start_matches(|character: char| character.is_ascii_digit())
-                .len();
-        Some((offset, label[..digits].parse().ok()?))
-    })
 }
 
 impl<'v> Viewpoint<'v> {
@@ -220,7 +297,7 @@ impl<'v> Viewpoint<'v> {
             return false;
         }
         let mut fillings = Vec::new();
-        for path in holes_in(text).filter_map(|(_, hole)| projector.actions.values_path(hole)) {
+        for path in holes_in(text).filter_map(|hole| projector.actions.values_path(hole.number)) {
             for place in values.places(&path) {
                 let Some(tree) = store[place.file].first_document().and_then(|document| document.tree()) else {
                     continue;

@@ -6,28 +6,48 @@ use std::collections::BTreeMap;
 use hashbrown::{HashMap, HashSet};
 
 use super::actions::Actions;
+use super::callers::Callers;
 use super::library::Library;
 use super::projector::{Memory, Projector};
 use super::proof::Prover;
 use super::propose::{Proposer, ValueUse};
 use super::record::Trace;
 use super::stack::ValuesStack;
-use super::subject::{Language, Subject, Viewpoint};
+use super::subject::{Language, Reach, Subject, Viewpoint};
+use super::views::{self, Start};
 use crate::catalog::Catalog;
-use crate::diagnostic::FileId;
+use crate::diagnostic::{FileId, Position};
 use crate::rules::Scope;
 use crate::settings::Target;
+use crate::syntax::gotmpl::Expr;
+use crate::syntax::text::Span;
 use crate::units::draft::{Draft, Fault, OwnedEdit, Root};
 use crate::units::edited::Edited;
 use crate::units::profile::{Environment, Profile};
 use crate::units::reviewer::Reviewer;
 use crate::units::store::Store;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Manifests,
+    /// Helm only reads its named templates.
+    Definitions,
+    /// It reads the values, and what it prints is for people.
+    Notes,
+}
+
+/// A template, and what it reads.
+pub struct Reader<'r> {
+    pub file: FileId,
+    /// The file whose chart's values it sees.
+    pub caller: FileId,
+    pub trace: &'r Trace,
+}
+
 pub struct TemplateFile<'t> {
     pub file: FileId,
     pub language: Language,
-    /// Helm prints it, and does not only read its definitions.
-    pub is_printed: bool,
+    pub purpose: Purpose,
     pub profile: &'t Profile,
     pub values: Option<&'t ValuesStack>,
 }
@@ -38,32 +58,107 @@ pub struct Templates<'t> {
     actions: Actions,
     viewpoints: Vec<Viewpoint<'t>>,
     subjects: Vec<Subject>,
+    notes: Vec<Subject>,
 }
 
 impl<'t> Templates<'t> {
     /// Of two definitions of one name, that of the later file counts.
     pub fn new(environment: Environment<'t>, store: &'t Store, files: &[TemplateFile<'t>]) -> Self {
+        let definers = files.iter().filter(|file| file.purpose != Purpose::Notes);
         let mut templates = Self {
             catalog: environment.catalog,
-            library: Library::new(store, files.iter().map(|file| file.file).collect()),
+            library: Library::new(store, definers.map(|file| file.file).collect()),
             actions: Actions::default(),
             viewpoints: Vec::new(),
             subjects: Vec::new(),
+            notes: Vec::new(),
         };
+        let mut objects = Vec::new();
         for file in files {
-            let index = templates.viewpoint_of(file);
-            let viewpoint = &templates.viewpoints[index];
-            let projector = templates.projector(viewpoint);
-            let is_of_interest = |text: &str| {
-                file.profile.prefilter.is_off()
-                    || viewpoint.matches(projector, text)
-                    || environment.definitions.is_named_in(text)
+            let viewpoint = templates.viewpoint_of(file);
+            let reach = |root| Reach {
+                start: Start::at_top(root),
+                caller: file.file,
+                viewpoint,
+                limit: None,
             };
-            let subject = |root| Subject::new(projector, root, file.language, index, is_of_interest);
-            let subjects: Vec<Subject> = templates.roots_of(file).into_iter().map(subject).collect();
-            templates.subjects.extend(subjects);
+            let whole = reach(Root {
+                file: file.file,
+                define: None,
+            });
+            if file.purpose == Purpose::Notes {
+                templates.notes.push(Subject::unrendered(whole, file.language));
+                continue;
+            }
+            let has_tree = file.language == Language::Go && store[file.file].template().is_ok();
+            if has_tree {
+                objects.extend(templates.library.objects_defined_in(file.file).map(reach));
+            }
+            if file.purpose == Purpose::Manifests || !has_tree {
+                templates.add_subject(environment, whole, file.language);
+            }
+        }
+        for reach in templates.as_called(objects) {
+            templates.add_subject(environment, reach, Language::Go);
         }
         templates
+    }
+
+    fn add_subject(&mut self, environment: Environment, reach: Reach, language: Language) {
+        let viewpoint = &self.viewpoints[reach.viewpoint];
+        let projector = self.projector(viewpoint);
+        let is_of_interest = |text: &str| {
+            viewpoint.profile.prefilter.is_off()
+                || viewpoint.matches(projector, text)
+                || environment.definitions.is_named_in(text)
+        };
+        let subject = Subject::new(projector, reach, language, is_of_interest);
+        self.subjects.push(subject);
+    }
+
+    /// Gives named objects what their callers pass, and leaves out those that the target's arms never call.
+    fn as_called(&self, objects: Vec<Reach>) -> Vec<Reach> {
+        if objects.is_empty() {
+            return objects;
+        }
+        let name_of = |object: &Reach| {
+            let Root { file, define } = object.start.root;
+            define.map_or("", |index| self.library.defines(file)[index].name.as_str())
+        };
+        let mut callers = Callers::default();
+        for subject in &self.subjects {
+            callers.add(&subject.reach, self.trace_of(subject));
+        }
+        // One object may include another.
+        let mut pending: Vec<&Reach> = objects.iter().collect();
+        while let Some(index) = pending.iter().position(|object| callers.is_called(name_of(object))) {
+            let object = pending.swap_remove(index);
+            if let Some(reach) = callers.reach(name_of(object), object.start.root) {
+                let projector = self.projector(&self.viewpoints[reach.viewpoint]);
+                callers.add(&reach, &views::trace(projector, &reach.start));
+            }
+        }
+        let as_called = |object: Reach| {
+            let name = name_of(&object);
+            let called = callers.reach(name, object.start.root);
+            called.or_else(|| (!self.is_included_by_a_file(name)).then_some(object))
+        };
+        objects.into_iter().filter_map(as_called).collect()
+    }
+
+    /// Whether any arm of a template file includes a named template.
+    fn is_included_by_a_file(&self, name: &str) -> bool {
+        let includes_it = |expr: &Expr| match expr {
+            Expr::Call("include" | "template", arguments) => {
+                matches!(arguments.first(), Some(Expr::String { text, .. }) if text == name)
+            }
+            _ => false,
+        };
+        let mut nodes = self
+            .subjects
+            .iter()
+            .flat_map(|subject| self.library.body(subject.root).nodes);
+        nodes.any(|node| node.has_expr(&includes_it))
     }
 
     /// A template outside a chart, where every value is unknown.
@@ -80,26 +175,11 @@ impl<'t> Templates<'t> {
             &[TemplateFile {
                 file,
                 language,
-                is_printed: true,
+                purpose: Purpose::Manifests,
                 profile,
                 values: None,
             }],
         )
-    }
-
-    fn roots_of(&self, file: &TemplateFile) -> Vec<Root> {
-        let whole = Root {
-            file: file.file,
-            define: None,
-        };
-        if file.language == Language::Foreign || self.library.store[file.file].template().is_err() {
-            return vec![whole];
-        }
-        let mut roots: Vec<Root> = self.library.objects_defined_in(file.file).collect();
-        if file.is_printed {
-            roots.push(whole);
-        }
-        roots
     }
 
     fn viewpoint_of(&mut self, file: &TemplateFile<'t>) -> usize {
@@ -139,16 +219,16 @@ impl<'t> Templates<'t> {
         draft: &mut Draft,
     ) -> Vec<ValueUse> {
         let mut value_uses = Vec::new();
-        for subject in self
-            .subjects
-            .iter()
-            .filter(|subject| !subject.views.is_empty() || subject.obstacle.is_some())
-        {
-            let viewpoint = &self.viewpoints[subject.viewpoint];
+        for (subject_index, subject) in self.subjects.iter().enumerate() {
+            if subject.views.is_empty() && subject.obstacle.is_none() {
+                continue;
+            }
+            let viewpoint = &self.viewpoints[subject.reach.viewpoint];
             let proposer = Proposer {
                 projector: self.projector(viewpoint),
                 viewpoint,
                 subject,
+                subject_index,
                 reviewer: reviewer_of(subject.root.file),
                 scope: scope_of(subject.root.file),
                 draft,
@@ -161,15 +241,46 @@ impl<'t> Templates<'t> {
         value_uses
     }
 
-    /// What each template of the chosen files reads, with its file.
-    pub fn traces(&self, is_chosen: impl Fn(FileId) -> bool) -> impl Iterator<Item = (FileId, &Trace)> {
-        let chosen = self.subjects.iter().filter(move |subject| is_chosen(subject.root.file));
-        chosen.map(|subject| {
-            (
-                subject.root.file,
-                subject.trace(self.projector(&self.viewpoints[subject.viewpoint])),
-            )
-        })
+    fn trace_of<'a>(&'a self, subject: &'a Subject) -> &'a Trace {
+        subject.trace(self.projector(&self.viewpoints[subject.reach.viewpoint]))
+    }
+
+    /// The templates whose callers are chosen.
+    pub fn readers(&self, is_chosen: impl Fn(FileId) -> bool) -> impl Iterator<Item = Reader<'_>> {
+        let all = self.subjects.iter().chain(&self.notes);
+        all.filter(move |subject| is_chosen(subject.reach.caller))
+            .map(|subject| Reader {
+                file: subject.root.file,
+                caller: subject.reach.caller,
+                trace: self.trace_of(subject),
+            })
+    }
+
+    /// Whether a value is only printed if it is not empty, so that another arm stands for the empty case.
+    pub fn is_guarded(&self, value_use: &ValueUse) -> bool {
+        let subject = &self.subjects[value_use.subject_index];
+        let projector = self.projector(&self.viewpoints[subject.reach.viewpoint]);
+        subject.needs_value_for(projector, value_use.arm, &value_use.path)
+    }
+
+    /// The actions that bring this part of a file into a view, where the proof sees what becomes of it.
+    pub fn fetchers(&self, file: FileId, span: &Span) -> HashSet<Position> {
+        let mut fetchers = HashSet::new();
+        for subject in &self.subjects {
+            for segment in subject.views.iter().flat_map(|view| &view.rendered.segments) {
+                if let Some(offset) = segment.fetched_at
+                    && segment.file == file
+                    && segment.source.start <= span.end
+                    && span.start <= segment.source.end
+                {
+                    fetchers.insert(Position {
+                        file: subject.root.file,
+                        offset,
+                    });
+                }
+            }
+        }
+        fetchers
     }
 
     pub fn prove(&self, draft: &Draft, edited: &Edited) -> Vec<Fault> {
@@ -179,13 +290,13 @@ impl<'t> Templates<'t> {
         let shared_edits: Vec<&OwnedEdit> = draft.edits.iter().filter(|edit| self.is_shared(edit)).collect();
         let mut faults = Vec::new();
         for subject in &self.subjects {
-            let before = self.projector(&self.viewpoints[subject.viewpoint]);
+            let before = self.projector(&self.viewpoints[subject.reach.viewpoint]);
             let after = Projector {
                 target: before.target,
                 library: &library,
                 values: before.values,
                 actions: before.actions,
-                memory: &memories[subject.viewpoint],
+                memory: &memories[subject.reach.viewpoint],
             };
             let prover = Prover {
                 subject,

@@ -1,6 +1,7 @@
 //! What an expression gives, and what that depends on.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::rendered::Rendered;
@@ -14,26 +15,43 @@ pub struct Path(Rc<str>);
 
 impl Path {
     /// Stands in front of each key. A key that `index` names may hold a dot.
-    const SEPARATOR: &str = "\u{1F}";
+    const SEPARATOR: u8 = 0x1F;
+
+    /// `keys` are those below `.Values`.
+    pub fn of_values(keys: &[String]) -> Self {
+        keys.iter()
+            .fold(Self::default().child("Values"), |path, key| path.child(key))
+    }
+
+    /// Whether it is the top-level `.` itself.
+    pub fn is_top(&self) -> bool {
+        self.0.is_empty()
+    }
 
     pub fn child(&self, key: &str) -> Self {
-        Self([&self.0, Self::SEPARATOR, key].concat().into())
+        Self(
+            [&self.0, &*char::from(Self::SEPARATOR).encode_utf8(&mut [0]), key]
+                .concat()
+                .into(),
+        )
     }
 
     /// `fields` is written as in a template: `.image.tag`.
     pub fn descendant(&self, fields: &str) -> Self {
         let mut path = String::with_capacity(self.0.len() + fields.len());
         path.push_str(&self.0);
-        path.extend(
-            fields
-                .chars()
-                .map(|character| if character == '.' { '\u{1F}' } else { character }),
-        );
+        path.extend(fields.chars().map(|character| {
+            if character == '.' {
+                char::from(Self::SEPARATOR)
+            } else {
+                character
+            }
+        }));
         Self(path.into())
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
-        text::split_short(&self.0, 0x1F).skip(1)
+        text::split_short(&self.0, Self::SEPARATOR).skip(1)
     }
 
     /// Its keys below `.Values`, if it leads there.
@@ -55,13 +73,45 @@ pub enum Data {
     Number(f64),
     Text(Rc<Rendered>),
     List(Rc<[Value]>),
-    Dict(Rc<[Entry]>),
-    /// A map of the values, of which no more is needed than this.
+    Dict(Rc<Dict>),
+    /// A map of the values or of Helm's own, of which no more is needed than this.
     Map {
         is_empty: bool,
     },
     /// It has not been looked up yet.
     Path(Path),
+}
+
+/// A map that a template made. Whatever holds it sees a change to it.
+#[derive(Debug)]
+pub struct Dict {
+    pub entries: Vec<Entry>,
+    /// It is handed to `set` or the like, so its entries are only those that it began with.
+    pub may_change: Cell<bool>,
+}
+
+impl Dict {
+    fn get(&self, key: &str) -> Value {
+        let found = self.entries.iter().rfind(|entry| entry.key == key);
+        let Some(Entry { value, .. }) = found else {
+            return if self.may_change.get() {
+                Value::open()
+            } else {
+                Data::Nil.into()
+            };
+        };
+        match &value.data {
+            _ if !self.may_change.get() => value.clone(),
+            // What is read through it must still be traced, and nobody replaces Helm's own objects.
+            Data::Path(path) if path.keys().count() <= 1 => value.clone(),
+            Data::Path(_) => value.clone().also(Dependence::VALUES),
+            Data::Dict(inner) => {
+                inner.may_change.set(true);
+                value.clone()
+            }
+            _ => Value::open().also(value.depends),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -75,6 +125,11 @@ pub struct Dependence {
     /// A user can change it.
     pub on_values: bool,
     pub on_cluster: bool,
+    /// It reads a value that stands in for what the cluster would say. The default is taken: whoever overrides
+    /// that answers for it.
+    pub on_override: bool,
+    /// It holds the text of one of the chart's other files.
+    pub on_files: bool,
     pub stability: Stability,
     /// A variable that it reads was assigned in one of several arms that were all walked.
     pub on_arms: bool,
@@ -84,6 +139,8 @@ impl Dependence {
     const NOTHING: Self = Self {
         on_values: false,
         on_cluster: false,
+        on_override: false,
+        on_files: false,
         stability: Stability::Stable,
         on_arms: false,
     };
@@ -93,6 +150,14 @@ impl Dependence {
     };
     pub const CLUSTER: Self = Self {
         on_cluster: true,
+        ..Self::NOTHING
+    };
+    pub const OVERRIDE: Self = Self {
+        on_override: true,
+        ..Self::NOTHING
+    };
+    pub const FILES: Self = Self {
+        on_files: true,
         ..Self::NOTHING
     };
     pub const UNSEEN: Self = Self {
@@ -108,6 +173,8 @@ impl Dependence {
         Self {
             on_values: self.on_values || other.on_values,
             on_cluster: self.on_cluster || other.on_cluster,
+            on_override: self.on_override || other.on_override,
+            on_files: self.on_files || other.on_files,
             stability: self.stability.max(other.stability),
             on_arms: self.on_arms || other.on_arms,
         }
@@ -119,12 +186,6 @@ impl Dependence {
 
     pub fn of_all(values: &[Value]) -> Self {
         values.iter().fold(Self::NOTHING, |all, value| all.and(value.depends))
-    }
-
-    /// Whether the default values are only a guess at it. Where a chart lets values override what the cluster
-    /// says, they are taken: whoever overrides that answers for it.
-    pub fn is_open(self) -> bool {
-        self.on_values && !self.on_cluster
     }
 }
 
@@ -146,6 +207,44 @@ impl From<Data> for Value {
 impl Data {
     pub fn text(text: &str) -> Self {
         Self::Text(Rc::new(Rendered::made(text)))
+    }
+
+    pub fn dict(entries: Vec<Entry>) -> Self {
+        Self::Dict(Rc::new(Dict {
+            entries,
+            may_change: Cell::new(false),
+        }))
+    }
+
+    /// If it is a map that a template made, takes it to have other entries too from here on.
+    pub fn allow_change(&self) {
+        if let Self::Dict(dict) = self {
+            dict.may_change.set(true);
+        }
+    }
+
+    /// Its entries, if it is a map whose keys are all known.
+    pub fn entries(&self) -> Option<Vec<Entry>> {
+        const TOP_KEYS: [&str; 7] = [
+            "Values",
+            "Capabilities",
+            "Release",
+            "Chart",
+            "Template",
+            "Files",
+            "Subcharts",
+        ];
+        match self {
+            Self::Dict(dict) => Some(dict.entries.clone()),
+            Self::Path(top) if top.is_top() => {
+                let entry = |key: &str| Entry {
+                    key: key.to_owned(),
+                    value: Self::Path(top.child(key)).into(),
+                };
+                Some(TOP_KEYS.map(entry).into())
+            }
+            _ => None,
+        }
     }
 
     pub fn depending(self, depends: Dependence) -> Value {
@@ -181,16 +280,49 @@ impl Data {
             Self::Number(number) => Some(*number != 0.0),
             Self::Text(_) => self.known().map(|text| !text.is_empty()),
             Self::List(items) => Some(!items.is_empty()),
-            Self::Dict(entries) => Some(!entries.is_empty()),
+            Self::Dict(dict) => (!dict.may_change.get()).then_some(!dict.entries.is_empty()),
             Self::Map { is_empty } => Some(!is_empty),
         }
     }
 }
 
 impl Value {
+    /// The top-level `.`.
+    pub fn top() -> Self {
+        Data::Path(Path::default()).into()
+    }
+
+    /// What a user may make anything.
+    pub fn open() -> Self {
+        Data::Unknown.depending(Dependence::VALUES)
+    }
+
+    /// A list that is put into a list again and again would overflow the stack when it is dropped.
+    pub fn is_too_large(&self) -> bool {
+        const MAX_PARTS: usize = 256;
+        let mut pending = Vec::new();
+        let mut part = self;
+        for _ in 0..MAX_PARTS {
+            match &part.data {
+                Data::List(items) => pending.extend(items.iter()),
+                Data::Dict(dict) => pending.extend(dict.entries.iter().map(|entry| &entry.value)),
+                _ => {}
+            }
+            let Some(next) = pending.pop() else {
+                return false;
+            };
+            part = next;
+        }
+        true
+    }
+
+    pub fn also(self, depends: Dependence) -> Self {
+        self.data.depending(self.depends.and(depends))
+    }
+
     /// Its truth, if no value that a user sets could change it.
     pub fn settled(&self) -> Option<bool> {
-        if self.depends.is_open() {
+        if self.depends.on_values {
             None
         } else {
             self.data.truth()
@@ -200,10 +332,7 @@ impl Value {
     pub fn field(&self, key: &str) -> Self {
         match &self.data {
             Data::Path(path) => Data::Path(path.child(key)).depending(self.depends),
-            Data::Dict(entries) => match entries.iter().rfind(|entry| entry.key == key) {
-                Some(entry) => entry.value.clone(),
-                None => Data::Nil.into(),
-            },
+            Data::Dict(dict) => dict.get(key).also(self.depends),
             _ => Data::Unknown.depending(self.depends),
         }
     }

@@ -1,10 +1,11 @@
 //! Turns an edit of a view into edits of the files that it was read from.
 
-use super::actions::Actions;
+use super::actions::{Actions, Column, holes_in};
 use super::projector::PassedBlock;
 use super::rendered::{Origin, Segment};
+use super::subject::Subject;
 use super::views::View;
-use super::writes::{WrittenKey, constant_output, writes_key};
+use super::writes::{constant_output, has_content, key_of};
 use crate::diagnostic::FileId;
 use crate::syntax::gotmpl::Block;
 use crate::syntax::stand_in::HOLE;
@@ -31,6 +32,7 @@ impl SourceEdit {
 
 pub struct WriteBack<'w> {
     pub view: &'w View,
+    pub subject: &'w Subject,
     pub store: &'w Store,
     pub actions: &'w Actions,
 }
@@ -54,10 +56,6 @@ fn entries(edit: &Edit) -> Vec<Edit> {
         }
     }
     entries
-}
-
-fn has_content(line: &str) -> bool {
-    !line.trim().is_empty() && !line.trim_start().starts_with('#')
 }
 
 /// Whether an arm's output is an API version and no more, with or without its key. One that fails prints nothing.
@@ -194,7 +192,8 @@ impl WriteBack<'_> {
                 gap.next_content = Some(line_end + offset);
                 break;
             }
-            if line.contains(HOLE) && (text::indentation(line).len() > column || line.ends_with('?')) {
+            let is_deeper = text::indentation(line).len() > column;
+            if holes_in(line).any(|hole| is_deeper || hole.column == Column::Guessed) {
                 gap.line_ends.clear();
             }
             gap.line_ends.push(line_end + offset + line.len());
@@ -211,14 +210,11 @@ impl WriteBack<'_> {
 
     /// Where the template writes the new key only under a condition, the default belongs in an `else`.
     fn as_else_arm(&self, edit: &Edit, lines: &str) -> Option<SourceEdit> {
-        let key = WrittenKey::of_line(lines.lines().next()?)?;
+        let column = text::indentation(lines).len();
+        let key = key_of(lines[column..].lines().next()?)?;
         let view = &self.view.rendered.text;
-        let is_outside_map = |line: &str| has_content(line) && text::indentation(line).len() < key.column;
-        let mut skipped = self
-            .view
-            .blocks
-            .iter()
-            .filter(|passed| passed.taken == 1 && !passed.is_settled);
+        let is_outside_map = |line: &str| has_content(line) && text::indentation(line).len() < column;
+        let mut skipped = self.view.blocks.iter().filter(|passed| passed.is_skipped());
         skipped.find_map(|passed| {
             let offset = passed.offset?;
             let between = &view[offset.min(edit.span.start)..offset.max(edit.span.start)];
@@ -227,7 +223,7 @@ impl WriteBack<'_> {
             }
             let source = self.store[passed.start.file].as_str();
             let arm = self.syntax_of(passed)?.arms.first()?;
-            if !writes_key(source, &arm.body, key) {
+            if !self.subject.keys_written().is_in_arms(&arm.numbers, column, key) {
                 return None;
             }
             let at = source[..arm.inside.end].trim_end().len().max(arm.inside.start);
@@ -248,7 +244,10 @@ impl WriteBack<'_> {
     fn collapsed(&self, SourceEdit { file, edit }: &SourceEdit) -> Option<SourceEdit> {
         let source = self.store[*file].as_str();
         let is_candidate = |passed: &&PassedBlock| {
-            passed.is_settled && passed.start.file == *file && passed.start.offset < edit.span.start
+            passed.is_settled
+                && !passed.is_users_switch
+                && passed.start.file == *file
+                && passed.start.offset < edit.span.start
         };
         self.view.blocks.iter().filter(is_candidate).find_map(|passed| {
             let block = self.syntax_of(passed)?;

@@ -1,54 +1,80 @@
 //! What an arm or a named template writes by itself, read from its syntax tree.
 
+use super::classify::{Layout, prints_nothing};
 use crate::syntax::gotmpl::{Expr, Node};
-use crate::syntax::text;
 
-/// A key that starts a line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct WrittenKey<'s> {
-    pub column: usize,
-    pub key: &'s str,
+/// The key that a line of a view starts with.
+pub fn key_of(line: &str) -> Option<&str> {
+    let (key, _) = line.split_once(':')?;
+    Some(key.trim_end().trim_matches(['"', '\'']))
 }
 
-impl<'s> WrittenKey<'s> {
-    /// The key of a line of YAML, if it has one.
-    pub fn of_line(line: &'s str) -> Option<Self> {
-        let column = text::indentation(line).len();
-        let (key, _) = line[column..].split_once(':')?;
-        Some(Self { column, key })
+/// Whether a line of a view is neither blank nor a comment nor a hole.
+pub fn has_content(line: &str) -> bool {
+    !line.trim().is_empty() && !line.trim_start().starts_with('#')
+}
+
+/// Whether these nodes, with every arm taken, print `apiVersion` and `kind` at the margin.
+pub fn writes_object(source: &str, nodes: &[Node]) -> bool {
+    let mut outline = String::new();
+    push_outline(source, nodes, &mut outline);
+    let writes = |key| outline.lines().any(|line| key_of(line) == Some(key));
+    writes("apiVersion") && writes("kind")
+}
+
+/// Appends what the nodes print, arm after arm, with one character for each action.
+fn push_outline(source: &str, nodes: &[Node], outline: &mut String) {
+    for node in nodes {
+        match node {
+            Node::Text(span) => outline.push_str(&source[span.clone()]),
+            Node::Print(print) if prints_nothing(print) => {}
+            Node::Print(print) if print.has_line_to_itself => outline.push('\n'),
+            Node::Print(_) => outline.push('_'),
+            Node::Block(block) => {
+                for arm in &block.arms {
+                    push_outline(source, &arm.body, outline);
+                }
+            }
+            Node::Assign(_) | Node::EndOfTurn | Node::Silent => {}
+        }
     }
 }
 
-/// Whether some arm of these nodes writes this key.
-pub fn writes_key(source: &str, nodes: &[Node], wanted: WrittenKey) -> bool {
-    nodes.iter().any(|node| match node {
-        Node::Text(span) => {
-            // A trim marker takes the first line's indentation from the output, but not from the source.
-            let margin = source[..span.start].trim_end_matches(' ');
-            let starts_line = margin.is_empty() || margin.ends_with('\n');
-            let start = if starts_line { margin.len() } else { span.start };
-            let mut lines = source[start..span.end].lines().skip(usize::from(!starts_line));
-            lines.any(|line| WrittenKey::of_line(line) == Some(wanted))
-        }
-        Node::Block(block) => block.arms.iter().any(|arm| writes_key(source, &arm.body, wanted)),
-        _ => false,
+/// Whether all that these nodes print is their `.value`, as YAML or rendered as a template.
+pub fn prints_its_value(source: &str, nodes: &[Node]) -> bool {
+    nodes.iter().all(|node| match node {
+        Node::Text(span) => source[span.clone()].trim().is_empty(),
+        Node::Print(print) => prints_nothing(print) || is_its_value(&print.expr),
+        Node::Assign(assignment) => is_its_value(&assignment.value),
+        Node::Block(block) => block
+            .arms
+            .iter()
+            .all(|arm| !arm.repeats() && prints_its_value(source, &arm.body)),
+        Node::EndOfTurn | Node::Silent => true,
     })
 }
 
-/// Whether these nodes write a whole object.
-pub fn writes_object(source: &str, nodes: &[Node]) -> bool {
-    ["apiVersion", "kind"]
-        .into_iter()
-        .all(|key| writes_key(source, nodes, WrittenKey { column: 0, key }))
+fn is_its_value(expr: &Expr) -> bool {
+    match Layout::of(expr).inner {
+        Expr::Fields(_, fields) => *fields == ".value",
+        // Each assignment is checked too.
+        Expr::Variable(name) => *name != "$",
+        Expr::Call("toYaml", arguments) => arguments.iter().all(is_its_value),
+        Expr::Call("ternary", arguments) => arguments.iter().take(2).all(is_its_value),
+        Expr::Call("cat", parts) => parts
+            .iter()
+            .all(|part| matches!(part, Expr::String { .. }) || is_its_value(part)),
+        _ => false,
+    }
 }
 
 /// Whether some arm of these nodes prints more than blanks.
 pub fn prints_anything(source: &str, nodes: &[Node]) -> bool {
     nodes.iter().any(|node| match node {
         Node::Text(span) => !source[span.clone()].trim().is_empty(),
-        Node::Print(print) => !matches!(print.expr, Expr::Call("fail" | "set" | "unset", _)),
+        Node::Print(print) => !prints_nothing(print),
         Node::Block(block) => block.arms.iter().any(|arm| prints_anything(source, &arm.body)),
-        Node::Assign(_) | Node::Silent => false,
+        Node::Assign(_) | Node::EndOfTurn | Node::Silent => false,
     })
 }
 
@@ -59,9 +85,9 @@ pub fn constant_output(source: &str, nodes: &[Node]) -> Option<String> {
         match node {
             Node::Text(span) => output.push_str(&source[span.clone()]),
             Node::Print(print) => match &print.expr {
-                Expr::String(text, _) => output.push_str(text),
+                Expr::String { text, .. } => output.push_str(text),
                 Expr::Call("print" | "printf", arguments) => {
-                    let [Expr::String(text, _)] = &arguments[..] else {
+                    let [Expr::String { text, .. }] = &arguments[..] else {
                         return None;
                     };
                     output.push_str(text);
@@ -70,7 +96,7 @@ pub fn constant_output(source: &str, nodes: &[Node]) -> Option<String> {
                 _ => return None,
             },
             // A comment would be lost with its arm.
-            Node::Assign(_) | Node::Block(_) | Node::Silent => return None,
+            Node::Assign(_) | Node::Block(_) | Node::EndOfTurn | Node::Silent => return None,
         }
     }
     Some(output)
@@ -82,12 +108,12 @@ mod tests {
     use crate::syntax::gotmpl::parse;
 
     #[test]
-    fn keys_are_read_from_text_and_never_from_actions_or_comments() {
-        let source =
-            "{{ if .a -}}\n  selector: a\n{{ else }}name: b\n{{/*\nkind: C\n*/}}{{ print `\nrole: d` }}{{ end }}";
-        let body = parse(source).unwrap().body;
-        let writes = |column, key| writes_key(source, &body, WrittenKey { column, key });
-        assert!(writes(2, "selector"));
-        assert!(!writes(0, "selector") && !writes(0, "name") && !writes(0, "kind") && !writes(0, "role"));
+    fn an_object_is_told_by_what_is_printed_and_never_by_actions_or_comments() {
+        let is_object = |source| writes_object(source, &parse(source).unwrap().body);
+        assert!(is_object(
+            "{{ if .a -}}\n  \"apiVersion\": v1\n{{ end }}\nkind: {{ .kind }}"
+        ));
+        assert!(!is_object("apiVersion: v1\n{{/*\nkind: C\n*/}}{{ $a := `\nkind: d` }}"));
+        assert!(!is_object("ref:\n  apiVersion: v1\n  kind: Pod"));
     }
 }

@@ -1,0 +1,5 @@
+{{ include "head" . }}
+spec:
+  backend:
+    serviceName: web
+    servicePort: 80

@@ -1,0 +1,6 @@
+{{- define "x" -}}
+apiVersion: policy/v1beta1
+kind: PodSecurityPolicy
+metadata:
+  name: a
+{{- end }}

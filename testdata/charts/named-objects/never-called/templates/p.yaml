@@ -1,0 +1,1 @@
+{{ if .Capabilities.APIVersions.Has "policy/v1beta1/PodSecurityPolicy" }}{{ include "x" . }}{{ end }}

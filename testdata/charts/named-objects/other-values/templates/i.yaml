@@ -1,0 +1,1 @@
+{{ include "ing" (dict "Values" .Values.web) }}

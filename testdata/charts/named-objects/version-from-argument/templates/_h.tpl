@@ -1,0 +1,6 @@
+{{- define "x" -}}
+apiVersion: {{ .root.Values.v }}
+kind: PodDisruptionBudget
+metadata:
+  name: a
+{{- end }}

@@ -1,0 +1,10 @@
+{{- if include "on" . }}
+apiVersion: policy/v1beta1
+kind: PodDisruptionBudget
+metadata:
+  name: a
+spec:
+  minAvailable: 1
+  selector:
+    matchLabels: {a: b}
+{{- end }}

@@ -1,0 +1,1 @@
+{{- define "on.a" }}{{ end }}{{ define "on.b" }}y{{ end }}

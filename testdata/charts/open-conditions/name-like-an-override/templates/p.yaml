@@ -1,0 +1,10 @@
+{{- if .Values.apiVersionProxy.enabled }}
+apiVersion: policy/v1beta1
+kind: PodDisruptionBudget
+metadata:
+  name: a
+spec:
+  minAvailable: 1
+  selector:
+    matchLabels: {a: b}
+{{- end }}

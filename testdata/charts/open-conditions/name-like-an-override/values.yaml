@@ -1,0 +1,1 @@
+apiVersionProxy: {enabled: false}

@@ -1,0 +1,1 @@
+a: {enabled: true, tls: {enabled: false}}

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: c
+data:
+  {{- range list .Values.paths }}{{ range . }}
+  u: "{{ .backend.serviceName }}"{{ end }}{{ end }}

@@ -1,0 +1,2 @@
+strategy: {}
+"on": true

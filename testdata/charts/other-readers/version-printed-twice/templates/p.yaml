@@ -1,0 +1,8 @@
+apiVersion: {{ .Values.v }}
+kind: PodDisruptionBudget
+metadata:
+  name: a
+spec:
+  minAvailable: 1
+  selector:
+    matchLabels: {a: b}

@@ -1,0 +1,1 @@
+v: policy/v1beta1

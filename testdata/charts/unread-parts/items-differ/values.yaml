@@ -1,0 +1,3 @@
+pdbs:
+  - version: policy/v1
+  - version: policy/v1beta1

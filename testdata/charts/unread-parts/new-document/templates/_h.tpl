@@ -1,0 +1,1 @@
+{{- define "v" -}}policy/v1beta1{{- end }}

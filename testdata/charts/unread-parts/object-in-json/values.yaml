@@ -1,0 +1,1 @@
+extra: [{"apiVersion": "policy/v1beta1", "kind": "PodDisruptionBudget", "metadata": {"name": "a"}}]

@@ -1,0 +1,1 @@
+b: "v{{ .Chart.Version }}"
