@@ -131,6 +131,7 @@ impl ChartTree {
             let chart = tree.chart(id);
             let values = tree.stacked(chart, &chart.values_files, |parent| &parent.values);
             let schemas = tree.stacked(chart, chart.schema.as_slice(), |parent| &parent.schemas);
+            tree.charts[id.0].values.chart_name = chart.parent.is_none().then(|| chart.name.clone());
             tree.charts[id.0].values.files = values;
             tree.charts[id.0].schemas.files = schemas;
         }

@@ -150,6 +150,11 @@ impl Projector<'_, '_> {
                     data.depending(Dependence::VALUES)
                 }
             }
+            Some("Chart") if keys.eq(["Name"]) => match self.values.and_then(|values| values.chart_name.as_ref()) {
+                // Whoever depends on the chart can give it an alias.
+                Some(name) => Data::text(name).depending(Dependence::VALUES),
+                None => Data::Unknown.into(),
+            },
             Some("Files") => Data::Unknown.depending(Dependence::FILES),
             Some(_) => Data::Unknown.into(),
         }

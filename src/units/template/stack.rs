@@ -16,6 +16,8 @@ pub struct ValuesFile {
 
 #[derive(Clone, Debug, Default)]
 pub struct ValuesStack {
+    /// `.Chart.Name`, from which some charts make the keys of their values. `None` for a subchart, which may have aliases.
+    pub chart_name: Option<String>,
     /// The chart's own `values.yaml`.
     pub defaults: Option<FileId>,
     /// Every file that can set its values, `defaults` included. One that reaches it by two aliases is here twice.

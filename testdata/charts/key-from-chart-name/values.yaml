@@ -1,0 +1,4 @@
+shopHost: shop.example.com
+backend:
+  serviceName: web
+  servicePort: 80
