@@ -22,6 +22,7 @@ use crate::units::draft::{Draft, Fault, MeantView, OwnedEdit, Owners, UNWRITABLE
 use crate::units::ownership::Ownership;
 use crate::units::reviewer::{Reviewed, Reviewer};
 
+const BRANCH_UNFIXED: Reason = Reason::fixed(Applicability::Manual, "One of the template's branches has no fix.");
 const BRANCH_UNREAD: Reason = Reason::fixed(
     Applicability::Manual,
     "One of the template's branches does not give valid YAML, so the fix cannot be proved.",
@@ -290,35 +291,16 @@ impl Proposer<'_, '_> {
             Entry::Occupied(known) => known,
         };
         if known.get().is_accepted() != diagnostic.is_accepted() {
-            // That view's diagnostic says why.
             let held = if diagnostic.is_accepted() {
                 known.get()
             } else {
                 &diagnostic
             };
-            let is_doubted = held.held().is_some_and(|held| held.is_unsafe);
-            let reason = Reason::fixed(
-                if is_doubted {
-                    Applicability::Unsafe
-                } else {
-                    Applicability::Manual
-                },
-                "",
-            );
-            self.draft.faults.push(Fault::of_all(&[diagnostic.id()].into(), reason));
+            self.draft
+                .faults
+                .push(Fault::of_all(&[diagnostic.id()].into(), why_held(held)));
         }
-        let weight = |diagnostic: &Diagnostic| {
-            let proposal = &diagnostic.proposal;
-            let worst = proposal
-                .reasons
-                .iter()
-                .filter(|reason| reason.applicability == proposal.applicability());
-            (
-                proposal.applicability(),
-                worst.filter(|reason| !reason.text.is_empty()).count(),
-                diagnostic.details().count(),
-            )
-        };
+        let weight = |diagnostic: &Diagnostic| (diagnostic.proposal.applicability(), diagnostic.details().count());
         if weight(&diagnostic) >= weight(known.get()) {
             known.insert(diagnostic);
         }
@@ -384,5 +366,19 @@ impl Proposer<'_, '_> {
 impl<'p> Proposer<'p, '_> {
     fn text_of(&self, document: &ViewText) -> &'p str {
         &self.subject.views[document.view].rendered.text[document.span.clone()]
+    }
+}
+
+/// What holds a fix back in one view holds it back in all.
+fn why_held(diagnostic: &Diagnostic) -> Reason {
+    let worst = diagnostic
+        .proposal
+        .reasons
+        .iter()
+        .max_by_key(|reason| reason.applicability);
+    let is_doubted = diagnostic.held().is_some_and(|held| held.is_unsafe);
+    match worst {
+        Some(reason) if is_doubted || reason.applicability == Applicability::Manual => reason.clone(),
+        _ => BRANCH_UNFIXED,
     }
 }

@@ -1,0 +1,214 @@
+//! Which arms of a block a walk takes.
+
+use super::renderer::{Mode, Renderer};
+use crate::diagnostic::Position;
+use crate::syntax::gotmpl::{self, Arm, Block, Node, TestKind};
+use crate::units::template::choices::Answer;
+use crate::units::template::evaluate::{Surroundings, evaluate, resolved, use_whole};
+use crate::units::template::frame::Frame;
+use crate::units::template::projector::PassedBlock;
+use crate::units::template::record::Usage;
+use crate::units::template::rendered::Origin;
+use crate::units::template::value::{Data, Dependence, Value};
+use crate::units::template::writes::prints_anything;
+
+/// How many turns of loops over literal lists one trace follows.
+const MAX_TURNS: usize = 256;
+
+impl<'r, 's> Renderer<'r, 's> {
+    pub fn block(&mut self, block: &'r Block<'r>) {
+        if !self.is_in_named_template() && self.chooser().is_none() {
+            return self.every_arm(block);
+        }
+        let mut is_settled = true;
+        let mut tests = Dependence::default();
+        let mut taken = block.arms.len() - 1;
+        for (index, arm) in block.arms.iter().enumerate() {
+            let answer = self.answer(block, arm);
+            is_settled &= answer.is_settled;
+            tests = tests.and(answer.depends);
+            if answer.holds {
+                taken = index;
+                break;
+            }
+        }
+        let is_own = !self.is_in_named_template();
+        if is_settled || is_own && block.is_bare() {
+            self.blocks.push(PassedBlock {
+                start: Position {
+                    file: self.file(),
+                    offset: block.span.start,
+                },
+                taken,
+                is_settled,
+                is_users_switch: tests.on_override && !tests.on_cluster,
+                offset: is_own.then_some(self.frame.output.text.len()),
+            });
+        }
+        if is_own || is_settled {
+            self.frame.depends = self.frame.depends.and(tests);
+            return self.arm(&block.arms[taken], is_settled);
+        }
+        self.open_block(block, taken, tests);
+    }
+
+    /// A block of a named template whose arm the values choose. It is printed as the default values have it.
+    fn open_block(&mut self, block: &'r Block<'r>, taken: usize, mut tests: Dependence) {
+        self.note_other_arms(block, taken);
+        let outer = std::mem::take(&mut self.frame.depends);
+        let (start, reassignments) = (self.frame.output.text.len(), self.frame.reassignments);
+        self.arm(&block.arms[taken], false);
+        self.frame.has_ended_turn = false;
+        let own = self.frame.depends;
+        let is_fixed = !own.on_values && reassignments == self.frame.reassignments;
+        tests.on_values = !(is_fixed && self.other_arms_print_the_same(block, taken, start));
+        self.frame.depends = outer.and(own).and(tests);
+    }
+
+    /// Charts test a map before they read an override in it, and ask the cluster either way.
+    fn other_arms_print_the_same(&mut self, block: &'r Block<'r>, taken: usize, start: usize) -> bool {
+        let has_inner_block = |arm: &Arm| arm.body.iter().any(|node| matches!(node, Node::Block(_)));
+        let may_ask_cluster = self.frame.depends.on_cluster || block.arms.iter().any(has_inner_block);
+        if !may_ask_cluster || block.arms.iter().any(Arm::repeats) {
+            return false;
+        }
+        // With the arms of each block traced twice, nested blocks would take exponential time.
+        let mode = std::mem::replace(&mut self.mode, Mode::Survey);
+        let blocks = self.blocks.len();
+        let mut others = block.arms.iter().enumerate().filter(|(index, _)| *index != taken);
+        let are_the_same = others.all(|(_, arm)| {
+            let aside = self.aside(block, arm);
+            !aside.depends.on_values && aside.reassignments == 0 && aside.output.text == self.frame.output.text[start..]
+        });
+        self.blocks.truncate(blocks);
+        self.mode = mode;
+        are_the_same
+    }
+
+    fn answer(&mut self, block: &Block, arm: &Arm) -> Answer {
+        let Some(test) = &arm.test else {
+            return Answer {
+                holds: true,
+                is_settled: true,
+                depends: Dependence::default(),
+            };
+        };
+        self.arrive_at(&block.span);
+        if let Some(mut chooser) = self.chooser().map(std::mem::take) {
+            let answer = chooser.answer(self, block, arm, &test.expr);
+            self.mode = Mode::View(chooser);
+            return answer;
+        }
+        let value = resolved(self, &test.expr, Usage::Tested);
+        Answer {
+            holds: value.data.truth().unwrap_or(true),
+            is_settled: value.settled().is_some(),
+            depends: value.depends,
+        }
+    }
+
+    /// Walks an arm that is not taken, in a frame of its own.
+    fn aside(&mut self, block: &Block, arm: &'r Arm<'r>) -> Frame<'r> {
+        let aside = self.frame.aside();
+        let frame = std::mem::replace(&mut self.frame, aside);
+        let test = self.answer(block, arm);
+        self.frame.depends.add_stability(test.depends.stability);
+        if test.holds || !test.is_settled {
+            self.arm(arm, false);
+        }
+        std::mem::replace(&mut self.frame, frame)
+    }
+
+    /// For the arms of a named template that other values take.
+    fn note_other_arms(&mut self, block: &'r Block<'r>, taken: usize) {
+        for (index, arm) in block.arms.iter().enumerate() {
+            if index == taken && !arm.repeats() {
+                continue;
+            }
+            self.frame.prints_more |= prints_anything(self.source(), &arm.body);
+            if self.is_tracing() && index != taken {
+                let aside = self.aside(block, arm).depends;
+                self.frame.depends.add_stability(aside.stability);
+                self.frame.depends.on_files |= aside.on_files;
+            }
+        }
+    }
+
+    /// Prints the arms that the target allows, one after another.
+    fn every_arm(&mut self, block: &'r Block<'r>) {
+        let cursor = self.cursor();
+        let (is_in_a_line, is_decisive) = (!cursor.starts_line(), cursor.follows_decisive_key());
+        let mut is_settled = true;
+        for arm in &block.arms {
+            let answer = self.answer(block, arm);
+            is_settled &= answer.is_settled;
+            if answer.is_settled && !answer.holds {
+                continue;
+            }
+            let start = self.frame.output.text.len();
+            let outer = self.frame.is_one_of_several;
+            self.frame.is_one_of_several |= !is_settled;
+            self.arm(arm, is_settled);
+            self.frame.is_one_of_several = outer;
+            self.frame.has_ended_turn &= is_settled;
+            let printed = &self.frame.output.text[start..];
+            if !is_settled && is_in_a_line && !printed.is_empty() && !printed.starts_with(['\n', '\r']) {
+                // The next arm's words must not run into this one's, and half a version says nothing.
+                self.hides_something |= is_decisive;
+                self.frame.push(" ", Origin::Made, &(0..0));
+            }
+            if answer.is_settled {
+                return;
+            }
+        }
+    }
+
+    fn arm(&mut self, arm: &'r Arm<'r>, is_settled: bool) {
+        let binds = |test: &&gotmpl::Test| test.kind != TestKind::If || !test.variables.is_empty();
+        let Some(test) = arm.test.as_ref().filter(binds) else {
+            return self.turn(arm, is_settled, |_| {});
+        };
+        let value = evaluate(self, &test.expr, Usage::Used);
+        let binding = self.binding_to(&test.expr, &value);
+        let values = if arm.repeats() {
+            self.items_of(&value)
+        } else {
+            vec![value]
+        };
+        for value in values {
+            self.turn(arm, is_settled, |frame| {
+                frame.bind(test, value, binding, arm.head.start)
+            });
+            self.frame.has_ended_turn &= !arm.repeats();
+        }
+    }
+
+    /// What `.` is in each turn of a `range`. One turn stands for all, but where a trace can follow each item.
+    fn items_of(&mut self, collection: &Value) -> Vec<Value> {
+        match &collection.data {
+            Data::List(items)
+                if self.is_tracing() && collection.settled() == Some(true) && self.turns + items.len() <= MAX_TURNS =>
+            {
+                self.turns += items.len();
+                items.iter().map(|item| item.clone().also(collection.depends)).collect()
+            }
+            Data::List(_) | Data::Dict(_) => vec![Data::Unknown.depending(use_whole(self, collection))],
+            _ => vec![collection.field("")],
+        }
+    }
+
+    fn turn(&mut self, arm: &'r Arm<'r>, is_settled: bool, bind: impl FnOnce(&mut Frame<'r>)) {
+        let outside = self.frame.enter();
+        bind(&mut self.frame);
+        if self.is_in_named_template() {
+            self.frame.is_portable &= is_settled;
+        } else {
+            self.frame.arm = arm.numbers.start;
+            if let Some(chooser) = self.chooser() {
+                chooser.unseen.remove(&arm.numbers.start);
+            }
+        }
+        self.nodes(&arm.body);
+        self.frame.leave(outside);
+    }
+}

@@ -1,0 +1,154 @@
+//! What a walk makes of an action that prints: its text, a placeholder or a hole.
+
+use super::renderer::Renderer;
+use crate::diagnostic::Position;
+use crate::syntax::gotmpl::{Expr, Print};
+use crate::syntax::stand_in::placeholder_number;
+use crate::units::template::classify::{Class, Cursor, Layout, classify, may_open_block};
+use crate::units::template::evaluate::{Surroundings, evaluate, resolved};
+use crate::units::template::frame::IncludedObject;
+use crate::units::template::record::{ActionFacts, Usage};
+use crate::units::template::rendered::Origin;
+use crate::units::template::value::{Data, Path};
+use crate::units::template::writes::prints_its_value;
+
+impl<'r, 's> Renderer<'r, 's> {
+    pub fn print(&mut self, print: &'r Print<'r>) {
+        self.arrive_at(&print.span);
+        if self.is_tracing() {
+            self.trace_action(print);
+        }
+        let layout = Layout::of(&print.expr);
+        let is_at_margin = self.frame.line().is_empty() && layout.indent.is_none();
+        let opens_block = may_open_block(&layout, self.cursor()) && self.begins_with_line_break(layout.inner);
+        let class = classify(print, &layout, self.cursor(), opens_block);
+        match class {
+            Class::Silent => self.pass_silently(print),
+            Class::Inline => self.placeholder(print, &layout),
+            Class::Lines => self.hole(print, &layout),
+            _ if self.fetch(print, &layout, class) => {}
+            Class::Decisive | Class::Result => self.placeholder(print, &layout),
+            Class::IncludedLines | Class::IndentedResult => self.hole(print, &layout),
+        }
+        let is_unindented = layout.indent.is_some_and(|indent| indent.width == Some(0));
+        if self.is_tracing() && (is_at_margin || is_unindented) {
+            self.note_object(layout.inner);
+        }
+    }
+
+    fn pass_silently(&mut self, print: &Print) {
+        // It may change a map.
+        evaluate(self, &print.expr, Usage::Used);
+        self.frame.end_run();
+    }
+
+    fn note_object(&mut self, printed: &'r Expr<'r>) {
+        if let Expr::Call("include" | "template", arguments) = printed
+            && let Some(Expr::String { text: name, .. }) = arguments.first()
+            && self
+                .projector
+                .library
+                .named(name)
+                .is_some_and(|named| named.is_object())
+        {
+            let end = self.frame.output.text.len();
+            self.frame.objects.push(IncludedObject { name, end });
+        }
+    }
+
+    pub fn cursor(&self) -> Cursor<'_> {
+        Cursor {
+            line: self.frame.line(),
+            begins_named_template: self.is_in_named_template() && self.frame.output.text.trim_start().is_empty(),
+        }
+    }
+
+    fn begins_with_line_break(&mut self, include: &Expr) -> bool {
+        let printed = resolved(self, include, Usage::Used).data.printed();
+        printed.is_some_and(|printed| printed.text.starts_with(['\n', '\r']))
+    }
+
+    fn trace_action(&mut self, print: &Print) {
+        let outer = self.last_assignment.take();
+        let value = resolved(self, &print.expr, Usage::Used);
+        self.frame.depends.add_stability(value.depends.stability);
+        self.frame.depends.on_files |= value.depends.on_files;
+        let action = Position {
+            file: self.file(),
+            offset: print.span.start,
+        };
+        let facts = ActionFacts {
+            stability: value.depends.stability,
+            last_assignment: self.last_assignment,
+        };
+        if let Some(trace) = self.trace() {
+            trace.note(action, facts);
+        }
+        self.last_assignment = outer;
+    }
+
+    /// Prints the action's own text, if that is known and worth having. Returns whether it was.
+    fn fetch(&mut self, print: &Print, layout: &Layout, class: Class) -> bool {
+        let outer = self.is_deciding;
+        self.is_deciding |= class == Class::Decisive;
+        let value = resolved(self, &print.expr, Usage::Used);
+        self.is_deciding = outer;
+        self.hides_something |= value.depends.on_arms;
+        let Some(text) = value.data.printed() else {
+            return false;
+        };
+        let is_unknown =
+            |line: &str| !line.is_empty() && line.chars().all(|character| placeholder_number(character).is_some());
+        let is_worth_having = match class {
+            Class::Decisive => true,
+            // A named template whose lines are themselves unknown shows nothing.
+            Class::IncludedLines => !text.text.lines().map(str::trim).any(is_unknown),
+            _ => layout.is_include() || !value.depends.on_values,
+        };
+        if is_worth_having {
+            self.frame.push_fetched(&text, print.span.start, value.depends);
+        }
+        is_worth_having
+    }
+
+    fn placeholder(&mut self, print: &Print, layout: &Layout) {
+        if layout.indent.is_some() && self.frame.output.text.ends_with(':') {
+            self.frame
+                .push(" ", Origin::Made, &(print.span.start..print.span.start));
+        }
+        let placeholder = self.projector.actions.placeholder_of(self.source(), print);
+        self.frame
+            .push(placeholder.encode_utf8(&mut [0; 4]), Origin::Action, &print.span);
+    }
+
+    fn hole(&mut self, print: &Print, layout: &Layout) {
+        let values = self.projector.values.and_then(|_| self.printed_path(layout.inner));
+        let number = self.projector.actions.hole(&self.source()[print.span.clone()], values);
+        self.frame.push_hole(number, layout.indent, &print.span);
+    }
+
+    /// What an expression prints as YAML, if that is a path.
+    fn printed_path(&mut self, expr: &Expr) -> Option<Path> {
+        let printed = match expr {
+            Expr::Call("toYaml", arguments) => evaluate(self, arguments.first()?, Usage::Used),
+            Expr::Call("include", arguments) if self.passes_value_on(arguments.first()?) => {
+                let argument = evaluate(self, arguments.get(1)?, Usage::Used);
+                matches!(argument.data, Data::Dict(_)).then(|| argument.field("value"))?
+            }
+            _ => return None,
+        };
+        match printed.data {
+            Data::Path(path) if !printed.depends.on_values => Some(path),
+            _ => None,
+        }
+    }
+
+    /// Library charts render a value through a helper that takes it as `value`. One that is not here is taken to.
+    fn passes_value_on(&self, name: &Expr) -> bool {
+        let Expr::String { text: name, .. } = name else {
+            return false;
+        };
+        let named = self.projector.library.named(name);
+        named.is_none_or(|named| prints_its_value(named.body.source, named.body.nodes))
+    }
+}

@@ -1,0 +1,220 @@
+//! The state of one walk, and the order in which it passes the nodes.
+
+use crate::syntax::gotmpl::{Assignment, Expr, Node};
+use crate::syntax::text::Span;
+use crate::units::template::choices::{Chooser, binding_to};
+use crate::units::template::documents;
+use crate::units::template::evaluate::{Surroundings, evaluate, use_whole};
+use crate::units::template::frame::{Binding, Body, Frame, IncludedObject};
+use crate::units::template::projector::{PassedBlock, Projector};
+use crate::units::template::record::{Trace, Usage};
+use crate::units::template::rendered::{Origin, Rendered};
+use crate::units::template::value::{Data, Value};
+use crate::units::template::writes::{has_content, key_of};
+
+pub enum Mode {
+    /// Every arm that the target allows is walked.
+    Survey,
+    /// The same, and every action is evaluated, in all arms of named templates too, and what it reads is noted.
+    Trace(Trace),
+    /// One arm of each block of the template itself is walked.
+    View(Chooser),
+}
+
+/// Why a walk does not show what the template prints.
+pub enum Gap {
+    TooManyIncludes {
+        site: usize,
+    },
+    /// The items of a list in the values have different versions, and only the first is taken.
+    ItemsDiffer {
+        site: usize,
+        old_version: String,
+    },
+}
+
+/// What came of one walk.
+pub struct Walk {
+    pub rendered: Rendered,
+    pub mode: Mode,
+    pub blocks: Vec<PassedBlock>,
+    /// Walking every arm does not show all that one choice of arms can print.
+    pub hides_something: bool,
+    pub gap: Option<Gap>,
+}
+
+pub fn walk<'r>(projector: Projector<'r, '_>, body: Body<'r>, dot: Value, mode: Mode) -> Walk {
+    let mut renderer = Renderer::new(projector, Frame::new(body, dot), mode);
+    renderer.body();
+    Walk {
+        rendered: renderer.frame.output,
+        mode: renderer.mode,
+        blocks: renderer.blocks,
+        hides_something: renderer.hides_something,
+        gap: renderer.gap,
+    }
+}
+
+pub(super) struct Renderer<'r, 's> {
+    pub projector: Projector<'r, 's>,
+    pub frame: Frame<'r>,
+    pub mode: Mode,
+    /// How many includes deep it is.
+    pub depth: usize,
+    pub includes: usize,
+    pub turns: usize,
+    pub blocks: Vec<PassedBlock>,
+    /// The action or block of the template itself that is being evaluated.
+    pub site: Span,
+    /// Where the variables that the action at hand has read were last assigned.
+    pub last_assignment: Option<usize>,
+    /// The action at hand gives the value of a decisive key.
+    pub is_deciding: bool,
+    /// How many includes were not followed, for the limits.
+    pub cuts: usize,
+    pub hides_something: bool,
+    pub gap: Option<Gap>,
+}
+
+impl<'r, 's> Renderer<'r, 's> {
+    pub fn new(projector: Projector<'r, 's>, frame: Frame<'r>, mode: Mode) -> Self {
+        Self {
+            projector,
+            frame,
+            mode,
+            depth: 0,
+            includes: 0,
+            turns: 0,
+            blocks: Vec::new(),
+            site: 0..0,
+            last_assignment: None,
+            is_deciding: false,
+            cuts: 0,
+            hides_something: false,
+            gap: None,
+        }
+    }
+
+    pub fn source(&self) -> &'r str {
+        self.frame.body.source
+    }
+
+    pub fn is_in_named_template(&self) -> bool {
+        self.depth > 0
+    }
+
+    pub fn trace(&mut self) -> Option<&mut Trace> {
+        match &mut self.mode {
+            Mode::Trace(trace) => Some(trace),
+            _ => None,
+        }
+    }
+
+    /// What picks the arms here. Nothing does in a named template.
+    pub fn chooser(&mut self) -> Option<&mut Chooser> {
+        match &mut self.mode {
+            Mode::View(chooser) if self.depth == 0 => Some(chooser),
+            _ => None,
+        }
+    }
+
+    /// Runs `work`, and returns what it traced apart from the rest.
+    pub fn apart<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Option<Trace>) {
+        let outer = self.trace().map(std::mem::take);
+        let result = work(self);
+        let own = self
+            .trace()
+            .zip(outer)
+            .map(|(own, outer)| std::mem::replace(own, outer));
+        (result, own)
+    }
+
+    pub fn absorb(&mut self, inner: Option<&Trace>) {
+        if let (Mode::Trace(trace), Some(inner)) = (&mut self.mode, inner) {
+            trace.absorb(inner, &self.site);
+        }
+    }
+
+    pub fn body(&mut self) {
+        self.nodes(self.frame.body.nodes);
+        if let Mode::Trace(trace) = &mut self.mode {
+            let extended = self
+                .frame
+                .objects
+                .iter()
+                .filter(|object| is_extended(&self.frame.output.text, object));
+            trace
+                .extended_objects
+                .extend(extended.map(|object| object.name.to_owned()));
+        }
+    }
+
+    pub fn nodes(&mut self, nodes: &'r [Node<'r>]) {
+        let goal = self.chooser().and_then(|chooser| chooser.goal);
+        for node in nodes {
+            if self.frame.has_ended_turn {
+                return;
+            }
+            match node {
+                Node::Text(_) | Node::Print(_) if goal.is_some() => {}
+                Node::Block(block) if goal.is_some_and(|goal| !block.numbers().contains(&goal)) => {
+                    self.frame.pass_by(block)
+                }
+                Node::Text(span) => {
+                    let (text, segment) = (&self.source()[span.clone()], self.frame.segment(Origin::Text, span));
+                    self.projector.actions.push_text(&mut self.frame.output, text, segment);
+                }
+                Node::Print(print) => self.print(print),
+                Node::Block(block) => self.block(block),
+                Node::Assign(assignment) => self.assign(assignment),
+                Node::EndOfTurn => self.frame.has_ended_turn = true,
+                Node::Silent => self.frame.end_run(),
+            }
+        }
+    }
+
+    pub fn arrive_at(&mut self, site: &Span) {
+        if !self.is_in_named_template() {
+            self.site = site.clone();
+        }
+    }
+
+    /// Only a choice needs it, and a path has a name of its own.
+    pub fn binding_to(&mut self, expr: &Expr, value: &Value) -> Binding {
+        if self.chooser().is_none() || matches!(value.data, Data::Path(_)) {
+            return Binding::default();
+        }
+        binding_to(self, expr)
+    }
+
+    fn assign(&mut self, assignment: &'r Assignment<'r>) {
+        self.arrive_at(&(assignment.offset..assignment.offset));
+        let mut value = evaluate(self, &assignment.value, Usage::Used);
+        if value.is_too_large() {
+            value = Value::open().also(use_whole(self, &value));
+        }
+        if self.frame.is_one_of_several && !assignment.is_declaration {
+            // Which of the two the variable holds from here on is not known, so what reads it could read either.
+            let old = self.variable(assignment.name);
+            use_whole(self, &old);
+            use_whole(self, &value);
+        }
+        let binding = self.binding_to(&assignment.value, &value);
+        self.frame.assign(assignment, value, binding);
+    }
+}
+
+/// Whether the document that an object is printed into goes on with entries that belong to that object.
+fn is_extended(output: &str, object: &IncludedObject) -> bool {
+    let documents = documents::as_helm_does(output);
+    let Some(document) = documents.iter().find(|document| document.end >= object.end) else {
+        return false;
+    };
+    let mut keys = output[document.clone()]
+        .lines()
+        .filter(|line| has_content(line))
+        .filter_map(key_of)
+        .peekable();
+    // With a `kind` of its own it is another object, in another arm.
+    keys.peek().is_some() && keys.all(|key| key != "kind")
+}
