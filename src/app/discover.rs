@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::gaps::Gap;
 use super::project::{Arrival, Project};
 use super::workspace::Workspace;
@@ -101,7 +103,7 @@ impl Scan {
 
     /// A file that was reached twice is kept once, as wanted if it ever was.
     fn sort(&mut self) {
-        self.sources.sort_unstable_by(|a, b| {
+        self.sources.par_sort_unstable_by(|a, b| {
             let by_path = a.path.as_os_str().cmp(b.path.as_os_str());
             by_path.then(b.is_wanted.cmp(&a.is_wanted))
         });

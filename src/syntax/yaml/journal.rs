@@ -1,7 +1,5 @@
 //! The journal of changes, which lets a rule try one and take it back, and tells the printer what to write.
 
-use hashbrown::HashMap;
-
 use super::tree::{Change, Id, Kind, Tree, Undo};
 
 /// A point to roll back to.
@@ -11,22 +9,19 @@ pub struct Mark(pub(super) usize);
 /// A changed tree as it was parsed.
 pub(super) struct Originals<'o, 't> {
     tree: &'o Tree<'t>,
-    /// What each changed node was before its first change.
-    kinds: HashMap<Id, &'o Kind<'t>>,
+    /// By node: what it was before its first change, if it has had one.
+    kinds: Vec<Option<&'o Kind<'t>>>,
     dirty: Vec<bool>,
 }
 
 impl<'o, 't> Originals<'o, 't> {
     pub fn was(&self, id: Id) -> &'o Kind<'t> {
-        if self.is_clean(id) {
-            return self.tree.kind(id);
-        }
-        self.kinds.get(&id).copied().unwrap_or(self.tree.kind(id))
+        self.kinds[id.index()].unwrap_or(self.tree.kind(id))
     }
 
     /// Whether the node itself has changed, rather than something in it.
     pub fn is_changed(&self, id: Id) -> bool {
-        self.kinds.contains_key(&id)
+        self.kinds[id.index()].is_some()
     }
 
     /// Whether the node was parsed, and nothing in it has changed.
@@ -80,10 +75,10 @@ impl<'t> Tree<'t> {
     }
 
     pub(super) fn originals(&self) -> Originals<'_, 't> {
-        let mut kinds = HashMap::with_capacity(self.journal.len());
+        let mut kinds = vec![None; self.nodes.len()];
         for change in &self.journal {
             if let Undo::Restore(before) = &change.undo {
-                kinds.entry(change.node).or_insert(before);
+                kinds[change.node.index()].get_or_insert(before);
             }
         }
         Originals {
