@@ -304,6 +304,10 @@ impl<'r, 't> Rewrite<'r, 't> {
         {
             return Ok(());
         }
+        // A template indents the lines of a hole by a fixed amount, wherever its key goes.
+        if self.template.is_some() && to.len() != from.len() && self.holds_hole(slot) {
+            return self.unseen(slot);
+        }
         let place = self.tree.index_of(map, from[0]).map_or(Place::End, Place::Index);
         self.tree.take(holder, key);
         for (outer, parent) in above.into_iter().zip(parents).rev() {
@@ -317,6 +321,16 @@ impl<'r, 't> Rewrite<'r, 't> {
             from.join("."),
             to.join(".")
         ))
+    }
+
+    fn holds_hole(&self, slot: Id) -> bool {
+        let value = self.tree.value(slot);
+        let mut has_hole = self.tree.is_open(value);
+        self.tree.walk(value, &mut |inner| {
+            has_hole |= self.tree.is_open(self.tree.value(inner));
+            !has_hole
+        });
+        has_hole
     }
 
     /// Puts a slot under `key`, below `parents`. Returns false if something else is in its way.

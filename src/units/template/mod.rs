@@ -6,6 +6,7 @@
 mod actions;
 mod answers;
 mod callers;
+mod carried;
 mod choices;
 mod classify;
 mod documents;

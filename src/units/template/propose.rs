@@ -1,5 +1,6 @@
 //! Puts each view of a template to the rules, and writes what they propose back to its source.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
@@ -7,6 +8,7 @@ use hashbrown::HashSet;
 
 use super::actions::holes_in;
 use super::answers::Answers;
+use super::carried::Carried;
 use super::projector::Projector;
 use super::subject::{Language, Subject, ViewText, Viewpoint};
 use super::write_back::{SourceEdit, WriteBack};
@@ -201,6 +203,19 @@ impl Proposer<'_, '_> {
         let (view, actions) = (&self.subject.views[document.view], self.projector.actions);
         let surrounds = all_guards.iter().map(|guard| guards::surround(actions, tree, guard));
         let printed = tree.edits_around(&surrounds.collect::<Option<Vec<_>>>()?)?;
+        let start = document.span.start;
+        let carried = Carried {
+            rendered: &view.rendered,
+            start,
+        };
+        let mut copies = all_guards.iter().filter(|guard| guard.otherwise.is_some());
+        let store = self.projector.library.store;
+        if !copies.all(|guard| carried.is_one_action(&tree.span(tree.value(guard.entry)), store)) {
+            return None;
+        }
+        if !carried.values_stay_in_their_arms(tree, &printed) {
+            return None;
+        }
         let mut sure_text = None;
         if all_guards.is_empty() && tree.is_sure_to_print() {
             sure_text = text::apply(
@@ -208,7 +223,6 @@ impl Proposer<'_, '_> {
                 &printed.iter().map(|placed| placed.edit.clone()).collect::<Vec<Edit>>(),
             );
         }
-        let start = document.span.start;
         let mut has_new_guard = false;
         for guard in &all_guards {
             has_new_guard |= self
@@ -233,7 +247,7 @@ impl Proposer<'_, '_> {
         let write_back = WriteBack {
             view,
             subject: self.subject,
-            store: self.projector.library.store,
+            store,
             actions,
         };
         let edit_owners = Ownership::of(diagnostics).of_edits(tree, printed.iter().map(|placed| &placed.edit.span));
@@ -300,7 +314,6 @@ impl Proposer<'_, '_> {
                 .faults
                 .push(Fault::of_all(&[diagnostic.id()].into(), why_held(held)));
         }
-        let weight = |diagnostic: &Diagnostic| (diagnostic.proposal.applicability(), diagnostic.details().count());
         if weight(&diagnostic) >= weight(known.get()) {
             known.insert(diagnostic);
         }
@@ -381,4 +394,18 @@ fn why_held(diagnostic: &Diagnostic) -> Reason {
         Some(reason) if is_doubted || reason.applicability == Applicability::Manual => reason.clone(),
         _ => BRANCH_UNFIXED,
     }
+}
+
+/// A view that only shares another's doubt still has its remarks on a fix that is not made, so it weighs less.
+fn weight(diagnostic: &Diagnostic) -> impl Ord {
+    let applicability = diagnostic.proposal.applicability();
+    let reasons = diagnostic.proposal.reasons.iter();
+    let worst = reasons
+        .clone()
+        .filter(|reason| reason.applicability == applicability)
+        .count();
+    let remarks = reasons
+        .filter(|reason| reason.applicability == Applicability::Safe)
+        .count();
+    (applicability, worst, Reverse(remarks), diagnostic.details().count())
 }

@@ -1,9 +1,9 @@
 //! One template, rendered as far as the rules need it.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::actions::holes_in;
 use super::projector::{Memory, Projector};
@@ -151,6 +151,7 @@ pub struct Subject {
     pub obstacle: Option<Obstacle>,
     trace: OnceCell<Trace>,
     keys_written: OnceCell<KeysWritten>,
+    may_write: RefCell<HashMap<Box<str>, bool>>,
 }
 
 impl Subject {
@@ -165,6 +166,7 @@ impl Subject {
             obstacle: None,
             trace: OnceCell::new(),
             keys_written: OnceCell::new(),
+            may_write: RefCell::default(),
         }
     }
 
@@ -210,6 +212,13 @@ impl Subject {
         const ALWAYS: usize = 0;
         let is_empty = [(Path::of_values(path).as_str().to_owned(), false)].into();
         arm != ALWAYS && views::way_to_arm(projector, &self.reach.start, arm, is_empty).is_none()
+    }
+
+    /// False only if no view has this key.
+    pub fn may_write(&self, key: &str) -> bool {
+        let mut answers = self.may_write.borrow_mut();
+        let is_printed = || self.views.iter().any(|view| view.rendered.text.contains(key));
+        *answers.entry(key.into()).or_insert_with(is_printed)
     }
 
     pub fn keys_written(&self) -> &KeysWritten {

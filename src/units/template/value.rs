@@ -57,7 +57,11 @@ impl Path {
     /// Its keys below `.Values`, if it leads there.
     pub fn in_values(&self) -> Option<Vec<String>> {
         let mut keys = self.keys();
-        (keys.next()? == "Values").then(|| keys.map(str::to_owned).collect())
+        if keys.next()? != "Values" {
+            return None;
+        }
+        // That method gives the values themselves.
+        Some(keys.skip_while(|key| *key == "AsMap").map(str::to_owned).collect())
     }
 
     pub fn as_str(&self) -> &str {

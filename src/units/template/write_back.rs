@@ -214,6 +214,10 @@ impl WriteBack<'_> {
         let key = key_of(lines[column..].lines().next()?)?;
         let view = &self.view.rendered.text;
         let is_outside_map = |line: &str| has_content(line) && text::indentation(line).len() < column;
+        // Few new keys are in any view, and that is quicker to rule out than each block.
+        if !self.subject.may_write(key) {
+            return None;
+        }
         let mut skipped = self.view.blocks.iter().filter(|passed| passed.is_skipped());
         skipped.find_map(|passed| {
             let offset = passed.offset?;

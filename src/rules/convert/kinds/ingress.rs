@@ -139,7 +139,10 @@ fn read_port(rewrite: &mut Rewrite, slot: Id) -> Port {
 
 /// A port whose type YAML shows: it is quoted, or has no action in it.
 fn read_literal_port(rewrite: &mut Rewrite, slot: Id, text: &str) -> Port {
-    if text.contains("{{") {
+    // To YAML, a bare `{{name}}` is a map.
+    if rewrite.tree.is_map(rewrite.tree.value(slot)) {
+        rewrite.add_doubt("The port is a parameter, and is taken for a name; for a number, the key must be `number`.");
+    } else if text.contains("{{") {
         rewrite.add_doubt(format!(
             "The port `{text}` is taken for a name; if it stands for a number, the key must be `number`."
         ));
