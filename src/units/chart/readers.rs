@@ -32,7 +32,7 @@ struct OtherRead {
 /// The reads that lead to, into or through a place, but for those that move with it.
 fn other_reads(attempt: &ChartAttempt, place: &ValuesFile, moving: &HashSet<Moving>) -> Vec<OtherRead> {
     let stack_of = |caller| &attempt.tree.chart_of(caller).values;
-    let can_reach_it = |caller| stack_of(caller).files.iter().any(|own| own.file == place.file);
+    let can_reach_it = |caller| stack_of(caller).reaches(place.file);
     let mut others = Vec::new();
     for Reader { file, caller, trace } in attempt.templates.readers(can_reach_it) {
         for Read { path, usage, site } in &trace.reads {

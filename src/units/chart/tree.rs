@@ -68,6 +68,7 @@ pub struct Chart {
     name: String,
     pub parent: Option<ChartId>,
     dependencies: Vec<Dependency>,
+    imports_values: bool,
     /// Its own values files, the defaults among them.
     values_files: Vec<FileId>,
     schema: Option<FileId>,
@@ -131,9 +132,15 @@ impl ChartTree {
             let chart = tree.chart(id);
             let values = tree.stacked(chart, &chart.values_files, |parent| &parent.values);
             let schemas = tree.stacked(chart, chart.schema.as_slice(), |parent| &parent.schemas);
-            tree.charts[id.0].values.chart_name = chart.parent.is_none().then(|| chart.name.clone());
+            let parent = chart.parent.map(|parent| tree.chart(parent));
+            let is_copied = chart.imports_values || parent.is_some_and(|parent| parent.values.may_be_imported);
+            tree.charts[id.0].values.chart_name = parent.is_none().then(|| chart.name.clone());
+            tree.charts[id.0].values.may_be_imported = is_copied;
             tree.charts[id.0].values.files = values;
             tree.charts[id.0].schemas.files = schemas;
+        }
+        for id in (0..tree.charts.len()).rev().map(ChartId) {
+            tree.show_defaults_to_parent(id);
         }
         let mut templates = std::mem::take(&mut tree.templates);
         templates.sort_by_cached_key(|file| {
@@ -178,6 +185,21 @@ impl ChartTree {
         files
     }
 
+    /// Helm merges a subchart's defaults, with those of its own subcharts, into what its parent's templates see.
+    fn show_defaults_to_parent(&mut self, id: ChartId) {
+        let chart = self.chart(id);
+        let Some(parent) = chart.parent else { return };
+        let own = chart.values.defaults.map(|file| ValuesFile { file, keys: Vec::new() });
+        let mut shown = Vec::new();
+        for key in self.chart(parent).keys_for(&chart.name) {
+            for ValuesFile { file, keys } in own.iter().chain(&chart.values.below) {
+                let keys = [key.to_owned()].into_iter().chain(keys.iter().cloned()).collect();
+                shown.push(ValuesFile { file: *file, keys });
+            }
+        }
+        self.charts[parent.0].values.below.extend(shown);
+    }
+
     pub fn member(&self, file: FileId) -> Member {
         self.members[file.0]
     }
@@ -216,6 +238,7 @@ impl Chart {
             name.clone_into(&mut self.name);
         }
         for entry in tree.items_at(tree.root(), "dependencies") {
+            self.imports_values |= !tree.items_at(entry, "import-values").is_empty();
             self.dependencies.push(Dependency {
                 name: tree.str_at(entry, "name").unwrap_or_default().to_owned(),
                 alias: tree

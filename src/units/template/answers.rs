@@ -105,11 +105,8 @@ impl Template for Answers<'_, '_> {
     fn filling(&self, hole: usize) -> Option<Filling> {
         let path = self.projector.actions.values_path(hole)?;
         let store = self.projector.library.store;
-        let Some(default) = self
-            .projector
-            .values?
-            .default_at(store, path.iter().map(String::as_str))
-        else {
+        let values = self.projector.values.filter(|values| !values.may_be_imported)?;
+        let Some(default) = values.default_at(store, path.iter().map(String::as_str)) else {
             return Some(Filling {
                 keys: Vec::new(),
                 is_empty: true,

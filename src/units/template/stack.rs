@@ -22,6 +22,10 @@ pub struct ValuesStack {
     pub defaults: Option<FileId>,
     /// Every file that can set its values, `defaults` included. One that reaches it by two aliases is here twice.
     pub files: Vec<ValuesFile>,
+    /// Its subcharts' defaults, each with the keys under which this chart sees them.
+    pub below: Vec<ValuesFile>,
+    /// `import-values` may copy them to other keys, which is not followed.
+    pub may_be_imported: bool,
 }
 
 impl ValuesStack {
@@ -42,7 +46,17 @@ impl ValuesStack {
                 }
             }
         }
+        for ValuesFile { file, keys } in &self.below {
+            if keys.iter().zip(path).all(|(key, own)| key == own) {
+                let keys = path.get(keys.len()..).unwrap_or_default().to_vec();
+                places.push(ValuesFile { file: *file, keys });
+            }
+        }
         places
+    }
+
+    pub fn reaches(&self, file: FileId) -> bool {
+        self.files.iter().chain(&self.below).any(|own| own.file == file)
     }
 
     /// Every string at or below a path, keys too, in every file.

@@ -296,6 +296,7 @@ impl<'v> Viewpoint<'v> {
             values
                 .files
                 .iter()
+                .chain(&values.below)
                 .map(|place| prefilter.scan_keys(store[place.file].as_str()))
                 .collect()
         };

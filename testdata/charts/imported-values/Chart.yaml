@@ -1,0 +1,8 @@
+apiVersion: v2
+name: shop
+version: 1.0.0
+dependencies:
+  - name: queue
+    version: 1.0.0
+    import-values:
+      - {child: scaling, parent: imported}

@@ -1,0 +1,4 @@
+scaling:
+  metrics:
+    - type: Resource
+      resource: {name: cpu, targetAverageUtilization: 60}
