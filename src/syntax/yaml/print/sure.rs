@@ -205,7 +205,7 @@ impl<'t> Review<'_, 't> {
                         return false;
                     }
                 }
-                Kind::Scalar { .. } if may_have_markers && has_marker_line(self.source(id)) => return false,
+                Kind::Scalar { .. } if may_have_markers && self.has_marker_line(id) => return false,
                 Kind::Collection {
                     ref slots, flow: true, ..
                 } if !self.is_ordinary_flow(id, slots) => return false,
@@ -226,6 +226,20 @@ impl<'t> Review<'_, 't> {
             return false;
         }
         self.has_ordinary_lines_between_slots()
+    }
+
+    /// Whether a line of a scalar could move to the first column, and would start or end a document there. One that
+    /// is indented further than its slot stays so.
+    fn has_marker_line(&self, id: Id) -> bool {
+        let is_marker = |line: &str| {
+            ["---", "..."]
+                .iter()
+                .any(|marker| line.trim_ascii_start().starts_with(marker))
+        };
+        let can_reach_it = |line: &str| text::indentation(line).len() <= self.tree.column(self.tree.parent(id));
+        self.source(id)
+            .lines()
+            .any(|line| is_marker(line) && can_reach_it(line))
     }
 
     /// The text after a key's colon; `None` unless the key is a scalar on one line that its colon follows.
@@ -295,12 +309,6 @@ impl<'t> Review<'_, 't> {
         let mut last_lines = tree.text[at..].lines().skip(1);
         last_lines.all(|line| !is_filler(line) || !line.starts_with(' '))
     }
-}
-
-/// Whether a line of a scalar would start or end a document if it moved to the first column.
-fn has_marker_line(source: &str) -> bool {
-    let mut lines = source.lines().map(str::trim_ascii_start);
-    lines.any(|line| line.starts_with("---") || line.starts_with("..."))
 }
 
 /// A comment, or only blanks.
