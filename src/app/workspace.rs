@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::io::paths::{current_folder, repository, resolved};
+use crate::io::paths::{current_folder, remotes, repository, resolved};
 use crate::units::kustomize::Folders;
 
 pub struct Workspace {
@@ -96,6 +96,10 @@ impl Workspace {
 }
 
 impl Folders for Workspace {
+    fn remotes(&self, folder: &Path) -> Vec<String> {
+        remotes(folder)
+    }
+
     fn exists(&self, path: &Path) -> bool {
         path.exists()
     }

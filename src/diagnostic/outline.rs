@@ -57,6 +57,14 @@ impl<'s> Outline<'s> {
         next.contains(&offset).then(|| next.clone())
     }
 
+    /// A command's lines, with the here-document that follows them.
+    pub fn with_its_here_document(&self, lines: Span) -> Span {
+        match self.here_documents.binary_search_by_key(&lines.end, |body| body.start) {
+            Ok(index) => lines.start..self.here_documents[index].end,
+            Err(_) => lines,
+        }
+    }
+
     /// The document whose first key the comment at `offset` stands above.
     pub fn document_below(&self, offset: usize) -> Option<Span> {
         let source = self.source;

@@ -27,12 +27,6 @@ pub struct Suppression {
     rules: Rules,
 }
 
-impl Suppression {
-    pub fn covers(&self, rule: &str) -> bool {
-        self.rules.cover(rule)
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Rules {
     All,
@@ -111,7 +105,7 @@ impl Suppressions {
                     line = line_with_content(source, start);
                 }
                 if inner_text.is_none_or(|inner| line.start < inner.end) {
-                    let span = with_its_pair(source, line.clone());
+                    let span = outline.with_its_here_document(with_its_pair(source, line.clone()));
                     found.lines.push(Suppression { span, rules });
                 }
             }
@@ -157,6 +151,21 @@ impl Suppressions {
         if let Some(earlier) = &mut self.earlier {
             earlier.place(place);
         }
+    }
+
+    /// Whether this text's own comments silence a rule in some of a span. An empty one counts only inside a document
+    /// or a file: new lines beside a silenced line do not change it.
+    pub fn silences_any_of(&self, rule: &str, span: &Span) -> bool {
+        let silence = |list: &[Suppression]| {
+            let first = list.partition_point(|suppression| suppression.span.end <= span.start);
+            let mut around = list[first..]
+                .iter()
+                .take_while(|suppression| suppression.span.start < span.end);
+            around.any(|suppression| suppression.rules.cover(rule))
+        };
+        self.file.iter().any(|rules| rules.cover(rule))
+            || silence(&self.documents)
+            || !span.is_empty() && silence(&self.lines)
     }
 
     pub fn silences(&self, rule: &str, offset: usize) -> bool {

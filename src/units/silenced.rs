@@ -3,11 +3,11 @@
 use super::draft::{Draft, Fault, OwnedEdit, Owners};
 use super::edited::Edited;
 use super::store::Store;
-use crate::diagnostic::{Applicability, Reason};
+use crate::diagnostic::{Applicability, DiagnosticId, Reason};
 
 const REACHES_SILENCED: Reason = Reason::fixed(
     Applicability::Manual,
-    "The fix would change a line on which a comment silences this rule.",
+    "The fix would change text in which a comment silences this rule.",
 );
 const STRANDS_COMMENT: Reason = Reason::fixed(
     Applicability::Manual,
@@ -17,19 +17,20 @@ const STRANDS_COMMENT: Reason = Reason::fixed(
 pub fn prove_silences(store: &Store, draft: &Draft, edited: &Edited) -> Vec<Fault> {
     let mut faults = Vec::new();
     for OwnedEdit { file, edit, owners } in &draft.edits {
-        let before = store[*file].suppressions().lines();
+        let suppressions = store[*file].suppressions();
+        if suppressions.is_empty() {
+            continue;
+        }
+        let is_silenced = |owner: &&DiagnosticId| suppressions.silences_any_of(&owner.rule, &edit.span);
+        let silenced: Owners = owners.iter().filter(is_silenced).cloned().collect();
+        if !silenced.is_empty() {
+            faults.push(Fault::of_one(&silenced, REACHES_SILENCED));
+        }
+        let before = suppressions.lines();
         let first = before.partition_point(|line| line.span.end <= edit.span.start);
         for (index, line) in before.iter().enumerate().skip(first) {
             if edit.span.is_empty() || edit.span.end <= line.span.start {
                 break;
-            }
-            let silenced: Owners = owners
-                .iter()
-                .filter(|owner| line.covers(&owner.rule))
-                .cloned()
-                .collect();
-            if !silenced.is_empty() {
-                faults.push(Fault::of_one(&silenced, REACHES_SILENCED));
             }
             let after = edited.store[*file].suppressions().lines().get(index);
             let end = edited.span_after(*file, &line.span).end;

@@ -78,3 +78,24 @@ fn a_linked_kustomization_is_read_from_the_folder_of_the_link() {
     std::fs::remove_file(repo.path("all/kustomization.yaml")).unwrap();
     assert!(why_held(&repo, "check --target 1.37", "base/ingress.yaml").contains("symbolic link"));
 }
+
+#[test]
+fn a_patch_for_another_repository_makes_the_fix_unsafe() {
+    let application = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: web}\nspec:\n  source:\n    \
+        repoURL: https://example.com/team/shop.git\n    path: base\n    kustomize:\n      patches:\n        \
+        - target: {version: v1beta1, kind: Ingress}\n          patch: '[{op: add, path: /metadata/labels, value: {a: b}}]'\n";
+    for (remote, fix) in [
+        ("git@example.org:fork/shop", "safe"),
+        ("https://example.com/team/other.git", "unsafe"),
+    ] {
+        let repo = Repo::new(&[
+            ("base/kustomization.yaml", "resources: [ingress.yaml]\n"),
+            ("base/ingress.yaml", INGRESS),
+            ("application.yaml", application),
+            (".git/config", &format!("[remote \"origin\"]\n\turl = {remote}\n")),
+        ]);
+        let findings = repo.findings("check --target 1.37");
+        let of_base = findings.iter().find(|finding| finding["path"] == "base/ingress.yaml");
+        assert_eq!(of_base.unwrap()["fix"], fix, "{remote}");
+    }
+}

@@ -7,7 +7,7 @@ use super::folders::{CHART_FILE, ChartFolders, is_named_as_values};
 use crate::diagnostic::FileId;
 use crate::units::source::Source;
 use crate::units::store::Store;
-use crate::units::template::{ValuesFile, ValuesStack};
+use crate::units::template::{GLOBAL, ValuesFile, ValuesStack};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -215,17 +215,46 @@ impl ChartTree {
     /// How many of the dependencies that a file lists are not vendored.
     pub fn missing_dependencies(&self, file: FileId) -> usize {
         let id = self.member(file).chart;
-        let is_here = |name: &str| {
+        self.missing(id).filter(|dependency| dependency.file == file).count()
+    }
+
+    fn missing(&self, id: ChartId) -> impl Iterator<Item = &Dependency> {
+        let is_here = move |name: &str| {
             self.charts
                 .iter()
                 .any(|chart| chart.parent == Some(id) && chart.name == name)
         };
-        let listed = self
-            .chart(id)
+        self.chart(id)
             .dependencies
             .iter()
-            .filter(|dependency| dependency.file == file);
-        listed.filter(|dependency| !is_here(&dependency.name)).count()
+            .filter(move |dependency| !is_here(&dependency.name))
+    }
+
+    /// A dependency that is not vendored, and that Helm would hand this value of a chart to.
+    pub fn unseen_reader(&self, id: ChartId, path: &[String]) -> Option<&str> {
+        let first = path.first()?;
+        let reader = if first == GLOBAL {
+            (0..self.charts.len())
+                .flat_map(|index| self.missing(ChartId(index)))
+                .next()
+        } else {
+            self.missing(id)
+                .find(|dependency| dependency.alias.as_ref().unwrap_or(&dependency.name) == first)
+        };
+        reader.map(|dependency| dependency.name.as_str())
+    }
+
+    /// Where the schemas speak of a chart's value. Every chart is handed a global one.
+    pub fn schema_places(&self, id: ChartId, path: &[String]) -> Vec<ValuesFile> {
+        let mut places = self.chart(id).schemas.places(path);
+        if path.first().is_some_and(|key| key == GLOBAL) {
+            for place in self.charts.iter().flat_map(|chart| chart.schemas.places(path)) {
+                if !places.contains(&place) {
+                    places.push(place);
+                }
+            }
+        }
+        places
     }
 }
 

@@ -133,6 +133,12 @@ impl<'m> Migration<'m> {
         };
         if self.route().is_some_and(|route| !route.keeps_fields()) || !changed.places.is_empty() {
             self.follow_in_schema(attempt, &changed.owners);
+            if let Some(reader) = attempt.tree.unseen_reader(self.task.chart, self.task.path) {
+                let path = shown(self.task.path);
+                let why =
+                    format!("The dependency `{reader}` is handed the value `{path}` too, and is not here to be read.");
+                attempt.refuse(&changed.owners, why);
+            }
             let mut objects: Vec<Position> = self.uses.iter().map(|value_use| value_use.object).collect();
             objects.dedup();
             for object in objects {
@@ -306,7 +312,7 @@ impl<'m> Migration<'m> {
     }
 
     fn follow_in_schema(&self, attempt: &mut ChartAttempt, owners: &Owners) {
-        for ValuesFile { file, keys } in attempt.tree.chart(self.task.chart).schemas.places(self.task.path) {
+        for ValuesFile { file, keys } in attempt.tree.schema_places(self.task.chart, self.task.path) {
             let has_followed = match attempt.open.open_first(file) {
                 Some(document) => document
                     .change(owners, |tree| schema::migrate(tree, &keys, self.fragment()))

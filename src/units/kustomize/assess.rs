@@ -126,6 +126,12 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
                 let name = self.name_of(placed.layer);
                 return blocked(format!("A patch or reference in {name} cannot follow it: {why}"));
             }
+            if self.model[placed.layer].may_be_foreign && placed.follower.depends_on_version() {
+                self.proposal.add_doubt(format!(
+                    "The fix changes a patch in {}, which names another repository; make sure that it deploys this folder.",
+                    self.name_of(placed.layer)
+                ));
+            }
             if self.model[placed.layer].is_pinned && placed.follower.depends_on_version() {
                 self.proposal.add_doubt(format!(
                     "{} patches it at a fixed revision, which must then be moved to one that has this fix.",

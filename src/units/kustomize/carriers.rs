@@ -17,6 +17,12 @@ fn is_fixed_revision(revision: &str) -> bool {
     is_version || is_commit || revision.starts_with("refs/tags/")
 }
 
+/// The name of the repository that a URL leads to.
+fn name_in(url: &str) -> &str {
+    let url = url.trim_end_matches('/').trim_end_matches(".git");
+    url.rsplit(['/', ':']).next().unwrap_or(url)
+}
+
 impl Reader<'_> {
     /// Each source of a Flux Kustomization or an Argo CD Application whose path is a folder of this repository.
     pub fn carriers(&self) -> Vec<Layer> {
@@ -59,6 +65,9 @@ impl Reader<'_> {
             patches: self.patches(options),
             labels: self.labels(tree.get(options, "commonLabels"), reach),
             is_pinned: tree.str_at(source, "targetRevision").is_some_and(is_fixed_revision),
+            may_be_foreign: tree
+                .str_at(source, "repoURL")
+                .is_some_and(|url| self.is_other_repository(url)),
             ..Layer::default()
         };
         if layer.patches.is_empty() && layer.labels.is_empty() && self.items(options, "components").is_empty() {
@@ -76,6 +85,15 @@ impl Reader<'_> {
             origin: LinkOrigin::DeployedFolder,
         });
         Some(layer)
+    }
+
+    /// Only the name counts, since a fork or a mirror has another owner or host.
+    fn is_other_repository(&self, url: &str) -> bool {
+        let remotes = self.folders.remotes(self.folder);
+        !remotes.is_empty()
+            && remotes
+                .iter()
+                .all(|remote| !name_in(remote).eq_ignore_ascii_case(name_in(url)))
     }
 
     /// A path starts at the top of a repository, which a copy of one does not mark: the outermost that fits is taken.

@@ -20,6 +20,8 @@ pub trait Folders {
     fn is_folder(&self, path: &Path) -> bool;
     /// The path with symlinks resolved.
     fn resolved(&self, path: &Path) -> Option<PathBuf>;
+    /// The URLs of the remotes of the Git repository that holds a folder.
+    fn remotes(&self, folder: &Path) -> Vec<String>;
     /// The path as the output shows it.
     fn display(&self, path: &Path) -> String;
 }

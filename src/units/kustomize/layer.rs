@@ -150,6 +150,8 @@ pub struct Layer {
     pub unread: Option<&'static str>,
     /// It takes its resources from a tag or a commit, which no fix changes.
     pub is_pinned: bool,
+    /// It names a repository that is none of this one's remotes, though its path is here.
+    pub may_be_foreign: bool,
     pub prefix: String,
     pub suffix: String,
     pub namespace: Option<String>,

@@ -33,6 +33,6 @@ mod writes;
 
 pub use propose::ValueUse;
 pub use record::{Read, Usage};
-pub use stack::{ValuesFile, ValuesStack, slots_at};
+pub use stack::{GLOBAL, ValuesFile, ValuesStack, slots_at};
 pub use subject::Language;
 pub use templates::{Purpose, Reader, TemplateFile, Templates};

@@ -6,6 +6,9 @@ use crate::diagnostic::FileId;
 use crate::syntax::yaml::{Id, Tree};
 use crate::units::store::{Document, Store};
 
+/// The key of the values that Helm hands down to every subchart.
+pub const GLOBAL: &str = "global";
+
 /// A place in a values file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ValuesFile {
@@ -31,7 +34,7 @@ pub struct ValuesStack {
 impl ValuesStack {
     /// Where a value can be set: each file, with the whole path there.
     pub fn places(&self, path: &[String]) -> Vec<ValuesFile> {
-        let is_global = path.first().is_some_and(|key| key == "global");
+        let is_global = path.first().is_some_and(|key| key == GLOBAL);
         let mut places = Vec::new();
         for ValuesFile { file, keys } in &self.files {
             // Helm hands the `global` of each chart on the way down to its subcharts.

@@ -57,11 +57,19 @@ impl Path {
     /// Its keys below `.Values`, if it leads there.
     pub fn in_values(&self) -> Option<Vec<String>> {
         let mut keys = self.keys();
-        if keys.next()? != "Values" {
-            return None;
+        let mut path = Vec::new();
+        loop {
+            match keys.next() {
+                Some("Values") => break,
+                // A subchart's values are its parent's under the same name.
+                Some("Subcharts") => path.push(keys.next().unwrap_or_default().to_owned()),
+                None if !path.is_empty() => break,
+                _ => return None,
+            }
         }
         // That method gives the values themselves.
-        Some(keys.skip_while(|key| *key == "AsMap").map(str::to_owned).collect())
+        path.extend(keys.skip_while(|key| *key == "AsMap").map(str::to_owned));
+        Some(path)
     }
 
     pub fn as_str(&self) -> &str {

@@ -1,0 +1,7 @@
+apiVersion: autoscaling/v2beta1
+kind: HorizontalPodAutoscaler
+metadata:
+  name: shop
+spec:
+  metrics:
+    {{- toYaml .Values.global.metrics | nindent 4 }}

@@ -1,0 +1,1 @@
+global: {metrics: [{type: Resource, resource: {name: cpu, targetAverageUtilization: 60}}]}

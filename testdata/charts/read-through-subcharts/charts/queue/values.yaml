@@ -1,0 +1,1 @@
+metrics: [{type: Resource, resource: {name: cpu, targetAverageUtilization: 60}}]

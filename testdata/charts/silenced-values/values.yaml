@@ -1,0 +1,2 @@
+# kubelift: ignore-file
+metrics: [{type: Resource, resource: {name: cpu, targetAverageUtilization: 60}}]
