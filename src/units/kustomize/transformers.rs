@@ -115,6 +115,11 @@ impl Reader<'_> {
                     .prefix
                     .insert_str(0, tree.str_at(root, "prefix").unwrap_or_default());
                 layer.suffix.push_str(tree.str_at(root, "suffix").unwrap_or_default());
+                let reaches_any_body =
+                    |spec: Id| tree.get(spec, "kind").is_none() && tree.str_at(spec, "path") != Some("metadata/name");
+                if tree.items_at(root, "fieldSpecs").into_iter().any(reaches_any_body) {
+                    layer.unread = Some("a field spec that names no kind");
+                }
             }
             Some("ReplacementTransformer") | None => {}
             Some(kind) if HARMLESS_TRANSFORMERS.contains(&kind) => {}
