@@ -221,7 +221,12 @@ impl<'p> Proof<'p> {
         let afterwards = Run::of(self.after, pair.new)
             .on(fixed_base.clone())
             .map_err(Flaw::Unknown)?;
-        let woken = self.woken(pair);
+        // Only the finding of an object that moves can say that a patch starts to apply.
+        let woken = if fixes.conversions.is_empty() {
+            Vec::new()
+        } else {
+            self.woken(pair)
+        };
         let new = &pair.new.without(|follower| woken.contains(&follower));
         if applied(self.after, new).len() < applied(before, pair.old).len() {
             return Err(Flaw::LosesFollower);

@@ -1,0 +1,4 @@
+resources: [workloads.yaml]
+patches:
+  - target: {kind: Deployment, group: extensions}
+    patch: "[{op: add, path: /spec/replicas, value: 3}]"
