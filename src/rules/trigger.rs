@@ -15,6 +15,8 @@ pub enum Term<'t> {
     KeyWithOddName(&'t str),
     /// A key whose value is not a scalar on the same line.
     KeyWithCollection(&'t str),
+    /// A key whose value may be a list: it is no map that starts on the next line, as in a schema.
+    KeyWithList(&'t str),
     /// Any text of four bytes or more.
     Text(&'t str),
     /// As `Text`, where it does not end a longer word: `apiextensions` does not hold `extensions`.

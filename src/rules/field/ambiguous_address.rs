@@ -37,7 +37,7 @@ pub static RULE: Rule = Rule {
         &[Term::Key("ipBlock"), Term::Kind("NetworkPolicy")],
         &[Term::Key("addresses"), Term::Kind("Endpoints")],
         &[Term::Key("addresses"), Term::Kind("EndpointSlice")],
-        &[Term::Key("hostAliases")],
+        &[Term::Key("hostAliases"), Term::Key("ip")],
         &[Term::Key("nameservers")],
     ]),
     checks: &[Check::BuiltIn(check_object), Check::Pod(check_pod)],

@@ -29,7 +29,7 @@ pub static RULE: Rule = Rule {
     example: Some(EXAMPLE),
     sources: &[sources::RELEASE_NOTES_1_37],
     applies_from: Version::kubernetes(37),
-    triggers: Triggers::Any(&[&[Term::KeyWithCollection("image"), Term::Key("volumes")]]),
+    triggers: Triggers::Any(&[&[Term::KeyWithCollection("image"), Term::KeyWithList("volumes")]]),
     checks: &[Check::Pod(check)],
 };
 

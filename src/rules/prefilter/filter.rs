@@ -16,6 +16,7 @@ struct KeySigns {
     any_value: Option<Sign>,
     odd_name: Option<Sign>,
     collection: Option<Sign>,
+    list: Option<Sign>,
 }
 
 /// A term, compiled.
@@ -99,6 +100,7 @@ impl Prefilter {
             }
             Term::KeyWithOddName(key) => *self.signs_of(key).odd_name.get_or_insert(next),
             Term::KeyWithCollection(key) => *self.signs_of(key).collection.get_or_insert(next),
+            Term::KeyWithList(key) => *self.signs_of(key).list.get_or_insert(next),
             Term::Text(text) => self.words.add(text, Start::Anywhere, next),
             Term::Word(word) => self.words.add(word, Start::OfWord, next),
         };
@@ -147,6 +149,11 @@ impl Prefilter {
             }
             if let Some(sign) = signs.odd_name
                 && !key.has_plain_name()
+            {
+                scan.add(sign);
+            }
+            if let Some(sign) = signs.list
+                && !key.has_block_map()
             {
                 scan.add(sign);
             }
@@ -234,6 +241,7 @@ mod tests {
             vec![Term::Word("extensions")],
             vec![Term::KeyWithOddName("serviceName")],
             vec![Term::KeyWithCollection("image")],
+            vec![Term::KeyWithList("volumes")],
             vec![Term::Beside {
                 anchor: "names",
                 key: "version",
@@ -264,6 +272,9 @@ mod tests {
             ("a: [extensions]", true),
             (r#"a: "b:\textensions""#, true),
             ("image: pause\n", false),
+            ("volumes:\n- name: a\n", true),
+            ("volumes: [a]\n", true),
+            ("volumes:\n  type: array\n", false),
             ("image:\n  pullPolicy: Never\n", true),
             ("names: a\nversions:\n- version: b\n", false),
             ("names: a\nversion: b\n", true),

@@ -80,6 +80,12 @@ impl<'t> Key<'t> {
         is_all && (is_dns_label(name) || name == b"None")
     }
 
+    /// Whether nothing follows it on its line, and a word starts the next.
+    pub fn has_block_map(&self) -> bool {
+        let next_line = self.rest.strip_prefix(b"\n").or(self.rest.strip_prefix(b"\r\n"));
+        next_line.is_some_and(|line| line.trim_ascii_start().first().is_some_and(u8::is_ascii_alphabetic))
+    }
+
     /// Whether its value is surely a scalar that starts on its line.
     pub fn has_scalar(&self) -> bool {
         let first = self.rest.iter().find(|byte| !matches!(byte, b' ' | b'\t'));
