@@ -162,6 +162,16 @@ pub fn newline(text: &str) -> &'static str {
     }
 }
 
+/// The line end of the line that holds `offset` or, if it has none, of the line above.
+pub fn newline_at(text: &str, offset: usize) -> &'static str {
+    let bytes = text.as_bytes();
+    let below = memchr::memchr(b'\n', &bytes[offset..]).map(|at| offset + at);
+    match below.or_else(|| memchr::memrchr(b'\n', bytes)) {
+        Some(at) if bytes[..at].ends_with(b"\r") => "\r\n",
+        _ => "\n",
+    }
+}
+
 /// Each line with its offset, without its line end.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut next = 0;

@@ -102,6 +102,7 @@ impl<'t> Builder<'t> {
                 }
                 let dash = self.pass_dash();
                 if written.is_omitted() {
+                    self.extend_key_over_colon();
                     span = self.omitted_span(dash, tag.as_ref());
                     text = "".into();
                 }
@@ -142,6 +143,28 @@ impl<'t> Builder<'t> {
             content_end = content_end.max(source[..reported_end].trim_end().len());
         }
         header.start..text::line_end(source, content_end)
+    }
+
+    /// In `{a:, b: 1}`, Kubernetes reads a key named `a:`.
+    fn extend_key_over_colon(&mut self) {
+        let Some(&Open { id, key: Some(key), .. }) = self.open.last() else {
+            return;
+        };
+        let end = self.tree.span(key).end;
+        let touches_next = matches!(self.tree.text.as_bytes()[end..], [b':', b',' | b'}', ..]);
+        if !touches_next || !self.tree.is_flow(id) {
+            return;
+        }
+        let node = self.tree.node_mut(key);
+        if let Kind::Scalar {
+            text,
+            style: Style::Plain,
+        } = &mut node.kind
+        {
+            text.to_mut().push(':');
+            node.end += 1;
+            self.cursor = end + 1;
+        }
     }
 
     /// A value that is left out stands right after its dash, colon or tag.

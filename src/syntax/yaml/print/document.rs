@@ -51,7 +51,13 @@ impl Printer<'_, '_> {
         self.continues_line = true;
         self.block(new, self.tree.column(old), None);
         let end = text::line_end(self.text, span.end);
-        self.out.old(end..self.text.len());
+        let mut rest = end;
+        // The line that was last may be gone, and the one that is last now has a line end of its own.
+        if end < self.text.len() && self.out.newline() != text::newline_at(self.text, end) {
+            self.break_line("");
+            rest = text::next_line(self.text, end);
+        }
+        self.out.old(rest..self.text.len());
         if end == self.text.len() && self.needs_last_line_end() {
             self.break_line("");
         }
@@ -106,6 +112,25 @@ mod tests {
         );
         let below = edits.iter().find(|placed| placed.edit.text.contains("END")).unwrap();
         assert_eq!(below.beside, source.find("old"));
+    }
+
+    #[test]
+    fn each_line_keeps_its_own_end_and_a_new_one_follows_the_line_above() {
+        let mut tree = Tree::parse("a: 1\r\nb: 2\nc: 3\r\nd: 4\n").unwrap();
+        tree.set(tree.root(), "x", &json!(0), Place::Before("c"));
+        tree.take(tree.root(), "d");
+        assert_eq!(applied(&tree, &tree.edits()), "a: 1\r\nb: 2\nx: 0\nc: 3\r\n");
+    }
+
+    #[test]
+    fn a_colon_with_no_value_never_touches_a_comma_or_a_bracket() {
+        let mut tree = Tree::parse("{a: , b: , c: 1}").unwrap();
+        tree.take(tree.root(), "c");
+        assert_eq!(applied(&tree, &tree.edits()), "{a: , b: }");
+
+        let tree = Tree::parse("{a:, b: }").unwrap();
+        let keys: Vec<&str> = tree.slots(tree.root()).iter().map(|slot| tree.key(*slot)).collect();
+        assert_eq!(keys, ["a:", "b"]);
     }
 
     #[test]

@@ -18,6 +18,8 @@ enum Layout {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Ending {
     Token,
+    /// The colon of an entry with no value. Kubernetes takes it for part of the key unless a blank follows.
+    Colon,
     Comment,
 }
 
@@ -155,6 +157,8 @@ impl<'t> Printer<'_, 't> {
         let closing = self.full_end(last).min(span.end)..span.end;
         if ending == Ending::Comment && !self.has_line_break(&closing) {
             self.break_line(&frame.indent);
+        } else if ending == Ending::Colon && !self.text[closing.clone()].starts_with(char::is_whitespace) {
+            self.out.new_text(" ");
         }
         self.out.shifted(closing, shift);
     }
@@ -197,6 +201,8 @@ impl<'t> Printer<'_, 't> {
         let ending = self.moved(|printer| printer.flow_slots(id, &frame, layout, 0));
         if layout == Layout::LinePerSlot || ending == Ending::Comment {
             self.break_line(&outer.indent);
+        } else if ending == Ending::Colon {
+            self.out.new_text(" ");
         } else if !is_list && !slots.is_empty() {
             self.out.new_text(outer.padding);
         }
@@ -221,7 +227,7 @@ impl<'t> Printer<'_, 't> {
                 shift
             };
             // The blanks after a bracket are not those after a comma.
-            let follows_the_same = stays && ending == Ending::Token && (index == 0) == (old_first == Some(slot));
+            let follows_the_same = stays && ending != Ending::Comment && (index == 0) == (old_first == Some(slot));
             let keeps_lead = follows_the_same || (had_own_line && (stays || has_lines));
             self.moved_if(!stays, |printer| {
                 if keeps_lead {
@@ -234,25 +240,40 @@ impl<'t> Printer<'_, 't> {
                     printer.out.new_text(frame.padding);
                 }
                 printer.flow_slot(slot, frame, shift);
-                if index + 1 < slots.len() || (frame.trailing_comma && has_lines) {
-                    printer.out.new_text(",");
-                }
-                ending = printer.end_flow_slot(slot);
+                let has_comma = index + 1 < slots.len() || (frame.trailing_comma && has_lines);
+                ending = printer.end_flow_slot(slot, has_comma);
             });
         }
         ending
     }
 
-    fn end_flow_slot(&mut self, slot: Id) -> Ending {
+    fn end_flow_slot(&mut self, slot: Id, has_comma: bool) -> Ending {
+        let mut ending = Ending::Token;
+        if self.ends_in_colon(slot) {
+            ending = Ending::Colon;
+        }
+        if has_comma {
+            self.out.new_text(if ending == Ending::Colon { " ," } else { "," });
+            ending = Ending::Token;
+        }
         if !self.was_in_flow(slot) {
-            return Ending::Token;
+            return ending;
         }
         let comment = self.trailing_comment(slot);
         if comment.is_empty() {
-            return Ending::Token;
+            return ending;
         }
         self.out.old(comment);
         Ending::Comment
+    }
+
+    fn ends_in_colon(&self, slot: Id) -> bool {
+        let tree = self.tree;
+        if !self.was_in_flow(slot) || !self.is_clean(slot) || tree.is_item(slot) {
+            return false;
+        }
+        let after_key = tree.span(tree.key_node(slot)).end..tree.span(slot).end;
+        self.text.get(after_key).is_some_and(|rest| rest.trim_start() == ":")
     }
 
     fn flow_slot(&mut self, slot: Id, frame: &Frame<'t>, shift: isize) {

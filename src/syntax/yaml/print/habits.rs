@@ -1,12 +1,10 @@
 //! How a document is written, for new text to follow.
 
-use crate::syntax::text;
 use crate::syntax::yaml::scalar::Style;
 use crate::syntax::yaml::tree::{Id, Kind, Tree};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Habits {
-    pub newline: &'static str,
     /// How far a nested map is indented.
     pub step: usize,
     /// How far a dash is indented from its key.
@@ -44,7 +42,6 @@ impl Habits {
         let kind = tree.get(tree.root(), "kind").and_then(|kind| tree.style(kind));
         let strings = kind.filter(|style| style.is_quoted()).or(keys);
         Self {
-            newline: text::newline(tree.text),
             step: step.unwrap_or(2),
             dash_indent: dash_indent.unwrap_or(0),
             dash_width: dash_width.unwrap_or(2).max(2),

@@ -26,6 +26,12 @@ enum Piece {
 pub(super) struct Output<'t> {
     text: &'t str,
     pieces: Vec<Piece>,
+    /// The line end of the old line that was written last.
+    newline: &'static str,
+    /// Offsets that are known to lie on that line.
+    known_line: Span,
+    /// The end of the old text that was written last.
+    position: usize,
     /// Whether the old text that is being written has changed its place in the tree.
     pub moved: bool,
     /// See [`PlacedEdit`]; it applies to the new text that is being written.
@@ -37,6 +43,9 @@ impl<'t> Output<'t> {
         Self {
             text,
             pieces: Vec::new(),
+            newline: "\n",
+            known_line: 0..0,
+            position: 0,
             moved: false,
             beside: None,
         }
@@ -45,6 +54,7 @@ impl<'t> Output<'t> {
     pub fn old(&mut self, span: Span) {
         if span.start < span.end {
             let moved = self.moved;
+            self.position = span.end;
             self.pieces.push(Piece::Old { span, moved });
         }
     }
@@ -74,6 +84,21 @@ impl<'t> Output<'t> {
             text: text.into(),
             beside: self.beside,
         });
+    }
+
+    /// How the line that is being written is to end: an old one as it did, and a new one like the old one before it.
+    pub fn newline(&mut self) -> &'static str {
+        if !self.known_line.contains(&self.position) {
+            self.known_line = self.position..text::next_line(self.text, self.position);
+            self.newline = text::newline_at(self.text, self.position);
+        }
+        self.newline
+    }
+
+    /// Ends the line, and starts the next with `start`.
+    pub fn new_line(&mut self, start: &str) {
+        let newline = self.newline();
+        self.new_text([newline, start].concat());
     }
 
     /// Has the edit that is being written placed beside `offset`, whatever else it holds.

@@ -112,12 +112,12 @@ impl<'p, 't> Printer<'p, 't> {
     /// Starts a line at `column`, unless the current one is to be continued.
     pub fn new_line(&mut self, column: usize) {
         if !std::mem::take(&mut self.continues_line) {
-            self.out.new_text(format!("{}{:column$}", self.habits.newline, ""));
+            self.out.new_line(&" ".repeat(column));
         }
     }
 
     pub fn break_line(&mut self, indent: &str) {
-        self.out.new_text(format!("{}{indent}", self.habits.newline));
+        self.out.new_line(indent);
     }
 
     /// Runs `print` on something that has changed its place.

@@ -99,8 +99,7 @@ impl Printer<'_, '_> {
 
     fn literal_line(&mut self, indent: usize, line: &str) {
         let indent = if line.is_empty() { 0 } else { indent };
-        self.out
-            .new_text(format!("{}{:indent$}{line}", self.habits.newline, ""));
+        self.out.new_line(&format!("{:indent$}{line}", ""));
     }
 
     /// Edits a literal block.
