@@ -10,6 +10,7 @@ mod gaps;
 mod input;
 mod kustomize;
 mod limits;
+mod own_steps;
 mod passes;
 mod plan;
 mod released;

@@ -3,7 +3,7 @@
 use super::attempt::{Attempt, blocked};
 use super::rewrite::Rewrite;
 use super::route::Route;
-use super::{functions, steps};
+use super::{functions, order, steps};
 use crate::catalog::{Catalog, Step, StepKind};
 use crate::rules::objects::Object;
 use crate::rules::select::select;
@@ -89,25 +89,43 @@ fn finish<'r>(catalog: &'r Catalog, rewrite: &mut Rewrite<'r, '_>, api: &str) ->
         outcome: Ok(()),
     };
     rewrite.is_finishing = true;
-    for earlier in catalog.predecessors(api, rewrite.kind) {
+    let predecessors = catalog.predecessors(api, rewrite.kind);
+    for (number, earlier) in predecessors.iter().enumerate() {
         rewrite.api = &earlier.entry.api;
-        if is_half_done(rewrite, &earlier.entry.rewrite) {
-            converted.was_half_done = true;
-            converted.outcome = steps::run_all(rewrite, &earlier.entry.rewrite);
-            if converted.outcome.is_err() {
-                break;
-            }
+        let steps = &earlier.entry.rewrite;
+        let later_hops = || predecessors[number + 1..].iter().flat_map(|later| &later.entry.rewrite);
+        let is_undone = |at: usize| order::is_undone_by(&steps[at], steps[at + 1..].iter().chain(later_hops()));
+        let signs = (0..steps.len()).filter(|at| steps[*at].shows_half_done() && !is_undone(*at));
+        if !would_change(rewrite, signs.map(|at| &steps[at])) {
+            continue;
+        }
+        converted.was_half_done = true;
+        let mut undone = (0..steps.len()).filter(|at| is_undone(*at)).map(|at| &steps[at]);
+        converted.outcome = match undone.find(|step| would_change(rewrite, [*step])) {
+            Some(step) => blocked(in_both_versions(step)),
+            None => steps::run_all(rewrite, steps),
+        };
+        if converted.outcome.is_err() {
+            break;
         }
     }
     converted
 }
 
-/// Tries the steps that look for an old form, and takes back all that they did. Only the holes that they met stay.
-fn is_half_done(rewrite: &mut Rewrite, steps: &[Step]) -> bool {
+fn in_both_versions(step: &Step) -> String {
+    let path = order::emptied(step).or(order::filled(step));
+    format!(
+        "`{}` has another meaning in the older version, and nothing says which is meant here.",
+        path.map(ToString::to_string).unwrap_or_default()
+    )
+}
+
+/// Tries steps, and takes back all that they did. Only the holes that they met stay.
+fn would_change<'s>(rewrite: &mut Rewrite, steps: impl IntoIterator<Item = &'s Step>) -> bool {
     let mark = rewrite.tree.mark();
     let known_holes = rewrite.holes.len();
     let proposal = std::mem::take(rewrite.proposal);
-    for step in steps.iter().filter(|step| step.shows_half_done()) {
+    for step in steps {
         // What cannot be seen is no sign of anything, so a step that is blocked counts only if it began.
         let _ = steps::run(rewrite, step);
     }

@@ -7,6 +7,7 @@ pub(super) mod functions;
 mod kind_rewrite;
 pub(super) mod kinds;
 pub(super) mod object;
+pub(super) mod order;
 pub(super) mod patch;
 pub(super) mod pointer;
 pub(super) mod rewrite;

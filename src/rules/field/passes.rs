@@ -4,6 +4,7 @@ use crate::catalog::{Catalog, Dated, Effect, Field};
 use crate::diagnostic::{Finding, Proposal, Site};
 use crate::rules::context::Context;
 use crate::rules::convert::attempt::settle;
+use crate::rules::convert::order;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::convert::steps::{self, has_value};
 use crate::rules::objects::Object;
@@ -26,6 +27,8 @@ pub static FAMILY: Family = Family {
         Check::Configuration(check_configuration),
     ],
 };
+
+const WOULD_RUN_TWICE: &str = "The rule's steps reuse a field's name, and would run again on their own result.";
 
 /// For a rule that none of its many entries would sum up.
 fn own_summary(rule: &str) -> Option<&'static str> {
@@ -118,11 +121,16 @@ fn check_fields(cx: &mut Context, tree: &mut Tree, node: Id, kind: &str, subject
         if sites.is_empty() || is_replaced(target, field) {
             continue;
         }
+        let would_repeat = would_run_twice(field.entry, sites.len());
         for FoundField { value, site } in sites {
             let mut finding = finding(field, site, &subject());
             // A kubeconfig holds credentials.
             finding.is_confidential = kind == "Config";
-            let proposal = rewrite_field(cx, tree, node, kind, field.entry, value);
+            let proposal = if would_repeat {
+                Proposal::safe().manual_because(WOULD_RUN_TWICE)
+            } else {
+                rewrite_field(cx, tree, node, kind, field.entry, value)
+            };
             cx.propose(tree, finding, proposal.holding_from(field.entry.rewrite_from));
         }
     }
@@ -154,6 +162,20 @@ fn sites(tree: &Tree, node: Id, field: &Field) -> Vec<FoundField> {
 fn is_replaced(target: Target, Dated { release, entry }: Dated<&Field>) -> bool {
     reached_fields(target)
         .any(|other| other.release > release && other.entry.rule == entry.rule && other.entry.path == entry.path)
+}
+
+/// Whether steps that must run once would meet their own result: in the next run, or for the next place found.
+fn would_run_twice(field: &Field, places: usize) -> bool {
+    if !order::must_run_once(&field.rewrite) {
+        return false;
+    }
+    let last_touch = field.rewrite.iter().rfind(|step| {
+        order::refills(step, &field.path) || order::emptied(step).is_some_and(|path| field.path.0.starts_with(&path.0))
+    });
+    let is_found_again = field.values.is_empty() && last_touch.is_none_or(|step| order::refills(step, &field.path));
+    let own_item = field.path.through_last_wildcard();
+    let mut changed = field.rewrite.iter().filter_map(order::emptied);
+    is_found_again || (places > 1 && changed.any(|path| !path.0.starts_with(own_item)))
 }
 
 fn rewrite_field(cx: &Context, tree: &mut Tree, node: Id, kind: &str, field: &Field, value: Id) -> Proposal {
