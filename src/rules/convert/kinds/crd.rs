@@ -167,10 +167,11 @@ fn convert_webhook(rewrite: &mut Rewrite, spec: Id) -> Attempt {
     let Some(conversion) = rewrite.tree.get(spec, "conversion") else {
         return Ok(());
     };
+    let has_old_shape = !rewrite.is_finishing || rewrite.tree.get(conversion, "webhookClientConfig").is_some();
     rewrite.relocate(conversion, &["webhookClientConfig"], &["webhook", "clientConfig"])?;
     rewrite.relocate(conversion, &[VERSIONS], &["webhook", VERSIONS])?;
     // The list is required beside the strategy, so even a patch that sets the one must bring the other.
-    if !rewrite.is_finishing
+    if has_old_shape
         && let Some(webhook) = rewrite.tree.get(conversion, "webhook")
         && rewrite.tree.str_at(conversion, "strategy") == Some("Webhook")
         && rewrite.tree.get(webhook, VERSIONS).is_none()

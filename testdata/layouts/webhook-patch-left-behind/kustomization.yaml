@@ -1,0 +1,4 @@
+resources:
+  - definition.yaml
+patchesStrategicMerge:
+  - webhook.yaml
