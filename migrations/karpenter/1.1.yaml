@@ -26,10 +26,10 @@ removed:
           karpenter.k8s.aws/v1: karpenter.k8s.aws
       - move: spec.template.spec.nodeClassRef.apiVersion
         to: spec.template.spec.nodeClassRef.group
-      - default: spec.template.spec.nodeClassRef.group
+      - require: spec.template.spec.nodeClassRef.group
         value: karpenter.k8s.aws
         before: name
-      - default: spec.template.spec.nodeClassRef.kind
+      - require: spec.template.spec.nodeClassRef.kind
         value: EC2NodeClass
         before: name
       - move: spec.disruption.expireAfter

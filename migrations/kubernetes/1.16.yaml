@@ -430,7 +430,7 @@ gates:
   CustomResourceSubresources: {stage: ga, default: true, locked: true}
   CustomResourceValidation: {stage: ga, default: true, locked: true}
   CustomResourceWebhookConversion: {stage: ga, default: true, locked: true}
-  DebugContainers: {stage: removed}
+  DebugContainers: {stage: removed, on-from: "1.23", note: EphemeralContainers succeeds it.}
   DevicePlugins: {stage: beta, default: true}
   DryRun: {stage: beta, default: true}
   DynamicAuditing: {stage: alpha, default: false}

@@ -61,7 +61,7 @@ gates:
   PersistentLocalVolumes: {stage: removed}
   PodDisruptionBudget: {stage: beta, default: true}
   PodShareProcessNamespace: {stage: ga, default: true, locked: true}
-  RequestManagement: {stage: removed, note: APIPriorityAndFairness succeeds it.}
+  RequestManagement: {stage: removed, on-from: "1.20", note: APIPriorityAndFairness succeeds it.}
   ResourceQuotaScopeSelectors: {stage: ga, default: true, locked: true}
   ScheduleDaemonSetPods: {stage: ga, default: true, locked: true}
   ServiceLoadBalancerFinalizer: {stage: ga, default: true, locked: true}

@@ -313,10 +313,12 @@ flags:
   - names: [hard-pod-affinity-symmetric-weight]
     components: [kube-scheduler]
     harmless: ["1"]
+    beside: {flag: config, harmless: ["*"]}
     note: Set hardPodAffinityWeight in the InterPodAffinity arguments of a KubeSchedulerConfiguration.
   - names: [scheduler-name]
     components: [kube-scheduler]
     manual: true
+    beside: {flag: config, harmless: ["*"]}
     note: >-
       Set profiles[].schedulerName in a KubeSchedulerConfiguration; without it the scheduler takes the Pods of
       default-scheduler.

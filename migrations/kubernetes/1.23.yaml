@@ -176,6 +176,7 @@ flags:
   - names: [seccomp-profile-root]
     components: [kubelet]
     harmless: [/var/lib/kubelet/seccomp]
+    beside: {flag: root-dir, harmless: ["{}/seccomp"]}
     note: Profiles are read from the seccomp folder under --root-dir; move them there.
 
 metrics:

@@ -109,6 +109,7 @@ flags:
     boolean: true
     harmless: ["*"]
     harmless-from: "1.26"
+    beside: {flag: logtostderr, except: ["true"]}
   - names: [identity-lease-duration-seconds]
     components: [kube-apiserver]
     harmless: ["3600"]
@@ -130,6 +131,7 @@ flags:
     components: [kube-apiserver, kube-controller-manager, kube-scheduler, kube-proxy, kubelet]
     harmless: ["*"]
     harmless-from: "1.26"
+    beside: {flag: logtostderr, except: ["true"]}
   - names: [logtostderr]
     components: [kube-apiserver, kube-controller-manager, kube-scheduler, kube-proxy, kubelet]
     boolean: true
@@ -140,6 +142,7 @@ flags:
     components: [kube-proxy]
     harmless: ["*"]
     harmless-from: "1.26"
+    beside: {flag: proxy-mode, except: [iptables, ipvs, nftables, kernelspace, ""]}
 
 metrics:
   - name: etcd_db_total_size_in_bytes

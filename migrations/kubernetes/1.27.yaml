@@ -173,6 +173,7 @@ flags:
     components: [kube-controller-manager]
     harmless: ["*"]
     harmless-from: "1.18"
+    beside: {flag: enable-taint-manager, except: ["true"]}
     note: How long a Pod stays on a failed node is set by its tolerationSeconds.
   - names: [container-runtime]
     components: [kubelet]

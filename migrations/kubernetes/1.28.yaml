@@ -68,7 +68,7 @@ gates:
   NodeOutOfServiceVolumeDetach: {stage: ga, default: true, locked: true}
   NodeSwap: {stage: beta, default: false}
   PersistentVolumeLastPhaseTransitionTime: {stage: alpha, default: false}
-  PodHasNetworkCondition: {stage: removed, note: PodReadyToStartContainersCondition succeeds it.}
+  PodHasNetworkCondition: {stage: removed, on-from: "1.29", note: PodReadyToStartContainersCondition succeeds it.}
   PodHostIPs: {stage: alpha, default: false}
   PodIndexLabel: {stage: beta, default: true}
   PodReadyToStartContainersCondition: {stage: alpha, default: false}
@@ -87,7 +87,7 @@ gates:
   TopologyManagerPolicyBetaOptions: {stage: beta, default: true}
   TopologyManagerPolicyOptions: {stage: beta, default: true}
   UnknownVersionInteroperabilityProxy: {stage: alpha, default: false}
-  UserNamespacesStatelessPodsSupport: {stage: removed, note: UserNamespacesSupport succeeds it.}
+  UserNamespacesStatelessPodsSupport: {stage: removed, on-from: "1.33", note: UserNamespacesSupport succeeds it.}
   UserNamespacesSupport: {stage: alpha, default: false}
   ValidatingAdmissionPolicy: {stage: beta, default: false}
   WindowsHostProcessContainers: {stage: removed}
@@ -100,10 +100,12 @@ flags:
     components: [kube-scheduler]
     rename: leader-elect-resource-name
     rename-from: "1.16"
+    beside: {flag: config, harmless: ["*"]}
   - names: [lock-object-namespace]
     components: [kube-scheduler]
     rename: leader-elect-resource-namespace
     rename-from: "1.16"
+    beside: {flag: config, harmless: ["*"]}
 
 metrics:
   - name: apiserver_request_slo_duration_seconds*

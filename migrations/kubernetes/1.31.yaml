@@ -144,10 +144,12 @@ flags:
     components: [kube-apiserver]
     harmless: ["*"]
     harmless-from: "1.31"
+    beside: {flag: cloud-provider, except: [external, ""]}
   - names: [cloud-provider-gce-lb-src-cidrs]
     components: [kube-apiserver, kube-controller-manager]
     harmless: ["*"]
     harmless-from: "1.31"
+    beside: {flag: cloud-provider, except: [external, ""]}
   - names: [horizontal-pod-autoscaler-downscale-delay, horizontal-pod-autoscaler-upscale-delay]
     components: [kube-controller-manager]
     harmless: ["*"]
@@ -168,6 +170,7 @@ flags:
     components: [kube-proxy]
     harmless: ["*"]
     harmless-from: "1.26"
+    beside: {flag: proxy-mode, except: [iptables, ipvs, nftables, kernelspace, ""]}
   - names: [iptables-drop-bit, iptables-masquerade-bit]
     components: [kubelet]
     harmless: ["*"]

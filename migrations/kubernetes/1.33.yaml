@@ -120,6 +120,7 @@ flags:
     components: [kube-apiserver]
     harmless: ["*"]
     harmless-from: "1.31"
+    beside: {flag: cloud-provider, except: [external, ""]}
   - names: [cloud-provider]
     components: [kube-apiserver]
     harmless: [external, ""]

@@ -217,6 +217,7 @@ flags:
     components: [kubelet]
     harmless: ["*"]
     harmless-from: "1.31"
+    beside: {flag: cloud-provider, except: [external, ""]}
   - names: [register-schedulable]
     components: [kubelet]
     boolean: true

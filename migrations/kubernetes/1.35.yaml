@@ -216,7 +216,10 @@ gates:
   TaintTolerationComparisonOperators: {stage: alpha, default: false}
   UnknownVersionInteroperabilityProxy: {stage: alpha, default: false, needs: [APIServerIdentity]}
   UserNamespacesHostNetworkSupport: {stage: alpha, default: false, needs: [UserNamespacesSupport]}
-  UserNamespacesPodSecurityStandards: {stage: removed}
+  UserNamespacesPodSecurityStandards:
+    stage: removed
+    on-from: "1.35"
+    note: Pod Security admission now always relaxes its rules for a Pod in a user namespace.
   VolumeLimitScaling: {stage: alpha, default: false}
   WatchListClient: {stage: beta, default: true}
   WindowsGracefulNodeShutdown: {stage: beta, default: true, needs: [GracefulNodeShutdown]}

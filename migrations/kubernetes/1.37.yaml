@@ -274,15 +274,21 @@ flags:
     harmless-from: "1.31"
   - names:
       - application-metrics-count-limit
-      - boot-id-file
       - container-hints
       - event-storage-age-limit
       - event-storage-event-limit
       - global-housekeeping-interval
-      - machine-id-file
     components: [kubelet]
     harmless: ["*"]
     harmless-from: "1.37"
+  - names: [boot-id-file]
+    components: [kubelet]
+    harmless: [/proc/sys/kernel/random/boot_id]
+    note: The node's boot ID, by which a reboot is noticed, is now always read from /proc/sys/kernel/random/boot_id.
+  - names: [machine-id-file]
+    components: [kubelet]
+    harmless: [/etc/machine-id, "/etc/machine-id,/var/lib/dbus/machine-id"]
+    note: The node's machine ID is now always read from /etc/machine-id or /var/lib/dbus/machine-id.
   - names: [containerd]
     components: [kubelet]
     harmless: [/run/containerd/containerd.sock]
@@ -326,6 +332,8 @@ controllers:
 metrics:
   - name: container_application_*
     note: It has no successor.
+  - name: apiserver_storage_objects
+    note: It is hidden by default; use apiserver_resource_objects, which has the group in a label of its own.
   - name: apiserver_cache_list_total
     note: It is hidden by default; see the apiserver_storage_list metrics with storage="watchcache".
   - name: apiserver_cache_list_fetched_objects_total

@@ -88,6 +88,9 @@ impl<'c> GateHistory<'c> {
     }
 
     pub fn default_on(&self, version: Version) -> Option<GateDefault> {
+        if let Some(since) = self.on(version)?.entry.on_from.filter(|since| *since <= version) {
+            return Some(GateDefault { is_on: true, since });
+        }
         let is_on = self.back_from(version).next()?.entry.default;
         let alike = self.back_from(version).take_while(|state| state.entry.default == is_on);
         let since = alike.last()?.release;

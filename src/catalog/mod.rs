@@ -18,7 +18,9 @@ pub use api_version::{Mention, group_of, version_of, versions_in};
 pub use discovery::Discovery;
 pub use gates::{GateDefault, GateHistory, GateSet};
 pub use index::Catalog;
-pub use pass::{Component, Dated, Effect, Field, Flag, GateState, KUBERNETES, ListEntry, Metric, OLDEST, Pass, Stage};
+pub use pass::{
+    Beside, Component, Dated, Effect, Field, Flag, GateState, KUBERNETES, ListEntry, Metric, OLDEST, Pass, Stage,
+};
 pub use path::{FieldPath, PathPart, parts_of, path_text};
 pub use step::{Caveat, DefaultValue, Function, Step, StepKind};
 pub use version::Version;

@@ -108,6 +108,8 @@ pub struct GateState {
     #[serde(default)]
     pub needs: Vec<String>,
     pub merged_into: Option<String>,
+    /// For a gate that was removed while off: the first release on which its feature is on all the same.
+    pub on_from: Option<Version>,
     pub note: Option<String>,
 }
 
@@ -163,7 +165,21 @@ pub struct Flag {
     pub rename_from: Option<Version>,
     #[serde(default)]
     pub manual: bool,
+    pub beside: Option<Beside>,
     pub note: Option<String>,
+}
+
+/// What holds for a flag, in place of its `harmless` and `rename`, where another flag is given too.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Beside {
+    pub flag: String,
+    /// Values with which the other flag counts as not given.
+    #[serde(default)]
+    pub except: Vec<String>,
+    /// A leading `{}` stands for the other flag's value.
+    #[serde(default)]
+    pub harmless: Vec<String>,
 }
 
 /// An admission plugin or a controller that its flag no longer takes.

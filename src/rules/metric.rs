@@ -20,7 +20,7 @@ expr: rate(volume_operation_total_errors[5m]) > 0
 pub static RENAMED: Rule = Rule {
     id: "metric/renamed",
     summary: "A Prometheus rule or a Grafana dashboard queries a metric by its old name.",
-    details: &[],
+    details: &["A dead query stops no upgrade, so this is a warning. The fix is unsafe: it can wake a silent alert."],
     example: Some(RENAMED_EXAMPLE),
     sources: &["https://kubernetes.io/docs/reference/instrumentation/metrics/"],
     applies_from: OLDEST,
@@ -83,7 +83,7 @@ impl OldName<'_> {
         let Dated { release, entry } = self.change;
         let name = &query[self.span.clone()];
         let headline = format!("The metric `{name}` is {fate} from {release}, so this query finds nothing.");
-        let finding = Finding::error(rule.id, self.site.clone(), headline).since(release);
+        let finding = Finding::warning(rule.id, self.site.clone(), headline).since(release);
         finding.advising(entry.note.as_deref().unwrap_or_default())
     }
 
@@ -126,14 +126,22 @@ fn check_renamed(cx: &mut Context, tree: &mut Tree, node: Id) {
     let mut edits = Vec::new();
     let mut owners = Vec::new();
     for old in old_names {
+        let Some(new) = new_name(old.change.entry, &query[old.span.clone()]) else {
+            continue;
+        };
         // A query that asks for both names already works on either side of the upgrade.
-        if let Some(new) = new_name(old.change.entry, &query[old.span.clone()])
-            && !all_names.contains(new.as_str())
-            && let Some(accepted) = cx.offer(
-                old.finding(&RENAMED, query, &format!("`{new}`")),
-                old.dated(Proposal::safe()),
-            )
-        {
+        if all_names.contains(new.as_str()) {
+            continue;
+        }
+        let proposal = match changes(cx.target(), is_removed).find(|gone| wildcard_match(&gone.entry.name, &new)) {
+            Some(Dated { release, entry }) => {
+                let note = entry.note.as_deref().unwrap_or_default();
+                let why = format!("That one is gone from {release}. {note}");
+                Proposal::safe().manual_because(why.trim_end().to_owned())
+            }
+            None => Proposal::safe().unsafe_because("An alert that has been silent may start to fire."),
+        };
+        if let Some(accepted) = cx.offer(old.finding(&RENAMED, query, &format!("`{new}`")), old.dated(proposal)) {
             edits.push(Edit::new(old.span, new));
             owners.push(accepted);
         }

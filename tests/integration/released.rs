@@ -153,8 +153,8 @@ fn every_key_of_a_kubernetes_pass_takes_effect() {
             ["--sample-switch", "flag/removed error safe"],
             ["`SamplePlugin`", "flag/admission-plugin error safe 1.26"],
             ["`sample-controller`", "flag/controller error safe 1.25"],
-            ["`sample_counts`", "metric/renamed error safe 1.24"],
-            ["The sample metrics have no successor.", "metric/removed error none"],
+            ["`sample_counts`", "metric/renamed warning unsafe 1.24"],
+            ["The sample metrics have no successor.", "metric/removed warning none"],
             [
                 "The new scheduler must be running.",
                 "field/sample-scheduler error unsafe 1.23",

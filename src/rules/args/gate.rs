@@ -1,8 +1,9 @@
 //! One feature gate that a file sets.
 
 use super::argument::{self, ArgumentChange, ArgumentFix};
-use crate::catalog::GateHistory;
+use crate::catalog::{GateHistory, GateSet, Stage};
 use crate::diagnostic::Site;
+use crate::settings::Target;
 use crate::syntax::text::Span;
 use crate::syntax::yaml::{Id, Tree};
 
@@ -62,5 +63,20 @@ impl ReviewedGate<'_> {
     /// The setting of a gate that counts, after the fixes so far.
     pub fn setting(&self, name: &str) -> Option<&Gate> {
         self.all.iter().rfind(|gate| gate.fixed_name() == Some(name))
+    }
+
+    /// Whether a component's gate is on, set or not. `None` if the target lacks it, or a template or a variable decides.
+    pub fn is_on(&self, Target { catalog, settings }: Target, name: &str) -> Option<bool> {
+        let state = catalog.gate(GateSet::Components, name).on(settings.target)?.entry;
+        let by_stage = match state.stage {
+            Stage::Removed => return None,
+            Stage::Alpha => self.setting("AllAlpha"),
+            Stage::Beta => self.setting("AllBeta"),
+            Stage::Ga | Stage::Deprecated => None,
+        };
+        match self.setting(name).or(by_stage) {
+            Some(gate) => gate.value,
+            None => Some(state.default),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Flags that a component no longer has.
 
-use crate::catalog::{Dated, Flag, OLDEST, Version};
+use crate::catalog::{Beside, Dated, Flag, OLDEST, Version};
 use crate::diagnostic::{Finding, Proposal};
 use crate::rules::args::argument::sparing_actions;
 use crate::rules::args::argument::{Argument, ArgumentChange, ArgumentFix, ReviewedArgument};
@@ -18,7 +18,8 @@ pub static RULE: Rule = Rule {
     summary: "A component is given a flag that was removed, which stops its start.",
     details: &[
         "A renamed flag gets its new name. Deleting one is safe if its value asked for what the component now does \
-         anyway, and unsafe otherwise. Where the component cannot be told, nothing is reported.",
+         anyway, and unsafe otherwise; that can depend on another flag, such as `--config`. Where the component cannot \
+         be told, nothing is reported.",
     ],
     example: Some(EXAMPLE),
     sources: &["https://kubernetes.io/docs/reference/command-line-tools-reference/"],
@@ -39,20 +40,21 @@ fn check(cx: &mut Context, reviewed: &ReviewedArgument) -> Option<ArgumentFix> {
         argument.name
     );
     let finding = Finding::error(RULE.id, reviewed.site(), headline).since(release);
-    let value = value_of(flag, argument);
+    let neighbour = Neighbour::of(flag, reviewed.all);
     let deletion = match &flag.rename {
-        Some(new) if reviewed.all.iter().any(|other| other.name == *new) => {
+        Some(new) if neighbour.is_none() && reviewed.all.iter().any(|other| other.name == *new) => {
             Proposal::safe().unsafe_because(format!("`--{new}` replaces it and is set too; keep that one."))
         }
-        Some(new) => {
+        Some(new) if neighbour.is_none() => {
             let proposal = Proposal::safe()
                 .remarking(format!("Use `--{new}`."))
                 .holding_from(dated(flag.rename_from));
             return ArgumentFix::offer(cx, finding, proposal, ArgumentChange::Rename(new.clone()));
         }
-        None => propose_deletion(flag, reviewed),
+        _ => propose_deletion(flag, reviewed, neighbour),
     };
-    ArgumentFix::offer(cx, finding, sparing_actions(deletion, value), ArgumentChange::Remove)
+    let proposal = sparing_actions(deletion, value_of(flag, argument));
+    ArgumentFix::offer(cx, finding, proposal, ArgumentChange::Remove)
 }
 
 fn value_of<'a>(flag: &Flag, argument: &'a Argument) -> &'a str {
@@ -60,22 +62,63 @@ fn value_of<'a>(flag: &Flag, argument: &'a Argument) -> &'a str {
     argument.value.as_deref().unwrap_or(implied)
 }
 
-fn is_harmless(flag: &Flag, value: &str) -> bool {
-    let covers = |pattern: &String| pattern == "*" || !stand_in::is_dynamic(value) && wildcard_match(pattern, value);
-    flag.harmless.iter().any(covers)
+/// Another flag that is given, and that changes what deleting or renaming this one does.
+#[derive(Clone, Copy)]
+struct Neighbour<'a> {
+    beside: &'a Beside,
+    /// `None` if it has none of its own: it is a switch, or the next word is its value.
+    value: Option<&'a str>,
+}
+
+impl<'a> Neighbour<'a> {
+    fn of(flag: &'a Flag, all: &'a [Argument]) -> Option<Self> {
+        let beside = flag.beside.as_ref()?;
+        let value = all.iter().rfind(|other| other.name == beside.flag)?.value.as_deref();
+        let is_excepted = beside.except.iter().any(|except| except == value.unwrap_or("true"));
+        (!is_excepted).then_some(Self { beside, value })
+    }
+
+    fn is_harmless(self, value: &str) -> bool {
+        let own = self.value.map(|own| own.trim_end_matches('/'));
+        let covers = |pattern: &String| match pattern.strip_prefix("{}") {
+            Some(rest) => own.is_some_and(|own| value.trim_end_matches('/').strip_prefix(own) == Some(rest)),
+            None => covers(pattern, value),
+        };
+        self.beside.harmless.iter().any(covers)
+    }
+}
+
+fn covers(pattern: &str, value: &str) -> bool {
+    pattern == "*" || !stand_in::is_dynamic(value) && wildcard_match(pattern, value)
 }
 
 /// A flag that is given twice goes as a whole or not at all: deleting only the last would bring the first to life.
-fn propose_deletion(flag: &Flag, reviewed: &ReviewedArgument) -> Proposal {
+fn propose_deletion(flag: &Flag, reviewed: &ReviewedArgument, neighbour: Option<Neighbour>) -> Proposal {
+    let is_harmless = |argument: &Argument| {
+        let value = value_of(flag, argument);
+        match neighbour {
+            Some(neighbour) => neighbour.is_harmless(value),
+            None => flag.harmless.iter().any(|pattern| covers(pattern, value)),
+        }
+    };
     let mut given = reviewed.all.iter().filter(|other| other.name == reviewed.argument.name);
-    let loss = flag.note.as_deref().unwrap_or("Deleting it drops what it asked for.");
+    let beside = neighbour.map(|neighbour| &neighbour.beside.flag);
     let proposal = Proposal::safe().holding_from(dated(flag.harmless_from));
-    if given.all(|argument| is_harmless(flag, value_of(flag, argument))) {
-        proposal.remarking("Deleting it changes nothing.")
-    } else if flag.manual {
-        Proposal::safe().manual_because(loss.to_owned())
+    if given.all(is_harmless) {
+        return match beside {
+            Some(other) => proposal.remarking(format!("Beside `--{other}`, deleting it changes nothing.")),
+            None => proposal.remarking("Deleting it changes nothing."),
+        };
+    }
+    let loss = match (&flag.note, beside) {
+        (Some(note), _) => note.clone(),
+        (None, Some(other)) => format!("Beside this `--{other}`, deleting it drops what it asked for."),
+        (None, None) => "Deleting it drops what it asked for.".to_owned(),
+    };
+    if flag.manual {
+        Proposal::safe().manual_because(loss)
     } else {
-        proposal.unsafe_because(loss.to_owned())
+        proposal.unsafe_because(loss)
     }
 }
 

@@ -59,7 +59,7 @@ fn needed_but_off<'c>(target: Target<'c>, reviewed: &ReviewedGate) -> Vec<Dated<
     let history = target.catalog.gate(GateSet::Components, &reviewed.gate.name);
     history
         .needs(target.settings.target)
-        .filter(|need| reviewed.setting(need.entry).is_none() && is_on(target, reviewed, need.entry) == Some(false))
+        .filter(|need| reviewed.setting(need.entry).is_none() && reviewed.is_on(target, need.entry) == Some(false))
         .collect()
 }
 
@@ -69,7 +69,7 @@ fn on_and_needing<'c>(target: Target<'c>, reviewed: &ReviewedGate) -> Vec<Dated<
     let mut clashes = Vec::new();
     for user in target.catalog.gates_needing(name) {
         let history = target.catalog.gate(GateSet::Components, user);
-        if is_on(target, reviewed, user) == Some(true)
+        if reviewed.is_on(target, user) == Some(true)
             && let Some(need) = history.needs(target.settings.target).find(|need| need.entry == name)
         {
             clashes.push(Dated {
@@ -79,19 +79,4 @@ fn on_and_needing<'c>(target: Target<'c>, reviewed: &ReviewedGate) -> Vec<Dated<
         }
     }
     clashes
-}
-
-/// `None` if the target lacks the gate, or a template or a variable decides.
-fn is_on(Target { catalog, settings }: Target, reviewed: &ReviewedGate, name: &str) -> Option<bool> {
-    let state = catalog.gate(GateSet::Components, name).on(settings.target)?.entry;
-    let by_stage = match state.stage {
-        Stage::Removed => return None,
-        Stage::Alpha => reviewed.setting("AllAlpha"),
-        Stage::Beta => reviewed.setting("AllBeta"),
-        Stage::Ga | Stage::Deprecated => None,
-    };
-    match reviewed.setting(name).or(by_stage) {
-        Some(gate) => gate.value,
-        None => Some(state.default),
-    }
 }

@@ -1,6 +1,6 @@
 //! Gates that can no longer be switched: removed ones and locked ones. The fix is the same for both.
 
-use crate::catalog::{Dated, GateDefault, GateState, OLDEST, Stage, Version};
+use crate::catalog::{Dated, GateDefault, GateSet, GateState, OLDEST, Stage, Version};
 use crate::diagnostic::{Finding, Proposal};
 use crate::rules::args::argument::sparing_actions;
 use crate::rules::args::argument::{ArgumentChange, ArgumentFix};
@@ -8,6 +8,7 @@ use crate::rules::args::gate::{Gate, ReviewedGate};
 use crate::rules::context::Context;
 use crate::rules::rule::{Check, Rule, Triggers};
 use crate::rules::sources;
+use crate::settings::Target;
 
 const REMOVED_EXAMPLE: &str = "\
 apiVersion: kubelet.config.k8s.io/v1beta1
@@ -90,13 +91,13 @@ fn on_or_off(default: GateDefault) -> &'static str {
 fn offer(cx: &mut Context, reviewed: &ReviewedGate, state: Dated<&GateState>, finding: Finding) -> Option<ArgumentFix> {
     let default = reviewed.history.default_on(cx.settings.target)?;
     let deletion = match &state.entry.merged_into {
-        Some(successor) if reviewed.gate.value == Some(true) && reviewed.setting(successor).is_none() => {
+        Some(successor) if is_on_in_the_end(reviewed) && reviewed.setting(successor).is_none() => {
             let proposal = Proposal::safe()
                 .remarking(format!("It is now part of `{successor}`."))
                 .holding_from(state.release);
             return ArgumentFix::offer(cx, finding, proposal, ArgumentChange::Rename(successor.clone()));
         }
-        Some(successor) => propose_merged_deletion(reviewed, successor, state.release),
+        Some(successor) => propose_merged_deletion(cx.target(), reviewed, successor, state.release),
         None => propose_deletion(reviewed, state.entry, default),
     };
     let proposal = sparing_actions(deletion, &reviewed.gate.written);
@@ -128,17 +129,29 @@ fn propose_deletion(reviewed: &ReviewedGate, state: &GateState, default: GateDef
     proposal
 }
 
+/// Whether it is switched on, and no later setting of it says otherwise.
+fn is_on_in_the_end(reviewed: &ReviewedGate) -> bool {
+    let last = reviewed.setting(&reviewed.gate.name);
+    reviewed.gate.value == Some(true) && last.is_some_and(|last| last.value == Some(true))
+}
+
 /// For a gate whose feature became part of another's in `release`.
-fn propose_merged_deletion(reviewed: &ReviewedGate, successor: &str, release: Version) -> Proposal {
+fn propose_merged_deletion(target: Target, reviewed: &ReviewedGate, successor: &str, release: Version) -> Proposal {
     let now = format!("It is now part of `{successor}`");
-    let successor_is_on = reviewed.setting(successor).is_some_and(|gate| gate.value == Some(true));
+    let brings_successor = |other: &Gate| {
+        let history = target.catalog.gate(GateSet::Components, &other.name);
+        let state = history.on(target.settings.target);
+        other.value != Some(false) && state.is_some_and(|state| state.entry.merged_into.as_deref() == Some(successor))
+    };
+    let successor_is_on = reviewed.is_on(target, successor);
+    let successor_stays_off = successor_is_on == Some(false) && !reviewed.all.iter().any(brings_successor);
     let proposal = Proposal::safe();
     match reviewed.gate.value {
-        Some(true) if successor_is_on => proposal.remarking(format!("{now}, which is on.")).holding_from(release),
-        Some(false) if successor_is_on => {
-            proposal.remarking(format!("{now}, and can no longer be switched off alone."))
+        Some(true) if is_on_in_the_end(reviewed) && successor_is_on == Some(true) => {
+            proposal.remarking(format!("{now}, which is on.")).holding_from(release)
         }
-        Some(false) => proposal.remarking(HARMLESS),
+        Some(false) if successor_stays_off => proposal.remarking(HARMLESS),
+        Some(false) => proposal.unsafe_because(format!("{now}, and is on whenever that one is.")),
         _ => proposal.manual_because(format!("{now}; decide whether that one is on.")),
     }
 }
