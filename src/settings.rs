@@ -15,6 +15,8 @@ pub struct Settings {
     pub addons: BTreeMap<String, Version>,
     pub deprecated: bool,
     pub unsafe_fixes: bool,
+    /// Report all that the schema refuses, and not only what an upgrade changes.
+    pub validate: bool,
     /// Rule ids or groups; empty for all.
     pub select: Vec<String>,
     pub ignore: Vec<String>,
@@ -49,6 +51,7 @@ impl Settings {
             addons: BTreeMap::new(),
             deprecated: false,
             unsafe_fixes: false,
+            validate: false,
             select: Vec::new(),
             ignore: Vec::new(),
             server: None,

@@ -269,6 +269,11 @@ removed:
     to: policy/v1beta1
     note: It went long before 1.16.
 
+  - rule: api/initializer-v1alpha1
+    api: admissionregistration.k8s.io/v1alpha1
+    kinds: [InitializerConfiguration]
+    note: Initializers went in 1.14; admission webhooks replace them.
+
   - rule: api/petset-v1alpha1
     api: apps/v1alpha1
     kinds: [PetSet]

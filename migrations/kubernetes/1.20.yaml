@@ -63,3 +63,23 @@ gates:
 admission-plugins:
   - name: PodPreset
     note: Put the injected values in the pod templates, or use a mutating admission webhook.
+
+fields:
+  - rule: field/ip-family
+    kinds: [Service]
+    path: spec.ipFamily
+    effect: breaks
+    message: "`ipFamily` is gone since 1.20; `ipFamilies` takes a list."
+    rewrite:
+      - wrap-in-list: spec.ipFamily
+      - move: spec.ipFamily
+        to: spec.ipFamilies
+    rewrite-from: "1.20"
+    unsafe: The old field did nothing without the gate IPv6DualStack, and the new one must name a family that the cluster has.
+    example: |
+      apiVersion: v1
+      kind: Service
+      metadata: {name: web}
+      spec:
+        ipFamily: IPv4
+        ports: [{port: 80}]

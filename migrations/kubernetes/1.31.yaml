@@ -191,6 +191,31 @@ metrics:
   - {name: apiserver_flowcontrol_request_concurrency_limit, rename: apiserver_flowcontrol_nominal_limit_seats}
 
 fields:
+  - rule: field/claim-source
+    kinds: [Pod]
+    path: spec.resourceClaims[].source
+    effect: breaks
+    message: "`resourceClaims[].source` is gone since 1.31; what it held stands beside `name`."
+    rewrite:
+      - move: spec.resourceClaims[].source.resourceClaimName
+        to: spec.resourceClaims[].resourceClaimName
+      - move: spec.resourceClaims[].source.resourceClaimTemplateName
+        to: spec.resourceClaims[].resourceClaimTemplateName
+    rewrite-from: "1.31"
+    example: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: {name: render}
+      spec:
+        selector: {matchLabels: {app: render}}
+        template:
+          metadata: {labels: {app: render}}
+          spec:
+            containers: [{name: render, image: render}]
+            resourceClaims:
+              - name: gpu
+                source:
+                  resourceClaimName: shared-gpu
   - rule: field/volume-type
     kinds: [Pod]
     path: spec.volumes[].cephfs

@@ -8,7 +8,7 @@ use super::project::Project;
 use super::results::Mode;
 use crate::diagnostic::{FileId, Reason};
 use crate::io::read::read_content;
-use crate::rules::definitions::{Definitions, GROUP_PREFIX};
+use crate::rules::definitions::{Definitions, GROUP_PREFIX, SharedText};
 use crate::solve::{Solution, solve};
 use crate::units::chart::ChartFiles;
 use crate::units::kustomize::KustomizeFiles;
@@ -26,13 +26,11 @@ pub fn definitions(sources: &[Source]) -> Definitions {
         return Definitions::default();
     }
     let holders = sources.par_iter().filter(|source| source.names_version(GROUP_PREFIX));
-    let contents: Vec<_> = holders
+    let texts: Vec<SharedText> = holders
         .filter_map(|source| source.content.clone().or_else(|| read_content(&source.path).ok()))
+        .map(|content| -> SharedText { content.text })
         .collect();
-    Definitions::read(
-        &used,
-        &contents.iter().map(|content| content.text.as_str()).collect::<Vec<_>>(),
-    )
+    Definitions::read(&used, &texts)
 }
 
 /// The sources must be loaded, or `limit` say why nothing may be fixed. `None` if kubelift contradicts itself.

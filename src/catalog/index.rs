@@ -8,6 +8,7 @@ use super::api::{Api, Hop, Standing};
 use super::api_version::group_of;
 use super::gates::{GateDefault, GateHistory, GateSet};
 use super::pass::{Component, Dated, Flag, KUBERNETES, OLDEST, Pass};
+use super::path::FieldPath;
 use super::problem::Problem;
 use super::version::Version;
 
@@ -237,6 +238,18 @@ impl Catalog {
             let mut earlier = kinds.flat_map(|kind| self.predecessors(&last.entry.api, kind));
             has_rewrite(&last) || earlier.any(|old| has_rewrite(&old))
         })
+    }
+
+    /// The fields that the entries which lead to this version and kind say that it requires.
+    pub fn required_fields<'c>(&'c self, api: &str, kind: &str) -> Vec<&'c FieldPath> {
+        let leads_here = |old: &Api| {
+            old.entry
+                .to_kind
+                .as_deref()
+                .map_or(old.has_kind(kind), |own| own == kind)
+        };
+        let entries = self.entries_of(&self.by_new_version, api).filter(leads_here);
+        entries.flat_map(|old| &old.entry.required).collect()
     }
 
     /// Whether every kind has left this group.

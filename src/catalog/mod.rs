@@ -8,6 +8,7 @@ mod index;
 mod pass;
 mod path;
 mod problem;
+pub mod schema;
 mod step;
 #[cfg(test)]
 mod tests;

@@ -83,6 +83,9 @@ pub struct ApiEntry {
     pub manual: Option<String>,
     #[serde(default)]
     pub rewrite: Vec<Step>,
+    /// Fields that the version `to` must have, wherever their parents are.
+    #[serde(default)]
+    pub required: Vec<FieldPath>,
     pub example: Option<String>,
     pub source: Option<String>,
 }

@@ -25,6 +25,13 @@ impl Version {
         }
     }
 
+    pub fn next(self) -> Self {
+        Self {
+            minor: self.minor.saturating_add(1),
+            ..self
+        }
+    }
+
     /// Every minor from this one to `last`.
     pub fn through(self, last: Self) -> impl DoubleEndedIterator<Item = Self> {
         (self.minor..=last.minor).map(move |minor| Self { minor, ..self })

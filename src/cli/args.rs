@@ -100,6 +100,9 @@ pub struct Files {
     /// Also make the fixes that need a person's judgement
     #[arg(long)]
     pub unsafe_fixes: bool,
+    /// Also report whatever the target's schema refuses, typos included
+    #[arg(long)]
+    pub validate: bool,
     /// Parse every file, to test that the prefilter skips none that a rule would report
     #[arg(long, hide = true)]
     pub no_prefilter: bool,

@@ -1,12 +1,16 @@
 //! What the CustomResourceDefinitions among the files serve.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use rayon::prelude::*;
 
+use super::custom_schema;
 use super::objects::find_objects;
+use crate::catalog::schema::Structure;
 use crate::catalog::{group_of, version_of, versions_in};
+use crate::syntax::text::Span;
 use crate::syntax::yaml::{self, Id, Tree};
 
 /// How the `apiVersion` of a definition starts.
@@ -22,9 +26,51 @@ pub enum Support {
 /// The versions that a kind is served in, by `apiVersion`.
 pub type ServedVersions = BTreeMap<String, Support>;
 
-/// By group, then by kind. Groups whose definitions plainly serve all that is used are left out.
-#[derive(Debug, Default)]
-pub struct Definitions(HashMap<String, HashMap<String, ServedVersions>>);
+/// The text of a file.
+pub type SharedText = Arc<dyn AsRef<str> + Send + Sync>;
+
+#[derive(Default)]
+pub struct Definitions {
+    /// By group, then by kind. Groups whose definitions plainly serve all that is used are left out.
+    served: HashMap<String, HashMap<String, ServedVersions>>,
+    /// By group: the documents that may define its kinds.
+    documents: HashMap<String, Vec<DefiningDocument>>,
+}
+
+struct DefiningDocument {
+    text: SharedText,
+    span: Span,
+    /// Definitions are large, and few runs need a schema.
+    schemas: OnceLock<Vec<CustomSchema>>,
+}
+
+struct CustomSchema {
+    api: String,
+    kind: String,
+    structure: Structure,
+}
+
+impl DefiningDocument {
+    fn text(&self) -> &str {
+        &(*self.text).as_ref()[self.span.clone()]
+    }
+
+    fn schemas(&self) -> &[CustomSchema] {
+        self.schemas.get_or_init(|| {
+            let Ok(tree) = Tree::parse(self.text()) else {
+                return Vec::new();
+            };
+            let read = |served: ServedVersion| {
+                Some(CustomSchema {
+                    structure: custom_schema::read(&tree, served.definition, served.item)?,
+                    api: served.api,
+                    kind: served.kind,
+                })
+            };
+            served_in(&tree).into_iter().filter_map(read).collect()
+        })
+    }
+}
 
 /// One version that one definition lists.
 struct ServedVersion {
@@ -32,18 +78,15 @@ struct ServedVersion {
     api: String,
     /// `None` if it is not served.
     support: Option<Support>,
-}
-
-/// A document that may define a kind of this group.
-struct DefiningText<'t> {
-    group: &'t str,
-    text: &'t str,
+    definition: Id,
+    /// Its item in `versions`.
+    item: Option<Id>,
 }
 
 impl Definitions {
     /// Reads, from `texts`, the definitions of the groups of `used_versions`. Definitions are large, so a group's
     /// are only parsed if the text of one leaves room for doubt.
-    pub fn read(used_versions: &[&str], texts: &[&str]) -> Self {
+    pub fn read(used_versions: &[&str], texts: &[SharedText]) -> Self {
         let mut used: HashMap<&str, BTreeSet<&str>> = HashMap::new();
         for api in used_versions.iter().filter(|api| !api.starts_with(GROUP_PREFIX)) {
             used.entry(group_of(api)).or_default().insert(version_of(api));
@@ -52,13 +95,24 @@ impl Definitions {
         if used.is_empty() {
             return definitions;
         }
-        let served: Vec<ServedVersion> = documents_to_parse(&used, texts)
+        definitions.documents = defining_documents(&used, texts);
+        let mut doubted: Vec<&str> = Vec::new();
+        for (group, documents) in &definitions.documents {
+            let texts = documents.iter().map(DefiningDocument::text);
+            if texts.clone().any(|text| leaves_doubt(text, &used[group.as_str()])) {
+                doubted.extend(texts);
+            }
+        }
+        // A list of definitions stands once for each of its groups.
+        doubted.sort_by_key(|text| text.as_ptr());
+        doubted.dedup_by_key(|text| text.as_ptr());
+        let served: Vec<ServedVersion> = doubted
             .par_iter()
             .filter_map(|text| Tree::parse(text).ok())
             .flat_map_iter(|tree| served_in(&tree))
             .collect();
-        for ServedVersion { kind, api, support } in served {
-            let kinds = definitions.0.entry(group_of(&api).to_owned()).or_default();
+        for ServedVersion { kind, api, support, .. } in served {
+            let kinds = definitions.served.entry(group_of(&api).to_owned()).or_default();
             let versions = kinds.entry(kind).or_default();
             let Some(support) = support else { continue };
             let known = versions.entry(api).or_insert(support);
@@ -69,12 +123,20 @@ impl Definitions {
     }
 
     pub fn versions_of(&self, group: &str, kind: &str) -> Option<&ServedVersions> {
-        self.0.get(group)?.get(kind)
+        self.served.get(group)?.get(kind)
+    }
+
+    /// One for each copy of the definition that has a schema for this version.
+    pub fn schemas(&self, api: &str, kind: &str) -> Vec<&Structure> {
+        let documents = self.documents.get(group_of(api)).into_iter().flatten();
+        let all = documents.flat_map(DefiningDocument::schemas);
+        let own = all.filter(|schema| schema.api == api && schema.kind == kind);
+        own.map(|schema| &schema.structure).collect()
     }
 
     /// Whether some kind of this version's group is not served in it, or is deprecated.
     pub fn doubts(&self, api: &str) -> bool {
-        let Some(kinds) = self.0.get(group_of(api)) else {
+        let Some(kinds) = self.served.get(group_of(api)) else {
             return false;
         };
         kinds
@@ -84,33 +146,31 @@ impl Definitions {
 
     /// Whether a text names a doubted version.
     pub fn is_named_in(&self, text: &str) -> bool {
-        !self.0.is_empty() && versions_in(text).any(|mention| self.doubts(mention.api))
+        !self.served.is_empty() && versions_in(text).any(|mention| self.doubts(mention.api))
     }
 }
 
 /// `used` holds the versions in use, by group.
-fn documents_to_parse<'t>(used: &HashMap<&str, BTreeSet<&str>>, texts: &[&'t str]) -> Vec<&'t str> {
-    let mut defining = Vec::new();
-    let mut doubted_groups = HashSet::new();
-    for text in texts
-        .iter()
-        .flat_map(|text| yaml::documents(text).map(|span| &text[span]))
-    {
-        // A list of definitions names its group once for each.
-        let groups: BTreeSet<&str> = values_of(text, "group").collect();
-        for group in groups {
-            let Some(versions) = used.get(group) else {
-                continue;
-            };
-            defining.push(DefiningText { group, text });
-            if leaves_doubt(text, versions) {
-                doubted_groups.insert(group);
+fn defining_documents(
+    used: &HashMap<&str, BTreeSet<&str>>,
+    texts: &[SharedText],
+) -> HashMap<String, Vec<DefiningDocument>> {
+    let mut by_group: HashMap<String, Vec<DefiningDocument>> = HashMap::new();
+    for shared in texts {
+        let text = (**shared).as_ref();
+        for span in yaml::documents(text) {
+            // A list of definitions names its group once for each.
+            let groups: BTreeSet<&str> = values_of(&text[span.clone()], "group").collect();
+            for group in groups.into_iter().filter(|group| used.contains_key(group)) {
+                by_group.entry_ref(group).or_default().push(DefiningDocument {
+                    text: shared.clone(),
+                    span: span.clone(),
+                    schemas: OnceLock::new(),
+                });
             }
         }
     }
-    defining.retain(|document| doubted_groups.contains(document.group));
-    defining.dedup_by_key(|document| document.text.as_ptr());
-    defining.into_iter().map(|document| document.text).collect()
+    by_group
 }
 
 fn leaves_doubt(text: &str, used_versions: &BTreeSet<&str>) -> bool {
@@ -141,35 +201,37 @@ fn served_in(tree: &Tree) -> Vec<ServedVersion> {
         if found.object.kind == "CustomResourceDefinition"
             && let Some(spec) = tree.get(found.object.node, "spec")
         {
-            add_served(tree, spec, &mut served);
+            add_served(tree, found.object.node, spec, &mut served);
         }
     }
     served
 }
 
-fn add_served(tree: &Tree, spec: Id, served: &mut Vec<ServedVersion>) {
+fn add_served(tree: &Tree, definition: Id, spec: Id, served: &mut Vec<ServedVersion>) {
     let (Some(group), Some(kind)) = (tree.str_at(spec, "group"), tree.str_at(spec, "names.kind")) else {
         return;
     };
-    let mut add = |name: &str, support: Option<Support>| {
+    let mut add = |name: &str, item: Option<Id>, support: Option<Support>| {
         served.push(ServedVersion {
             kind: kind.to_owned(),
             api: format!("{group}/{name}"),
             support,
+            definition,
+            item,
         });
     };
     let versions = tree.items_at(spec, "versions");
     if versions.is_empty()
         && let Some(name) = tree.str_at(spec, "version")
     {
-        add(name, Some(Support::Current));
+        add(name, None, Some(Support::Current));
     }
     for version in versions {
         let flag = |key: &str| tree.get(version, key).and_then(|flag| tree.bool(flag));
         match tree.str_at(version, "name") {
-            Some(name) if flag("served") == Some(false) => add(name, None),
-            Some(name) if flag("deprecated") == Some(true) => add(name, Some(Support::Deprecated)),
-            Some(name) => add(name, Some(Support::Current)),
+            Some(name) if flag("served") == Some(false) => add(name, Some(version), None),
+            Some(name) if flag("deprecated") == Some(true) => add(name, Some(version), Some(Support::Deprecated)),
+            Some(name) => add(name, Some(version), Some(Support::Current)),
             None => {}
         }
     }

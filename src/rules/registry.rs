@@ -7,15 +7,21 @@ use super::checks::Checks;
 use super::rule::Registered::{Family, Rule};
 use super::rule::{Registered, Triggers};
 use super::trigger::Trigger;
-use super::{api, field, file, flag, gate, holders, kubeadm, metric};
+use super::{api, field, file, flag, gate, holders, kubeadm, metric, schema};
 use crate::catalog::{Dated, OLDEST, Version};
 use crate::settings::Target;
 
 /// Checks that look at the same place run in this order, and each sees the fixes of those before it.
 pub static REGISTRY: &[Registered] = &[
+    Rule(&schema::fields::DROPPED),
+    Rule(&schema::fields::NOT_YET_KNOWN),
+    Rule(&schema::fields::UNKNOWN),
+    Rule(&schema::fields::MISSING),
+    Rule(&schema::fields::INVALID),
     Family(&api::moves::FAMILY),
     Rule(&api::half_migrated::RULE),
     Rule(&api::not_yet_served::RULE),
+    Rule(&schema::unknown_kind::RULE),
     Rule(&api::missing_kind::RULE),
     Rule(&api::custom_resource::UNSERVED),
     Rule(&api::custom_resource::DEPRECATED),

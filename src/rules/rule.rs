@@ -38,6 +38,7 @@ pub struct Family {
 }
 
 /// A document is only parsed if a trigger fires on its text.
+#[derive(Clone, Copy)]
 pub enum Triggers {
     /// Any of these, each with all of its terms.
     Any(&'static [&'static [Term<'static>]]),
@@ -45,7 +46,7 @@ pub enum Triggers {
     Derived(fn(Target) -> Vec<Trigger>),
     /// It looks at arguments or gates, and whatever holds those has triggers of its own.
     OfHolders,
-    /// No text's own words decide when to look: a unit, a server or the definitions of the run do.
+    /// No text's own words decide when to look: a unit, a server, the definitions of the run, or another rule do.
     None,
 }
 

@@ -40,6 +40,8 @@ pub struct Scope {
     pub is_from_helm: bool,
     /// The file is in a folder of static Pod manifests.
     pub holds_static_pods: bool,
+    /// A kustomization builds on it, and may add what it lacks.
+    pub is_built_on: bool,
     /// A build may give its objects other names.
     pub may_be_renamed: bool,
     /// The best that any fix in this file can be, and why. The unit sets it.

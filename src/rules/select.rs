@@ -10,7 +10,11 @@ pub fn select(tree: &Tree, from: Id, path: &str) -> Vec<Id> {
 
 /// Every node at a path from a pass.
 pub fn select_field(tree: &Tree, from: Id, path: &FieldPath) -> Vec<Id> {
-    follow(tree, from, path.0.iter().map(PathPart::borrowed))
+    select_parts(tree, from, &path.0)
+}
+
+pub fn select_parts(tree: &Tree, from: Id, path: &[PathPart]) -> Vec<Id> {
+    follow(tree, from, path.iter().map(PathPart::borrowed))
 }
 
 fn follow<'p>(tree: &Tree, from: Id, path: impl Iterator<Item = PathPart<&'p str>>) -> Vec<Id> {

@@ -45,6 +45,9 @@ pub trait Template {
     /// Whether `span` comes from a named template that prints more entries for other values.
     fn may_have_unseen_siblings(&self, span: &Span) -> bool;
 
+    /// Whether, for some values, the template prints `other` but not `span`.
+    fn is_optional(&self, span: &Span, other: &Span) -> bool;
+
     /// Whether an arm that this view does not take writes `key` into this map.
     fn another_arm_writes(&self, tree: &Tree, map: Id, key: &str) -> bool;
 

@@ -31,6 +31,13 @@ pub enum Term<'t> {
         anchor: &'t str,
         key: &'t str,
     },
+    /// A key in the map, or in an item of the list, that is the value of `parent`.
+    Under {
+        parent: &'t str,
+        key: &'t str,
+    },
+    /// A version and a kind that only Kubernetes could serve, and that no release serves together.
+    UnknownKind,
 }
 
 /// Fires on a document that holds all of its terms. The rarest goes first.

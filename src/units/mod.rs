@@ -9,6 +9,7 @@ mod draft;
 mod edited;
 mod embedded;
 mod frozen;
+mod gate;
 pub mod kustomize;
 mod ownership;
 mod plain;

@@ -2,6 +2,7 @@
 
 use super::aliases;
 use super::draft::{Fault, OwnedEdit, Tie};
+use super::gate::Gate;
 use super::profile::{Environment, Profile};
 pub use super::reviewed::Reviewed;
 use crate::diagnostic::{Applicability, Diagnostic, Finding, Operation, Policy, Proposal, Reason, Severity, Site};
@@ -150,7 +151,19 @@ impl<'r> Reviewer<'r> {
         if scope.shape != Shape::Record && tree.has_disputed_merge() {
             return self.disputed_document(tree, scope, template);
         }
-        aliases::review(tree, |tree| self.run_rules(tree, scope, template))
+        let mut reviewed = aliases::review(tree, |tree| self.run_rules(tree, scope, template));
+        let faults = self
+            .gate()
+            .check_document(&reviewed, scope, template.is_some(), self.source_map);
+        reviewed.faults.extend(faults);
+        reviewed
+    }
+
+    pub fn gate(&self) -> Gate<'r> {
+        Gate {
+            target: self.target(),
+            definitions: self.environment.definitions,
+        }
     }
 
     /// The rules see a copy without aliases, so that none of them blames a shared node instead of the merge.

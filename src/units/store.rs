@@ -65,6 +65,12 @@ pub struct Text {
     frozen: OnceLock<Option<&'static str>>,
 }
 
+impl AsRef<str> for Text {
+    fn as_ref(&self) -> &str {
+        self.as_str()
+    }
+}
+
 impl Text {
     pub fn new(text: String) -> Arc<Self> {
         Arc::new(Self {

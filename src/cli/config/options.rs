@@ -15,7 +15,7 @@ use crate::settings::Settings;
 const OLDEST_FROM: Version = Version::kubernetes(9);
 
 /// For suggesting what a misspelt key should be.
-pub const KEYS: [&str; 11] = [
+pub const KEYS: [&str; 12] = [
     "target",
     "targets",
     "from",
@@ -23,6 +23,7 @@ pub const KEYS: [&str; 11] = [
     "ignore",
     "deprecated",
     "unsafe-fixes",
+    "validate",
     "exclude",
     "migrations",
     "overrides",
@@ -40,6 +41,7 @@ pub struct Options {
     ignore: Option<Vec<String>>,
     deprecated: Option<bool>,
     unsafe_fixes: Option<bool>,
+    validate: Option<bool>,
     pub(super) exclude: Vec<String>,
     pub(super) migrations: Vec<PathBuf>,
     pub(super) overrides: Vec<Options>,
@@ -77,6 +79,9 @@ impl Options {
         }
         if flags.unsafe_fixes {
             options.unsafe_fixes = Some(true);
+        }
+        if flags.validate {
+            options.validate = Some(true);
         }
         if flags.no_prefilter {
             options.prefiltering = Prefiltering::Off;
@@ -123,6 +128,9 @@ impl Options {
         }
         if let Some(unsafe_fixes) = self.unsafe_fixes {
             settings.unsafe_fixes = unsafe_fixes;
+        }
+        if let Some(validate) = self.validate {
+            settings.validate = validate;
         }
         Ok(())
     }

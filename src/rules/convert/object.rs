@@ -89,6 +89,10 @@ impl<'o> Bodies<'o> {
         Self { object, kind, nodes }
     }
 
+    pub fn nodes(&self) -> &[Id] {
+        &self.nodes
+    }
+
     /// The items of a typed list, each as an object. Any other object has none.
     pub fn items(&self, tree: &Tree) -> Vec<Object> {
         if self.kind.is_empty() || self.kind == self.object.kind {

@@ -43,6 +43,11 @@ pub(super) fn reached_fields<'c>(target: Target<'c>) -> impl Iterator<Item = Dat
     target.catalog.listed_until(target.settings.target, |pass| &pass.fields)
 }
 
+/// Whether an entry says more of a key that the target has dropped than that it is gone.
+pub fn has_entry_for(target: Target, key: &str) -> bool {
+    reached_fields(target).any(|field| field.entry.effect == Effect::Breaks && field.entry.path.last_key() == Some(key))
+}
+
 fn document(catalog: &Catalog, pages: &mut Pages) {
     for pass in catalog.kubernetes() {
         for field in &pass.fields {

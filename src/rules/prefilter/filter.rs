@@ -1,7 +1,8 @@
 //! The triggers of all rules, compiled so that one pass over a text answers for them all.
 
 use super::keys::{Table, keys};
-use super::siblings::{Sibling, may_differ};
+use super::kinds::Names;
+use super::siblings::{Sibling, may_differ, may_hold};
 use super::words::{Start, Words};
 use crate::catalog::versions_in;
 use crate::rules::trigger::{Term, Trigger};
@@ -31,8 +32,14 @@ struct Test {
 struct SiblingTest {
     anchor: Box<str>,
     key: Box<str>,
+    relation: Relation,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+enum Relation {
     /// The test holds unless every map with the anchor has this under the key.
-    usual: Sibling,
+    Beside(Sibling),
+    Under,
 }
 
 /// The signs that a text holds.
@@ -50,8 +57,12 @@ impl Scan<'_> {
         }
     }
 
-    fn passes(&self, SiblingTest { anchor, key, usual }: &SiblingTest) -> bool {
-        self.has_merge || may_differ(self.text, anchor, key, *usual)
+    fn passes(&self, SiblingTest { anchor, key, relation }: &SiblingTest) -> bool {
+        match relation {
+            _ if self.has_merge => true,
+            Relation::Beside(usual) => may_differ(self.text, anchor, key, *usual),
+            Relation::Under => may_hold(self.text, anchor, key),
+        }
     }
 }
 
@@ -61,6 +72,7 @@ pub struct Prefilter {
     kinds: Table<Sign>,
     versions: Table<Sign>,
     words: Words,
+    unknown_kind: Option<Sign>,
     /// For each sign, the triggers whose first term needs it.
     triggers: Vec<Vec<Vec<Test>>>,
     /// It lets every text through, which shows whether a trigger is missing.
@@ -95,9 +107,11 @@ impl Prefilter {
         let sign = match term {
             Term::Version(version) => *self.versions.entry(version.as_bytes().into()).or_insert(next),
             Term::Kind(kind) => *self.kinds.entry(kind.as_bytes().into()).or_insert(next),
-            Term::Key(key) | Term::Beside { anchor: key, .. } | Term::Lacks { anchor: key, .. } => {
-                *self.signs_of(key).any_value.get_or_insert(next)
-            }
+            Term::UnknownKind => *self.unknown_kind.get_or_insert(next),
+            Term::Key(key)
+            | Term::Under { key, .. }
+            | Term::Beside { anchor: key, .. }
+            | Term::Lacks { anchor: key, .. } => *self.signs_of(key).any_value.get_or_insert(next),
             Term::KeyWithOddName(key) => *self.signs_of(key).odd_name.get_or_insert(next),
             Term::KeyWithCollection(key) => *self.signs_of(key).collection.get_or_insert(next),
             Term::KeyWithList(key) => *self.signs_of(key).list.get_or_insert(next),
@@ -107,14 +121,15 @@ impl Prefilter {
         if sign == next {
             self.triggers.push(Vec::new());
         }
-        let sibling_test = |anchor: &str, key: &str, usual| SiblingTest {
+        let sibling_test = |anchor: &str, key: &str, relation| SiblingTest {
             anchor: anchor.into(),
             key: key.into(),
-            usual,
+            relation,
         };
         let sibling = match term {
-            Term::Beside { anchor, key } => Some(sibling_test(anchor, key, Sibling::Absent)),
-            Term::Lacks { anchor, key } => Some(sibling_test(anchor, key, Sibling::Present)),
+            Term::Beside { anchor, key } => Some(sibling_test(anchor, key, Relation::Beside(Sibling::Absent))),
+            Term::Lacks { anchor, key } => Some(sibling_test(anchor, key, Relation::Beside(Sibling::Present))),
+            Term::Under { parent, key } => Some(sibling_test(parent, key, Relation::Under)),
             _ => None,
         };
         Test { sign, sibling }
@@ -132,8 +147,12 @@ impl Prefilter {
             has_merge: false,
         };
         let mut may_be_any_kind = false;
+        let mut names = Names::default();
         for key in keys(text.as_bytes()) {
-            if key.name == b"kind" {
+            if key.name == b"apiVersion" {
+                names.add_version(text, &key);
+            } else if key.name == b"kind" {
+                names.add_kind(text, &key);
                 match key.name_of_value() {
                     Some(kind) => self.add_kind(&mut scan, kind),
                     None => may_be_any_kind = true,
@@ -162,6 +181,11 @@ impl Prefilter {
             {
                 scan.add(sign);
             }
+        }
+        if let Some(sign) = self.unknown_kind
+            && (scan.has_merge || names.may_be_unknown())
+        {
+            scan.add(sign);
         }
         if may_be_any_kind {
             for sign in self.kinds.values() {

@@ -58,11 +58,20 @@ fn unpadded(bytes: &[u8]) -> &[u8] {
 impl<'t> Key<'t> {
     /// The name that is its value. `None` if an anchor, an alias, a tag or a comment stands in the way.
     pub fn name_of_value(&self) -> Option<&'t [u8]> {
+        self.word_of_value(is_in_name)
+    }
+
+    /// The same, for a value that may have a slash.
+    pub fn version_of_value(&self) -> Option<&'t [u8]> {
+        self.word_of_value(|byte| is_in_name(byte) || byte == b'/')
+    }
+
+    fn word_of_value(&self, is_in_word: impl Fn(u8) -> bool) -> Option<&'t [u8]> {
         let value = unpadded(unpadded(self.rest).trim_ascii_start());
         if matches!(value.first(), Some(b'&' | b'*' | b'!' | b'#' | b'>' | b'|')) {
             return None;
         }
-        Some(&value[..value.iter().position(|byte| !is_in_name(*byte)).unwrap_or(value.len())])
+        Some(&value[..value.iter().position(|byte| !is_in_word(*byte)).unwrap_or(value.len())])
     }
 
     /// Whether its value is surely `None` or a DNS label, with no more on the lines below.

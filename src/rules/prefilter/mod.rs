@@ -2,6 +2,7 @@
 
 mod filter;
 mod keys;
+mod kinds;
 mod siblings;
 mod words;
 

@@ -149,6 +149,42 @@ pub(super) fn may_differ(text: &str, anchor: &str, key: &str, usual: Sibling) ->
     false
 }
 
+/// Whether some entry for `parent` may have `key` in its map, or in an item of its list.
+pub(super) fn may_hold(text: &str, parent: &str, key: &str) -> bool {
+    for found in keys_named(text.as_bytes(), parent) {
+        if ends_in_escape(text[..found.offset].trim_end_matches(['"', '\'', '\\', ' '])) {
+            return true;
+        }
+        let line = Line::at(text, text::line_start(text, found.offset));
+        if line.is_comment() {
+            continue;
+        }
+        match line.value_of(parent) {
+            Some(value) if value.is_empty() || value.starts_with('#') => {}
+            Some("{}" | "[]") => continue,
+            // A flow collection, an alias, or a key in the middle of a line.
+            _ => return true,
+        }
+        let is_inside = |inner: &Line| inner.column > line.column && inner.indentation >= line.column;
+        let mut column = None;
+        for inner in lines_below(text, line.start)
+            .filter(|inner| !inner.is_blank())
+            .take_while(is_inside)
+        {
+            if inner.content.starts_with(['{', '[', '*', '&', '!', '?', '-'])
+                && column.is_none_or(|column| inner.column <= column)
+            {
+                return true;
+            }
+            let first = *column.get_or_insert(inner.column);
+            if inner.column <= first && inner.value_of(key).is_some() {
+                return true;
+            }
+        }
+    }
+    false
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,5 +1,7 @@
 //! Reads maps the way Kubernetes does: the last duplicate wins and `<<` merges.
 
+use std::borrow::Cow;
+
 use hashbrown::{HashMap, HashSet};
 
 use super::scalar::Style;
@@ -36,6 +38,15 @@ impl Tree<'_> {
         }
         entries.reverse();
         entries
+    }
+
+    /// A list's items or a map's entries, without a copy where there is no `<<`. Duplicates may be among them.
+    pub fn members(&self, collection: Id) -> Cow<'_, [Id]> {
+        if self.has_merges && self.is_map(collection) {
+            Cow::Owned(self.entries(collection))
+        } else {
+            Cow::Borrowed(self.slots(collection))
+        }
     }
 
     /// Whether the map is small and has neither duplicates nor merges, as nearly all are.

@@ -122,6 +122,7 @@ impl<'t> Documents<'t> for TreeDocuments<'_, '_, 't> {
             .then(|| Limit::RestartsPods.reason());
         Scope {
             holds_static_pods: of_file.holds_static_pods,
+            is_built_on: true,
             may_be_renamed: self.unit.renames_objects,
             limit: of_file.limit.or(restart),
             ..known.cloned().unwrap_or_default()

@@ -93,6 +93,13 @@ impl Template for Answers<'_, '_> {
             .any(|segment| segment.has_unseen_siblings)
     }
 
+    fn is_optional(&self, span: &Span, other: &Span) -> bool {
+        let segment = |span: &Span| self.rendered.segment_at(self.start + span.start);
+        segment(span)
+            .zip(segment(other))
+            .is_none_or(|(own, other)| own.arm != other.arm || (own.fetched_at.is_some() && !own.is_portable))
+    }
+
     fn another_arm_writes(&self, tree: &Tree, map: Id, key: &str) -> bool {
         self.subject.views.len() > 1
             && self

@@ -4,3 +4,9 @@ metadata:
   name: nightly
 spec:
   schedule: 0 3 * * *
+  jobTemplate:
+    spec:
+      template:
+        spec:
+          restartPolicy: Never
+          containers: [{name: nightly, image: nightly}]

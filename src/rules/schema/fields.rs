@@ -1,0 +1,193 @@
+//! Fields that the schema refuses: those that other releases have, and with `--validate` all the rest.
+
+use crate::catalog::OLDEST;
+use crate::catalog::schema::{self, Gap, GapPlace, Structure};
+use crate::diagnostic::{Finding, Proposal, Severity};
+use crate::rules::context::Context;
+use crate::rules::field::passes::has_entry_for;
+use crate::rules::objects::Object;
+use crate::rules::rule::{Check, Rule, Triggers};
+use crate::rules::scope::Shape;
+use crate::rules::sources;
+use crate::rules::template::Template;
+use crate::rules::trigger::{Term, Trigger};
+use crate::rules::validate::Validation;
+use crate::rules::version::ReviewedVersion;
+use crate::rules::violation::{Problem, Violation};
+use crate::settings::Target;
+use crate::syntax::yaml::Tree;
+
+const OPTIONAL: &str = "In a chart it is a warning if only some values give the field.";
+
+const DROPPED_EXAMPLE: &str = "\
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+    - port: 80
+  topologyKeys: []
+";
+
+/// Its check serves all the rules of this file, so that an object is only walked once.
+pub static DROPPED: Rule = Rule {
+    id: "field/dropped",
+    summary: "An object has a field that the target no longer knows.",
+    details: &[
+        "kubectl and server-side apply refuse such an object, and other clients lose the field. The fix deletes it, \
+         and is safe if it is empty.",
+        OPTIONAL,
+    ],
+    example: Some(DROPPED_EXAMPLE),
+    sources: &[sources::OPENAPI, sources::FIELD_VALIDATION],
+    applies_from: OLDEST,
+    triggers: Triggers::Derived(triggers),
+    checks: &[Check::Version(check)],
+};
+
+pub static NOT_YET_KNOWN: Rule = Rule {
+    id: "field/not-yet-known",
+    summary: "An object has a field that is newer than the target.",
+    details: &[
+        "kubectl and server-side apply refuse such an object, and other clients lose the field.",
+        OPTIONAL,
+    ],
+    example: None,
+    checks: &[],
+    triggers: Triggers::None,
+    ..DROPPED
+};
+
+pub static UNKNOWN: Rule = Rule {
+    id: "schema/unknown-field",
+    summary: "With `--validate`: an object has a field that no release knows there, such as a misspelt or misplaced one.",
+    details: &["A custom resource is checked against its CustomResourceDefinition, if the tree holds it."],
+    ..NOT_YET_KNOWN
+};
+
+pub static MISSING: Rule = Rule {
+    id: "schema/missing-field",
+    summary: "With `--validate`: an object lacks a field that it must have.",
+    details: &[
+        "It is not said of a patch, of an object that a kustomization builds on, or of a field that some arm of a template writes.",
+    ],
+    ..NOT_YET_KNOWN
+};
+
+pub static INVALID: Rule = Rule {
+    id: "schema/invalid-value",
+    summary: "With `--validate`: a value has the wrong type, or is none of those that its field takes.",
+    details: &["Kubernetes reads YAML 1.1, in which `no` and `on` are booleans unless they are quoted."],
+    ..NOT_YET_KNOWN
+};
+
+fn triggers(Target { settings, .. }: Target<'_>) -> Vec<Trigger<'_>> {
+    if settings.validate {
+        return vec![vec![Term::Key("apiVersion"), Term::Key("kind")]];
+    }
+    let trigger = |Gap { key, place }| match place {
+        GapPlace::Under(parent) => vec![Term::Under { parent, key }],
+        GapPlace::Kind(kind) => vec![Term::Key(key), Term::Kind(kind)],
+    };
+    schema::gaps(settings.target).map(trigger).collect()
+}
+
+fn check(cx: &mut Context, tree: &mut Tree, reviewed: &ReviewedVersion) {
+    let object = reviewed.object;
+    // A record is history, and SOPS adds a key of its own and turns every value into a string.
+    if reviewed.has_unknown_reader || cx.scope.shape == Shape::Record || tree.get(tree.root(), "sops").is_some() {
+        return;
+    }
+    let validation = Validation {
+        release: cx.settings.target,
+        definitions: cx.settings.validate.then_some(cx.definitions),
+        is_patch: cx.scope.shape.is_patch(),
+    };
+    for violation in validation.of_object(tree, object) {
+        if !is_told(cx, tree, object, &violation) {
+            continue;
+        }
+        let finding = finding(cx, tree, object, &violation);
+        match violation.problem {
+            Problem::Dropped(release) => delete(cx, tree, &violation, finding.since(release)),
+            Problem::Unknown(structure) => cx.report(suggesting(cx, structure, violation.key(tree), finding)),
+            _ => cx.report(finding),
+        }
+    }
+}
+
+fn is_told(cx: &Context, tree: &Tree, object: &Object, violation: &Violation) -> bool {
+    match violation.problem {
+        Problem::Dropped(_)
+            if !tree.is_empty(tree.value(violation.slot)) && has_entry_for(cx.target(), violation.key(tree)) =>
+        {
+            false
+        }
+        Problem::Dropped(_) | Problem::Later(_) => {
+            let depth = tree.keys_above(object.node).len();
+            let is_in_status = matches!(tree.keys_above(violation.slot).get(depth..), Some(["status", _, ..]));
+            cx.settings.validate || (!is_in_status && !object.kind.ends_with("List"))
+        }
+        Problem::Missing(name) => {
+            let map = tree.value(violation.slot);
+            // An empty key in a template is that of a `range` over nothing, or of a test that failed.
+            let may_be_written = cx
+                .template
+                .is_some_and(|template| tree.slot(map, name).is_some() || template.another_arm_writes(tree, map, name));
+            cx.settings.validate && !cx.scope.is_built_on && !may_be_written
+        }
+        _ => cx.settings.validate,
+    }
+}
+
+fn finding(cx: &Context, tree: &Tree, object: &Object, violation: &Violation) -> Finding {
+    let rule = match violation.problem {
+        Problem::Dropped(_) => &DROPPED,
+        Problem::Later(_) => &NOT_YET_KNOWN,
+        Problem::Unknown(_) => &UNKNOWN,
+        Problem::Missing(_) => &MISSING,
+        Problem::WrongType(_) | Problem::NotAllowed(_) | Problem::NoQuantity => &INVALID,
+    };
+    let headline = format!("{}: {}.", object.label(), violation.describe(tree));
+    let mut finding = Finding::error(rule.id, violation.site(tree), headline);
+    let is_dated = matches!(violation.problem, Problem::Dropped(_) | Problem::Later(_));
+    let is_optional = |template: &dyn Template| {
+        template.is_optional(&tree.span(tree.key_node(violation.slot)), &object.version_span(tree))
+    };
+    // A chart for many releases offers such a field to those of its users who can use it.
+    if is_dated && cx.template.is_some_and(is_optional) {
+        finding.severity = Severity::Warning;
+        return finding.advising("The template only writes it for some values.");
+    }
+    // Where a patch has a target, its own kind need not be that of the objects that it changes.
+    if cx.scope.shape.is_patch() && !is_dated {
+        finding.severity = Severity::Warning;
+    }
+    finding
+}
+
+fn delete(cx: &mut Context, tree: &mut Tree, violation: &Violation, finding: Finding) {
+    let value = tree.value(violation.slot);
+    let proposal = if finding.severity == Severity::Warning {
+        return cx.report(finding);
+    } else if (tree.is_empty(value) || tree.str(value) == Some("")) && !cx.scope.shape.is_patch() {
+        Proposal::safe()
+    } else {
+        Proposal::safe().unsafe_because("The fix deletes the field, and with it whatever it did.")
+    };
+    let key = violation.key(tree).to_owned();
+    tree.take(tree.parent(violation.slot), &key);
+    cx.propose(tree, finding, proposal);
+}
+
+fn suggesting(cx: &Context, structure: &Structure, key: &str, finding: Finding) -> Finding {
+    let lower_case = key.to_lowercase();
+    let distance = |name: &str| strsim::osa_distance(&lower_case, &name.to_lowercase());
+    let names = structure.fields(cx.settings.target).map(|field| &*field.name);
+    let close = names.filter(|name| name.len().abs_diff(key.len()) <= 2 && distance(name) <= (key.len() / 3).min(2));
+    match close.min_by_key(|name| distance(name)) {
+        Some(name) => finding.advising(&format!("Did you mean `{name}`?")),
+        None => finding,
+    }
+}

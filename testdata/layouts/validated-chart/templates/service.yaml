@@ -1,0 +1,22 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: {{ .Release.Name }}
+spec:
+  {{- if .Values.headless }}
+  clusterIp: None
+  {{- else }}
+  type: {{ .Values.type }}
+  {{- end }}
+  {{- with .Values.topologyKeys }}
+  topologyKeys: {{ toJson . }}
+  {{- end }}
+  ports:
+    - port: "{{ .Values.port }}"
+    - name: from-values
+      {{- toYaml .Values.extra | nindent 6 }}
+    - name: sometimes
+      {{- if .Values.port }}
+      port: {{ .Values.port }}
+      {{- end }}
+    - name: never

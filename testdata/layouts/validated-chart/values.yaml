@@ -1,0 +1,4 @@
+port: 80
+headless: false
+topologyKeys: []
+extra: {}
