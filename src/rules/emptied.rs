@@ -1,6 +1,7 @@
 //! A map or a list goes with its last entry.
 
 use super::context::{Accepted, Checkpoint, Context};
+use super::template::Template;
 use crate::syntax::yaml::{Id, Tree};
 
 /// Takes `key` out of `holder` if nothing is left under it.
@@ -15,9 +16,22 @@ pub fn drop_if_emptied_by(cx: &mut Context, tree: &mut Tree, holder: Id, key: &s
     // A patch's list replaces that of its base, which would come back without it.
     let hides_base = cx.scope.shape.is_patch() && tree.get(holder, key).is_some_and(|value| tree.is_list(value));
     if !owners.is_empty() && !hides_base {
-        drop_if_empty(tree, holder, key);
+        match tree.slot(holder, key) {
+            Some(slot) if is_emptied_in_one_arm(cx, tree, slot) => {
+                let nothing = tree.new_plain("");
+                tree.set_value(slot, nothing);
+            }
+            _ => drop_if_empty(tree, holder, key),
+        }
         cx.own_changes(tree, owners);
     }
+}
+
+/// The key of such a map or list stays, for the template's other arms.
+fn is_emptied_in_one_arm(cx: &Context, tree: &Tree, slot: Id) -> bool {
+    let value = tree.value(slot);
+    let is_conditional = |template: &dyn Template| template.has_conditional_entries(tree, value);
+    tree.is_empty(value) && cx.template.is_some_and(is_conditional)
 }
 
 /// Drops what the fixes since a checkpoint have emptied, as part of them.

@@ -53,7 +53,7 @@ pub use objects::{FoundObject, Object, describe_object, find_objects};
 pub use prefilter::{Prefilter, Scan};
 pub use registry::triggers;
 pub use scope::{Scope, Shape};
-pub use template::{Filling, Printed, Stability, Template};
+pub use template::{Fallback, Filling, Printed, Stability, Template};
 #[cfg(test)]
 pub use trigger::Term;
 pub use validate::{Validation, has_built_in_schema};

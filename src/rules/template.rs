@@ -1,5 +1,7 @@
 //! What a rule can ask about the template behind a view. Spans and offsets are the document's own.
 
+use serde_json::Value;
+
 use crate::syntax::text::Span;
 use crate::syntax::yaml::{Id, Tree};
 
@@ -30,8 +32,15 @@ pub enum Stability {
 pub struct Filling {
     /// The keys that it sets, if it is a map.
     pub keys: Vec<String>,
-    /// It holds no scalar.
-    pub is_empty: bool,
+}
+
+/// How a scalar comes by a default for when its action prints nothing.
+pub enum Fallback {
+    /// It always prints something, or is no action of a Go template.
+    Needless,
+    /// This scalar prints the same, or else the default.
+    Scalar(String),
+    Impossible,
 }
 
 pub trait Template {
@@ -53,4 +62,13 @@ pub trait Template {
 
     /// `None` for a hole that is not filled from the chart's values.
     fn filling(&self, hole: usize) -> Option<Filling>;
+
+    /// Whether the values can leave a hole without an entry.
+    fn may_stay_empty(&self, hole: usize) -> bool;
+
+    /// What makes the scalar at `node` print `default` where it would print nothing.
+    fn fallback(&self, tree: &Tree, node: Id, default: &Value) -> Fallback;
+
+    /// Whether this map or list has other entries, or none, for another choice of arms.
+    fn has_conditional_entries(&self, tree: &Tree, collection: Id) -> bool;
 }

@@ -1,5 +1,6 @@
 //! The fix that converts a whole object.
 
+use crate::catalog::{OLDEST, Version};
 use crate::diagnostic::{Applicability, FilledHole, Finding, Operation, Proposal};
 use crate::rules::context::Context;
 use crate::rules::convert::attempt::settle;
@@ -59,6 +60,8 @@ impl<'f> ObjectFix<'f> {
                 proposal.holds_from = route.holds_from;
                 if cx.scope.is_from_helm && both_groups_are_served(cx, route) {
                     proposal.add_doubt(if is_record { RECORD_GROUP_CHANGE } else { GROUP_CHANGE });
+                } else if cx.scope.is_from_helm && !is_record {
+                    proposal = proposal.holding_from(end_of_old_group(route));
                 }
             }
             Conversion::Finish { api } => proposal.holds_from = cx.catalog.arrival(api, body_kind(tree, self.object)),
@@ -97,6 +100,12 @@ fn both_groups_are_served(cx: &Context, route: &Route) -> bool {
     }
     let running = cx.settings.from.unwrap_or(cx.settings.target);
     route.from.pass.is_kubernetes() && cx.catalog.serves(route.old_api(), route.kind, running)
+}
+
+/// Until the old group is gone, Helm would delete the live object that leaves it.
+fn end_of_old_group(route: &Route) -> Option<Version> {
+    let leaves_group = route.changes_group() && route.from.pass.is_kubernetes();
+    route.from.removed().filter(|removed| leaves_group && *removed > OLDEST)
 }
 
 fn filled_holes(tree: &Tree, object: &Object, followed: &[FollowedHole]) -> Vec<FilledHole> {

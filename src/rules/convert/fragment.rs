@@ -3,7 +3,7 @@
 //! The part is hung below made-up parents, so the same rules rewrite it. Where it hangs afterwards says where
 //! its path has moved, which is how pointers follow the fields that they name.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::attempt::{Attempt, blocked};
 use super::conversion::Conversion;
@@ -126,11 +126,15 @@ impl Fragment<'_> {
         Ok(path)
     }
 
-    /// Whether the move writes old defaults into this part, so that even an empty one changes.
-    pub fn gains_defaults(&self) -> bool {
-        let Ok(mut tree) = Tree::parse("") else { return false };
+    /// The old defaults that the move writes into this part even if it is empty.
+    pub fn gained_defaults(&self) -> Option<Map<String, Value>> {
+        let mut tree = Tree::parse("").ok()?;
         let slot = tree.build_entry("sample", &json!({}));
-        self.rewrite(&mut tree, slot, &mut Proposal::safe()).is_ok() && !tree.is_empty(tree.value(slot))
+        self.rewrite(&mut tree, slot, &mut Proposal::safe()).ok()?;
+        match tree.data(tree.value(slot))? {
+            Value::Object(defaults) if !defaults.is_empty() => Some(defaults),
+            _ => None,
+        }
     }
 
     /// The new path of a field whose value is not at hand.

@@ -10,9 +10,8 @@ use crate::catalog::{PathPart, parts_of};
 use crate::diagnostic::Proposal;
 use crate::rules::emptied::drop_if_empty;
 use crate::rules::scope::Scope;
-use crate::rules::template::Filling;
-use crate::rules::template::{Printed, Template};
-use crate::syntax::stand_in::{Lookup, Sight};
+use crate::rules::template::{Fallback, Filling, Printed, Template};
+use crate::syntax::stand_in::{self, Lookup, Sight};
 use crate::syntax::yaml::{Id, Place, Tree};
 
 /// A hole that holds something the rewrite looked for.
@@ -166,9 +165,16 @@ impl<'r, 't> Rewrite<'r, 't> {
         match self.tree.lookup(map, key) {
             Lookup::Present(value) => return Ok(Some(value)),
             Lookup::Absent => {}
+            Lookup::Unknown if self.has_printed_key(map) => return self.unseen(map),
             Lookup::Unknown => self.follow(map)?,
         }
         Ok(None)
+    }
+
+    /// Whether a template prints one of a map's keys, which may then be any.
+    fn has_printed_key(&self, map: Id) -> bool {
+        let is_printed = |slot: &Id| stand_in::is_dynamic(self.tree.key(*slot));
+        self.template.is_some() && self.tree.slots(map).iter().any(is_printed)
     }
 
     /// Every node at a path below the object, such as `spec.rules[]`.
@@ -256,6 +262,9 @@ impl<'r, 't> Rewrite<'r, 't> {
             if rest.is_empty() && value.is_string() && self.tree.str(inner) == Some("") && !self.tree.is_open(inner) {
                 self.tree.set(map, key, value, place);
             }
+            if rest.is_empty() {
+                self.fall_back(inner, key, value);
+            }
             return self.default(inner, rest, value, place);
         }
         if self.lacks(map, key)? {
@@ -266,6 +275,20 @@ impl<'r, 't> Rewrite<'r, 't> {
             self.tree.set(map, key, &nested, place);
         }
         Ok(())
+    }
+
+    /// A field that a template prints from an empty value is not set, so it needs the default too.
+    fn fall_back(&mut self, node: Id, key: &str, default: &Value) {
+        let Some(template) = self.template.filter(|_| !self.is_finishing) else {
+            return;
+        };
+        match template.fallback(self.tree, node, default) {
+            Fallback::Needless => {}
+            Fallback::Scalar(scalar) => self.tree.set_text(node, &scalar),
+            Fallback::Impossible => self.add_doubt(format!(
+                "If `{key}` renders empty, it must be set to the old default, {default}."
+            )),
+        }
     }
 
     /// Moves a field to another path below the same map. The new field takes the old one's place.

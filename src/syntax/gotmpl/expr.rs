@@ -25,6 +25,31 @@ pub enum Expr<'s> {
 }
 
 impl Expr<'_> {
+    /// The name of the template that it includes, if that is written out.
+    pub fn included_name(&self) -> Option<&str> {
+        match self {
+            Self::Call("include" | "template", arguments) => match arguments.first()? {
+                Self::String { text, .. } => Some(text),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// Its source, if it is `.` or a variable, with or without fields.
+    pub fn as_reference(&self) -> Option<String> {
+        match self {
+            Self::Dot => Some(".".to_owned()),
+            Self::Variable(name) => Some((*name).to_owned()),
+            Self::Fields(base, fields) => match **base {
+                Self::Dot => Some((*fields).to_owned()),
+                Self::Variable(name) => Some([name, fields].concat()),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
     /// Whether it, or any expression inside it, passes `test`.
     pub fn has_part(&self, test: &impl Fn(&Self) -> bool) -> bool {
         let is_in = |arguments: &[Self]| arguments.iter().any(|argument| argument.has_part(test));
@@ -104,6 +129,21 @@ impl<'s> Reader<'s> {
         let length = rest.find(|character| !is_in_word(character)).unwrap_or(rest.len());
         self.at += length;
         &rest[..length]
+    }
+
+    /// Reads past strings, brackets and bars, and the word after them.
+    pub fn next_word(&mut self) -> Option<Span> {
+        loop {
+            let next = self.rest().chars().next()?;
+            let start = self.at;
+            if matches!(next, '"' | '`' | '\'') {
+                self.string()?;
+            } else if self.word().is_empty() {
+                self.at += next.len_utf8();
+            } else {
+                return Some(start..self.at);
+            }
+        }
     }
 
     /// Reads `word` if it comes next, and is not the start of a longer one.

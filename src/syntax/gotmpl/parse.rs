@@ -30,6 +30,8 @@ impl From<Unclosed> for SyntaxError {
 struct Body<'s> {
     nodes: Vec<Node<'s>>,
     ending: Ending<'s>,
+    /// Where the last action before the ending ends.
+    last_text_start: usize,
 }
 
 enum Ending<'s> {
@@ -54,7 +56,7 @@ pub fn parse(source: &str) -> Result<Template<'_>, SyntaxError> {
         arms: 0,
         defines: Vec::new(),
     };
-    let Body { nodes, ending } = parser.body(0)?;
+    let Body { nodes, ending, .. } = parser.body(0)?;
     match ending {
         Ending::EndOfText => Ok(Template {
             body: nodes,
@@ -71,8 +73,9 @@ impl<'s> Parser<'s> {
             return Err(SyntaxError::new(self.lexer.offset, &problem));
         }
         let mut nodes = Vec::new();
+        let mut text_start;
         let ending = loop {
-            let text_start = self.lexer.offset;
+            text_start = self.lexer.offset;
             let Piece { text, action } = self.lexer.next_piece()?;
             nodes.push(Node::Text(text));
             let Some(action) = action else {
@@ -87,14 +90,32 @@ impl<'s> Parser<'s> {
             }
             nodes.push(self.node(action, text_start, reader, depth)?);
         };
-        Ok(Body { nodes, ending })
+        Ok(Body {
+            nodes,
+            ending,
+            last_text_start: text_start,
+        })
     }
 
     /// `text_start` is where the action before this one ends.
-    fn has_line_to_itself(&self, action: &Span, text_start: usize) -> bool {
+    fn starts_line(&self, action: &Span, text_start: usize) -> bool {
         let before = self.source[text_start..action.start].trim_end_matches([' ', '\t']);
-        let after = self.source[action.end..].trim_start_matches([' ', '\t']);
-        (before.is_empty() || before.ends_with('\n')) && (after.is_empty() || after.starts_with(['\n', '\r']))
+        before.is_empty() || before.ends_with('\n')
+    }
+
+    fn print(&self, action: Action, text_start: usize, reader: &Reader<'s>, expr: Expr<'s>) -> Node<'s> {
+        let Action { span, inside } = action;
+        let after = self.source[span.end..].trim_start_matches([' ', '\t']);
+        let ends_line = after.is_empty() || after.starts_with(['\n', '\r']);
+        let follows_key = self.source[text_start..span.start].trim_ascii_end().ends_with(':');
+        Node::Print(Print {
+            has_line_to_itself: ends_line && self.starts_line(&span, text_start),
+            is_whole_value: follows_key && (ends_line || after.starts_with('#')),
+            commands: reader.commands,
+            span,
+            pipeline: inside,
+            expr,
+        })
     }
 
     fn node(
@@ -120,13 +141,7 @@ impl<'s> Parser<'s> {
             let name = self.define(&span, &mut reader, depth)?;
             let expr = Expr::Call("template", vec![name, expression(&mut reader, &span)?]);
             let span = span.start..self.lexer.offset;
-            return Ok(Node::Print(Print {
-                has_line_to_itself: self.has_line_to_itself(&span, text_start),
-                commands: reader.commands,
-                span,
-                pipeline: inside,
-                expr,
-            }));
+            return Ok(self.print(Action { span, inside }, text_start, &reader, expr));
         }
         if let Some(test) = test(&mut reader, &span)? {
             return Ok(Node::Block(self.block(span, test, depth)?));
@@ -140,13 +155,7 @@ impl<'s> Parser<'s> {
                 is_declaration: declaration.is_new,
                 value: expr,
             }),
-            None => Node::Print(Print {
-                has_line_to_itself: self.has_line_to_itself(&span, text_start),
-                commands: reader.commands,
-                span,
-                pipeline: inside,
-                expr,
-            }),
+            None => self.print(Action { span, inside }, text_start, &reader, expr),
         })
     }
 
@@ -158,6 +167,7 @@ impl<'s> Parser<'s> {
         let Body {
             nodes,
             ending: Ending::End(end),
+            ..
         } = self.body(depth + 1)?
         else {
             return Err(SyntaxError::new(head.start, "this definition has no `end`"));
@@ -177,7 +187,11 @@ impl<'s> Parser<'s> {
         loop {
             self.arms += 1;
             let number = self.arms;
-            let Body { nodes, ending } = self.body(depth + 1)?;
+            let Body {
+                nodes,
+                ending,
+                last_text_start,
+            } = self.body(depth + 1)?;
             let (Ending::End(next) | Ending::Else(next, _)) = &ending else {
                 return Err(SyntaxError::new(start, "this block has no `end`"));
             };
@@ -185,6 +199,7 @@ impl<'s> Parser<'s> {
             arms.push(Arm {
                 numbers: number..self.arms + 1,
                 inside: head.end..next.start,
+                ends_on_own_line: self.starts_line(next, last_text_start),
                 head,
                 test: own_test,
                 body: nodes,
@@ -210,6 +225,7 @@ impl<'s> Parser<'s> {
             numbers: self.arms..self.arms + 1,
             head: offset..offset,
             inside: offset..offset,
+            ends_on_own_line: true,
             test: None,
             body: Vec::new(),
         }

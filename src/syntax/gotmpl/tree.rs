@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::expr::{Commands, Expr};
+use super::expr::{Commands, Expr, Reader};
 use crate::syntax::text::Span;
 
 #[derive(Debug, Default)]
@@ -41,6 +41,8 @@ pub struct Print<'s> {
     pub commands: Commands<'s>,
     /// Another action or a line break stands right before it, and a line break after it, blanks aside.
     pub has_line_to_itself: bool,
+    /// A colon stands right before it, and a line break or a `#` after it, blanks aside.
+    pub is_whole_value: bool,
     pub expr: Expr<'s>,
 }
 
@@ -69,6 +71,8 @@ pub struct Arm<'s> {
     pub head: Span,
     /// From the end of that action to the start of the next arm's, or of `end`.
     pub inside: Span,
+    /// Another action or a line break stands right before the action that ends it, blanks aside.
+    pub ends_on_own_line: bool,
     /// `None` for `else`.
     pub test: Option<Test<'s>>,
     pub body: Vec<Node<'s>>,
@@ -104,6 +108,14 @@ impl<'s> Node<'s> {
     }
 }
 
+impl Print<'_> {
+    /// Where the names, references and constants of its pipeline stand.
+    pub fn words<'t>(&self, source: &'t str) -> impl Iterator<Item = Span> + use<'t> {
+        let mut reader = Reader::new(source, &self.pipeline);
+        std::iter::from_fn(move || reader.next_word())
+    }
+}
+
 impl Arm<'_> {
     /// Whether it is the body of a `range`.
     pub fn repeats(&self) -> bool {
@@ -130,17 +142,34 @@ impl Block<'_> {
 impl<'s> Template<'s> {
     /// The block whose first action starts at `offset`.
     pub fn block_at(&self, offset: usize) -> Option<&Block<'s>> {
+        match self.node_at(offset)? {
+            Node::Block(block) => Some(block),
+            _ => None,
+        }
+    }
+
+    /// The action that prints and starts at `offset`.
+    pub fn print_at(&self, offset: usize) -> Option<&Print<'s>> {
+        match self.node_at(offset)? {
+            Node::Print(print) => Some(print),
+            _ => None,
+        }
+    }
+
+    fn node_at(&self, offset: usize) -> Option<&Node<'s>> {
         let define = self.defines.iter().find(|define| define.span.contains(&offset));
         let mut nodes = define.map_or(&self.body, |define| &define.body);
         loop {
-            let block = nodes.iter().find_map(|node| match node {
-                Node::Block(block) if block.span.contains(&offset) => Some(block),
-                _ => None,
-            })?;
-            if block.span.start == offset {
-                return Some(block);
+            // Texts and actions take turns, so the action comes after the last text that ends by `offset`.
+            let (pairs, _) = nodes.as_chunks::<2>();
+            let begun = pairs.partition_point(|pair| matches!(&pair[0], Node::Text(text) if text.end <= offset));
+            let [_, node] = pairs[..begun].last()?;
+            match node {
+                Node::Print(print) if print.span.start == offset => return Some(node),
+                Node::Block(block) if block.span.start == offset => return Some(node),
+                Node::Block(block) => nodes = &block.arms.iter().find(|arm| arm.inside.contains(&offset))?.body,
+                _ => return None,
             }
-            nodes = &block.arms.iter().find(|arm| arm.inside.contains(&offset))?.body;
         }
     }
 }

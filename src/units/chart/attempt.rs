@@ -1,15 +1,17 @@
 //! What one attempt at a chart works with while it changes the values.
 
 use super::tree::ChartTree;
-use crate::diagnostic::{FileId, Finding, Position, Proposal, Reason, Site};
+use crate::diagnostic::{Applicability, FileId, Finding, Position, Proposal, Reason, Site};
 use crate::syntax::yaml::Tree;
 use crate::units::document::OpenDocuments;
 use crate::units::draft::{Draft, Fault, Owners};
 use crate::units::reviewer::Reviewer;
+use crate::units::store::Store;
 use crate::units::template::Templates;
 
 pub struct ChartAttempt<'a, 't> {
     pub tree: &'t ChartTree,
+    pub store: &'t Store,
     pub templates: &'a Templates<'t>,
     pub reviewer_of: &'a dyn Fn(FileId) -> Reviewer<'a>,
     pub open: OpenDocuments<'t>,
@@ -20,6 +22,12 @@ impl ChartAttempt<'_, '_> {
     /// Takes the fix from these proposals.
     pub fn refuse(&mut self, owners: &Owners, why: String) {
         self.draft.faults.push(Fault::of_all(owners, Reason::manual(why)));
+    }
+
+    /// Makes the fix of these proposals unsafe.
+    pub fn doubt(&mut self, owners: &Owners, why: String) {
+        let doubt = Reason::new(Applicability::Unsafe, why);
+        self.draft.faults.push(Fault::of_all(owners, doubt));
     }
 
     /// Tells of something that goes with the fix of the object at `position`.

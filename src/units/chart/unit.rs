@@ -160,6 +160,7 @@ impl Unit for ChartUnit<'_> {
             |file: FileId| file_reviewer(*environment, &sources[file.0].profile, self.store, file, objections);
         let mut attempt = ChartAttempt {
             tree,
+            store: self.store,
             templates: &self.templates,
             reviewer_of: &reviewer_of,
             open: OpenDocuments::new(self.store),

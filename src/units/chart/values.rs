@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use serde_json::{Value, json};
 
 use super::attempt::{ChartAttempt, reaches_aliases, shown, uneditable};
@@ -15,9 +15,9 @@ use crate::rules::convert::{Attempt, Blocked, Conversion, Fragment, Route, block
 use crate::rules::{half_migrated, values_override};
 use crate::settings::Target;
 use crate::syntax::text;
-use crate::syntax::yaml::{Id, Tree};
-use crate::units::draft::{Fault, Owners, all_owners};
-use crate::units::template::{ValueUse, ValuesFile, slots_at};
+use crate::syntax::yaml::Tree;
+use crate::units::draft::{Fault, OwnedEdit, Owners, all_owners};
+use crate::units::template::{Defaults, ValueUse, ValuesFile, slots_at};
 
 /// What makes two uses of values the same work. Those that are only finished come first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -37,24 +37,16 @@ struct Migration<'m> {
     uses: Vec<&'m ValueUse>,
     target: Target<'m>,
     conversion: Conversion<'m>,
-    /// The move writes old defaults into the value, so that even an empty one changes.
-    gains_defaults: bool,
+    /// The old defaults that the move gives even an empty value. The template supplies them.
+    defaults: Option<Defaults>,
 }
 
-/// What becomes of a value that is empty.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Empty {
-    Leave,
-    /// It gets the old defaults.
-    Fill,
-}
-
-/// What a chart's own `values.yaml` has at a path.
-enum OwnDefault {
-    Missing,
-    Empty,
-    /// `None` if it cannot be read as data.
-    Written(Option<Value>),
+/// What a value must end up as. Readers with the same one can share it.
+#[derive(PartialEq, Eq, Hash)]
+struct Outcome<'o> {
+    kind: &'o str,
+    path_in_object: &'o [String],
+    api: &'o str,
 }
 
 /// What a migration has changed, and for whom.
@@ -83,8 +75,16 @@ pub fn migrate(attempt: &mut ChartAttempt, uses: &[ValueUse]) {
         migrations.push(Migration::new(task, uses, target));
     }
     let changes: Vec<Changed> = migrations.iter().map(|migration| migration.run(attempt)).collect();
+    let mut moving: HashMap<Outcome, HashSet<Moving>> = HashMap::new();
+    for migration in &migrations {
+        let reads = migration.uses.iter().map(|value_use| Moving {
+            action: value_use.action,
+            path: &value_use.path,
+        });
+        moving.entry(migration.outcome()).or_default().extend(reads);
+    }
     for (migration, changed) in migrations.iter().zip(changes) {
-        migration.check_other_readers(attempt, &changed, &migrations);
+        migration.check_other_readers(attempt, &changed, &moving[&migration.outcome()]);
     }
 }
 
@@ -101,12 +101,27 @@ impl<'m> Migration<'m> {
             uses,
             target,
             conversion,
-            gains_defaults: false,
+            defaults: None,
         };
-        let is_list_item = migration.task.path.iter().any(String::is_empty);
-        migration.gains_defaults =
-            migration.route().is_some() && !is_list_item && migration.fragment().gains_defaults();
+        // A list replaces the chart's own, so the defaults of its items can stand in the values.
+        let is_list_item = migration.task.path.iter().any(String::is_empty) && !migration.is_rollout();
+        if migration.route().is_some() && !is_list_item {
+            migration.defaults = migration.fragment().gained_defaults().map(|entries| Defaults {
+                entries,
+                unless_type: (migration.task.path_in_object == ["spec", "strategy"]).then_some("Recreate"),
+            });
+        }
         migration
+    }
+
+    fn moves_workload(&self) -> bool {
+        self.route().is_some_and(|route| route.to_api == "apps/v1")
+    }
+
+    /// A workload's strategy keeps its fields, and only its defaults change.
+    fn is_rollout(&self) -> bool {
+        let field = self.task.path_in_object.get(1).map(String::as_str);
+        self.moves_workload() && matches!(field, Some("strategy" | "updateStrategy"))
     }
 
     fn route(&self) -> Option<&Route<'m>> {
@@ -126,7 +141,32 @@ impl<'m> Migration<'m> {
         }
     }
 
+    fn owners(&self) -> Owners {
+        let owners: Vec<Owners> = self
+            .uses
+            .iter()
+            .map(|value_use| value_use.owner.iter().cloned().collect())
+            .collect();
+        all_owners(&owners)
+    }
+
     fn run(&self, attempt: &mut ChartAttempt) -> Changed {
+        if let Some(defaults) = &self.defaults {
+            self.supply(attempt, defaults);
+        }
+        if self.is_rollout() {
+            let owners = self.owners();
+            if self.defaults.is_none() {
+                attempt.doubt(
+                    &owners,
+                    self.defaults_refusal("the template writes some of its entries"),
+                );
+            }
+            return Changed {
+                places: Vec::new(),
+                owners,
+            };
+        }
         let changed = match self.route() {
             Some(_) => self.move_with_objects(attempt),
             None => self.finish(attempt),
@@ -148,33 +188,56 @@ impl<'m> Migration<'m> {
         changed
     }
 
+    /// Has the template print the value with the old defaults.
+    fn supply(&self, attempt: &mut ChartAttempt, defaults: &Defaults) {
+        for value_use in &self.uses {
+            let owners: Owners = value_use.owner.iter().cloned().collect();
+            match attempt.templates.edit_for_defaults(value_use, defaults) {
+                Some(edit) => attempt.draft.edits.push(OwnedEdit {
+                    file: value_use.action.file,
+                    edit,
+                    owners,
+                }),
+                None => attempt.refuse(
+                    &owners,
+                    self.defaults_refusal("this template does not print it by itself"),
+                ),
+            }
+        }
+        if self.has_inner_null(attempt, defaults) {
+            attempt.doubt(
+                &self.owners(),
+                self.defaults_refusal("a values file sets one of them to null"),
+            );
+        }
+    }
+
+    /// A null two levels down wins over its default when the two maps are merged.
+    fn has_inner_null(&self, attempt: &ChartAttempt, defaults: &Defaults) -> bool {
+        let mut inner_paths = Vec::new();
+        for (key, inner) in &defaults.entries {
+            for inner_key in inner.as_object().into_iter().flat_map(|inner| inner.keys()) {
+                inner_paths.push([self.task.path, &[key.clone(), inner_key.clone()]].concat());
+            }
+        }
+        let (stack, store) = (&attempt.tree.chart(self.task.chart).values, attempt.store);
+        inner_paths.iter().any(|path| stack.has_null_at(store, path))
+    }
+
     /// The changes belong to the objects' own proposals, and so does whatever speaks against them.
     fn move_with_objects(&self, attempt: &mut ChartAttempt) -> Changed {
-        let owners: Vec<Owners> = self
-            .uses
-            .iter()
-            .map(|value_use| value_use.owner.iter().cloned().collect())
-            .collect();
         let mut changed = Changed {
             places: Vec::new(),
-            owners: all_owners(&owners),
+            owners: self.owners(),
         };
         let stack = &attempt.tree.chart(self.task.chart).values;
-        // A template that tests the value first has an arm for the empty case, and the defaults go there.
-        let is_guarded = |value_use: &&ValueUse| attempt.templates.is_guarded(value_use);
-        let fills_empty = self.gains_defaults && !self.uses.iter().all(is_guarded);
-        for place in stack.places(self.task.path) {
+        for place in stack.places_that_are_set(attempt.store, self.task.path) {
             let Some(document) = attempt.open.open_first(place.file) else {
                 continue;
             };
-            let empty = if fills_empty && stack.defaults == Some(place.file) {
-                Empty::Fill
-            } else {
-                Empty::Leave
-            };
             let mut proposal = Proposal::safe();
             let before = document.tree.mark();
-            let outcome = document.change(&changed.owners, |tree| self.rewrite(tree, &place, empty, &mut proposal));
+            let outcome = document.change(&changed.owners, |tree| self.rewrite(tree, &place, &mut proposal));
             if document.tree.mark() != before {
                 changed.places.push(place);
             }
@@ -190,10 +253,9 @@ impl<'m> Migration<'m> {
                 .faults
                 .extend(doubts.map(|doubt| Fault::of_all(&changed.owners, doubt)));
         }
-        if self.gains_defaults
-            && let Some(why) = self.why_no_defaults(attempt, fills_empty, &changed)
-        {
-            attempt.refuse(&changed.owners, self.defaults_refusal(why));
+        if (self.defaults.is_some() || self.moves_workload()) && !changed.places.is_empty() {
+            let why = self.defaults_refusal("Helm merges it with its users' own");
+            attempt.doubt(&changed.owners, why);
         }
         changed
     }
@@ -203,7 +265,8 @@ impl<'m> Migration<'m> {
         let Task { path, kind, api, .. } = self.task;
         let mut places = Vec::new();
         let mut owners = Vec::new();
-        for place in attempt.tree.chart(self.task.chart).values.places(path) {
+        let stack = &attempt.tree.chart(self.task.chart).values;
+        for place in stack.places_that_are_set(attempt.store, path) {
             let Some(document) = attempt.open.open_first(place.file) else {
                 continue;
             };
@@ -214,7 +277,7 @@ impl<'m> Migration<'m> {
             let site = site.narrowed(text::shift(&site.span, document.span.start));
             let before = document.tree.mark();
             let mut proposal = Proposal::safe().holding_from(self.first_served());
-            let outcome = self.rewrite(&mut document.tree, &place, Empty::Leave, &mut proposal);
+            let outcome = self.rewrite(&mut document.tree, &place, &mut proposal);
             if outcome.is_ok() && document.tree.mark() == before {
                 continue;
             }
@@ -242,66 +305,27 @@ impl<'m> Migration<'m> {
         (pass.product == KUBERNETES && pass.release > OLDEST).then_some(pass.release)
     }
 
-    fn rewrite(&self, tree: &mut Tree, place: &ValuesFile, empty: Empty, proposal: &mut Proposal) -> Attempt {
+    fn rewrite(&self, tree: &mut Tree, place: &ValuesFile, proposal: &mut Proposal) -> Attempt {
         let mut outcome = Ok(());
-        if reaches_aliases(tree, |tree| outcome = self.rewrite_slots(tree, place, empty, proposal)) {
+        if reaches_aliases(tree, |tree| outcome = self.rewrite_slots(tree, place, proposal)) {
             return outcome.and_then(|()| blocked(uneditable(self.task.path)));
         }
         outcome
     }
 
-    fn rewrite_slots(&self, tree: &mut Tree, place: &ValuesFile, empty: Empty, proposal: &mut Proposal) -> Attempt {
+    fn rewrite_slots(&self, tree: &mut Tree, place: &ValuesFile, proposal: &mut Proposal) -> Attempt {
         for slot in slots_at(tree, &place.keys) {
-            if tree.is_empty(tree.value(slot)) && empty == Empty::Leave {
-                continue;
+            if !tree.is_empty(tree.value(slot)) {
+                // Where the template supplies the defaults, the value is only part of what is printed.
+                let is_whole = self.task.is_whole && self.defaults.is_none();
+                Fragment {
+                    is_whole,
+                    ..self.fragment()
+                }
+                .rewrite(tree, slot, proposal)?;
             }
-            if tree.is_null(tree.value(slot)) {
-                let map = tree.new_map(Vec::new());
-                tree.set_value(slot, map);
-            }
-            self.fragment().rewrite(tree, slot, proposal)?;
         }
         Ok(())
-    }
-
-    /// Unlike a renamed field, a default is only right where nothing else is merged with it.
-    fn why_no_defaults(&self, attempt: &ChartAttempt, fills_empty: bool, changed: &Changed) -> Option<&'static str> {
-        let stack = &attempt.tree.chart(self.task.chart).values;
-        let mut default = OwnDefault::Missing;
-        let mut overrides: Vec<Option<Value>> = Vec::new();
-        for place in stack.places(self.task.path) {
-            let Some(tree) = attempt
-                .open
-                .text(place.file)
-                .first_document()
-                .and_then(|document| document.tree())
-            else {
-                continue;
-            };
-            let values: Vec<Id> = slots_at(tree, &place.keys)
-                .into_iter()
-                .map(|slot| tree.value(slot))
-                .collect();
-            let mut written = values
-                .iter()
-                .filter(|value| !tree.is_empty(**value))
-                .map(|value| tree.data(*value));
-            if stack.defaults == Some(place.file) {
-                default = match written.next() {
-                    Some(data) => OwnDefault::Written(data),
-                    None if values.is_empty() => OwnDefault::Missing,
-                    None => OwnDefault::Empty,
-                };
-            } else {
-                overrides.extend(written);
-            }
-        }
-        let is_merged_over = match default {
-            OwnDefault::Missing if fills_empty => return Some("values.yaml does not have it"),
-            OwnDefault::Missing | OwnDefault::Empty => fills_empty && !overrides.is_empty(),
-            OwnDefault::Written(own) => overrides.iter().any(|other| *other != own),
-        };
-        (is_merged_over && !changed.places.is_empty()).then_some("another values file is merged over it")
     }
 
     fn defaults_refusal(&self, why: &str) -> String {
@@ -330,19 +354,12 @@ impl<'m> Migration<'m> {
         }
     }
 
-    /// Whether the other needs its value to end up just as this one does.
-    fn agrees_with(&self, other: &Self) -> bool {
-        let destination = |migration: &Self| {
-            migration
-                .route()
-                .map_or(migration.task.api, |route| &route.to_api)
-                .to_owned()
-        };
-        let has_same_defaults = !self.gains_defaults || other.route().is_some() && other.task.api == self.task.api;
-        self.task.kind == other.task.kind
-            && self.task.path_in_object == other.task.path_in_object
-            && destination(self) == destination(other)
-            && has_same_defaults
+    fn outcome(&self) -> Outcome<'_> {
+        Outcome {
+            kind: self.task.kind,
+            path_in_object: self.task.path_in_object,
+            api: self.route().map_or(self.task.api, |route| &route.to_api),
+        }
     }
 
     /// Whether a field below the value gets another place in it.
@@ -364,37 +381,28 @@ impl<'m> Migration<'m> {
             .is_some_and(|(whole, part)| part != [&whole, field].concat())
     }
 
-    fn check_other_readers(&self, attempt: &mut ChartAttempt, changed: &Changed, all: &[Self]) {
-        let agreeing = all
-            .iter()
-            .filter(|other| self.agrees_with(other))
-            .flat_map(|other| &other.uses);
-        let moving: HashSet<Moving> = agreeing
-            .map(|value_use| Moving {
-                action: value_use.action,
-                path: &value_use.path,
-            })
-            .collect();
+    /// `moving` are the reads that have the same outcome.
+    fn check_other_readers(&self, attempt: &mut ChartAttempt, changed: &Changed, moving: &HashSet<Moving>) {
+        if self.is_rollout() {
+            return;
+        }
         let mut noticed = changed
             .places
             .iter()
-            .find_map(|place| readers::who_notices(attempt, place, &moving));
+            .find_map(|place| readers::who_notices(attempt, place, moving));
         if noticed.is_none() && self.route().is_some_and(|route| !route.keeps_fields()) {
             // Users are told to change their own values, so it matters even where no file here has the field.
             let places = attempt.tree.chart(self.task.chart).values.places(self.task.path);
             let is_renamed = |field: &[String]| self.is_renamed(field);
             noticed = places
                 .iter()
-                .find_map(|place| readers::who_reads_renamed(attempt, place, &moving, is_renamed));
+                .find_map(|place| readers::who_reads_renamed(attempt, place, moving, is_renamed));
         }
         let value = shown(self.task.path);
         let why = match noticed {
             None => return,
             Some(Noticed::Field(key)) => {
                 format!("`{key}` in the value `{value}` would be renamed, but a template reads it by that name.")
-            }
-            Some(Noticed::Whole) if self.gains_defaults => {
-                self.defaults_refusal("an object with other defaults reads it too")
             }
             Some(Noticed::Whole) => readers::read_by_another(self.task.path),
         };

@@ -15,8 +15,17 @@ use crate::syntax::text::{self, Span};
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Hole {
     action: Rc<str>,
-    /// What it prints as YAML, if that is part of the values.
-    values: Option<Path>,
+    content: Content,
+}
+
+/// What is known of the lines that a hole stands for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Content {
+    /// They are this part of the values, as YAML.
+    Values(Path),
+    /// A named template prints some whatever the values are. One of a library that is not here is taken to.
+    Lines,
+    Unknown,
 }
 
 /// Whether a hole's lines start where it stands.
@@ -120,16 +129,27 @@ impl Actions {
         self.forms.borrow().get(&placeholder).cloned()
     }
 
-    pub fn hole(&self, action: &str, values: Option<Path>) -> usize {
+    pub fn hole(&self, action: &str, content: Content) -> usize {
         self.holes.borrow_mut().number(Hole {
             action: action.into(),
-            values,
+            content,
         })
+    }
+
+    pub fn content(&self, hole: usize) -> Content {
+        let holes = self.holes.borrow();
+        holes
+            .things
+            .get(hole)
+            .map_or(Content::Unknown, |hole| hole.content.clone())
     }
 
     /// The path in the values that fills a hole.
     pub fn values_path(&self, hole: usize) -> Option<Vec<String>> {
-        self.holes.borrow().things.get(hole)?.values.as_ref()?.in_values()
+        match self.content(hole) {
+            Content::Values(path) => path.in_values(),
+            Content::Lines | Content::Unknown => None,
+        }
     }
 
     fn action_of(&self, placeholder: char) -> Option<Rc<str>> {

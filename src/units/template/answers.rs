@@ -1,14 +1,19 @@
 //! Answers the rules' questions about the template behind one document of a view.
 
+use serde_json::Value;
+
+use super::actions::Content;
 use super::foreign;
 use super::projector::{Projector, stability_by_name};
 use super::record::ActionFacts;
 use super::rendered::{Origin, Rendered, Segment};
-use super::subject::{KeyInMap, Language, Subject};
+use super::subject::{Language, Subject};
+use super::written::MapPlace;
 use crate::diagnostic::Position;
-use crate::rules::{Filling, Printed, SourceMap, Stability, Template};
+use crate::rules::{Fallback, Filling, Printed, SourceMap, Stability, Template};
+use crate::syntax::stand_in::placeholder_number;
 use crate::syntax::text::{self, Span};
-use crate::syntax::yaml::{Id, Tree};
+use crate::syntax::yaml::{Id, Style, Tree};
 
 pub struct Answers<'a, 's> {
     pub projector: Projector<'a, 's>,
@@ -23,6 +28,17 @@ pub struct Answers<'a, 's> {
 impl Answers<'_, '_> {
     fn segments(&self, span: &Span) -> Vec<&Segment> {
         self.rendered.segments_in(&text::shift(span, self.start)).collect()
+    }
+
+    /// Whether the default of a value holds no scalar, or another file takes it away.
+    fn may_be_empty(&self, path: &[String]) -> bool {
+        let (Some(values), store) = (self.projector.values, self.projector.library.store) else {
+            return true;
+        };
+        let holds_nothing =
+            |tree: &Tree, node: Id| tree.slots(node).iter().all(|slot| tree.is_empty(tree.value(*slot)));
+        let default = values.default_at(store, path.iter().map(String::as_str));
+        default.is_none_or(|default| holds_nothing(default.tree, default.node)) || values.has_null_at(store, path)
     }
 
     /// `None` if the action was never evaluated.
@@ -101,12 +117,8 @@ impl Template for Answers<'_, '_> {
     }
 
     fn another_arm_writes(&self, tree: &Tree, map: Id, key: &str) -> bool {
-        self.subject.views.len() > 1
-            && self
-                .subject
-                .keys_written()
-                .in_maps
-                .contains(&KeyInMap::new(self.rendered, self.start, tree, map, key))
+        let place = MapPlace::of(self.rendered, self.start, tree, map);
+        self.subject.views.len() > 1 && self.subject.keys_written().in_map(place).any(|own| own == key)
     }
 
     fn filling(&self, hole: usize) -> Option<Filling> {
@@ -114,10 +126,7 @@ impl Template for Answers<'_, '_> {
         let store = self.projector.library.store;
         let values = self.projector.values.filter(|values| !values.may_be_imported)?;
         let Some(default) = values.default_at(store, path.iter().map(String::as_str)) else {
-            return Some(Filling {
-                keys: Vec::new(),
-                is_empty: true,
-            });
+            return Some(Filling::default());
         };
         let tree = default.tree;
         let set = tree
@@ -126,10 +135,42 @@ impl Template for Answers<'_, '_> {
             .filter(|slot| !tree.is_null(tree.value(*slot)));
         Some(Filling {
             keys: set.map(|slot| tree.key(slot).to_owned()).collect(),
-            is_empty: tree
-                .slots(default.node)
-                .iter()
-                .all(|slot| tree.is_empty(tree.value(*slot))),
         })
+    }
+
+    fn may_stay_empty(&self, hole: usize) -> bool {
+        match self.projector.actions.content(hole) {
+            Content::Values(path) => path.in_values().is_none_or(|path| self.may_be_empty(&path)),
+            Content::Lines => false,
+            Content::Unknown => self.subject.language == Language::Go,
+        }
+    }
+
+    fn fallback(&self, tree: &Tree, node: Id, default: &Value) -> Fallback {
+        let scalar = tree.str(node).unwrap_or_default();
+        let is_all_printed = !scalar.is_empty() && scalar.chars().all(|own| placeholder_number(own).is_some());
+        // In quotes, nothing is an empty string, which only a field for a string takes for not set.
+        let is_quoted = tree.style(node) != Some(Style::Plain);
+        if self.subject.language == Language::Foreign || !is_all_printed || is_quoted && !default.is_string() {
+            return Fallback::Needless;
+        }
+        let actions = self.projector.actions;
+        match actions.form_of(scalar) {
+            Some(form) if form.is_never_empty => Fallback::Needless,
+            Some(form) => match form.with_default(default) {
+                Some(action) => Fallback::Scalar(actions.placeholder(&action).to_string()),
+                None => Fallback::Impossible,
+            },
+            None => Fallback::Impossible,
+        }
+    }
+
+    fn has_conditional_entries(&self, tree: &Tree, collection: Id) -> bool {
+        if self.subject.views.len() == 1 || !tree.is_parsed(collection) {
+            return false;
+        }
+        let segments = self.segments(&tree.span(tree.parent(collection)));
+        let place = MapPlace::of(self.rendered, self.start, tree, collection);
+        segments.iter().any(|segment| segment.arm != segments[0].arm) || self.subject.keys_written().varies(place)
     }
 }

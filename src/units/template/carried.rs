@@ -1,9 +1,8 @@
 //! Whether text that a fix moves or copies within a view means the same in its new place.
 
 use super::rendered::Rendered;
-use crate::syntax::text::{self, Span};
+use crate::syntax::text::Span;
 use crate::syntax::yaml::{PlacedEdit, Tree};
-use crate::units::store::Store;
 
 /// One document of a view. Spans and offsets are the document's own.
 #[derive(Clone, Copy)]
@@ -57,15 +56,8 @@ impl Carried<'_> {
 
     /// Whether the action that prints a value is all that follows its key. A copy would lack any other, such as an
     /// assignment or a `range`.
-    pub fn is_one_action(self, value: &Span, store: &Store) -> bool {
-        let offset = self.start + value.start;
-        let key = self.rendered.segment_at(offset.saturating_sub(1));
-        let (Some(key), Some(action)) = (key, self.rendered.segment_at(offset)) else {
-            return false;
-        };
-        let source = store[action.file].as_str();
-        let before = source.get(key.source.end..action.source.start);
-        let after = source[action.source.end..text::line_end(source, action.source.end)].trim();
-        before.is_some_and(|before| before.trim().is_empty()) && (after.is_empty() || after.starts_with('#'))
+    pub fn is_one_action(self, value: &Span) -> bool {
+        let action = self.rendered.segment_at(self.start + value.start);
+        action.is_some_and(|action| action.is_whole_value)
     }
 }

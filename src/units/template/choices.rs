@@ -49,6 +49,14 @@ pub struct NewGuards {
     /// The new text of the template, in order.
     pub spans: Vec<Span>,
     pub outcome: GuardOutcome,
+    pub holes: Vec<KeptHole>,
+}
+
+/// New text that prints a value with the old defaults, and stands for the hole that printed it without.
+#[derive(Clone)]
+pub struct KeptHole {
+    pub span: Span,
+    pub number: usize,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! One view of a file in a template language that kubelift does not evaluate: Jinja, ERB, Terraform, envsubst.
 
-use super::actions::{Actions, Column, hole_label};
+use super::actions::{Actions, Column, Content, hole_label};
 use super::rendered::{Origin, Rendered, Segment};
 use super::views::View;
 use crate::diagnostic::FileId;
@@ -42,7 +42,7 @@ fn stand_in(source: &str, action: &Action, actions: &Actions) -> String {
     let Span { start, end } = action.span;
     let starts_line = source[..start].trim_end_matches(' ').ends_with('\n');
     if starts_line && source[end..text::line_end(source, end)].trim().is_empty() {
-        hole_label(actions.hole(&source[start..end], None), Column::Guessed)
+        hole_label(actions.hole(&source[start..end], Content::Unknown), Column::Guessed)
     } else {
         actions.placeholder(&source[start..end]).to_string()
     }

@@ -1,5 +1,7 @@
 //! The syntax of an inline action, kept with its placeholder.
 
+use serde_json::Value;
+
 use crate::rules::Printed;
 use crate::syntax::gotmpl::{Expr, Print};
 
@@ -7,6 +9,9 @@ use crate::syntax::gotmpl::{Expr, Print};
 #[derive(Clone)]
 pub struct Form {
     pub printed: Printed,
+    pub is_never_empty: bool,
+    /// It prints `null` for a value that is not set.
+    is_encoded: bool,
     /// The pipeline as it is written, less the function that puts quotes around its result.
     pipeline: Box<str>,
     shape: Shape,
@@ -52,9 +57,30 @@ impl Form {
         };
         Self {
             printed,
+            is_never_empty: is_never_empty(expr),
+            is_encoded: matches!(expr, Expr::Call("toYaml" | "toJson", _)),
             pipeline: pipeline.into(),
             shape,
         }
+    }
+
+    /// An action that prints the same, or else `default`.
+    pub fn with_default(&self, default: &Value) -> Option<String> {
+        let is_quoted = self.printed == Printed::Quoted;
+        let stages = match default {
+            _ if self.is_encoded => return None,
+            Value::String(_) if is_quoted => format!("default {default} | quote"),
+            Value::String(_) => format!("default {default}"),
+            // To `default`, 0 and `false` are empty too, but their texts are not.
+            Value::Number(_) | Value::Bool(_) if is_quoted => format!("quote | default {default}"),
+            Value::Number(_) | Value::Bool(_) => format!("cat | default {default}"),
+            Value::Array(_) => format!("default `{default}`"),
+            Value::Null | Value::Object(_) => return None,
+        };
+        Some(match self.shape {
+            Shape::Include => format!("{{{{ include {} | trim | {stages} }}}}", self.pipeline.trim_start()),
+            Shape::Operand | Shape::Pipeline => format!("{{{{ {} | {stages} }}}}", self.pipeline),
+        })
     }
 
     /// An operand that gives what the action prints, as a string and without any quotes.
@@ -70,6 +96,21 @@ impl Form {
             Shape::Pipeline => format!("({pipeline} | toString)"),
             Shape::Operand => format!("(toString {pipeline})"),
         }
+    }
+}
+
+fn is_never_empty(expr: &Expr) -> bool {
+    match expr {
+        Expr::String { text, .. } => !text.is_empty(),
+        Expr::Constant(word) => *word != "nil",
+        Expr::Call("required" | "int" | "int64" | "add" | "add1" | "sub" | "mul" | "div" | "max" | "min", _) => true,
+        Expr::Call("default", arguments) => arguments.first().is_some_and(is_never_empty),
+        Expr::Call("coalesce", arguments) => arguments.last().is_some_and(is_never_empty),
+        Expr::Call("ternary", arguments) => arguments.iter().take(2).all(is_never_empty),
+        Expr::Call("title" | "lower" | "upper" | "toString" | "toYaml" | "toJson", arguments) => {
+            arguments.iter().all(is_never_empty)
+        }
+        _ => false,
     }
 }
 

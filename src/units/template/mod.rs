@@ -9,6 +9,7 @@ mod callers;
 mod carried;
 mod choices;
 mod classify;
+mod defaults;
 mod documents;
 mod evaluate;
 mod foreign;
@@ -30,7 +31,9 @@ mod value;
 mod views;
 mod write_back;
 mod writes;
+mod written;
 
+pub use defaults::Defaults;
 pub use propose::ValueUse;
 pub use record::{Read, Usage};
 pub use stack::{GLOBAL, ValuesFile, ValuesStack, slots_at};

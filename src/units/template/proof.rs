@@ -3,7 +3,8 @@
 
 use hashbrown::HashMap;
 
-use super::choices::{GuardOutcome, NewGuards};
+use super::actions::{HoleInText, holes_in};
+use super::choices::{GuardOutcome, KeptHole, NewGuards};
 use super::foreign;
 use super::projector::Projector;
 use super::rendered::{Rendered, Segment};
@@ -100,9 +101,29 @@ impl Prover<'_, '_, '_> {
             self.after,
             &self.subject.reach.start,
             &view.choices,
-            NewGuards { spans, outcome },
+            NewGuards {
+                spans,
+                outcome,
+                holes: self.kept_holes(&view.rendered),
+            },
         )
         .rendered
+    }
+
+    fn kept_holes(&self, view: &Rendered) -> Vec<KeptHole> {
+        let replacements = self.edited.replacements(self.subject.root.file);
+        let kept = |hole: HoleInText| {
+            let action = view
+                .segment_at(hole.offset)
+                .filter(|action| action.fetched_at.is_none())?;
+            let next = replacements.partition_point(|replacement| replacement.old.end < action.source.end);
+            let replacement = replacements.get(next).filter(|own| own.old == action.source)?;
+            Some(KeptHole {
+                span: replacement.new.clone(),
+                number: hole.number,
+            })
+        };
+        holes_in(&view.text).filter_map(kept).collect()
     }
 
     fn texts_of<'r>(&self, view: &'r Rendered) -> Vec<&'r str> {

@@ -210,7 +210,7 @@ impl Proposer<'_, '_> {
         };
         let mut copies = all_guards.iter().filter(|guard| guard.otherwise.is_some());
         let store = self.projector.library.store;
-        if !copies.all(|guard| carried.is_one_action(&tree.span(tree.value(guard.entry)), store)) {
+        if !copies.all(|guard| carried.is_one_action(&tree.span(tree.value(guard.entry)))) {
             return None;
         }
         if !carried.values_stay_in_their_arms(tree, &printed) {

@@ -35,6 +35,8 @@ pub struct Segment {
     pub is_portable: bool,
     /// It comes from a named template that prints more lines for other values.
     pub has_unseen_siblings: bool,
+    /// It is an action that is all that follows its key.
+    pub is_whole_value: bool,
 }
 
 impl Segment {
@@ -49,6 +51,7 @@ impl Segment {
             run: 0,
             is_portable: true,
             has_unseen_siblings: false,
+            is_whole_value: false,
         }
     }
 

@@ -17,6 +17,15 @@ pub struct ValuesFile {
     pub keys: Vec<String>,
 }
 
+impl ValuesFile {
+    /// The file's tree and the values that it has here, if there are any.
+    pub fn values_in<'s>(&self, store: &'s Store) -> Option<(&'s Tree<'s>, Vec<Id>)> {
+        let tree = store[self.file].first_document()?.tree()?;
+        let slots = slots_at(tree, &self.keys);
+        (!slots.is_empty()).then(|| (tree, slots.into_iter().map(|slot| tree.value(slot)).collect()))
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct ValuesStack {
     /// `.Chart.Name`, from which some charts make the keys of their values. `None` for a subchart, which may have aliases.
@@ -56,6 +65,20 @@ impl ValuesStack {
             }
         }
         places
+    }
+
+    /// Those of the places that their files have.
+    pub fn places_that_are_set(&self, store: &Store, path: &[String]) -> Vec<ValuesFile> {
+        let mut places = self.places(path);
+        places.retain(|place| place.values_in(store).is_some());
+        places
+    }
+
+    /// Whether any file has a null at a path, which takes the default away.
+    pub fn has_null_at(&self, store: &Store, path: &[String]) -> bool {
+        let places = self.places(path);
+        let mut found = places.iter().filter_map(|place| place.values_in(store));
+        found.any(|(tree, values)| values.iter().any(|value| tree.is_null(*value)))
     }
 
     pub fn reaches(&self, file: FileId) -> bool {

@@ -1,25 +1,24 @@
 //! One template, rendered as far as the rules need it.
 
-use std::cell::{OnceCell, RefCell};
-use std::ops::Range;
+use std::cell::OnceCell;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
 use super::actions::holes_in;
 use super::projector::{Memory, Projector};
 use super::record::Trace;
 use super::render::{Gap, MAX_INCLUDES};
-use super::rendered::Rendered;
 use super::stack::{ValuesStack, slots_at};
 use super::value::Path;
 use super::views::{self, MAX_VIEWS, Start, View};
+use super::written::KeysWritten;
 use super::{documents, foreign};
 use crate::catalog::versions_in;
-use crate::diagnostic::{FileId, Position, Reason};
+use crate::diagnostic::{FileId, Reason};
 use crate::rules::Scan;
 use crate::syntax::stand_in::{self, HOLE};
 use crate::syntax::text::{self, Span};
-use crate::syntax::yaml::{self, Id, Tree};
+use crate::syntax::yaml;
 use crate::units::draft::Root;
 use crate::units::profile::Profile;
 
@@ -81,53 +80,6 @@ impl Obstacle {
     }
 }
 
-/// A key in a map, which is known in every view by the source of the entry or the dash that holds it.
-#[derive(PartialEq, Eq, Hash)]
-pub struct KeyInMap {
-    pub map: Option<Position>,
-    pub key: Box<str>,
-}
-
-impl KeyInMap {
-    /// The document of `tree` starts at `start` of the view.
-    pub fn new(rendered: &Rendered, start: usize, tree: &Tree, map: Id, key: &str) -> Self {
-        let offset = start + tree.span(tree.parent(map)).start;
-        let holder = if map == tree.root() {
-            None
-        } else {
-            rendered.segment_at(offset)
-        };
-        let map = holder.map(|segment| Position {
-            file: segment.file,
-            offset: segment.source_at(offset),
-        });
-        Self { map, key: key.into() }
-    }
-}
-
-/// A key that an arm of the template prints.
-#[derive(PartialEq, Eq, Hash)]
-struct KeyInArm {
-    arm: usize,
-    column: usize,
-    key: Box<str>,
-}
-
-/// What the arms of a template write between them.
-#[derive(Default)]
-pub struct KeysWritten {
-    pub in_maps: HashSet<KeyInMap>,
-    in_arms: HashSet<KeyInArm>,
-}
-
-impl KeysWritten {
-    /// Whether one of these arms writes `key` at this column.
-    pub fn is_in_arms(&self, arms: &Range<usize>, column: usize, key: &str) -> bool {
-        let mut written = self.in_arms.iter();
-        written.any(|own| arms.contains(&own.arm) && own.column == column && *own.key == *key)
-    }
-}
-
 /// How a template is reached.
 #[derive(Clone)]
 pub struct Reach {
@@ -151,7 +103,6 @@ pub struct Subject {
     pub obstacle: Option<Obstacle>,
     trace: OnceCell<Trace>,
     keys_written: OnceCell<KeysWritten>,
-    may_write: RefCell<HashMap<Box<str>, bool>>,
 }
 
 impl Subject {
@@ -166,7 +117,6 @@ impl Subject {
             obstacle: None,
             trace: OnceCell::new(),
             keys_written: OnceCell::new(),
-            may_write: RefCell::default(),
         }
     }
 
@@ -214,38 +164,14 @@ impl Subject {
         arm != ALWAYS && views::way_to_arm(projector, &self.reach.start, arm, is_empty).is_none()
     }
 
-    /// False only if no view has this key.
-    pub fn may_write(&self, key: &str) -> bool {
-        let mut answers = self.may_write.borrow_mut();
-        let is_printed = || self.views.iter().any(|view| view.rendered.text.contains(key));
-        *answers.entry(key.into()).or_insert_with(is_printed)
-    }
-
     pub fn keys_written(&self) -> &KeysWritten {
         self.keys_written.get_or_init(|| {
             let mut written = KeysWritten::default();
             for ViewText { view, span, .. } in self.documents() {
                 let rendered = &self.views[view].rendered;
-                let Ok(tree) = stand_in::parse(&rendered.text[span.clone()]) else {
-                    continue;
-                };
-                tree.walk(tree.root(), &mut |slot| {
-                    let (map, key) = (tree.parent(slot), tree.key(slot));
-                    if !key.is_empty() && tree.get(map, key).is_some() {
-                        written
-                            .in_maps
-                            .insert(KeyInMap::new(rendered, span.start, &tree, map, key));
-                        let start = tree.span(slot).start;
-                        written
-                            .in_arms
-                            .extend(rendered.segment_at(span.start + start).map(|segment| KeyInArm {
-                                arm: segment.arm,
-                                column: text::column(tree.text(), start),
-                                key: key.into(),
-                            }));
-                    }
-                    true
-                });
+                if let Ok(tree) = stand_in::parse(&rendered.text[span.clone()]) {
+                    written.add(rendered, span.start, &tree);
+                }
             }
             written
         })

@@ -7,6 +7,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::actions::Actions;
 use super::callers::Callers;
+use super::defaults::Defaults;
 use super::library::Library;
 use super::projector::{Memory, Projector};
 use super::proof::Prover;
@@ -20,7 +21,7 @@ use crate::diagnostic::{FileId, Position};
 use crate::rules::Scope;
 use crate::settings::Target;
 use crate::syntax::gotmpl::Expr;
-use crate::syntax::text::Span;
+use crate::syntax::text::{Edit, Span};
 use crate::units::draft::{Draft, Fault, OwnedEdit, Root};
 use crate::units::edited::Edited;
 use crate::units::profile::{Environment, Profile};
@@ -148,12 +149,7 @@ impl<'t> Templates<'t> {
 
     /// Whether any arm of a template file includes a named template.
     fn is_included_by_a_file(&self, name: &str) -> bool {
-        let includes_it = |expr: &Expr| match expr {
-            Expr::Call("include" | "template", arguments) => {
-                matches!(arguments.first(), Some(Expr::String { text, .. }) if text == name)
-            }
-            _ => false,
-        };
+        let includes_it = |expr: &Expr| expr.included_name() == Some(name);
         let mut nodes = self
             .subjects
             .iter()
@@ -256,11 +252,15 @@ impl<'t> Templates<'t> {
             })
     }
 
-    /// Whether a value is only printed if it is not empty, so that another arm stands for the empty case.
-    pub fn is_guarded(&self, value_use: &ValueUse) -> bool {
+    /// The edit that has a value printed with `defaults`. `None` if a named template prints it, or a function other
+    /// than `toYaml`.
+    pub fn edit_for_defaults(&self, value_use: &ValueUse, defaults: &Defaults) -> Option<Edit> {
         let subject = &self.subjects[value_use.subject_index];
         let projector = self.projector(&self.viewpoints[subject.reach.viewpoint]);
-        subject.needs_value_for(projector, value_use.arm, &value_use.path)
+        let is_guarded = subject.needs_value_for(projector, value_use.arm, &value_use.path);
+        let text = &self.library.store[value_use.action.file];
+        let print = text.template().ok()?.print_at(value_use.action.offset)?;
+        defaults.edit(text.as_str(), print, is_guarded)
     }
 
     /// The actions that bring this part of a file into a view, where the proof sees what becomes of it.

@@ -6,8 +6,9 @@ use super::rendered::{Origin, Segment};
 use super::subject::Subject;
 use super::views::View;
 use super::writes::{constant_output, has_content, key_of};
+use super::written::Line;
 use crate::diagnostic::FileId;
-use crate::syntax::gotmpl::Block;
+use crate::syntax::gotmpl::{Arm, Block};
 use crate::syntax::stand_in::HOLE;
 use crate::syntax::text::{self, Edit, Span};
 use crate::syntax::yaml::PlacedEdit;
@@ -58,6 +59,22 @@ fn entries(edit: &Edit) -> Vec<Edit> {
     entries
 }
 
+/// From the end of the line that opens a map to the start of the first line after it. The map's keys stand at
+/// `column`, and `inside` is the end of one of those lines.
+fn extent_of_map(view: &str, inside: usize, column: usize) -> Span {
+    let is_outside = |line: &str| has_content(line) && text::indentation(line).len() < column;
+    let mut start = inside;
+    loop {
+        let line = text::line_start(view, start);
+        if line == 0 || is_outside(&view[line..start]) {
+            break;
+        }
+        start = view[..line].trim_end_matches(['\n', '\r']).len();
+    }
+    let after = text::lines(&view[inside..]).skip(1).find(|(_, line)| is_outside(line));
+    start..after.map_or(view.len(), |(offset, _)| inside + offset)
+}
+
 /// Whether an arm's output is an API version and no more, with or without its key. One that fails prints nothing.
 fn is_only_a_version(output: &str) -> bool {
     let version = output.trim().trim_start_matches("apiVersion:").trim().trim_matches('"');
@@ -67,15 +84,16 @@ fn is_only_a_version(output: &str) -> bool {
 
 impl WriteBack<'_> {
     /// `None` if the edit spans a control action, or lies in text that a function made.
-    pub fn edits(&self, PlacedEdit { edit, beside }: PlacedEdit) -> Option<Vec<SourceEdit>> {
+    pub fn edits(&self, PlacedEdit { mut edit, beside }: PlacedEdit) -> Option<Vec<SourceEdit>> {
+        // A key that has lost its lines is null without saying so, which leaves room for those of other arms.
+        if edit.text == " null" && self.view.rendered.text[edit.span.clone()].contains('\n') {
+            edit.text.clear();
+        }
         if edit.text.contains(HOLE) {
             return None;
         }
         let edits = if edit.span.is_empty() {
-            entries(&edit)
-                .into_iter()
-                .map(|entry| self.insertion(entry, beside))
-                .collect::<Option<_>>()?
+            self.insertions(&edit, beside)?
         } else {
             self.replacement(&edit).or_else(|| self.least_replacement(&edit))?
         };
@@ -138,6 +156,22 @@ impl WriteBack<'_> {
         })
     }
 
+    fn insertions(&self, edit: &Edit, beside: Option<usize>) -> Option<Vec<SourceEdit>> {
+        let mut edits: Vec<SourceEdit> = Vec::new();
+        for entry in entries(edit) {
+            let Some(in_else) = self.as_else_arm(&entry) else {
+                edits.push(self.insertion(entry, beside)?);
+                continue;
+            };
+            // A block has room for one `else`.
+            match edits.iter_mut().find(|known| known.edit.span == in_else.edit.span) {
+                Some(known) => known.edit.text.push_str(&entry.text),
+                None => edits.push(in_else),
+            }
+        }
+        Some(edits)
+    }
+
     fn insertion(&self, edit: Edit, beside: Option<usize>) -> Option<SourceEdit> {
         let at = edit.span.start;
         let arm = beside
@@ -150,9 +184,6 @@ impl WriteBack<'_> {
                 edit.text,
             ));
         };
-        if let Some(in_else) = self.as_else_arm(&edit, lines) {
-            return Some(in_else);
-        }
         let indent = text::indentation(lines);
         let gap = self.gap_after(at, indent.len());
         for offset in gap.line_ends {
@@ -209,32 +240,39 @@ impl WriteBack<'_> {
     }
 
     /// Where the template writes the new key only under a condition, the default belongs in an `else`.
-    fn as_else_arm(&self, edit: &Edit, lines: &str) -> Option<SourceEdit> {
+    fn as_else_arm(&self, edit: &Edit) -> Option<SourceEdit> {
+        let lines = edit.text.strip_prefix(text::newline(&edit.text))?;
         let column = text::indentation(lines).len();
         let key = key_of(lines[column..].lines().next()?)?;
         let view = &self.view.rendered.text;
-        let is_outside_map = |line: &str| has_content(line) && text::indentation(line).len() < column;
-        // Few new keys are in any view, and that is quicker to rule out than each block.
-        if !self.subject.may_write(key) {
-            return None;
-        }
+        let entries = extent_of_map(view, edit.span.start, column);
+        // Lines that are all that a key holds are its entries, whatever their keys are.
+        let is_only_entry = !view[entries.clone()].lines().skip(1).any(has_content);
+        let writes_it = |arm: &Arm| {
+            let is_written = |key| {
+                self.subject
+                    .keys_written()
+                    .is_in_arms(&arm.numbers, &Line { column, key })
+            };
+            is_written(Some(key.into())) || is_only_entry && is_written(None)
+        };
+        // A block that deeper lines follow stands inside one of the entries.
+        let is_between_entries = |offset: usize| {
+            let next = view[offset..entries.end].lines().skip(1).find(|line| has_content(line));
+            next.is_none_or(|line| text::indentation(line).len() <= column)
+        };
         let mut skipped = self.view.blocks.iter().filter(|passed| passed.is_skipped());
         skipped.find_map(|passed| {
             let offset = passed.offset?;
-            let between = &view[offset.min(edit.span.start)..offset.max(edit.span.start)];
-            if between.lines().skip(1).any(is_outside_map) {
+            if offset < entries.start || entries.end < offset || !is_between_entries(offset) {
                 return None;
             }
             let source = self.store[passed.start.file].as_str();
             let arm = self.syntax_of(passed)?.arms.first()?;
-            if !self.subject.keys_written().is_in_arms(&arm.numbers, column, key) {
+            if !arm.ends_on_own_line || !writes_it(arm) {
                 return None;
             }
             let at = source[..arm.inside.end].trim_end().len().max(arm.inside.start);
-            let last_line = &source[text::line_start(source, arm.inside.end)..arm.inside.end];
-            if last_line.trim_start().starts_with('#') {
-                return None;
-            }
             let text = format!("{}{{{{- else }}}}{}", &source[at..arm.inside.end], edit.text);
             Some(SourceEdit {
                 file: passed.start.file,

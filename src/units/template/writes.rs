@@ -78,6 +78,15 @@ pub fn prints_anything(source: &str, nodes: &[Node]) -> bool {
     })
 }
 
+/// Whether these nodes print text of their own, whichever arms are taken.
+pub fn always_prints(source: &str, nodes: &[Node]) -> bool {
+    nodes.iter().any(|node| match node {
+        Node::Text(span) => source[span.clone()].lines().any(has_content),
+        Node::Block(block) => block.arms.iter().all(|arm| always_prints(source, &arm.body)),
+        Node::Print(_) | Node::Assign(_) | Node::EndOfTurn | Node::Silent => false,
+    })
+}
+
 /// What these nodes print, if that is always the same. Nodes that fail print nothing.
 pub fn constant_output(source: &str, nodes: &[Node]) -> Option<String> {
     let mut output = String::new();

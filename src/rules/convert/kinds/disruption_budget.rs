@@ -39,9 +39,8 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
         .chain([&selector])
         .flat_map(|part| tree.holes_in(*part))
         .collect();
-    // A named template gives a chart's own labels; only values are apt to be empty.
-    let is_empty_by_default = |hole: &usize| rewrite.filling(*hole).is_some_and(|filling| filling.is_empty);
-    if tree.is_dynamic(selector) || !holes.is_empty() && holes.iter().all(is_empty_by_default) {
+    let may_stay_empty = |hole: &usize| rewrite.template.is_none_or(|template| template.may_stay_empty(*hole));
+    if tree.is_dynamic(selector) || !holes.is_empty() && holes.iter().all(may_stay_empty) {
         rewrite.add_doubt(
             "Its selector can render empty, which matched no pod and in v1 matches all; write it only if it is set.",
         );

@@ -169,6 +169,9 @@ fn keep_rollout(rewrite: &mut Rewrite, spec: Id) -> Attempt {
             let strategy_type = strategy_type.to_owned();
             return keep_rollout_under_guard(rewrite, strategy, strategy_type);
         }
+        if stand_in::is_dynamic(strategy_type) && may_print_no_rollout(rewrite, strategy) {
+            return blocked(TYPE_UNKNOWN);
+        }
     }
     let place = Place::Before("template");
     for key in ["maxSurge", "maxUnavailable"] {
@@ -177,12 +180,28 @@ fn keep_rollout(rewrite: &mut Rewrite, spec: Id) -> Attempt {
     Ok(())
 }
 
+/// Whether a template prints `rollingUpdate` whatever the type is, and from values that may be null for `Recreate`.
+fn may_print_no_rollout(rewrite: &Rewrite, strategy: Id) -> bool {
+    let tree = &*rewrite.tree;
+    let (Some(rollout), Some(strategy_type)) = (tree.slot(strategy, "rollingUpdate"), tree.slot(strategy, "type"))
+    else {
+        return false;
+    };
+    let key = tree.span(tree.key_node(rollout));
+    let shares_its_arm = rewrite
+        .template
+        .is_some_and(|template| template.can_be_copied(&key, tree.span(strategy_type).start));
+    shares_its_arm && !tree.is_map(tree.value(rollout))
+}
+
+const TYPE_UNKNOWN: &str =
+    "The strategy's type is only known once it is rendered, and the old rollout defaults depend on it.";
+
 /// The server refuses `rollingUpdate` beside `type: Recreate`, which this type may render as.
 fn keep_rollout_under_guard(rewrite: &mut Rewrite, strategy: Id, strategy_type: String) -> Attempt {
-    if !matches!(rewrite.printed(&strategy_type), Printed::Testable | Printed::Quoted) {
-        return blocked(
-            "The strategy's type is only known once it is rendered, and the old rollout defaults depend on it.",
-        );
+    let can_be_tested = matches!(rewrite.printed(&strategy_type), Printed::Testable | Printed::Quoted);
+    if !can_be_tested || rewrite.tree.is_open(strategy) {
+        return blocked(TYPE_UNKNOWN);
     }
     let old_defaults = json!({"maxSurge": 1, "maxUnavailable": 1});
     rewrite.tree.set(strategy, "rollingUpdate", &old_defaults, Place::End);

@@ -4,13 +4,14 @@ use super::renderer::Renderer;
 use crate::diagnostic::Position;
 use crate::syntax::gotmpl::{Expr, Print};
 use crate::syntax::stand_in::placeholder_number;
+use crate::units::template::actions::Content;
 use crate::units::template::classify::{Class, Cursor, Layout, classify, may_open_block};
 use crate::units::template::evaluate::{Surroundings, evaluate, resolved};
 use crate::units::template::frame::IncludedObject;
 use crate::units::template::record::{ActionFacts, Usage};
 use crate::units::template::rendered::Origin;
 use crate::units::template::value::{Data, Path};
-use crate::units::template::writes::prints_its_value;
+use crate::units::template::writes::{always_prints, prints_its_value};
 
 impl<'r, 's> Renderer<'r, 's> {
     pub fn print(&mut self, print: &'r Print<'r>) {
@@ -43,8 +44,7 @@ impl<'r, 's> Renderer<'r, 's> {
     }
 
     fn note_object(&mut self, printed: &'r Expr<'r>) {
-        if let Expr::Call("include" | "template", arguments) = printed
-            && let Some(Expr::String { text: name, .. }) = arguments.first()
+        if let Some(name) = printed.included_name()
             && self
                 .projector
                 .library
@@ -119,12 +119,36 @@ impl<'r, 's> Renderer<'r, 's> {
         let placeholder = self.projector.actions.placeholder_of(self.source(), print);
         self.frame
             .push(placeholder.encode_utf8(&mut [0; 4]), Origin::Action, &print.span);
+        if let Some(segment) = self.frame.output.segments.last_mut() {
+            segment.is_whole_value = print.is_whole_value;
+        }
     }
 
     fn hole(&mut self, print: &Print, layout: &Layout) {
-        let values = self.projector.values.and_then(|_| self.printed_path(layout.inner));
-        let number = self.projector.actions.hole(&self.source()[print.span.clone()], values);
+        let number = self.kept_hole(print).unwrap_or_else(|| {
+            let content = self.content_of(layout.inner);
+            self.projector.actions.hole(&self.source()[print.span.clone()], content)
+        });
         self.frame.push_hole(number, layout.indent, &print.span);
+    }
+
+    fn kept_hole(&mut self, print: &Print) -> Option<usize> {
+        let holes = &self.chooser()?.new_guards.holes;
+        let kept = holes.iter().find(|hole| hole.span.contains(&print.span.start))?;
+        Some(kept.number)
+    }
+
+    fn content_of(&mut self, printed: &Expr) -> Content {
+        if let Some(path) = self.projector.values.and_then(|_| self.printed_path(printed)) {
+            return Content::Values(path);
+        }
+        let Some(name) = printed.included_name() else {
+            return Content::Unknown;
+        };
+        match self.projector.library.named(name) {
+            Some(named) if !always_prints(named.body.source, named.body.nodes) => Content::Unknown,
+            _ => Content::Lines,
+        }
     }
 
     /// What an expression prints as YAML, if that is a path.

@@ -1,0 +1,95 @@
+//! Gives the old defaults to an action that prints a map of the values. In `values.yaml` they would be merged into
+//! the map of each user, whatever that says.
+
+use serde_json::{Map, Value};
+
+use super::classify::Layout;
+use crate::syntax::gotmpl::{Expr, Print};
+use crate::syntax::text::{self, Edit, Span};
+
+pub struct Defaults {
+    pub entries: Map<String, Value>,
+    /// A map with this `type` gets none.
+    pub unless_type: Option<&'static str>,
+}
+
+impl Defaults {
+    /// The edit of the action. `is_guarded` if it is only reached while the value is not empty.
+    pub(super) fn edit(&self, source: &str, print: &Print, is_guarded: bool) -> Option<Edit> {
+        let operand = operand_of(source, print)?;
+        let value = &source[operand.clone()];
+        let map = if is_guarded {
+            value.to_owned()
+        } else {
+            format!("({value} | default dict)")
+        };
+        let defaults = dict(&self.entries)?;
+        // `merge` fills in what is null or empty, but takes 0 for empty too. Into an empty map, it leaves the nulls out.
+        let merged = if self.entries.values().all(Value::is_string) {
+            format!("(merge (dict) {map} {defaults})")
+        } else {
+            format!("(mergeOverwrite {defaults} (merge (dict) {map}))")
+        };
+        let span = print.span.clone();
+        let action = [
+            &source[span.start..operand.start],
+            &merged,
+            &source[operand.end..span.end],
+        ]
+        .concat();
+        let Some(exempt) = self.unless_type else {
+            return Some(Edit::new(span, action));
+        };
+        let test = format!("eq (toString {}.type) \"{exempt}\"", map.trim_end_matches('.'));
+        Some(Edit::new(span, either(source, print, &test, &action)))
+    }
+}
+
+/// The action as it is if `test` holds, and else `other`.
+fn either(source: &str, print: &Print, test: &str, other: &str) -> String {
+    let own = &source[print.span.clone()];
+    if !print.has_line_to_itself {
+        return format!("{{{{ if {test} }}}}{own}{{{{ else }}}}{other}{{{{ end }}}}");
+    }
+    let indent = text::indentation(&source[text::line_start(source, print.span.start)..]);
+    let lines = [
+        &format!("{{{{- if {test} }}}}"),
+        own,
+        "{{- else }}",
+        other,
+        "{{- end }}",
+    ];
+    lines.join(&[text::newline(source), indent].concat())
+}
+
+/// Where the argument of `toYaml` is written.
+fn operand_of(source: &str, print: &Print) -> Option<Span> {
+    let Expr::Call("toYaml", arguments) = Layout::of(&print.expr).inner else {
+        return None;
+    };
+    let reference = arguments.first()?.as_reference()?;
+    let mut words = print.words(source).peekable();
+    while let Some(word) = words.next() {
+        let next = words.peek()?.clone();
+        match (&source[word.clone()], &source[next.clone()]) {
+            ("toYaml", argument) if argument == reference => return Some(next),
+            (piped, "toYaml") if piped == reference => return Some(word),
+            _ => {}
+        }
+    }
+    None
+}
+
+/// `None` if a value is a list.
+fn dict(entries: &Map<String, Value>) -> Option<String> {
+    let mut call = "(dict".to_owned();
+    for (key, value) in entries {
+        let value = match value {
+            Value::Object(inner) => dict(inner)?,
+            Value::Array(_) | Value::Null => return None,
+            scalar => scalar.to_string(),
+        };
+        call.push_str(&format!(" {} {value}", Value::from(key.as_str())));
+    }
+    Some(call + ")")
+}

@@ -1,0 +1,4 @@
+surge:
+unavailable: 0
+pathType: ""
+rollout: {}

@@ -1,0 +1,2 @@
+field: targetAverageValue
+type: Recreate
