@@ -152,6 +152,12 @@ impl Catalog {
         if entry.to.is_none() && (!entry.rewrite.is_empty() || entry.to_kind.is_some()) {
             return Some(format!("`{}` has a rewrite but no `to`", entry.rule));
         }
+        if entry.to.is_none() && !entry.required.is_empty() {
+            return Some(format!("`{}` has `required` but no `to`", entry.rule));
+        }
+        if let Some(path) = entry.required.iter().find(|path| path.trailing_keys().is_empty()) {
+            return Some(format!("`{path}` in `required` must end in a key"));
+        }
         let api = &entry.api;
         for kind in &entry.kinds {
             if self.old_version(api).filter(|other| other.has_kind(kind)).count() > 1 {

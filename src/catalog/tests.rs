@@ -56,6 +56,12 @@ fn mistakes_name_their_line() {
             7,
             "names no kind",
         ),
+        (format!("{entry}    required: [spec.a]\n"), 4, "`required` but no `to`"),
+        (
+            format!("{entry}    to: acme.io/v2\n    required: [\"spec.a[]\"]\n"),
+            4,
+            "must end in a key",
+        ),
         (moved.clone(), 9, "needs `to`"),
         (format!("{moved}        to: spec.c\n"), 9, "up to their last wildcard"),
     ] {
