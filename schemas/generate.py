@@ -138,6 +138,8 @@ def value_of(schema: Schema, definitions: Definitions) -> str:
             return "[]" + value_of(schema["items"], definitions)
         case "object" if isinstance(schema.get("additionalProperties"), dict):
             return "{}" + value_of(schema["additionalProperties"], definitions)
+        case "string" if schema.get("format") == "byte":
+            return "base64"
         case "string" | "integer" | "number" | "boolean" as scalar:
             return str(scalar)
         case _:

@@ -218,7 +218,8 @@ fn scalar_problem<'s>(
             let is_free = field.values.is_empty() || text.is_empty() || is_status;
             (!is_free && !field.values.iter().any(|value| value == text)).then_some(Problem::NotAllowed(field))
         }
-        (Form::Quantity, Type::String) => (!is_quantity(text.trim())).then_some(Problem::NoQuantity),
+        (Form::Quantity, Type::String) => (!is_quantity(text.trim())).then_some(Problem::Malformed(form)),
+        (Form::Base64, Type::String) => (!is_base64(text)).then_some(Problem::Malformed(form)),
         (Form::Integer | Form::IntOrString, Type::Number) if has_fraction(text) => Some(Problem::WrongType(form)),
         (Form::Boolean, Type::Bool)
         | (Form::Integer | Form::Number | Form::IntOrString | Form::Quantity, Type::Number)
@@ -229,6 +230,14 @@ fn scalar_problem<'s>(
 
 fn has_fraction(number: &str) -> bool {
     number.contains('.') && number.parse::<f64>().is_ok_and(|number| number.fract() != 0.0)
+}
+
+/// As Go reads it: padded, with line breaks anywhere.
+fn is_base64(text: &str) -> bool {
+    let digits = text.trim_end_matches(['=', '\r', '\n']);
+    let is_break = |byte: &u8| matches!(byte, b'\r' | b'\n');
+    let is_digit = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/');
+    digits.bytes().all(|byte| is_digit(byte) || is_break(&byte)) && text.bytes().filter(|byte| !is_break(byte)).count() % 4 == 0
 }
 
 fn is_quantity(text: &str) -> bool {

@@ -17,7 +17,8 @@ pub enum Problem<'s> {
     Missing(&'s str),
     WrongType(&'s Form),
     NotAllowed(&'s Field),
-    NoQuantity,
+    /// A string that is not written as its form must be.
+    Malformed(&'s Form),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +42,7 @@ impl Violation<'_> {
     pub fn site(&self, tree: &Tree) -> Site {
         let node = match self.problem {
             Problem::Missing(_) if tree.is_map(self.slot) => tree.get(self.slot, "kind").unwrap_or(self.slot),
-            Problem::NotAllowed(_) | Problem::NoQuantity if tree.owns_value(self.slot) => tree.value(self.slot),
+            Problem::NotAllowed(_) | Problem::Malformed(_) if tree.owns_value(self.slot) => tree.value(self.slot),
             _ => tree.key_node(self.slot),
         };
         Site::of(tree, node)
@@ -70,7 +71,7 @@ impl Violation<'_> {
                 )
             }
             Problem::NotAllowed(field) => format!("{subject} must be one of {}", field.values.join(", ")),
-            Problem::NoQuantity => format!("{subject} must be a quantity, such as 500m or 2Gi"),
+            Problem::Malformed(form) => format!("{subject} must be {}", wanted(form)),
         }
     }
 }
@@ -82,7 +83,8 @@ fn wanted(form: &Form) -> &'static str {
         Form::Number => "a number",
         Form::String => "a string",
         Form::IntOrString => "an integer or a string",
-        Form::Quantity => "a quantity",
+        Form::Quantity => "a quantity, such as 500m or 2Gi",
+        Form::Base64 => "a string of base64",
         Form::List(_) => "a list",
         Form::Any | Form::Map(_) | Form::BuiltIn(_) | Form::Custom(_) => "a map",
     }

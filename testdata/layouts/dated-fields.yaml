@@ -3,7 +3,8 @@ apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
   name: exported
-  clusterName: ""
+  clusterName: east
+  initializers: {pending: [{name: mesh.example.com}]}
 spec:
   podSelector: {}
 status: {}

@@ -25,6 +25,13 @@ spec:
 status:
   conditions: [{}]
 ---
+apiVersion: v1
+kind: Secret
+metadata: {name: login}
+data:
+  user: YWRh
+  greeting: hello
+---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: lamps.example.com}

@@ -17,6 +17,7 @@ pub enum Form {
     Integer,
     Number,
     String,
+    Base64,
     IntOrString,
     /// A number, with a suffix such as `Mi` or without.
     Quantity,

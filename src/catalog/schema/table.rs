@@ -112,6 +112,7 @@ pub fn read_form(text: &str) -> Option<Form> {
         "integer" => Form::Integer,
         "number" => Form::Number,
         "string" => Form::String,
+        "base64" => Form::Base64,
         "int-or-string" => Form::IntOrString,
         "quantity" => Form::Quantity,
         name => Form::BuiltIn(TYPES.binary_search_by_key(&name, |known| known.name).ok()?),

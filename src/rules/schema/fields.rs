@@ -36,7 +36,7 @@ pub static DROPPED: Rule = Rule {
     summary: "An object has a field that the target no longer knows.",
     details: &[
         "kubectl and server-side apply refuse such an object, and other clients lose the field. The fix deletes it, \
-         and is safe if it is empty.",
+         and is safe if it is empty, or if the release that runs today ignores it already.",
         OPTIONAL,
     ],
     example: Some(DROPPED_EXAMPLE),
@@ -147,7 +147,7 @@ fn finding(cx: &Context, tree: &Tree, object: &Object, violation: &Violation) ->
         Problem::Later(_) => &NOT_YET_KNOWN,
         Problem::Unknown(_) => &UNKNOWN,
         Problem::Missing(_) => &MISSING,
-        Problem::WrongType(_) | Problem::NotAllowed(_) | Problem::NoQuantity => &INVALID,
+        Problem::WrongType(_) | Problem::NotAllowed(_) | Problem::Malformed(_) => &INVALID,
     };
     let headline = format!("{}: {}.", object.label(), violation.describe(tree));
     let mut finding = Finding::error(rule.id, violation.site(tree), headline);
@@ -169,9 +169,15 @@ fn finding(cx: &Context, tree: &Tree, object: &Object, violation: &Violation) ->
 
 fn delete(cx: &mut Context, tree: &mut Tree, violation: &Violation, finding: Finding) {
     let value = tree.value(violation.slot);
-    let proposal = if finding.severity == Severity::Warning {
+    if finding.severity == Severity::Warning {
         return cx.report(finding);
-    } else if (tree.is_empty(value) || tree.str(value) == Some("")) && !cx.scope.shape.is_patch() {
+    }
+    // In a patch, an empty value overrides that of the base.
+    let is_empty = (tree.is_empty(value) || tree.str(value) == Some("")) && !cx.scope.shape.is_patch();
+    let is_ignored_today = finding.since <= Some(cx.settings.from.unwrap_or(OLDEST));
+    // Servers cleared it while they still knew it.
+    let was_never_stored = violation.key(tree) == "clusterName";
+    let proposal = if is_empty || is_ignored_today || was_never_stored {
         Proposal::safe()
     } else {
         Proposal::safe().unsafe_because("The fix deletes the field, and with it whatever it did.")
