@@ -36,6 +36,8 @@ pub struct Review {
     /// Holes in objects that need no fix. The values that fill them may still have the fields of an older version.
     pub current_holes: Vec<FilledHole>,
     pub notes: Notes,
+    /// When the document, a built-in object, was last seen to have no violation. It saves the gate a second walk.
+    pub valid_at: Option<Mark>,
 }
 
 impl Review {

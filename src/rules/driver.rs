@@ -76,6 +76,12 @@ fn check_found(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, found
                 cx.enter(tree, item.node, &item.kind);
                 check_object(cx, tree, checks, &item);
             }
+            cx.enter(tree, object.node, &object.kind);
+        }
+        if found.limit.is_none() {
+            for check in &checks.outcome {
+                check(cx, tree, &object);
+            }
         }
     }
 }

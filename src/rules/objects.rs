@@ -228,7 +228,7 @@ pub fn find_queries(tree: &Tree) -> Vec<Id> {
         if QUERY_KEYS.contains(&tree.key(slot)) {
             queries.push(tree.value(slot));
         }
-        true
+        tree.key(slot) != "openAPIV3Schema"
     });
     // Aliases lead to one query by many ways.
     queries.sort_unstable();

@@ -13,11 +13,6 @@ use crate::settings::Target;
 
 /// Checks that look at the same place run in this order, and each sees the fixes of those before it.
 pub static REGISTRY: &[Registered] = &[
-    Rule(&schema::fields::DROPPED),
-    Rule(&schema::fields::NOT_YET_KNOWN),
-    Rule(&schema::fields::UNKNOWN),
-    Rule(&schema::fields::MISSING),
-    Rule(&schema::fields::INVALID),
     Family(&api::moves::FAMILY),
     Rule(&api::half_migrated::RULE),
     Rule(&api::not_yet_served::RULE),
@@ -47,6 +42,11 @@ pub static REGISTRY: &[Registered] = &[
     Rule(&field::statefulset_service_name::RULE),
     Rule(&field::webhook_on_reviews::RULE),
     Rule(&field::claim_status_access::RULE),
+    Rule(&schema::fields::DROPPED),
+    Rule(&schema::fields::NOT_YET_KNOWN),
+    Rule(&schema::fields::UNKNOWN),
+    Rule(&schema::fields::MISSING),
+    Rule(&schema::fields::INVALID),
     Rule(&flag::removed::RULE),
     Rule(&flag::list_entry::ADMISSION_PLUGIN),
     Rule(&flag::list_entry::CONTROLLER),

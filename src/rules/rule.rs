@@ -65,6 +65,8 @@ pub enum Check {
     BuiltIn(fn(&mut Context, &mut Tree, &Object)),
     /// A Pod, or a pod template in an object of any kind.
     Pod(fn(&mut Context, &mut Tree, &PodTemplate)),
+    /// An object that goes to a server, as all the checks above have left it.
+    Outcome(fn(&mut Context, &mut Tree, &Object)),
     /// A map that names another object by version and kind.
     Reference(fn(&mut Context, &mut Tree, Reference)),
     /// The value of a key that may hold a PromQL query.

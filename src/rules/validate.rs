@@ -237,7 +237,8 @@ fn is_base64(text: &str) -> bool {
     let digits = text.trim_end_matches(['=', '\r', '\n']);
     let is_break = |byte: &u8| matches!(byte, b'\r' | b'\n');
     let is_digit = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/');
-    digits.bytes().all(|byte| is_digit(byte) || is_break(&byte)) && text.bytes().filter(|byte| !is_break(byte)).count() % 4 == 0
+    digits.bytes().all(|byte| is_digit(byte) || is_break(&byte))
+        && text.bytes().filter(|byte| !is_break(byte)).count() % 4 == 0
 }
 
 fn is_quantity(text: &str) -> bool {

@@ -84,7 +84,7 @@ impl Gate<'_> {
                 }
             }
         }
-        if !tree.is_changed() {
+        if !tree.is_changed() || review.valid_at == Some(tree.mark()) {
             return faults;
         }
         let extent = Extent {

@@ -7,12 +7,10 @@ use crate::rules::context::Context;
 use crate::rules::field::passes::has_entry_for;
 use crate::rules::objects::Object;
 use crate::rules::rule::{Check, Rule, Triggers};
-use crate::rules::scope::Shape;
 use crate::rules::sources;
 use crate::rules::template::Template;
 use crate::rules::trigger::{Term, Trigger};
-use crate::rules::validate::Validation;
-use crate::rules::version::ReviewedVersion;
+use crate::rules::validate::{Validation, has_built_in_schema};
 use crate::rules::violation::{Problem, Violation};
 use crate::settings::Target;
 use crate::syntax::yaml::Tree;
@@ -43,7 +41,7 @@ pub static DROPPED: Rule = Rule {
     sources: &[sources::OPENAPI, sources::FIELD_VALIDATION],
     applies_from: OLDEST,
     triggers: Triggers::Derived(triggers),
-    checks: &[Check::Version(check)],
+    checks: &[Check::Outcome(check)],
 };
 
 pub static NOT_YET_KNOWN: Rule = Rule {
@@ -93,10 +91,9 @@ fn triggers(Target { settings, .. }: Target<'_>) -> Vec<Trigger<'_>> {
     schema::gaps(settings.target).map(trigger).collect()
 }
 
-fn check(cx: &mut Context, tree: &mut Tree, reviewed: &ReviewedVersion) {
-    let object = reviewed.object;
-    // A record is history, and SOPS adds a key of its own and turns every value into a string.
-    if reviewed.has_unknown_reader || cx.scope.shape == Shape::Record || tree.get(tree.root(), "sops").is_some() {
+fn check(cx: &mut Context, tree: &mut Tree, object: &Object) {
+    // SOPS adds a key of its own, and turns every value into a string.
+    if tree.get(tree.root(), "sops").is_some() {
         return;
     }
     let validation = Validation {
@@ -104,8 +101,13 @@ fn check(cx: &mut Context, tree: &mut Tree, reviewed: &ReviewedVersion) {
         definitions: cx.settings.validate.then_some(cx.definitions),
         is_patch: cx.scope.shape.is_patch(),
     };
-    for violation in validation.of_object(tree, object) {
-        if !is_told(cx, tree, object, &violation) {
+    let violations = validation.of_object(tree, object);
+    if violations.is_empty() && object.node == tree.root() && has_built_in_schema(object) {
+        cx.review.valid_at = Some(tree.mark());
+    }
+    for violation in violations {
+        // What a fix has written is for the gate to judge.
+        if !tree.is_parsed(violation.slot) || !is_told(cx, tree, object, &violation) {
             continue;
         }
         let finding = finding(cx, tree, object, &violation);
