@@ -28,7 +28,13 @@ const STATIC_POD_FOLDERS: [&str; 5] = [
 
 /// The scope in which the text inside a string is read; `None` if it is not ours to read.
 pub fn embedded_scope(tree: &Tree, outer: &Scope, string: Id) -> Option<Scope> {
-    let keys = tree.keys_above(string);
+    let mut keys = tree.keys_above(string);
+    // The keys of a ConfigMap or a Secret are its author's, and say nothing of what they hold.
+    if matches!(keys[..], [.., "data" | "stringData", _])
+        && tree.str(string).is_some_and(|text| text.contains("apiVersion"))
+    {
+        keys.pop();
+    }
     let is_under = |names: &[&str]| keys.iter().any(|key| names.contains(key));
     if is_under(&PROSE_KEYS) || is_under(&KEYS_WITH_RULES) || outer.shape == Shape::Record {
         return None;

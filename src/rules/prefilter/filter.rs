@@ -1,5 +1,6 @@
 //! The triggers of all rules, compiled so that one pass over a text answers for them all.
 
+use super::escapes;
 use super::keys::{Table, keys};
 use super::kinds::Names;
 use super::siblings::{Sibling, may_differ, may_hold};
@@ -46,8 +47,8 @@ enum Relation {
 pub struct Scan<'t> {
     text: &'t str,
     signs: Vec<Sign>,
-    /// With `<<`, the keys of one map can stand anywhere.
-    has_merge: bool,
+    /// With `<<` or an escape, the text does not show which keys share a map.
+    hides_siblings: bool,
 }
 
 impl Scan<'_> {
@@ -59,7 +60,7 @@ impl Scan<'_> {
 
     fn passes(&self, SiblingTest { anchor, key, relation }: &SiblingTest) -> bool {
         match relation {
-            _ if self.has_merge => true,
+            _ if self.hides_siblings => true,
             Relation::Beside(usual) => may_differ(self.text, anchor, key, *usual),
             Relation::Under => may_hold(self.text, anchor, key),
         }
@@ -144,7 +145,7 @@ impl Prefilter {
         let mut scan = Scan {
             text,
             signs: Vec::new(),
-            has_merge: false,
+            hides_siblings: false,
         };
         let mut may_be_any_kind = false;
         let mut names = Names::default();
@@ -158,7 +159,7 @@ impl Prefilter {
                     None => may_be_any_kind = true,
                 }
             } else if key.name.is_empty() {
-                scan.has_merge |= text.as_bytes()[..key.offset].ends_with(b"<<");
+                scan.hides_siblings |= text.as_bytes()[..key.offset].ends_with(b"<<");
             }
             let Some(signs) = self.keys.get(key.name) else {
                 continue;
@@ -183,7 +184,7 @@ impl Prefilter {
             }
         }
         if let Some(sign) = self.unknown_kind
-            && (scan.has_merge || names.may_be_unknown())
+            && (scan.hides_siblings || names.may_be_unknown())
         {
             scan.add(sign);
         }
@@ -205,6 +206,17 @@ impl Prefilter {
     }
 
     pub fn scan<'t>(&self, text: &'t str) -> Scan<'t> {
+        let mut scan = self.scan_as_written(text);
+        if let Some(resolved) = escapes::resolved(text) {
+            for sign in self.scan_as_written(&resolved).signs {
+                scan.hides_siblings |= !scan.signs.contains(&sign);
+                scan.add(sign);
+            }
+        }
+        scan
+    }
+
+    fn scan_as_written<'t>(&self, text: &'t str) -> Scan<'t> {
         let mut scan = self.scan_keys(text);
         for mention in versions_in(text) {
             if let Some(sign) = self.versions.get(mention.api.as_bytes()) {
@@ -292,6 +304,12 @@ mod tests {
             ("serviceName: db.internal\n", true),
             ("serviceName: db\n  one\n", true),
             ("image: k8s.gcr.io/pause", true),
+            (r#"image: "k8s\u002egcr\x2eio""#, true),
+            ("image: \"k8s.g\\\n  cr.io\"", true),
+            (
+                r#"{"apiVersion": "apps\/v1", "kind": "Deployment", "template": 1}"#,
+                true,
+            ),
             ("a: apiextensions", false),
             ("a: [extensions]", true),
             (r#"a: "b:\textensions""#, true),

@@ -1,5 +1,6 @@
 //! Decides from a document's text alone whether any rule could match it, so that most are never parsed.
 
+mod escapes;
 mod filter;
 mod keys;
 mod kinds;

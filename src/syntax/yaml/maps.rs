@@ -11,6 +11,8 @@ use crate::syntax::text;
 /// Up to this many keys, comparing each pair is faster than hashing.
 const FEW_KEYS: usize = 32;
 
+const MIN_MERGE_LIMIT: usize = 100_000;
+
 /// A slot that a map has or inherits.
 #[derive(Clone, Copy)]
 pub(super) struct Member {
@@ -68,21 +70,22 @@ impl Tree<'_> {
 
     /// Every slot that a map has or inherits, strongest first.
     pub(super) fn by_precedence(&self, map: Id) -> Vec<Member> {
+        let mut members = self.members_and_merges(map);
+        members.retain(|member| !self.is_merge(member.slot));
+        members
+    }
+
+    fn members_and_merges(&self, map: Id) -> Vec<Member> {
         let mut found = Vec::new();
         let mut merged = HashSet::new();
         let mut pending = Vec::new();
         self.push_members(map, &mut pending);
         while let Some(member) = pending.pop() {
+            found.push(member);
             if !self.is_merge(member.slot) {
-                found.push(member);
                 continue;
             }
-            let value = self.value(member.slot);
-            let mut sources = if self.is_list(value) {
-                self.items(value)
-            } else {
-                vec![value]
-            };
+            let mut sources = self.merged_by(member.slot);
             sources.retain(|source| merged.insert(*source));
             // The first map of a merged list is the strongest, so it goes on top.
             for source in sources.into_iter().rev() {
@@ -90,6 +93,37 @@ impl Tree<'_> {
             }
         }
         found
+    }
+
+    fn merged_by(&self, slot: Id) -> Vec<Id> {
+        let value = self.value(slot);
+        if self.is_list(value) {
+            self.items(value)
+        } else {
+            vec![value]
+        }
+    }
+
+    /// How many entries all maps together may inherit. Each lookup reads those of its map, so this keeps the work in
+    /// proportion to the text.
+    pub(super) fn merge_limit(&self) -> usize {
+        MIN_MERGE_LIMIT.max(self.text.len())
+    }
+
+    pub(super) fn map_past_merge_limit(&self) -> Option<Id> {
+        if !self.has_merges {
+            return None;
+        }
+        let mut left = self.merge_limit();
+        for map in self.parsed_ids().filter(|id| self.is_map(*id)) {
+            if self.slots(map).iter().any(|slot| self.is_merge(*slot)) {
+                match left.checked_sub(self.members_and_merges(map).len()) {
+                    Some(rest) => left = rest,
+                    None => return Some(map),
+                }
+            }
+        }
+        None
     }
 
     fn push_members(&self, owner: Id, members: &mut Vec<Member>) {

@@ -78,6 +78,15 @@ impl<'t> Tree<'t> {
         tree.top = tree.new_item(root);
         tree.node_mut(root).parent = tree.top;
         tree.parsed = tree.nodes.len();
+        if let Some(map) = tree.map_past_merge_limit() {
+            return Err(ParseError {
+                offset: tree.span(map).start,
+                message: format!(
+                    "its `<<` keys merge more than the limit of {} entries",
+                    tree.merge_limit()
+                ),
+            });
+        }
         Ok(tree)
     }
 }

@@ -19,14 +19,26 @@ pub fn documents(text: &str) -> impl Iterator<Item = Span> {
     let spans = ends.map(move |end| {
         let span = start..end;
         start = end;
-        // To a parser this marker is text, so it is part of no document.
-        if text[span.clone()].starts_with("---#") {
-            span.start + 3..end
-        } else {
-            span
-        }
+        span.start + unparsed_start(&text[span])..end
     });
     spans.filter(|span| !span.is_empty())
+}
+
+/// How much of a document's start is part of no document, since a parser would take it for text.
+fn unparsed_start(document: &str) -> usize {
+    const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+    if !document.starts_with("---") {
+        return 0;
+    }
+    // Files that were joined keep their marks, and kubectl gives each to the parser without the marker above it.
+    let second_line = text::next_line(document, 0);
+    let after_marker = document["---".len()..second_line].trim_ascii_start();
+    if document[second_line..].starts_with(BYTE_ORDER_MARK)
+        && (after_marker.is_empty() || after_marker.starts_with('#'))
+    {
+        return second_line + BYTE_ORDER_MARK.len();
+    }
+    if document.starts_with("---#") { "---".len() } else { 0 }
 }
 
 /// Where a document ends, if the line that starts at `line` ends one.
@@ -92,6 +104,11 @@ mod tests {
     #[test]
     fn a_comment_may_touch_its_marker() {
         assert_eq!(split("a: 1\n---# c\nb: 2\n"), ["a: 1\n", "# c\nb: 2\n"]);
+    }
+
+    #[test]
+    fn a_byte_order_mark_after_a_marker_is_part_of_no_document() {
+        assert_eq!(split("a: 1\n---\r\n\u{FEFF}b: 2\n"), ["a: 1\n", "b: 2\n"]);
     }
 
     #[test]
