@@ -157,3 +157,35 @@ fn a_schema_that_is_deep_only_through_aliases_gets_no_fix() {
     let run = capped(&Repo::new(&[("a.yaml", &text)]), "check --target 1.37");
     assert!(run.code == 1 && run.out.contains("nested too deeply"), "{}", run.err);
 }
+
+#[test]
+fn a_chain_of_merges_is_answered_up_to_its_limit_and_refused_past_it() {
+    for (length, code) in [(100, 0), (20_000, 1)] {
+        let links: String = (1..length)
+            .map(|link| format!("- &m{link} {{<<: *m{}, k: v}}\n", link - 1))
+            .collect();
+        let repo = Repo::new(&[("a.yaml", &format!("{OLD_ROLE}chain:\n- &m0 {{k: v}}\n{links}"))]);
+        let run = capped(&repo, "fix --target 1.37");
+        assert_eq!(
+            (run.code, run.out.contains("merge more than the limit")),
+            (code, code == 1)
+        );
+    }
+}
+
+#[test]
+fn the_rules_of_a_role_are_not_compared_in_pairs() {
+    let rules: String = (0..5000)
+        .map(|number| format!("- {{apiGroups: [extensions], resources: [ingresses/s{number}], verbs: [get]}}\n"))
+        .collect();
+    let newer = "- {apiGroups: [networking.k8s.io], resources: ['*'], verbs: [get]}\n";
+    let repo = Repo::new(&[("a.yaml", &format!("{NEW_ROLE}rules:\n{rules}{newer}"))]);
+    assert_eq!(capped(&repo, "check --fail-on warning").code, 0);
+}
+
+#[test]
+fn a_version_that_a_script_names_on_every_line_is_looked_up_once() {
+    let lines = "curl host/apis/batch/v1beta1\n".repeat(30_000);
+    let repo = Repo::new(&[("a.sh", &format!("{lines}kubelet --logtostderr\n"))]);
+    assert_eq!(capped(&repo, "check").code, 1);
+}

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use hashbrown::{HashMap, HashSet};
 use serde_json::json;
 
 use crate::catalog::{Hop, OLDEST, group_of, version_of};
@@ -167,37 +168,31 @@ impl Matcher {
         self.has_version(api) && !self.subresources(kind).is_empty()
     }
 
-    fn has_subresource(&self, kind: &str, wanted: &str) -> bool {
-        includes(&self.names, "*") || self.subresources(kind).iter().any(|own| ["*", wanted].contains(own))
-    }
-
-    /// Whether `all` together match in the version of `hop` whatever this one matched of `kind`.
-    fn is_covered(&self, all: &[Self], kind: &str, hop: &Hop) -> bool {
+    /// Whether the matchers of its list together match in the version of `hop` whatever this one matched of `kind`.
+    fn is_covered(&self, coverage: &mut Coverage, kind: &str, hop: &Hop) -> bool {
+        let grants = coverage.grants(hop.to_api, hop.to_kind);
         self.subresources(kind).into_iter().all(|subresource| {
             let covering = || {
-                all.iter().filter(|other| {
-                    other.list == self.list
-                        && other.has_version(hop.to_api)
-                        && other.has_subresource(hop.to_kind, subresource)
-                })
+                [subresource, "*"]
+                    .into_iter()
+                    .filter_map(|own| grants.get(&(self.list, own)))
             };
-            let has_verb =
-                |verb: &String| covering().any(|other| other.verbs.is_empty() || includes(&other.verbs, verb));
+            let has_verb = |verb: &String| covering().any(|verbs| verbs.contains(verb.as_str()) || verbs.contains("*"));
             covering().next().is_some() && self.verbs.iter().all(has_verb)
         })
     }
 
-    /// The routes of the kinds that it matches only in versions that are gone. `all` are the object's matchers.
-    fn lost_kinds<'c>(&self, target: Target<'c>, all: &[Self]) -> Vec<Route<'c>> {
+    /// The routes of the kinds that it matches only in versions that are gone.
+    fn lost_kinds<'c>(&self, target: Target<'c>, coverage: &mut Coverage) -> Vec<Route<'c>> {
         let Target { catalog, settings } = target;
         // Only a rule that names a version, or a group that kinds have left, can have gone stale.
         if self.versions.is_empty() && !self.groups.iter().any(|group| catalog.is_abandoned_group(group)) {
             return Vec::new();
         }
-        let is_still_matched = |route: &Route| {
+        let mut is_still_matched = |route: &Route| {
             catalog.successors(route.old_api(), route.kind).any(|hop| {
                 settings.serves(catalog, route.from.pass, hop.to_api, hop.to_kind)
-                    && self.is_covered(all, route.kind, &hop)
+                    && self.is_covered(coverage, route.kind, &hop)
             })
         };
         let names_a_kind = self.names.iter().any(|name| !name.starts_with('*'));
@@ -265,6 +260,33 @@ impl Matcher {
     }
 }
 
+/// For a list of matchers and a subresource, the verbs that are matched. `*` stands for any of either.
+type Grants<'m> = HashMap<(Id, &'m str), HashSet<&'m str>>;
+
+/// What the matchers of an object match together, worked out once for each version and kind.
+struct Coverage<'m> {
+    matchers: &'m [Matcher],
+    by_version_and_kind: HashMap<(String, String), Grants<'m>>,
+}
+
+impl<'m> Coverage<'m> {
+    fn grants(&mut self, api: &str, kind: &str) -> &Grants<'m> {
+        let entry = self.by_version_and_kind.entry((api.to_owned(), kind.to_owned()));
+        entry.or_insert_with(|| {
+            let mut grants = Grants::new();
+            for matcher in self.matchers.iter().filter(|matcher| matcher.has_version(api)) {
+                let any_subresource = includes(&matcher.names, "*").then_some("*");
+                for subresource in matcher.subresources(kind).into_iter().chain(any_subresource) {
+                    let verbs = grants.entry((matcher.list, subresource)).or_default();
+                    verbs.extend(matcher.verbs.iter().map(String::as_str));
+                    verbs.extend(matcher.verbs.is_empty().then_some("*"));
+                }
+            }
+            grants
+        })
+    }
+}
+
 fn distinct<'a>(words: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut words: Vec<&str> = words.collect();
     words.sort_unstable();
@@ -278,8 +300,12 @@ fn check_matchers(cx: &mut Context, tree: &mut Tree, object: &Object) {
     };
     let nodes = select(tree, object.node, path);
     let matchers: Vec<Matcher> = nodes.into_iter().map(|node| Matcher::read(tree, node)).collect();
+    let mut coverage = Coverage {
+        matchers: &matchers,
+        by_version_and_kind: HashMap::new(),
+    };
     for matcher in &matchers {
-        let lost = matcher.lost_kinds(cx.target(), &matchers);
+        let lost = matcher.lost_kinds(cx.target(), &mut coverage);
         if lost.is_empty() {
             continue;
         }
@@ -302,14 +328,18 @@ fn check_kyverno(cx: &mut Context, tree: &mut Tree, object: &Object) {
         true
     });
     for list in lists {
-        for item in tree.items(list) {
-            check_kyverno_kind(cx, tree, object, list, item);
+        let items = tree.items(list);
+        let text_of = |tree: &Tree, item: Id| tree.str(item).map(str::to_owned);
+        let mut listed: HashSet<String> = items.iter().filter_map(|item| text_of(tree, *item)).collect();
+        for item in items {
+            check_kyverno_kind(cx, tree, object, &listed, item);
+            listed.extend(text_of(tree, item));
         }
     }
 }
 
 /// Kyverno writes a kind as `group/version/Kind`.
-fn check_kyverno_kind(cx: &mut Context, tree: &mut Tree, object: &Object, list: Id, item: Id) {
+fn check_kyverno_kind(cx: &mut Context, tree: &mut Tree, object: &Object, listed: &HashSet<String>, item: Id) {
     let Some((api, kind)) = tree.str(item).and_then(|text| text.rsplit_once('/')) else {
         return;
     };
@@ -317,8 +347,7 @@ fn check_kyverno_kind(cx: &mut Context, tree: &mut Tree, object: &Object, list: 
         return;
     };
     let new = format!("{}/{}", route.to_api, route.to_kind);
-    let matches_new = |other: Id| tree.str(other).is_some_and(|other| other == new || other == kind);
-    if !route.is_error() || !route.has_successor() || tree.items(list).into_iter().any(matches_new) {
+    if !route.is_error() || !route.has_successor() || listed.contains(&new) || listed.contains(kind) {
         return;
     }
     let subject = format!("{} matches {kind} only as", object.label());

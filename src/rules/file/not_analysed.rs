@@ -1,5 +1,7 @@
 //! What to say about text that names something a rule looks for and cannot be analysed.
 
+use hashbrown::HashSet;
+
 use crate::catalog::{Api, GateSet, Mention, OLDEST, Stage, versions_in};
 use crate::diagnostic::{Finding, Severity, Site};
 use crate::rules::rule::{Rule, Triggers};
@@ -75,7 +77,8 @@ struct OldVersion<'t> {
 fn old_version<'t>(target: Target, text: &'t str) -> Option<OldVersion<'t>> {
     let names_a_kind = |old: &Api| old.entry.kinds.iter().any(|kind| text.contains(kind));
     let mut first = None;
-    for mention in versions_in(text) {
+    let mut seen = HashSet::new();
+    for mention in versions_in(text).filter(|mention| seen.insert(mention.api)) {
         for old in target.catalog.old_version(mention.api).filter(names_a_kind) {
             let releases = old.removed().zip(target.settings.target_for(old.pass));
             let is_removed = releases.is_some_and(|(removed, wanted)| removed <= wanted);
