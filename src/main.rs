@@ -18,14 +18,15 @@ fn main() -> ExitCode {
     let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(run);
     let status = match thread {
         Ok(thread) => thread.join().unwrap_or(Status::Failed),
-        Err(_) => Status::Failed,
+        // Only very deep nesting needs the larger stack.
+        Err(_) => run(),
     };
     ExitCode::from(status as u8)
 }
 
 fn run() -> Status {
     let cli = Cli::parse();
-    // A panic while analysing is caught and reported with the file that caused it.
+    // A panic is caught, and reported with the file that caused it.
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
     }
@@ -39,21 +40,20 @@ fn run() -> Status {
     let mut out = BufWriter::with_capacity(BUFFER_SIZE, passing_through(io::stdout(), out_colour));
     let mut err = BufWriter::with_capacity(BUFFER_SIZE, passing_through(io::stderr(), err_colour));
     let mut terminal = io::stderr();
+    let is_watched = terminal.is_terminal();
     let mut console = Console {
         input: &mut io::stdin(),
         out: OutputStream {
             writer: &mut out,
             colour: out_colour,
+            is_terminal: io::stdout().is_terminal(),
         },
         err: OutputStream {
             writer: &mut err,
             colour: err_colour,
+            is_terminal: is_watched,
         },
-        terminal: if terminal.is_terminal() {
-            Some(&mut terminal)
-        } else {
-            None
-        },
+        terminal: if is_watched { Some(&mut terminal) } else { None },
     };
     cli::run(cli, &mut console)
 }

@@ -64,10 +64,17 @@ pub fn analyse(
     for (number, (source, file)) in sources.iter().zip(&mut solution.files).enumerate() {
         if source.is_wanted
             && source.malformed_at().is_some()
-            && (source.matches || project.workspace.roots.contains(&source.path))
+            && (source.matches || project.workspace.is_named(&source.path))
         {
             file.before = Vec::from_iter(source.why_unreadable(project.catalog, FileId(number)));
             file.after = None;
+        }
+        if source.is_wanted && !file.before.is_empty() {
+            let comments = |text: &str| source.ineffective_ignores(FileId(number), text);
+            file.before.extend(comments(source.text()));
+            if let Some(after) = &mut file.after {
+                after.extend(comments(file.new_text.as_ref().map_or(source.text(), |text| text)));
+            }
         }
     }
     Some(solution)

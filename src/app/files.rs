@@ -1,27 +1,72 @@
 //! `check`, `diff` and `fix`: analyses each group of files in parallel, writes them, and gathers the results.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::analyse::{analyse, definitions};
 use super::discover::{self, Scan};
+use super::disputes::Claims;
 use super::gaps::{self, Gap};
 use super::groups::{self, FileGroup};
+use super::origin::Origin;
+use super::panics::catching_panic;
 use super::project::Project;
+use super::reading::stream_source;
 use super::results::{Change, FileReport, Mode, Report, Secrecy};
+use super::workspace::Workspace;
 use super::write::write_group;
-use crate::diagnostic::Reason;
+use crate::diagnostic::{Diagnostic, Reason};
+use crate::io::git::repository;
 use crate::io::read::load;
-use crate::rules::{Definitions, Notes};
+use crate::rules::{Definitions, Notes, is_static_pod_path};
 use crate::solve::FileSolution;
+use crate::syntax::credentials::mask_sentence;
+use crate::syntax::paths::normalized;
 use crate::units::source::{self, Source};
 
 const MALFORMED: &str = "The fix would change a file that is not valid UTF-8.";
 
 /// Analyses what a scan found and, for `fix`, writes the files.
 pub fn run(project: Project, scan: Scan, mode: Mode) -> Report {
+    let mut report = run_groups(project, scan, mode);
+    let mut claims = Claims::default();
+    claims.add(&report);
+    if claims.has_undisputed() {
+        claims.add(&check_surroundings(project));
+    }
+    claims.drop_undisputed(&mut report);
+    start_patch_at_top(project.workspace, &mut report);
+    report
+}
+
+/// What a run on the whole repository would find. It is empty if this run is one.
+fn check_surroundings(project: Project) -> Report {
+    let folders = Vec::from_iter(discover::nearby_folders(project.workspace));
+    let workspace = &Workspace::new(&folders);
+    let project = Project { workspace, ..project };
+    run_groups(project, discover::scan(project), Mode::Check)
+}
+
+/// Git takes no path that climbs out of the folder in which a patch is applied.
+fn start_patch_at_top(workspace: &Workspace, report: &mut Report) {
+    let mut patched = report.files.iter().filter(|file| file.proposed_text().is_some());
+    if !patched.any(|file| file.patch_path.starts_with("..")) {
+        return;
+    }
+    let here = &workspace.current_folder;
+    let Some(top) = repository(here) else { return };
+    for file in &mut report.files {
+        if let Ok(inner) = normalized(&here.join(&file.patch_path)).strip_prefix(top) {
+            file.patch_path = inner.to_owned();
+        }
+    }
+    report.is_patch_from_top = true;
+}
+
+fn run_groups(project: Project, mut scan: Scan, mode: Mode) -> Report {
+    let grouping = groups::find(project, &mut scan.sources);
     let mut report = report_on(&scan.sources);
     report.problems = scan.problems;
     report.notes = scan.notes;
@@ -32,7 +77,7 @@ pub fn run(project: Project, scan: Scan, mode: Mode) -> Report {
         gaps: scan.gaps,
         is_stream: false,
     };
-    let parts: Vec<GroupReport> = groups::form(project, &runner.definitions, scan.sources)
+    let parts: Vec<GroupReport> = groups::form(grouping, &runner.definitions, scan.sources)
         .into_par_iter()
         .with_max_len(1)
         .map(|group| runner.group(group))
@@ -43,7 +88,7 @@ pub fn run(project: Project, scan: Scan, mode: Mode) -> Report {
 /// Analyses a stream. The report's one file holds its text, fixed if the mode is `fix`.
 pub fn run_on_stream(project: Project, bytes: Vec<u8>, mode: Mode) -> Report {
     let undecoded = source::is_malformed(&bytes).then(|| bytes.clone());
-    let group = FileGroup::plain(discover::stream_source(project, bytes));
+    let group = FileGroup::plain(stream_source(project, bytes));
     let report = report_on(&group.sources);
     let runner = Runner {
         project,
@@ -56,7 +101,11 @@ pub fn run_on_stream(project: Project, bytes: Vec<u8>, mode: Mode) -> Report {
     if let Some(file) = part.files.first_mut() {
         file.undecoded = undecoded;
     }
-    gather(project, report, vec![part])
+    let mut report = gather(project, report, vec![part]);
+    let mut claims = Claims::default();
+    claims.add(&report);
+    claims.drop_undisputed(&mut report);
+    report
 }
 
 /// A report that so far only says what was read, and for which targets.
@@ -80,7 +129,6 @@ fn gather(project: Project, mut report: Report, parts: Vec<GroupReport>) -> Repo
     if report.targets.is_empty() {
         report.targets.insert(project.default_profile().settings.target);
     }
-    report.drop_undisputed();
     report.sort();
     report
 }
@@ -172,6 +220,10 @@ impl Runner<'_> {
             if source.malformed_at().is_some() {
                 source.frozen = Some(MALFORMED);
             }
+            if source.frozen.is_none() {
+                source.frozen = self.origin(source).map(Origin::why_frozen);
+            }
+            source.holds_static_pods = holds_static_pods(workspace, &source.path);
         }
         missing.map(|name| gaps::limit(&name))
     }
@@ -179,9 +231,14 @@ impl Runner<'_> {
     /// `None` if there is nothing to say of the file.
     fn file_report(&self, source: Source, solved: FileSolution, fate: Fate) -> Option<FileReport> {
         let name = self.name(&source);
+        let origin = [Origin::Generated, Origin::Vendored]
+            .into_iter()
+            .find(|origin| source.frozen == Some(origin.why_frozen()));
         let content = source.content.unwrap_or_default();
         let mut file = FileReport {
             name,
+            patch_path: self.project.workspace.shown_path(&source.path),
+            origin,
             diagnostics: solved.before,
             text: content.text.shared(),
             encoding: content.encoding,
@@ -195,6 +252,10 @@ impl Runner<'_> {
         }
         if fate == Fate::Written {
             file.diagnostics = solved.after.unwrap_or(file.diagnostics);
+        }
+        for Diagnostic { finding, .. } in &mut file.diagnostics {
+            mask_sentence(&mut finding.headline);
+            finding.advice.iter_mut().for_each(mask_sentence);
         }
         if let Some(new_text) = solved.new_text {
             file.change = match fate {
@@ -220,6 +281,13 @@ impl Runner<'_> {
         Some(file)
     }
 
+    fn origin(&self, source: &Source) -> Option<Origin> {
+        if self.is_stream {
+            return None;
+        }
+        Origin::of(self.project.workspace, source)
+    }
+
     fn name(&self, source: &Source) -> String {
         if self.is_stream {
             "-".to_owned()
@@ -229,15 +297,16 @@ impl Runner<'_> {
     }
 }
 
+/// The name of the folder that holds a checkout says nothing of its Pods. On a node, the whole path does.
+fn holds_static_pods(workspace: &Workspace, path: &Path) -> bool {
+    let says_so = |path: &Path| is_static_pod_path(&path.to_string_lossy());
+    let is_on_node = || path.starts_with("/etc") || path.starts_with("/var/lib/rancher");
+    says_so(path) && (is_on_node() || says_so(workspace.inner_path(path)))
+}
+
 /// A bug that one group trips leaves that group untouched, since writing comes last, and the run goes on.
 fn catching_panics<T>(name: &str, work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let message = match panic.downcast_ref::<String>() {
-            Some(message) => message.as_str(),
-            None => panic.downcast_ref::<&str>().copied().unwrap_or_default(),
-        };
-        // After a backtick, a panic's message quotes the text that it was about.
-        let cause = message.split('`').next().unwrap_or_default();
+    catching_panic(work).unwrap_or_else(|cause| {
         Err(format!(
             "a bug in kubelift stopped the analysis of {name}, which was left as it is: {cause}"
         ))

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::groups::{FileGroup, GroupKind};
 use crate::diagnostic::{Applicability, Objections, Reason};
-use crate::io::paths::repository;
+use crate::io::git::repository;
 use crate::units::chart::CHART_FILE;
 use crate::units::{Draft, Edited, Fault, OpenUnit, Store, Unit, accepted};
 
@@ -13,12 +13,14 @@ use crate::units::{Draft, Edited, Fault, OpenUnit, Store, Unit, accepted};
 pub enum Gap {
     Kustomization(PathBuf),
     Folder(PathBuf),
+    /// The `kubelift.toml` of files that the user did not ask about.
+    Configuration(PathBuf),
 }
 
 impl Gap {
     pub fn path(&self) -> &Path {
         match self {
-            Self::Kustomization(path) | Self::Folder(path) => path,
+            Self::Kustomization(path) | Self::Folder(path) | Self::Configuration(path) => path,
         }
     }
 
@@ -26,6 +28,11 @@ impl Gap {
     pub fn may_touch(&self, group: &FileGroup) -> bool {
         let mut paths = group.sources.iter().map(|source| source.path.as_path());
         match (group.kind, self) {
+            // A file that was asked about is under another, or the run would have stopped.
+            (_, Self::Configuration(file)) => {
+                let mut others = group.sources.iter().filter(|source| !source.is_wanted);
+                others.any(|source| file.parent().is_some_and(|folder| source.path.starts_with(folder)))
+            }
             (GroupKind::Kustomize, _) => paths.next().and_then(repository) == repository(self.path()),
             // Kustomize takes single files only from the kustomization's own folder and below.
             (GroupKind::Plain, Self::Kustomization(kustomization)) => {

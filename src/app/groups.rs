@@ -45,18 +45,25 @@ impl FileGroup {
     }
 }
 
-/// The groups that may have something to report. The largest come first, so that no core is left with one at the end.
-pub fn form(project: Project, definitions: &Definitions, mut sources: Vec<Source>) -> Vec<FileGroup> {
+/// Which files change together.
+pub struct Grouping {
+    /// The charts and trees, still empty.
+    groups: Vec<FileGroup>,
+    /// For each source, its place in `groups`.
+    group_of: Vec<Option<usize>>,
+}
+
+/// A kustomization can name files that the walk did not take, and these are added to `sources`.
+pub fn find(project: Project, sources: &mut Vec<Source>) -> Grouping {
     let mut groups = Vec::new();
-    let folders = ChartFolders::new(&sources);
-    let mut group_of = add_charts(&folders, &sources, &mut groups);
+    let folders = ChartFolders::new(sources);
+    let mut group_of = add_charts(&folders, sources, &mut groups);
     let is_bound: Vec<bool> = sources
         .iter()
         .zip(&group_of)
         .map(|(source, chart)| chart.is_some() && is_bound_to_chart(&folders, &source.path))
         .collect();
-    // A kustomization can name files that the walk did not take, and these are added to `sources`.
-    let trees = trees::find(project, &mut sources, |file| is_bound.get(file.0) != Some(&true));
+    let trees = trees::find(project, sources, |file| is_bound.get(file.0) != Some(&true));
     group_of.resize(sources.len(), None);
     for files in trees {
         for file in files {
@@ -64,6 +71,12 @@ pub fn form(project: Project, definitions: &Definitions, mut sources: Vec<Source
         }
         groups.push(FileGroup::empty(GroupKind::Kustomize));
     }
+    Grouping { groups, group_of }
+}
+
+/// The groups that may have something to report. The largest come first, so that no core is left with one at the end.
+pub fn form(grouping: Grouping, definitions: &Definitions, sources: Vec<Source>) -> Vec<FileGroup> {
+    let Grouping { mut groups, group_of } = grouping;
     for (source, group) in sources.into_iter().zip(group_of) {
         if let Some(group) = group {
             groups[group].sources.push(source);

@@ -2,13 +2,17 @@
 
 mod analyse;
 pub mod discover;
+mod disputes;
 pub mod explain;
 pub mod files;
 mod gaps;
 mod groups;
+pub mod origin;
+pub mod panics;
 pub mod plan;
 pub mod profile;
 pub mod project;
+mod reading;
 pub mod release;
 pub mod results;
 pub mod scopes;

@@ -1,6 +1,6 @@
 //! The settings of a file, with what is derived from them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::catalog::Catalog;
@@ -33,4 +33,7 @@ pub struct Configured {
 /// Says which settings hold for a file.
 pub trait Profiles: Sync {
     fn for_file(&self, path: &Path) -> Configured;
+
+    /// The configuration files met so far that have a mistake.
+    fn unusable_files(&self) -> Vec<PathBuf>;
 }

@@ -58,6 +58,7 @@ impl Project<'_> {
             is_wanted,
             matches: false,
             frozen,
+            holds_static_pods: false,
             custom_versions: Vec::new(),
         }
     }

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use hashbrown::{HashMap, HashSet};
-
+use super::origin::Origin;
 use crate::catalog::Version;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::rules::Notes;
@@ -47,6 +47,10 @@ pub enum Secrecy {
 #[derive(Debug, Default)]
 pub struct FileReport {
     pub name: String,
+    /// Its name in a patch.
+    pub patch_path: PathBuf,
+    /// If a tool owns it, so that it gets no fix.
+    pub origin: Option<Origin>,
     /// In order. If it was written, or a file of its unit was, those that are left.
     pub diagnostics: Vec<Diagnostic>,
     /// The text that the findings point into.
@@ -130,6 +134,8 @@ pub struct Report {
     pub targets: BTreeSet<Version>,
     /// Some file had no `from`.
     pub lacks_from: bool,
+    /// The patch reaches above the current folder, so its paths start at the top of the repository.
+    pub is_patch_from_top: bool,
 }
 
 impl Report {
@@ -157,27 +163,6 @@ impl Report {
     /// The oldest Kubernetes on which all those fixes hold, if any of them has such a limit.
     pub fn holds_from(&self) -> Option<Version> {
         self.files.iter().flat_map(|file| &file.fixed).flatten().max().copied()
-    }
-
-    /// Drops the findings that stand only if disputed, where all say the same of their subject.
-    pub(super) fn drop_undisputed(&mut self) {
-        let mut claims: HashMap<String, HashSet<String>> = HashMap::new();
-        for claim in self
-            .diagnostics()
-            .filter_map(|diagnostic| diagnostic.finding.only_if_disputed.as_deref())
-        {
-            claims
-                .entry(claim.subject.clone())
-                .or_default()
-                .insert(claim.value.clone());
-        }
-        for file in &mut self.files {
-            file.diagnostics
-                .retain(|diagnostic| match &diagnostic.finding.only_if_disputed {
-                    Some(claim) => claims.get(&claim.subject).is_some_and(|claims| claims.len() > 1),
-                    None => true,
-                });
-        }
     }
 
     /// Puts everything in an order that does not depend on thread timing, and tells each finding once.

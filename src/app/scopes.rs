@@ -20,7 +20,7 @@ pub fn by_target(workspace: &Workspace, scan: &Scan) -> Scopes {
         return scopes;
     }
     let wanted = || scan.sources.iter().filter(|source| source.is_wanted);
-    let is_given = |path: &&Path| workspace.roots.iter().any(|root| path.starts_with(root));
+    let is_given = |path: &&Path| workspace.is_given(path);
     let mut targets_below: HashMap<&Path, BTreeSet<Version>> = HashMap::new();
     for source in wanted() {
         for path in source.path.ancestors().take_while(is_given) {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use hashbrown::HashSet;
 use rayon::prelude::*;
 
-use super::project::{Arrival, Project};
+use super::project::Project;
+use super::reading::listed_source;
 use crate::diagnostic::FileId;
 use crate::io::names::is_linked_kustomization;
 use crate::io::paths::resolved;
@@ -108,8 +109,9 @@ impl Finder<'_> {
                 self.patchers.push(file);
                 self.hold_charts(&layer, &source.readable_text());
             }
-            let generated = layer.hashed_files.iter().filter_map(|path| self.index.file(path));
-            files.extend(generated.filter(|used| self.sources[used.0].matches));
+            for path in &layer.hashed_files {
+                files.extend(self.find(path).filter(|used| self.sources[used.0].matches));
+            }
             for link in layer.links() {
                 match self.find(&link.path) {
                     Some(used) => files.push(used),
@@ -153,8 +155,8 @@ impl Finder<'_> {
             resolved(&found).ok()?
         };
         let file = FileId(self.sources.len());
-        let source = self.project.source(path.clone(), Arrival::Nearby);
-        if is_kustomization(source.name()) {
+        let source = listed_source(self.project, path.clone());
+        if holds_layers(&source) {
             self.pending.push(file);
         }
         self.sources.push(source);

@@ -3,7 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::io::paths::{current_folder, remotes, repository, resolved};
+use crate::io::git::{remotes, repository};
+use crate::io::names::is_vendor_folder;
+use crate::io::paths::{current_folder, resolved};
 use crate::units::kustomize::Folders;
 
 pub struct Workspace {
@@ -64,18 +66,57 @@ impl Workspace {
     }
 
     pub fn is_in_bounds(&self, path: &Path) -> bool {
-        self.bounds.iter().any(|bound| path.starts_with(bound))
+        lies_in(&self.bounds, path)
+    }
+
+    /// Whether the user named the path, or a folder above it.
+    pub fn is_given(&self, path: &Path) -> bool {
+        lies_in(&self.roots, path)
+    }
+
+    pub fn is_named(&self, path: &Path) -> bool {
+        self.roots.binary_search_by(|root| root.as_path().cmp(path)).is_ok()
+    }
+
+    /// Whether a file lies in a package manager's folder into which no path that the user gave leads.
+    pub fn is_vendored(&self, file: &Path) -> bool {
+        let Some(vendor) = file.ancestors().skip(1).find(|folder| is_vendor_folder(folder)) else {
+            return false;
+        };
+        let first_inside = self.roots.partition_point(|root| root.as_path() < vendor);
+        let has_root = self
+            .roots
+            .get(first_inside)
+            .is_some_and(|root| root.starts_with(vendor));
+        if self.is_given(file) {
+            let mut way_down = file.ancestors().take_while(|path| path.starts_with(vendor));
+            !way_down.any(|path| self.is_named(path))
+        } else {
+            !has_root
+        }
+    }
+
+    /// The part of a path that is the same wherever the files are checked out.
+    pub fn inner_path<'p>(&self, path: &'p Path) -> &'p Path {
+        let outside = repository(path).or(self.current_folder.parent());
+        outside
+            .and_then(|outside| path.strip_prefix(outside).ok())
+            .unwrap_or(path)
     }
 
     /// A path as the output shows it: from the current folder where that is near, with forward slashes.
     pub fn display(&self, path: &Path) -> String {
-        let relative = self.relative(path);
-        let shown = relative.as_deref().unwrap_or(path).to_string_lossy();
+        let path = self.shown_path(path);
+        let shown = path.to_string_lossy();
         if cfg!(windows) {
             shown.replace('\\', "/")
         } else {
             shown.into_owned()
         }
+    }
+
+    pub fn shown_path(&self, path: &Path) -> PathBuf {
+        self.relative(path).unwrap_or_else(|| path.to_owned())
     }
 
     pub fn cannot_read(&self, path: &Path, cause: &io::Error) -> String {
@@ -93,6 +134,15 @@ impl Workspace {
         }
         None
     }
+}
+
+/// Whether a path is one of `folders`, which are in order, or lies below one.
+fn lies_in(folders: &[PathBuf], path: &Path) -> bool {
+    if let [only] = folders {
+        return path.starts_with(only);
+    }
+    let is_listed = |above: &Path| folders.binary_search_by(|folder| folder.as_path().cmp(above)).is_ok();
+    path.ancestors().any(is_listed)
 }
 
 impl Folders for Workspace {

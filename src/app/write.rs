@@ -4,16 +4,49 @@ use super::workspace::Workspace;
 use crate::catalog::versions_in;
 use crate::io::write::{FileReplacement, replace_all};
 use crate::solve::FileSolution;
+use crate::units::kustomize::holds_layers;
 use crate::units::source::Source;
 
 struct ChangedFile<'c> {
     source: &'c Source,
     new_text: &'c str,
-    /// The fixes are its own, rather than those of a file that it follows.
-    has_fixes: bool,
+    solution: &'c FileSolution,
+}
+
+/// When a file is renamed, so that a run killed between two renames leaves a state that the next run finishes. That
+/// run only looks for the followers of an object which is still on its old version.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    OnlyFields,
+    /// It names the version of an object elsewhere: a patch, or a named template.
+    Follower,
+    FollowerWithFixes,
+    /// A Flux or Argo CD object that moves itself, and may patch others.
+    MovingFollower,
+    MovingObject,
 }
 
 impl ChangedFile<'_> {
+    fn turn(&self) -> Turn {
+        let mut fixes = self
+            .solution
+            .before
+            .iter()
+            .filter(|diagnostic| diagnostic.is_accepted());
+        let moves_object = fixes.any(|diagnostic| diagnostic.finding.site.field.ends_with("apiVersion"));
+        if !self.changes_versions() {
+            Turn::OnlyFields
+        } else if self.solution.fixed.is_empty() {
+            Turn::Follower
+        } else if !moves_object {
+            Turn::FollowerWithFixes
+        } else if holds_layers(self.source) {
+            Turn::MovingFollower
+        } else {
+            Turn::MovingObject
+        }
+    }
+
     fn changes_versions(&self) -> bool {
         let versions = |text| versions_in(text).map(|mention| mention.api);
         !versions(self.source.text()).eq(versions(self.new_text))
@@ -29,8 +62,6 @@ impl ChangedFile<'_> {
     }
 }
 
-/// Files are renamed so that a run killed between two of them leaves a state that the next run finishes:
-/// first those where only fields changed, then patches and definitions, and the objects' own files last.
 pub fn write_group(workspace: &Workspace, sources: &[Source], outcomes: &[FileSolution]) -> Result<(), String> {
     let mut changed = Vec::new();
     for (source, outcome) in sources.iter().zip(outcomes) {
@@ -38,13 +69,13 @@ pub fn write_group(workspace: &Workspace, sources: &[Source], outcomes: &[FileSo
             changed.push(ChangedFile {
                 source,
                 new_text,
-                has_fixes: !outcome.fixed.is_empty(),
+                solution: outcome,
             });
         }
     }
     let has_several = changed.len() > 1;
     if has_several {
-        changed.sort_by_cached_key(|file| (file.changes_versions(), file.has_fixes));
+        changed.sort_by_cached_key(ChangedFile::turn);
     }
     let replacements: Vec<FileReplacement> = changed.iter().map(ChangedFile::replacement).collect();
     replace_all(&replacements).map_err(|error| {

@@ -7,6 +7,7 @@ use crate::report::terminal::{Colour, printable};
 pub struct OutputStream<'o> {
     pub writer: &'o mut dyn Write,
     pub colour: Colour,
+    pub is_terminal: bool,
 }
 
 pub struct Console<'c> {

@@ -19,6 +19,7 @@ use crate::app::results::{Mode, Report};
 use crate::app::scopes;
 use crate::app::workspace::Workspace;
 use crate::catalog::{Catalog, Version};
+use crate::report::diff::DiffReader;
 use crate::rules::docs;
 use crate::units::source;
 use crate::{app, report};
@@ -175,7 +176,12 @@ fn emit(setup: &Setup, report: &Report, mode: Mode, format: Format, console: &mu
     // A patch or a stream takes standard output, and the findings step aside. A comment holds its own diff.
     match mode {
         Mode::Diff if format != Format::Markdown => {
-            report::diff::write(console.out.writer, report, console.out.colour)?;
+            let reader = if console.out.is_terminal {
+                DiffReader::Person(console.out.colour)
+            } else {
+                DiffReader::Program
+            };
+            report::diff::write(console.out.writer, report, reader)?;
             console.out.writer.flush()?;
             emit_findings(catalog, report, mode, format, &mut console.err)
         }

@@ -20,10 +20,13 @@ use output::FileCommand;
 use status::CommandError;
 pub use status::Status;
 
+use crate::app::panics::catching_panic;
 pub use crate::report::terminal::Colour;
 
 pub fn run(cli: Cli, console: &mut Console) -> Status {
-    let outcome = dispatch(cli, console).and_then(|status| status.once_written(console.out.writer.flush()));
+    let outcome = catching_panic(|| dispatch(cli, console))
+        .unwrap_or_else(|cause| Err(format!("a bug in kubelift stopped the run: {cause}").into()))
+        .and_then(|status| status.once_written(console.out.writer.flush()));
     let status = match outcome {
         Ok(status) => status,
         Err(CommandError::Output { error, status }) if error.kind() == io::ErrorKind::BrokenPipe => status,
@@ -63,5 +66,39 @@ fn dispatch(cli: Cli, console: &mut Console) -> Result<Status, CommandError> {
             clap_complete::generate(shell, &mut Cli::command(), "kubelift", &mut script);
             Status::Clean.once_written(console.out.writer.write_all(&script))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    struct Panicking;
+
+    impl io::Read for Panicking {
+        fn read(&mut self, _buffer: &mut [u8]) -> io::Result<usize> {
+            panic!("out of order")
+        }
+    }
+
+    #[test]
+    fn a_panic_outside_any_file_is_told() {
+        let (mut out, mut err) = (Vec::new(), Vec::new());
+        let stream = |writer| OutputStream {
+            writer,
+            colour: Colour::Off,
+            is_terminal: false,
+        };
+        let mut console = Console {
+            input: &mut Panicking,
+            out: stream(&mut out),
+            err: stream(&mut err),
+            terminal: None,
+        };
+        let status = run(Cli::parse_from(["kubelift", "check", "-"]), &mut console);
+        assert_eq!(status, Status::Failed);
+        assert_eq!(err, b"kubelift: a bug in kubelift stopped the run: out of order\n");
     }
 }

@@ -15,4 +15,4 @@ pub use objections::Objections;
 pub use operation::{Condition, FilledHole, Guard, Operation};
 pub use policy::Policy;
 pub use proposal::{Applicability, Proposal, Reason};
-pub use suppression::Suppressions;
+pub use suppression::{Suppressions, ineffective_comments};

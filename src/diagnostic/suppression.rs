@@ -1,6 +1,7 @@
 //! `kubelift: ignore[RULE]` and `kubelift: ignore-file` comments.
 
 use std::cell::LazyCell;
+use std::ops::Range;
 
 use super::outline::{Outline, line_with_content, with_its_pair};
 use crate::settings::covers;
@@ -78,19 +79,15 @@ impl Suppressions {
         let mut found = Self::default();
         let outline = LazyCell::new(|| Outline::of(source));
         let mut line = 0..0;
-        for at in memchr::memmem::find_iter(source.as_bytes(), MARK) {
-            let start = text::line_start(source, at);
-            let opening = source[start..at].trim_end();
-            if !opening.ends_with(['#', '*']) {
-                continue;
-            }
-            let Some(Directive { is_for_file, rules }) =
-                Directive::parse(&source[at + MARK.len()..text::line_end(source, at)])
-            else {
+        for Range { start: at, end } in comments(source) {
+            let Some(Directive { is_for_file, rules }) = Directive::parse(&source[at + MARK.len()..end]) else {
                 continue;
             };
+            let start = text::line_start(source, at);
             // A template's comment is one wherever it stands.
-            let inner_text = outline.inner_text_at(at).filter(|_| opening.ends_with('#'));
+            let inner_text = outline
+                .inner_text_at(at)
+                .filter(|_| opening_before(source, at).ends_with('#'));
             if is_for_file {
                 match inner_text {
                     Some(span) => found.inner_texts.push(Suppression { span, rules }),
@@ -153,36 +150,56 @@ impl Suppressions {
         }
     }
 
+    /// The places in [`Self::lines`] of those that a span reaches into.
+    pub fn lines_over(&self, span: &Span) -> Range<usize> {
+        // New lines beside a silenced line do not change it.
+        if span.is_empty() { 0..0 } else { over(&self.lines, span) }
+    }
+
     /// Whether this text's own comments silence a rule in some of a span. An empty one counts only inside a document
-    /// or a file: new lines beside a silenced line do not change it.
+    /// or a file.
     pub fn silences_any_of(&self, rule: &str, span: &Span) -> bool {
-        let silence = |list: &[Suppression]| {
-            let first = list.partition_point(|suppression| suppression.span.end <= span.start);
-            let mut around = list[first..]
-                .iter()
-                .take_while(|suppression| suppression.span.start < span.end);
-            around.any(|suppression| suppression.rules.cover(rule))
-        };
         self.file.iter().any(|rules| rules.cover(rule))
-            || silence(&self.documents)
-            || !span.is_empty() && silence(&self.lines)
+            || any_covers(&self.documents[over(&self.documents, span)], rule)
+            || any_covers(&self.lines[self.lines_over(span)], rule)
     }
 
     pub fn silences(&self, rule: &str, offset: usize) -> bool {
-        let silence = |list: &[Suppression]| {
-            let first = list.partition_point(|suppression| suppression.span.end <= offset);
-            let mut around = list[first..]
-                .iter()
-                .take_while(|suppression| suppression.span.start <= offset);
-            around.any(|suppression| suppression.rules.cover(rule))
-        };
-        self.file.iter().any(|rules| rules.cover(rule))
-            || silence(&self.documents)
-            || silence(&self.inner_texts)
-            || silence(&self.lines)
+        let byte = offset..offset + 1;
+        self.silences_any_of(rule, &byte)
+            || any_covers(&self.inner_texts[over(&self.inner_texts, &byte)], rule)
             || self
                 .earlier
                 .as_ref()
                 .is_some_and(|earlier| earlier.silences(rule, offset))
     }
+}
+
+/// The places in a list of those that a span reaches into.
+fn over(list: &[Suppression], span: &Span) -> Range<usize> {
+    let first = list.partition_point(|suppression| suppression.span.end <= span.start);
+    first..first + list[first..].partition_point(|suppression| suppression.span.start < span.end)
+}
+
+fn any_covers(list: &[Suppression], rule: &str) -> bool {
+    list.iter().any(|suppression| suppression.rules.cover(rule))
+}
+
+/// The comments of a text that start with `kubelift:`.
+fn comments(source: &str) -> impl Iterator<Item = Span> {
+    let marks = memchr::memmem::find_iter(source.as_bytes(), MARK);
+    let in_comments = marks.filter(|at| opening_before(source, *at).ends_with(['#', '*']));
+    in_comments.map(|at| at..text::line_end(source, at))
+}
+
+fn opening_before(source: &str, mark: usize) -> &str {
+    source[..mark].trim_end_matches([' ', '\t'])
+}
+
+/// The comments that start like a directive and are none.
+pub fn ineffective_comments(source: &str) -> impl Iterator<Item = Span> {
+    comments(source).filter(|comment| {
+        let words = &source[comment.start + MARK.len()..comment.end];
+        words.trim_start().starts_with("ignore") && Directive::parse(words).is_none()
+    })
 }

@@ -48,7 +48,7 @@ impl Unpacker {
             let size = entry.size().saturating_add(TAR_HEADER_SIZE);
             self.bytes_left = self.bytes_left.checked_sub(size).ok_or_else(too_large)?;
             let inner = confined(&entry.path()?);
-            if !entry.header().entry_type().is_file() || !names::is_taken(&inner) {
+            if !entry.header().entry_type().is_file() || !(names::is_taken(&inner) || is_template(&inner)) {
                 continue;
             }
             let mut member = ArchivedFile {
@@ -68,6 +68,13 @@ impl Unpacker {
         io::copy(&mut archive.into_inner(), &mut io::sink())?;
         Ok(())
     }
+}
+
+/// Whether a file of a packaged chart lies in `templates`, where Helm renders it whatever its name.
+fn is_template(path: &Path) -> bool {
+    let holds_charts = |folder: &Path| folder.as_os_str().is_empty() || folder.ends_with("charts");
+    let mut folders = path.ancestors().skip(1).filter(|folder| folder.ends_with("templates"));
+    folders.any(|templates| templates.ancestors().nth(2).is_some_and(holds_charts))
 }
 
 /// A path without the parts that could lead out of the archive.

@@ -3,6 +3,9 @@
 pub mod archive;
 pub mod backup;
 pub mod cluster;
+pub mod git;
+mod interrupt;
+mod metadata;
 pub mod names;
 pub mod paths;
 pub mod read;

@@ -1,5 +1,6 @@
 //! Which files a walk takes, going by their names.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use crate::units::kustomize::is_kustomization;
@@ -44,25 +45,28 @@ const COMPONENTS: &[&str] = &[
 ];
 const ENVIRONMENT_FOLDERS: &[&str] = &["default", "sysconfig"];
 
-fn file_name(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+/// Folders that a package manager fills.
+const VENDOR_FOLDERS: &[&str] = &["vendor", "node_modules", ".terraform", ".terragrunt-cache"];
+
+pub fn file_name(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+pub fn is_vendor_folder(folder: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default();
+    VENDOR_FOLDERS.iter().any(|vendor| name == *vendor)
 }
 
 pub fn is_archive(path: &Path) -> bool {
     file_name(path).ends_with(".tgz")
 }
 
-/// The one kind of symbolic link that a walk takes: without it, an overlay would go unseen.
 pub fn is_linked_kustomization(path: &Path) -> bool {
-    is_kustomization(file_name(path)) && path.is_symlink() && path.is_file()
+    is_kustomization(&file_name(path)) && path.is_symlink() && path.is_file()
 }
 
 pub fn is_taken(path: &Path) -> bool {
-    let name = file_name(path);
-    // A chart's notes read its values.
-    if path.ends_with("templates/NOTES.txt") {
-        return true;
-    }
+    let name = &*file_name(path);
     let inner_name = OUTER_ENDINGS
         .iter()
         .find_map(|ending| name.strip_suffix(ending)?.strip_suffix('.'))
@@ -71,8 +75,8 @@ pub fn is_taken(path: &Path) -> bool {
         return ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending));
     }
     if COMPONENTS.contains(&name) {
-        let folder = path.parent().map_or("", file_name);
-        return ENVIRONMENT_FOLDERS.contains(&folder);
+        let folder = path.parent().map(file_name).unwrap_or_default();
+        return ENVIRONMENT_FOLDERS.contains(&&*folder);
     }
     WHOLE_NAMES.contains(&name)
 }

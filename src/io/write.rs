@@ -7,6 +7,8 @@ use std::path::Path;
 
 use tempfile::TempPath;
 
+use super::interrupt::Shield;
+
 pub struct FileReplacement<'r> {
     pub path: &'r Path,
     /// The bytes that were read. If the file holds others by now, it is left alone.
@@ -48,16 +50,9 @@ fn stage(replacement: &FileReplacement) -> io::Result<TempPath> {
         .suffix(".tmp")
         .tempfile_in(folder)?;
     staged.as_file_mut().write_all(&replacement.new)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away; anyone else ends up owning it, as after any editor's save.
-        if fchown(staged.as_file(), Some(metadata.uid()), Some(metadata.gid())).is_err() {
-            // Any member of the group may still give it that.
-            let _ = fchown(staged.as_file(), None, Some(metadata.gid()));
-        }
-    }
-    staged.as_file().set_permissions(metadata.permissions())?;
+    super::metadata::copy(&fs::File::open(replacement.path)?, &metadata, staged.as_file())?;
+    // Otherwise a power cut can leave the new name on an empty file.
+    staged.as_file().sync_data()?;
     Ok(staged.into_temp_path())
 }
 
@@ -79,6 +74,11 @@ fn check_unchanged(replacement: &FileReplacement) -> io::Result<()> {
 
 /// Renames in the order given.
 pub fn replace_all(replacements: &[FileReplacement]) -> Result<(), WriteError> {
+    if replacements.is_empty() {
+        return Ok(());
+    }
+    // It is dropped last, when each staged file has been renamed or deleted.
+    let _shield = Shield::raise().map_err(|cause| WriteError::before_any_rename(0, cause))?;
     let mut staged = Vec::new();
     for (index, replacement) in replacements.iter().enumerate() {
         staged.push(stage(replacement).map_err(|cause| WriteError::before_any_rename(index, cause))?);

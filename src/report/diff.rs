@@ -1,17 +1,32 @@
 //! Unified diffs that `git apply` takes.
 
+use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::ops::Range;
+use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 use rayon::prelude::*;
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
 
-use super::terminal::{Colour, printable};
+use super::terminal::{Colour, is_printable, printable};
 use crate::app::results::{FileReport, Report};
+use crate::syntax::credentials::masked;
 use crate::units::source::Encoding;
 
-pub const CONTEXT_LINES: usize = 3;
+const CONTEXT_LINES: usize = 3;
+
+/// Whom a diff is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DiffReader {
+    /// It has the files' very bytes.
+    Program,
+    /// Control characters are escaped.
+    Person(Colour),
+    /// As for a person, and credentials are masked, since it is posted or logged.
+    Anyone,
+}
 
 pub struct PatchedFile<'r> {
     pub file: &'r FileReport,
@@ -29,19 +44,30 @@ pub fn patched_files(report: &Report) -> Vec<PatchedFile<'_>> {
     files
 }
 
-pub fn write(out: &mut dyn Write, report: &Report, colour: Colour) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, report: &Report, reader: DiffReader) -> io::Result<()> {
     let printer = DiffPrinter {
         context_lines: CONTEXT_LINES,
-        colour,
+        reader,
+    };
+    let write_file = |out: &mut dyn Write, patched: &PatchedFile| {
+        let path = path_bytes(&patched.file.patch_path);
+        // Git reads paths from the repository's top only after such a line.
+        if report.is_patch_from_top {
+            let [old, new] = ["a", "b"].map(|side| header_name(side, &path));
+            let names = format!("{} {}\n", old.trim_end_matches('\t'), new.trim_end_matches('\t'));
+            printer.write_line(out, "diff --git ", names.as_bytes(), Style::new().bold())?;
+        }
+        printer.write_header(out, &path)?;
+        printer.write_changes(out, patched)
     };
     let files = patched_files(report);
     // One file may be a long stream, whose diff should not be held in memory.
     if let [only] = &files[..] {
-        return printer.write_file(out, only);
+        return write_file(out, only);
     }
     let in_memory = |file| {
         let mut bytes = Vec::new();
-        printer.write_file(&mut bytes, file)?;
+        write_file(&mut bytes, file)?;
         Ok(bytes)
     };
     let diffs: io::Result<Vec<Vec<u8>>> = files.par_iter().map(in_memory).collect();
@@ -60,23 +86,21 @@ pub struct LineOffsets {
 
 pub struct DiffPrinter {
     pub context_lines: usize,
-    /// In colour, control characters are escaped too. Such a diff is for reading only.
-    pub colour: Colour,
+    pub reader: DiffReader,
 }
 
 impl DiffPrinter {
-    fn write_file(&self, out: &mut dyn Write, patched: &PatchedFile) -> io::Result<()> {
-        let encoding = match self.colour {
-            Colour::On => Encoding::Utf8,
-            Colour::Off => patched.file.encoding,
+    pub fn write_changes(&self, out: &mut dyn Write, patched: &PatchedFile) -> io::Result<()> {
+        let encoding = match self.reader {
+            DiffReader::Program => patched.file.encoding,
+            DiffReader::Person(_) | DiffReader::Anyone => Encoding::default(),
         };
-        self.write_header(out, &patched.file.name)?;
         let old = encoding.encode(&patched.file.text);
         let new = encoding.encode(patched.new_text);
         self.write_hunks(out, &old, &new, LineOffsets::default())
     }
 
-    pub fn write_header(&self, out: &mut dyn Write, name: &str) -> io::Result<()> {
+    pub fn write_header(&self, out: &mut dyn Write, name: &[u8]) -> io::Result<()> {
         for (sign, side) in [("--- ", "a"), ("+++ ", "b")] {
             let line = header_name(side, name) + "\n";
             self.write_line(out, sign, line.as_bytes(), Style::new().bold())?;
@@ -87,7 +111,10 @@ impl DiffPrinter {
     pub fn write_hunks(&self, out: &mut dyn Write, old: &[u8], new: &[u8], offsets: LineOffsets) -> io::Result<()> {
         let old = LineIndex::new(old);
         let new = LineIndex::new(new);
-        for hunk in group_diff_ops(differences(&old, &new), self.context_lines) {
+        let hunks = group_diff_ops(differences(&old, &new), self.context_lines);
+        let old = self.shown(old);
+        let new = self.shown(new);
+        for hunk in hunks {
             let (Some(first), Some(last)) = (hunk.first(), hunk.last()) else {
                 continue;
             };
@@ -98,23 +125,33 @@ impl DiffPrinter {
             for operation in &hunk {
                 if operation.tag() == DiffTag::Equal {
                     for line in old.lines(operation.old_range()) {
-                        self.write_line(out, " ", line, Style::new())?;
+                        self.write_line(out, " ", &line, Style::new())?;
                     }
                     continue;
                 }
                 for line in old.lines(operation.old_range()) {
-                    self.write_line(out, "-", line, AnsiColor::Red.on_default())?;
+                    self.write_line(out, "-", &line, AnsiColor::Red.on_default())?;
                 }
                 for line in new.lines(operation.new_range()) {
-                    self.write_line(out, "+", line, AnsiColor::Green.on_default())?;
+                    self.write_line(out, "+", &line, AnsiColor::Green.on_default())?;
                 }
             }
         }
         Ok(())
     }
 
+    fn shown<'b>(&self, index: LineIndex<'b>) -> ShownLines<'b> {
+        let is_masked = self.reader == DiffReader::Anyone;
+        ShownLines {
+            text_to_mask: is_masked.then(|| String::from_utf8_lossy(index.bytes)),
+            index,
+        }
+    }
+
     fn write_line(&self, out: &mut dyn Write, sign: &str, line: &[u8], style: Style) -> io::Result<()> {
-        if self.colour == Colour::On {
+        if self.reader != DiffReader::Program {
+            let is_coloured = self.reader == DiffReader::Person(Colour::On);
+            let style = if is_coloured { style } else { Style::new() };
             let line = String::from_utf8_lossy(line);
             let line = printable(line.trim_end_matches(['\r', '\n']));
             return writeln!(out, "{style}{sign}{line}{style:#}");
@@ -134,14 +171,22 @@ fn hunk_range(lines: Range<usize>, offset: usize) -> String {
     format!("{},{}", offset + first, lines.len())
 }
 
+fn path_bytes(path: &Path) -> Vec<u8> {
+    let parts = path.iter().filter(|part| *part != std::path::MAIN_SEPARATOR_STR);
+    parts.map(OsStr::as_encoded_bytes).collect::<Vec<_>>().join(&b'/')
+}
+
 /// A file's name as git writes it: in quotes, with escapes, if it has an unusual character.
-fn header_name(side: &str, name: &str) -> String {
-    let name = format!("{side}/{}", name.trim_start_matches('/'));
-    if !name.contains(|c: char| c.is_control() || c == '"' || c == '\\') {
-        return if name.contains(' ') { name + "\t" } else { name };
+fn header_name(side: &str, name: &[u8]) -> String {
+    if let Ok(name) = str::from_utf8(name)
+        && is_printable(name)
+        && !name.contains(['\t', '"', '\\'])
+    {
+        let end = if name.contains(' ') { "\t" } else { "" };
+        return format!("{side}/{name}{end}");
     }
-    let mut escaped = String::new();
-    for byte in name.bytes() {
+    let mut escaped = format!("{side}/");
+    for &byte in name {
         if byte.is_ascii_graphic() && byte != b'"' && byte != b'\\' {
             escaped.push(char::from(byte));
         } else {
@@ -149,6 +194,20 @@ fn header_name(side: &str, name: &str) -> String {
         }
     }
     format!("\"{escaped}\"")
+}
+
+struct ShownLines<'b> {
+    index: LineIndex<'b>,
+    text_to_mask: Option<Cow<'b, str>>,
+}
+
+impl<'b> ShownLines<'b> {
+    fn lines(&self, numbers: Range<usize>) -> impl Iterator<Item = Cow<'b, [u8]>> {
+        numbers.map(|number| match &self.text_to_mask {
+            Some(text) => masked(text, self.index.span(number)).into_bytes().into(),
+            None => self.index.bytes[self.index.span(number)].into(),
+        })
+    }
 }
 
 struct LineIndex<'b> {
@@ -172,7 +231,11 @@ impl<'b> LineIndex<'b> {
     }
 
     fn lines(&self, numbers: Range<usize>) -> impl Iterator<Item = &'b [u8]> {
-        numbers.map(|line| &self.bytes[self.starts[line] as usize..self.starts[line + 1] as usize])
+        numbers.map(|line| &self.bytes[self.span(line)])
+    }
+
+    fn span(&self, line: usize) -> Range<usize> {
+        self.starts[line] as usize..self.starts[line + 1] as usize
     }
 
     /// The line on which each document starts, and then the number of lines.

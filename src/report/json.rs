@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::summary;
+use super::terminal::{is_active, is_printable};
 use crate::app::results::{Located, Report};
 use crate::catalog::Version;
 use crate::diagnostic::{Applicability, Diagnostic, Held, ObjectName, Severity};
@@ -109,7 +110,30 @@ pub fn write_statistics(out: &mut dyn Write, report: &Report) -> io::Result<()> 
 pub fn write_line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     // The serializer makes many tiny writes, which a concrete buffer takes without a call through the trait.
     let mut buffered = io::BufWriter::with_capacity(1 << 16, out);
-    serde_json::to_writer(&mut buffered, value)?;
+    write_value(&mut buffered, value)?;
     writeln!(buffered)?;
     buffered.flush()
+}
+
+pub fn write_value(out: impl Write, value: &impl Serialize) -> io::Result<()> {
+    Ok(value.serialize(&mut serde_json::Serializer::with_formatter(out, Printable))?)
+}
+
+/// Escapes the characters that could steer a terminal and that JSON allows raw.
+struct Printable;
+
+impl serde_json::ser::Formatter for Printable {
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        if is_printable(fragment) {
+            return out.write_all(fragment.as_bytes());
+        }
+        for c in fragment.chars() {
+            if is_active(c) {
+                write!(out, "\\u{:04x}", u32::from(c))?;
+            } else {
+                write!(out, "{c}")?;
+            }
+        }
+        Ok(())
+    }
 }

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use rayon::prelude::*;
 
-use super::diff::{self, DiffPrinter, LineOffsets, PatchedFile};
+use super::diff::{self, DiffPrinter, DiffReader, PatchedFile};
 use super::summary;
-use super::terminal::{Colour, printable};
+use super::terminal::printable;
 use super::words::{self, count};
 use crate::app::results::{Located, Mode, Report};
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Diagnostic, Severity};
 
 /// GitHub takes 65,536 characters in a comment; the rest is for the lines that say what was left out.
 const ROOM: usize = 64_000;
@@ -53,9 +53,24 @@ fn row(found: Located) -> String {
         found.line,
         words::severity(found.diagnostic),
         escaped(&found.diagnostic.finding.rule),
-        with_code(&found.diagnostic.message()),
+        message(found.diagnostic),
         words::remedy(found.diagnostic)
     )
+}
+
+/// A backtick in the object's name is part of the name, and does not end its code span.
+fn message(diagnostic: &Diagnostic) -> String {
+    let message = diagnostic.message();
+    let name = diagnostic
+        .finding
+        .object
+        .as_ref()
+        .and_then(|object| object.name.as_deref());
+    let Some(name) = name.filter(|name| name.contains('`')) else {
+        return with_code(&message);
+    };
+    let around: Vec<String> = message.split(&format!("`{name}`")).map(with_code).collect();
+    around.join(&format!("<code>{}</code>", escaped(name)))
 }
 
 fn add_changes(comment: &mut String, files: &[PatchedFile]) {
@@ -63,8 +78,8 @@ fn add_changes(comment: &mut String, files: &[PatchedFile]) {
         return;
     }
     comment.push_str("\n### Changes\n\n");
-    let diffs: Vec<String> = files.par_iter().map(folded_diff).collect();
-    let left_out = fill(comment, ROOM, diffs);
+    let diffs: Vec<String> = files.par_iter().filter_map(folded_diff).collect();
+    let left_out = files.len() - diffs.len() + fill(comment, ROOM, diffs);
     if left_out > 0 {
         comment.push_str(&format!(
             "\nThe changes to {} did not fit; run `kubelift diff` to see all.\n",
@@ -73,25 +88,24 @@ fn add_changes(comment: &mut String, files: &[PatchedFile]) {
     }
 }
 
-fn folded_diff(patched: &PatchedFile) -> String {
+/// `None` if it could never fit.
+fn folded_diff(patched: &PatchedFile) -> Option<String> {
+    // A line beside a change may hold anything, so there is no context.
     let printer = DiffPrinter {
-        context_lines: diff::CONTEXT_LINES,
-        colour: Colour::Off,
+        context_lines: 0,
+        reader: DiffReader::Anyone,
     };
-    let old = patched.file.text.as_bytes();
-    let mut bytes = Vec::new();
-    // Writing to memory does not fail.
-    let _ = printer.write_hunks(&mut bytes, old, patched.new_text.as_bytes(), LineOffsets::default());
-    let hunks: String = String::from_utf8_lossy(&bytes)
-        .lines()
-        .map(|line| printable(line) + "\n")
-        .collect();
+    let mut room = vec![0; ROOM];
+    let mut unused = &mut room[..];
+    printer.write_changes(&mut unused, patched).ok()?;
+    let length = ROOM - unused.len();
+    let hunks = String::from_utf8_lossy(&room[..length]);
     let most_backticks = hunks.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(most_backticks.max(2) + 1);
-    format!(
+    Some(format!(
         "<details><summary><code>{}</code></summary>\n\n{fence}diff\n{hunks}{fence}\n\n</details>\n",
         escaped(&patched.file.name)
-    )
+    ))
 }
 
 /// Adds the items that fit in `limit`, and returns how many did not.
@@ -114,6 +128,7 @@ fn escaped(text: &str) -> String {
     for c in printable(text).chars() {
         match c {
             '@' | '#' => escaped.extend([c, WORD_JOINER]),
+            '.' if escaped.ends_with("www") => escaped.extend([WORD_JOINER, c]),
             '<' | '>' | '&' | '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '!' | '$' | ':' => {
                 escaped.push_str(&format!("&#{};", u32::from(c)));
             }

@@ -3,10 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use serde_json::Value;
-
-use super::diff::{DiffPrinter, LineOffsets};
-use super::json::JsonFinding;
+use super::diff::{DiffPrinter, DiffReader, LineOffsets};
+use super::json::{JsonFinding, write_value};
 use super::terminal::{Colour, printable};
 use super::words::{self, count};
 use crate::app::release::Tally;
@@ -22,11 +20,11 @@ pub fn write_diff(out: &mut dyn Write, repair: &Repair, colour: Colour) -> io::R
     // Lines around a change can hold values, so there is no context.
     let printer = DiffPrinter {
         context_lines: 0,
-        colour,
+        reader: DiffReader::Person(colour),
     };
     for part in repair.parts() {
         let Some(new_text) = &part.new_text else { continue };
-        printer.write_header(out, &part.name)?;
+        printer.write_header(out, part.name.as_bytes())?;
         let mut offsets = LineOffsets::default();
         for (old, new) in documents(&part.text).zip(documents(new_text)) {
             if old != new {
@@ -142,6 +140,12 @@ pub fn write_restored(out: &mut dyn Write, release: &ReleaseId, revisions: usize
     writeln!(out, "{}: restored {}.", printable(&label), count(revisions, "revision"))
 }
 
+fn json_text(value: &impl serde::Serialize) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    write_value(&mut bytes, value)?;
+    String::from_utf8(bytes).map_err(io::Error::other)
+}
+
 /// Writes one JSON document: the findings as they come, and the summaries at the end.
 #[derive(Default)]
 pub struct JsonWriter {
@@ -152,7 +156,7 @@ pub struct JsonWriter {
 
 impl JsonWriter {
     pub fn open(out: &mut dyn Write, cluster: &str, target: Version) -> io::Result<Self> {
-        let cluster = Value::from(cluster);
+        let cluster = json_text(&cluster)?;
         write!(out, r#"{{"target":"{target}","cluster":{cluster},"findings":["#)?;
         Ok(Self::default())
     }
@@ -165,13 +169,13 @@ impl JsonWriter {
                     continue;
                 }
                 let (line, column) = locator.locate(diagnostic.finding.site.span.start);
-                let json = serde_json::to_string(&JsonFinding::new(diagnostic, &part.name, line, column))?;
+                let json = json_text(&JsonFinding::new(diagnostic, &part.name, line, column))?;
                 let separator = if self.has_findings { "," } else { "" };
                 self.has_findings = true;
                 write!(out, "{separator}{json}")?;
             }
         }
-        self.summaries.push(serde_json::to_string(&repair.summary)?);
+        self.summaries.push(json_text(&repair.summary)?);
         Ok(())
     }
 
@@ -180,8 +184,8 @@ impl JsonWriter {
     }
 
     pub fn close(self, out: &mut dyn Write, backup: Option<&Path>) -> io::Result<()> {
-        let backup = Value::from(backup.map(Path::to_string_lossy));
-        let problems = Value::from(self.problems);
+        let backup = json_text(&backup.map(Path::to_string_lossy))?;
+        let problems = json_text(&self.problems)?;
         writeln!(
             out,
             r#"],"releases_read":{},"backup":{backup},"releases":[{}],"problems":{problems}}}"#,

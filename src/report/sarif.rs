@@ -10,6 +10,7 @@ use super::json::write_line;
 use super::{summary, words};
 use crate::app::results::{FileReport, Located, Mode, Report};
 use crate::rules::docs::Page;
+use crate::syntax::credentials::holds_credential;
 use crate::syntax::text::{self, Edit, Locator, Span};
 use crate::syntax::yaml;
 
@@ -112,28 +113,61 @@ fn take_replacements(documents: &mut [ChangedDocument], offset: usize) -> Option
 
 fn changed_documents(file: &FileReport) -> Vec<ChangedDocument> {
     // A change that spans files has no place here: applying a part of it would break the rest.
-    if file.changes_with_others {
+    if file.changes_with_others || file.encoding.has_cr_lines {
         return Vec::new();
     }
     let Some(patched) = file.proposed_text() else {
         return Vec::new();
     };
     let mut locator = Locator::new(&file.text);
-    let mut edits = text::differences(&file.text, patched).into_iter().peekable();
+    let mut edits = line_edits(&file.text, patched).into_iter().peekable();
     let mut documents = Vec::new();
     for span in yaml::documents(&file.text) {
         // An insertion at a document's end is still that document's.
-        let is_inside = |edit: &Edit| edit.span.start < span.end || edit.span == (span.end..span.end);
+        let is_inside = |next: &LineEdit| next.lines.start < span.end || next.lines == (span.end..span.end);
         let mut replacements = Vec::new();
-        while let Some(edit) = edits.next_if(is_inside) {
-            replacements.push(replacement(&mut locator, &edit));
+        let mut shows_credential = false;
+        while let Some(next) = edits.next_if(is_inside) {
+            replacements.push(replacement(&mut locator, &next.edit));
+            shows_credential |= next.shows_credential;
         }
-        if !replacements.is_empty() {
+        // A fix with a mask in it would be wrong.
+        if !replacements.is_empty() && !shows_credential {
             let replacements = Some(replacements);
             documents.push(ChangedDocument { span, replacements });
         }
     }
     documents
+}
+
+/// What replaces a run of changed lines.
+struct LineEdit {
+    edit: Edit,
+    lines: Span,
+    shows_credential: bool,
+}
+
+/// Where the new lines hold a credential, the edit leaves out what they keep at either end.
+fn line_edits(old: &str, new: &str) -> Vec<LineEdit> {
+    let mut edits = Vec::new();
+    let (mut old_end, mut new_end) = (0, 0);
+    for Edit { span, text } in text::differences(old, new) {
+        let new_start = new_end + (span.start - old_end);
+        (old_end, new_end) = (span.end, new_start + text.len());
+        let has_credential = holds_credential(new, new_start..new_end);
+        let (prefix, suffix) = if has_credential {
+            text::common_ends(&old[span.clone()], &text)
+        } else {
+            (0, 0)
+        };
+        let inserted = new_start + prefix..new_end - suffix;
+        edits.push(LineEdit {
+            edit: Edit::new(span.start + prefix..span.end - suffix, &new[inserted.clone()]),
+            lines: span,
+            shows_credential: has_credential && holds_credential(new, inserted),
+        });
+    }
+    edits
 }
 
 fn replacement(locator: &mut Locator, edit: &Edit) -> Value {

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::words::{awaited_flags, count};
+use crate::app::origin::Origin;
 use crate::app::results::{Change, Mode, Report, Secrecy};
 use crate::catalog::OLDEST;
 use crate::diagnostic::{Applicability, Diagnostic, Severity};
@@ -17,6 +18,8 @@ pub fn sentences(report: &Report, mode: Mode) -> Vec<String> {
     sentences.extend(holds_from(report));
     sentences.extend(held_back(report));
     sentences.extend(without_fix(report));
+    sentences.extend(left_to_their_tools(report));
+    sentences.extend(where_to_apply(report, mode));
     sentences.extend(left_out_of_the_diff(report));
     sentences.extend(not_looked_into(report));
     sentences
@@ -106,6 +109,27 @@ fn without_fix(report: &Report) -> Option<String> {
         diagnostic.proposal.applicability() == Applicability::Manual && !diagnostic.finding.outlives_fix
     });
     (number > 0).then(|| format!("No automatic fix: {number}."))
+}
+
+fn left_to_their_tools(report: &Report) -> Option<String> {
+    let mut by_origin: BTreeMap<Origin, usize> = BTreeMap::new();
+    for origin in report.files.iter().filter_map(|file| file.origin) {
+        *by_origin.entry(origin).or_default() += 1;
+    }
+    if by_origin.is_empty() {
+        return None;
+    }
+    let counts: Vec<String> = by_origin
+        .iter()
+        .map(|(origin, number)| count(*number, origin.noun()))
+        .collect();
+    Some(format!("Not rewritten unless named: {}.", counts.join(", ")))
+}
+
+fn where_to_apply(report: &Report, mode: Mode) -> Option<String> {
+    const AT_TOP: &str =
+        "The diff reaches above this folder: apply it at the repository's root, or Git skips those files.";
+    (mode == Mode::Diff && report.is_patch_from_top).then(|| AT_TOP.to_owned())
 }
 
 fn left_out_of_the_diff(report: &Report) -> Vec<String> {

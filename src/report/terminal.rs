@@ -10,9 +10,7 @@ pub enum Colour {
 
 /// Text from a file, made unable to move a terminal's cursor or to reorder what it shows.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    // Without an early exit, this is compiled to vector instructions.
-    let is_plain_ascii = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
-    if is_plain_ascii || !text.contains(is_active) {
+    if is_printable(text) {
         return text.into();
     }
     let mut escaped = String::with_capacity(text.len());
@@ -26,7 +24,17 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     escaped.into()
 }
 
-fn is_active(c: char) -> bool {
-    let changes_direction = matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    changes_direction || (c.is_control() && c != '\t')
+pub(super) fn is_printable(text: &str) -> bool {
+    // Without an early exit, this is compiled to vector instructions.
+    let is_plain_ascii = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    is_plain_ascii || !text.contains(is_active)
+}
+
+pub(super) fn is_active(c: char) -> bool {
+    let changes_direction = matches!(
+        c,
+        '\u{061C}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}'
+    );
+    let breaks_line = matches!(c, '\u{2028}' | '\u{2029}');
+    changes_direction || breaks_line || (c.is_control() && c != '\t')
 }

@@ -12,6 +12,7 @@ use super::words;
 
 use crate::app::results::{Located, Mode, Report};
 use crate::diagnostic::Severity;
+use crate::syntax::credentials::masked;
 use crate::syntax::text;
 
 /// With more findings than this, each gets one line, and a count by rule follows.
@@ -144,9 +145,10 @@ fn excerpt(found: Located) -> Option<Excerpt> {
     } else {
         source.floor_char_boundary(span.end).min(shown_end)
     };
-    let before = printable(&source[line_start..mark_start]);
-    let marked = printable(&source[mark_start..mark_end]);
-    let after = printable(&source[mark_end..shown_end]);
+    let shown = |span| printable(&masked(source, span)).into_owned();
+    let before = shown(line_start..mark_start);
+    let marked = shown(mark_start..mark_end);
+    let after = shown(mark_end..shown_end);
     Some(Excerpt {
         line: format!("{before}{marked}{after}"),
         marked: before.len()..before.len() + marked.len(),

@@ -63,6 +63,7 @@ pub static REGISTRY: &[Registered] = &[
     Rule(&metric::REMOVED),
     Rule(&metric::RENAMED),
     Rule(&file::broken_reference::RULE),
+    Rule(&file::ineffective_ignore::RULE),
     Rule(&file::not_analysed::RULE),
 ];
 

@@ -1,6 +1,7 @@
 //! Text, YAML, templates and shell: parsing them, and printing small edits. Nothing here knows of Kubernetes.
 
 pub mod action;
+pub mod credentials;
 pub mod gotmpl;
 pub mod language;
 pub mod paths;

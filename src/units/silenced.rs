@@ -26,12 +26,8 @@ pub fn prove_silences(store: &Store, draft: &Draft, edited: &Edited) -> Vec<Faul
         if !silenced.is_empty() {
             faults.push(Fault::of_one(&silenced, REACHES_SILENCED));
         }
-        let before = suppressions.lines();
-        let first = before.partition_point(|line| line.span.end <= edit.span.start);
-        for (index, line) in before.iter().enumerate().skip(first) {
-            if edit.span.is_empty() || edit.span.end <= line.span.start {
-                break;
-            }
+        for index in suppressions.lines_over(&edit.span) {
+            let line = &suppressions.lines()[index];
             let after = edited.store[*file].suppressions().lines().get(index);
             let end = edited.span_after(*file, &line.span).end;
             if after.is_some_and(|after| after.span.start >= end && !after.span.is_empty()) {

@@ -60,7 +60,7 @@ fn users_text_stays_text() {
 
 #[test]
 fn a_diff_cannot_close_its_own_fence() {
-    let repo = Repo::new(&[("a.yaml", &OLD_ROLE.replace("kind", "# ```\nkind"))]);
+    let repo = Repo::new(&[("a.yaml", &OLD_ROLE.replace("\nkind", " # ```\nkind"))]);
     assert!(repo.run("diff --format markdown").out.contains("\n````diff\n"));
 }
 
@@ -87,8 +87,10 @@ fn thousands_of_findings_stay_readable_and_fit_in_a_comment() {
 #[test]
 fn colour_is_for_terminals_and_yields_to_no_color() {
     let repo = Repo::new(&[("a.yaml", OLD_ROLE)]);
+    let piped_patch = Run::of(repo.command("diff").env("CLICOLOR_FORCE", "1"), b"");
+    assert_eq!(piped_patch.out, repo.run("diff").out);
     let is_coloured = |variables: &[(&str, &str)]| {
-        Run::of(repo.command("diff").envs(variables.iter().copied()), b"")
+        Run::of(repo.command("check").envs(variables.iter().copied()), b"")
             .out
             .contains('\x1b')
     };

@@ -17,7 +17,8 @@ fn a_file_comes_back_in_its_own_encoding_and_line_ends() {
             .flat_map(bytes)
             .collect::<Vec<u8>>()
     };
-    let savers: [Saver; 5] = [
+    let savers: [Saver; 6] = [
+        &|text| text.replace('\n', "\r").into(),
         &|text| text.replace('\n', "\r\n").into(),
         &|text| text.trim_end().into(),
         &|text| format!("\u{FEFF}{text}").into(),
@@ -119,4 +120,28 @@ fn no_output_shows_a_kubeconfigs_credentials() {
         repo.read("admin.conf")
             .contains(r#""client.authentication.k8s.io/v1", "interactiveMode": "IfAvailable"}"#)
     );
+}
+
+#[test]
+fn an_object_is_found_however_it_is_spelt_and_whatever_its_key() {
+    let role = OLD_ROLE.replace('\n', "\n    ");
+    for text in [
+        format!("kind: Namespace\n---\n\u{FEFF}{OLD_ROLE}"),
+        r#"{"apiVersion": "rbac.authorization.k8s.io\/v1beta1", "kind": "R\u006fle"}"#.to_owned(),
+        format!("apiVersion: v1\nkind: ConfigMap\ndata:\n  status: |\n    {role}"),
+    ] {
+        let repo = Repo::new(&[("a.yaml", &text)]);
+        assert_eq!(repo.run("check").code, 1, "{text}");
+        assert_eq!(repo.run("fix --target 1.37").code, 0, "{text}");
+        assert_eq!(repo.read("a.yaml"), text.replace("v1beta1", "v1").replace("\\/", "/"));
+    }
+}
+
+#[test]
+fn a_comment_that_silences_nothing_is_told() {
+    let text = OLD_ROLE.replacen('\n', " # kubelift: ignore for now\n", 1);
+    let repo = Repo::new(&[("a.yaml", &text)]);
+    let comment = "a.yaml:1 file/ineffective-ignore";
+    assert_eq!(repo.places("check"), ["a.yaml:1 api/rbac-v1beta1", comment]);
+    assert_eq!(repo.places("fix --target 1.37"), [comment]);
 }

@@ -9,6 +9,7 @@ mod formats;
 mod gaps;
 mod input;
 mod kustomize;
+mod leaks;
 mod limits;
 mod own_steps;
 mod passes;
@@ -20,3 +21,4 @@ mod styles;
 #[path = "../support/mod.rs"]
 mod support;
 mod units;
+mod walk;

@@ -31,6 +31,22 @@ fn a_file_keeps_its_mode_and_a_read_only_one_is_left() {
 }
 
 #[test]
+fn a_file_keeps_its_attributes_and_one_with_another_name_is_left() {
+    let repo = Repo::new(&[("tagged.yaml", OLD_ROLE), ("linked.yaml", OLD_ROLE)]);
+    fs::hard_link(repo.path("linked.yaml"), repo.path("other.txt")).unwrap();
+    // Not every file system has attributes.
+    let tag = xattr::set(repo.path("tagged.yaml"), "user.tag", b"a").map(|()| b"a".to_vec());
+    let run = repo.run("fix --target 1.37");
+    assert!(run.code == 2 && run.err.contains("linked.yaml: it has another hard link"));
+    assert_eq!(
+        [repo.read("tagged.yaml"), repo.read("linked.yaml")],
+        [NEW_ROLE, OLD_ROLE]
+    );
+    let kept = xattr::get(repo.path("tagged.yaml"), "user.tag").unwrap_or_default();
+    assert_eq!(kept, tag.ok());
+}
+
+#[test]
 fn a_comment_lists_the_findings_of_a_file_that_could_not_be_written() {
     let repo = Repo::new(&[("locked.yaml", OLD_ROLE)]);
     fs::set_permissions(repo.path("locked.yaml"), Permissions::from_mode(0o444)).unwrap();
@@ -180,6 +196,34 @@ fn a_run_killed_between_two_files_leaves_whole_files_and_the_next_finishes() {
         }
     }
     panic!("no kill landed while files were being written");
+}
+
+#[test]
+fn a_run_that_is_asked_to_stop_finishes_its_units_first() {
+    let tree = files_below(&project("testdata/kustomize/ingress-patches"));
+    let fixed_tree = fixed(&tree);
+    // The signal races the run. When it comes too late, the next attempt has more to write.
+    for count in [40, 160, 640, 2560] {
+        let repo = many_trees(count);
+        let watched = "0/base/ingress.yaml";
+        let mut child = repo.command("fix --target 1.37").stdout(Stdio::null()).spawn().unwrap();
+        while child.try_wait().unwrap().is_none() && repo.read(watched).contains("v1beta1") {
+            std::thread::yield_now();
+        }
+        if child.try_wait().unwrap().is_none() {
+            let script = format!("kill -TERM {}", child.id());
+            Command::new("sh").args(["-c", &script]).status().unwrap();
+        }
+        if child.wait().unwrap().signal().is_none() {
+            continue;
+        }
+        for copy in 0..count {
+            let found = files_below(&repo.path(&copy.to_string()));
+            assert!(found == tree || found == fixed_tree, "{:?}", found.keys());
+        }
+        return;
+    }
+    panic!("no signal came while files were being written");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::lookup::Configuration;
+use super::lookup::{Configuration, holds_within};
 use super::migrations::Migrations;
 use super::options::Options;
 use crate::catalog::Catalog;
@@ -31,11 +31,11 @@ pub fn load<T>(
         for root in roots {
             configuration.visit(root);
         }
-        if must_start_over(&configuration, &mut migrations)? {
+        if must_start_over(&configuration, roots, &mut migrations)? {
             continue;
         }
         let explored = explore(&configuration);
-        if !must_start_over(&configuration, &mut migrations)? {
+        if !must_start_over(&configuration, roots, &mut migrations)? {
             return Ok((configuration, explored));
         }
     }
@@ -49,14 +49,26 @@ pub fn load_here(migrations: &[PathBuf]) -> Result<Catalog, String> {
 
 /// Adds the migration files that the configuration names. Its mistakes count only if there are no new ones,
 /// since those may define the rule or the add-on that seemed unknown.
-fn must_start_over(configuration: &Configuration, migrations: &mut Migrations) -> Result<bool, String> {
-    let named = configuration.named_migrations();
-    if !named.is_subset(&migrations.of_files) {
-        migrations.of_files.extend(named);
-        return Ok(true);
+fn must_start_over(
+    configuration: &Configuration,
+    roots: &[PathBuf],
+    migrations: &mut Migrations,
+) -> Result<bool, String> {
+    let mut has_news = false;
+    for (file, named) in configuration.named_migrations() {
+        if named.is_subset(&migrations.of_files) {
+            continue;
+        }
+        let mut widened = migrations.clone();
+        widened.of_files.extend(named);
+        // The migrations of a folder that nobody asked about do not stop the run.
+        if holds_within(&file, roots) || widened.catalog().is_ok() {
+            *migrations = widened;
+            has_news = true;
+        }
     }
-    match configuration.first_problem() {
-        Some(problem) => Err(problem),
-        None => Ok(false),
+    match configuration.first_problem(roots) {
+        Some(problem) if !has_news => Err(problem),
+        _ => Ok(has_news),
     }
 }

@@ -1,6 +1,6 @@
 //! Finds the nearest `kubelift.toml` above each file. A flag beats the environment, which beats the file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
@@ -23,9 +23,28 @@ pub struct Configuration {
     /// Where there is no file. It is made only if needed, as its prefilter takes a while to build.
     bare_profile: OnceLock<Arc<Profile>>,
     nearest_by_folder: RwLock<HashMap<OsString, Option<Arc<CachedFile>>>>,
-    problems: Mutex<BTreeSet<String>>,
-    /// The migration files and folders that the files read so far name.
-    migrations: Mutex<BTreeSet<PathBuf>>,
+    problems: Mutex<BTreeSet<Problem>>,
+    /// For each file read so far, the migration files and folders that it names.
+    migrations: Mutex<BTreeMap<PathBuf, BTreeSet<PathBuf>>>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Problem {
+    /// `None` for a mistake in the flags.
+    file: Option<PathBuf>,
+    message: String,
+}
+
+/// Whether a `kubelift.toml` holds for any file at or below `roots`. Others are only met around those.
+pub(super) fn holds_within(file: &Path, roots: &[PathBuf]) -> bool {
+    let is_nearest_to = |root: &Path| {
+        let mut candidates = root.ancestors().map(|folder| folder.join(FILE_NAME));
+        candidates.find(|candidate| candidate.is_file()).as_deref() == Some(file)
+    };
+    let is_above = |root: &Path| file.parent().is_some_and(|folder| root.starts_with(folder));
+    roots
+        .iter()
+        .any(|root| file.starts_with(root) || is_above(root) && is_nearest_to(root))
 }
 
 struct CachedFile {
@@ -64,12 +83,20 @@ impl Configuration {
         self.nearest(folder);
     }
 
-    pub(super) fn named_migrations(&self) -> BTreeSet<PathBuf> {
+    pub(super) fn named_migrations(&self) -> BTreeMap<PathBuf, BTreeSet<PathBuf>> {
         locked(&self.migrations).clone()
     }
 
-    pub(super) fn first_problem(&self) -> Option<String> {
-        locked(&self.problems).first().cloned()
+    /// The first mistake in the flags, or in a file that holds within `roots`.
+    pub(super) fn first_problem(&self, roots: &[PathBuf]) -> Option<String> {
+        let counts = |problem: &&Problem| problem.file.as_ref().is_none_or(|file| holds_within(file, roots));
+        let problems = locked(&self.problems);
+        problems.iter().find(counts).map(|problem| problem.message.clone())
+    }
+
+    fn add_problem(&self, file: Option<&Path>, message: String) {
+        let file = file.map(Path::to_owned);
+        locked(&self.problems).insert(Problem { file, message });
     }
 
     fn nearest(&self, folder: &Path) -> Option<Arc<CachedFile>> {
@@ -96,11 +123,11 @@ impl Configuration {
         let file = match ConfigFile::read(&path) {
             Ok(file) => file,
             Err(problem) => {
-                locked(&self.problems).insert(format!("{}: {problem}", path.display()));
+                self.add_problem(Some(&path), format!("{}: {problem}", path.display()));
                 return None;
             }
         };
-        locked(&self.migrations).extend(file.migrations());
+        locked(&self.migrations).insert(path, file.migrations().collect());
         // A mistake in an override is told even if no file matches it today.
         for index in 0..file.options.overrides.len() {
             self.settings(Some(&file), &[index]);
@@ -117,9 +144,7 @@ impl Configuration {
         let own = file.into_iter().flat_map(ConfigFile::migrations).collect();
         match self.loaded.foreign_rules(&self.catalog, &own) {
             Ok(rules) => settings.ignore.extend(rules),
-            Err(problem) => {
-                locked(&self.problems).insert(problem);
-            }
+            Err(problem) => self.add_problem(file.map(|file| file.path.as_path()), problem),
         }
         new_profile(&self.catalog, settings, self.flags.prefiltering)
     }
@@ -131,7 +156,7 @@ impl Configuration {
             ..Settings::new(self.catalog.newest_kubernetes())
         };
         if let Err(problem) = self.apply(file, overrides, &mut settings) {
-            locked(&self.problems).insert(problem);
+            self.add_problem(file.map(|file| file.path.as_path()), problem);
         }
         settings
     }
@@ -174,5 +199,16 @@ impl Profiles for Configuration {
             profile,
             is_excluded: file.excludes(path),
         }
+    }
+
+    fn unusable_files(&self) -> Vec<PathBuf> {
+        let problems = locked(&self.problems);
+        let mut files: Vec<PathBuf> = problems.iter().filter_map(|problem| problem.file.clone()).collect();
+        for (file, named) in locked(&self.migrations).iter() {
+            if !named.is_subset(&self.loaded.of_files) {
+                files.push(file.clone());
+            }
+        }
+        files
     }
 }

@@ -1,6 +1,7 @@
 //! The migration files of a run, and the folders for which each holds.
 
 use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::catalog::Catalog;
@@ -37,10 +38,10 @@ impl Migrations {
 fn load_catalog(paths: BTreeSet<PathBuf>) -> Result<Catalog, String> {
     let mut texts = Vec::new();
     for path in &paths {
-        let unreadable = |why: String| format!("cannot read the migrations at {}: {why}", path.display());
+        let unreadable = |why: io::Error| format!("cannot read the migrations at {}: {why}", path.display());
         for file in walk::all_files(path).map_err(unreadable)? {
             if file == *path || is_yaml(&file) {
-                let content = read_content(&file).map_err(|error| unreadable(error.to_string()))?;
+                let content = read_content(&file).map_err(unreadable)?;
                 texts.push((file.display().to_string(), content.text.as_str().to_owned()));
             }
         }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::encoding::{Content, Encoding};
 use crate::catalog::Catalog;
-use crate::diagnostic::{Diagnostic, FileId, Objections, Policy, Proposal, Reason, Suppressions};
-use crate::rules::{self, Definitions, Scope, not_analysed};
+use crate::diagnostic::{Diagnostic, FileId, Finding, Objections, Policy, Proposal, Reason, Suppressions};
+use crate::rules::{Definitions, Scope, ineffective_ignore, not_analysed};
 use crate::settings::Target;
 use crate::units::profile::Profile;
 use crate::units::store::Text;
@@ -24,13 +24,21 @@ pub struct Source {
     pub matches: bool,
     /// Why it must not be changed, whatever it holds. Units ask [`Self::why_frozen`].
     pub frozen: Option<&'static str>,
+    /// It lies where the kubelet takes static Pods from.
+    pub holds_static_pods: bool,
     /// The versions that its objects name, but for Kubernetes' own.
     pub custom_versions: Vec<Box<str>>,
 }
 
 impl Source {
+    /// Of a name that is not UTF-8, only the ending, with its dot.
     pub fn name(&self) -> &str {
-        self.path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+        let name = self.path.file_name().unwrap_or_default();
+        let ending = || {
+            let bytes = name.as_encoded_bytes();
+            str::from_utf8(&bytes[memchr::memrchr(b'.', bytes)?..]).ok()
+        };
+        name.to_str().or_else(ending).unwrap_or_default()
     }
 
     pub fn text(&self) -> &str {
@@ -38,7 +46,10 @@ impl Source {
     }
 
     pub fn encoding(&self) -> Encoding {
-        self.content.as_ref().map_or(Encoding::Utf8, |content| content.encoding)
+        self.content
+            .as_ref()
+            .map(|content| content.encoding)
+            .unwrap_or_default()
     }
 
     pub fn malformed_at(&self) -> Option<usize> {
@@ -53,7 +64,7 @@ impl Source {
     /// What holds for each of its documents, whichever unit reads it.
     pub fn scope(&self) -> Scope {
         Scope {
-            holds_static_pods: rules::is_static_pod_path(&self.path.to_string_lossy()),
+            holds_static_pods: self.holds_static_pods,
             limit: self.why_frozen().map(Reason::manual),
             ..Scope::default()
         }
@@ -97,9 +108,19 @@ impl Source {
         };
         let settings = &self.profile.settings;
         let finding = not_analysed::finding(Target { catalog, settings }, self.text(), offset, cause);
+        self.tell(file, finding)
+    }
+
+    /// The comments in `text`, which is this file's before or after its fixes, that fail to silence anything.
+    pub fn ineffective_ignores(&self, file: FileId, text: &str) -> Vec<Diagnostic> {
+        let findings = ineffective_ignore::findings(text);
+        findings.filter_map(|finding| self.tell(file, finding)).collect()
+    }
+
+    fn tell(&self, file: FileId, finding: Finding) -> Option<Diagnostic> {
         let policy = Policy {
             file,
-            settings,
+            settings: &self.profile.settings,
             suppressions: &Suppressions::default(),
             objections: Objections::none(),
             outer: None,

@@ -1,0 +1,190 @@
+//! Reads one file, and keeps its text if a rule could match it.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::project::{Arrival, Project};
+use super::workspace::Workspace;
+use crate::catalog::{Catalog, KUBERNETES, Mention, versions_in};
+use crate::io::archive::{self, ArchivedFile};
+use crate::io::names;
+use crate::io::paths::resolved;
+use crate::io::read::{read_content, read_into};
+use crate::io::walk::WalkedFile;
+use crate::units::chart::CHART_FILE;
+use crate::units::kustomize;
+use crate::units::source::{self, Content, Source};
+
+const PACKAGED: &str = "It is in a packaged chart, which kubelift never rewrites: unpack it, update the dependency, \
+    or use kubelift as Helm's post-renderer.";
+
+const LINKED: &str =
+    "The fix would change a file that a symbolic link brings into the chart, and that may serve others too.";
+
+/// How a file starts that Git LFS has not fetched.
+const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
+
+/// Of the files that the user did not ask about, only these can say anything about the others.
+const TELLING_ENDINGS: [&str; 4] = ["yaml", "yml", "json", "tgz"];
+
+/// A smaller file is copied so that its buffer can serve again; a larger one is not held twice.
+const MAX_COPIED: usize = 1 << 20;
+
+/// What came of reading one file.
+pub enum Reading {
+    File(Source),
+    PackagedChart(Vec<Source>),
+    LfsPointer(Source),
+    /// An archive that is no chart, or that does not unpack.
+    Unopened {
+        archive: Source,
+        cause: io::Error,
+    },
+    Unreadable {
+        source: Source,
+        cause: io::Error,
+    },
+}
+
+/// A file that a kustomization lists and the walk did not take. If it lies in a folder that was given, it is checked
+/// like any other.
+pub fn listed_source(project: Project, path: PathBuf) -> Source {
+    let arrival = if project.workspace.is_given(&path) {
+        Arrival::Walked
+    } else {
+        Arrival::Nearby
+    };
+    let mut source = project.source(path, arrival);
+    // If it cannot be read, the tree that needs it says so.
+    if let Ok(content) = read_content(&source.path) {
+        examine(project.catalog, &mut source, content.text.as_str());
+        source.content = Some(content);
+    }
+    source
+}
+
+/// Standard input, as a file named `-` in the current folder.
+pub fn stream_source(project: Project, bytes: Vec<u8>) -> Source {
+    let content = Content::decode(bytes);
+    let unread = project.source(project.workspace.current_folder.join("-"), Arrival::Named);
+    Source {
+        is_wanted: true,
+        matches: true,
+        frozen: None,
+        custom_versions: custom_versions(project.catalog, content.text.as_str()),
+        content: Some(content),
+        ..unread
+    }
+}
+
+/// Whether a text has the key `op`. A JSON patch has nothing else to say that it patches something.
+pub fn may_be_json_patch(text: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), "op").any(|offset| {
+        let after = text[offset + "op".len()..].trim_start_matches(['"', '\'', ' ']);
+        after.starts_with(':') && !text[..offset].ends_with(char::is_alphanumeric)
+    })
+}
+
+/// Whether a walk meets what a link leads to in its own place.
+pub fn is_walked(workspace: &Workspace, target: &Path) -> bool {
+    workspace.is_given(target) && (names::is_taken(target) || target.is_dir() || workspace.is_named(target))
+}
+
+pub fn read_walked(project: Project, file: WalkedFile, arrival: Arrival, buffer: &mut Vec<u8>) -> Reading {
+    let mut source = project.source(file.path, arrival);
+    if file.is_linked {
+        source.frozen.get_or_insert(LINKED);
+        source.is_wanted &= !resolved(&source.path).is_ok_and(|target| is_walked(project.workspace, &target));
+    }
+    read(project, source, arrival, buffer)
+}
+
+pub fn read(project: Project, mut source: Source, arrival: Arrival, buffer: &mut Vec<u8>) -> Reading {
+    if !source.is_wanted && !TELLING_ENDINGS.iter().any(|ending| source.name().ends_with(ending)) {
+        return Reading::File(source);
+    }
+    let result = read_into(&source.path, buffer);
+    project.count_progress(1);
+    if result.is_ok() && buffer.starts_with(LFS_POINTER) {
+        return Reading::LfsPointer(source);
+    }
+    if names::is_archive(&source.path) {
+        return match result.and_then(|()| packaged_chart(project.catalog, &source, buffer)) {
+            Ok(sources) => Reading::PackagedChart(sources),
+            Err(cause) => Reading::Unopened { archive: source, cause },
+        };
+    }
+    if let Err(cause) = result {
+        return Reading::Unreadable { source, cause };
+    }
+    let text = source::text_of(buffer);
+    examine(project.catalog, &mut source, &text);
+    let is_kept = source.matches
+        || arrival == Arrival::Named
+        || kustomize::is_kustomization(source.name())
+        || (source.is_wanted && may_be_json_patch(&text));
+    if is_kept {
+        source.content = Some(content_of(buffer));
+    }
+    Reading::File(source)
+}
+
+fn packaged_chart(catalog: &Catalog, archive: &Source, bytes: &[u8]) -> io::Result<Vec<Source>> {
+    let members = archive::unpack(&archive.path, bytes)?;
+    let is_top_chart_file = |member: &ArchivedFile| {
+        member.path.ends_with(CHART_FILE) && member.path.ancestors().nth(2) == Some(archive.path.as_path())
+    };
+    if !members.iter().any(is_top_chart_file) {
+        return Err(io::Error::other(
+            "it is an archive, but no packaged chart; unpack it first",
+        ));
+    }
+    let mut sources = Vec::with_capacity(members.len());
+    for mut member in members {
+        let mut source = Source {
+            path: member.path,
+            frozen: Some(PACKAGED),
+            ..archive.clone()
+        };
+        examine(catalog, &mut source, &source::text_of(&member.bytes));
+        source.content = Some(content_of(&mut member.bytes));
+        sources.push(source);
+    }
+    Ok(sources)
+}
+
+/// Notes what can be told of a file without parsing it.
+fn examine(catalog: &Catalog, source: &mut Source, text: &str) {
+    source.matches = source.is_wanted && source.profile.prefilter.matches(text);
+    source.custom_versions = custom_versions(catalog, text);
+}
+
+fn content_of(buffer: &mut Vec<u8>) -> Content {
+    if buffer.len() > MAX_COPIED {
+        Content::decode(std::mem::take(buffer))
+    } else {
+        Content::decode(buffer.clone())
+    }
+}
+
+/// The versions that a text's objects name, but for Kubernetes' own. Definitions count as custom.
+fn custom_versions(catalog: &Catalog, text: &str) -> Vec<Box<str>> {
+    let is_built_in = |version: &str| {
+        !version.starts_with("apiextensions.")
+            && catalog
+                .introduction(version, None)
+                .is_some_and(|pass| pass.product == KUBERNETES)
+    };
+    let follows_its_key = |offset: usize| {
+        let before = text[..offset].trim_end_matches([' ', '"', '\'', ':']);
+        before.ends_with("apiVersion")
+    };
+    let mut versions = BTreeSet::new();
+    for Mention { offset, api: version } in versions_in(text) {
+        if version.contains('.') && follows_its_key(offset) && !is_built_in(version) {
+            versions.insert(version);
+        }
+    }
+    versions.into_iter().map(Box::from).collect()
+}

@@ -1,0 +1,222 @@
+//! Lists folders on all cores, and picks the files that a run reads.
+
+use std::fs::{self, FileType};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use super::helm::ChartFolder;
+use super::ignored::{IGNORE_FILE, Ignored};
+use crate::io::paths::resolved;
+use crate::io::{git, names};
+use crate::units::chart::CHART_FILE;
+
+/// Fewer are not worth handing to another core.
+const FILES_PER_TASK: usize = 8;
+/// Links inside linked folders are followed this deep.
+const MAX_LINKS: usize = 4;
+
+pub struct WalkedFile {
+    pub path: PathBuf,
+    /// It is a symbolic link in a chart, or lies in a folder that is.
+    pub is_linked: bool,
+}
+
+pub enum Walked<T> {
+    File(T),
+    /// A symbolic link to a folder, or with a name that a walk takes, which was not followed. This is its target.
+    Link(PathBuf),
+    /// A folder of which some or all is unknown.
+    Failed {
+        folder: PathBuf,
+        message: String,
+    },
+}
+
+/// A folder, with what the folders above say of its entries.
+#[derive(Clone, Default)]
+struct Folder {
+    path: PathBuf,
+    ignored: Ignored,
+    chart: Option<ChartFolder>,
+    /// How many symbolic links were followed on the way here.
+    links: usize,
+}
+
+impl Folder {
+    /// The folder where a walk starts. It is entered even if it is ignored.
+    fn start(path: &Path) -> Self {
+        // Outside a repository `.gitignore` counts too; inside one, none from above it does.
+        let top = git::repository(path);
+        let mut way: Vec<&Path> = path.ancestors().collect();
+        way.retain(|folder| top.is_none_or(|top| folder.starts_with(top)));
+        let mut folder = Self {
+            path: way.pop().unwrap_or(path).to_owned(),
+            ..Self::default()
+        };
+        while let Some(inner) = way.pop() {
+            let outer = folder.path.clone();
+            folder.learn(|name| outer.join(name).exists());
+            folder = folder.child(inner.to_owned());
+        }
+        folder
+    }
+
+    /// Takes in the entries that speak of the others.
+    fn learn(&mut self, has: impl Fn(&str) -> bool) {
+        if has(".git") {
+            self.ignored = Ignored::at_top_of_repository(&self.path);
+        }
+        if has(IGNORE_FILE) {
+            self.ignored.add(&self.path, &self.path.join(IGNORE_FILE));
+        }
+        if has(CHART_FILE) {
+            self.chart = Some(ChartFolder::top(&self.path));
+        }
+    }
+
+    fn child(&self, path: PathBuf) -> Self {
+        Self {
+            chart: self.chart.as_ref().and_then(|chart| chart.child(&path)),
+            path,
+            ignored: self.ignored.clone(),
+            links: self.links,
+        }
+    }
+
+    fn helm_loads(&self, path: &Path, is_folder: bool) -> bool {
+        self.chart.as_ref().is_some_and(|chart| chart.loads(path, is_folder))
+    }
+
+    /// Whether an entry is of interest and Git does not ignore it, or else Helm loads it.
+    fn admits(&self, path: &Path, is_folder: bool) -> Result<bool, String> {
+        let is_of_interest = is_folder || names::is_taken(path);
+        if is_of_interest && !self.ignored.matches(path, is_folder) || self.helm_loads(path, is_folder) {
+            return Ok(true);
+        }
+        Ok(is_of_interest && self.ignored.is_tracked(path)?)
+    }
+
+    fn sort_entry(&self, path: PathBuf, kind: FileType) -> Result<Entry, String> {
+        let is_link = kind.is_symlink();
+        let is_folder = kind.is_dir() || is_link && path.is_dir();
+        let is_file = kind.is_file() || is_link && path.is_file();
+        if !(is_folder || is_file) || path.ends_with(".git") || !self.admits(&path, is_folder)? {
+            return Ok(Entry::Skipped);
+        }
+        if is_link && !self.follows(&path, is_folder) {
+            return Ok(resolved(&path).map_or(Entry::Skipped, Entry::Link));
+        }
+        if is_file {
+            let is_linked = self.links > 0 || is_link && self.helm_loads(&path, false);
+            return Ok(Entry::File(WalkedFile { path, is_linked }));
+        }
+        let matches_all = self.ignored.matches(&path, true);
+        let mut child = self.child(path);
+        child.ignored.matches_all = matches_all;
+        child.links += usize::from(is_link);
+        Ok(Entry::Folder(child))
+    }
+
+    /// Helm follows links. Of the others, only a kustomization is followed: an overlay would go unseen without it.
+    fn follows(&self, link: &Path, is_folder: bool) -> bool {
+        if !self.helm_loads(link, is_folder) {
+            return names::is_linked_kustomization(link);
+        }
+        let leads_back = || {
+            let target = resolved(link).unwrap_or_default();
+            let mut way_here = self.path.ancestors().filter_map(|folder| resolved(folder).ok());
+            way_here.any(|folder| folder.starts_with(&target))
+        };
+        !is_folder || self.links < MAX_LINKS && !leads_back()
+    }
+}
+
+enum Entry {
+    File(WalkedFile),
+    Folder(Folder),
+    Link(PathBuf),
+    Skipped,
+}
+
+struct Walker<T, F> {
+    visit: F,
+    results: Mutex<Vec<Walked<T>>>,
+}
+
+impl<T: Send, F: Fn(WalkedFile, &mut Vec<u8>) -> T + Sync> Walker<T, F> {
+    fn walk<'s>(&'s self, scope: &rayon::Scope<'s>, mut folder: Folder) {
+        let mut results = Vec::new();
+        let entries = entries_of(&folder.path).unwrap_or_else(|error| {
+            results.push(Walked::Failed {
+                folder: folder.path.clone(),
+                message: format!("cannot read {}: {error}", folder.path.display()),
+            });
+            Vec::new()
+        });
+        folder.learn(|name| {
+            let ends_in_name = |path: &Path| path.as_os_str().as_encoded_bytes().ends_with(name.as_bytes());
+            entries
+                .iter()
+                .any(|(path, _)| ends_in_name(path) && path.ends_with(name))
+        });
+        let mut files = Vec::new();
+        for (path, kind) in entries {
+            match folder.sort_entry(path, kind) {
+                Ok(Entry::File(file)) => files.push(file),
+                Ok(Entry::Folder(child)) => scope.spawn(|scope| self.walk(scope, child)),
+                Ok(Entry::Link(target)) => results.push(Walked::Link(target)),
+                Ok(Entry::Skipped) => {}
+                Err(message) => results.push(Walked::Failed {
+                    folder: folder.path.clone(),
+                    message,
+                }),
+            }
+        }
+        let files = files.into_par_iter().with_min_len(FILES_PER_TASK);
+        results.par_extend(files.map_init(Vec::new, |buffer, file| Walked::File((self.visit)(file, buffer))));
+        let mut all = self.results.lock().unwrap_or_else(PoisonError::into_inner);
+        all.append(&mut results);
+    }
+}
+
+fn entries_of(folder: &Path) -> io::Result<Vec<(PathBuf, FileType)>> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        entries.push((entry.path(), entry.file_type()?));
+    }
+    Ok(entries)
+}
+
+/// Calls `visit`, on several threads, for each file below `folder` that a walk takes. `visit` is lent a buffer to read
+/// into. The results come in no particular order.
+pub fn in_parallel<T, F>(folder: &Path, visit: F) -> Vec<Walked<T>>
+where
+    T: Send,
+    F: Fn(WalkedFile, &mut Vec<u8>) -> T + Sync,
+{
+    let walker = Walker {
+        visit,
+        results: Mutex::default(),
+    };
+    rayon::scope(|scope| walker.walk(scope, Folder::start(folder)));
+    walker.results.into_inner().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Every file at or below a path, hidden and ignored ones too, in order.
+pub fn all_files(path: &Path) -> io::Result<Vec<PathBuf>> {
+    if !path.metadata()?.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut files = Vec::new();
+    for (inner, kind) in entries_of(path)? {
+        if kind.is_dir() || inner.is_file() {
+            files.extend(all_files(&inner)?);
+        }
+    }
+    files.sort();
+    Ok(files)
+}
