@@ -52,9 +52,10 @@ pub use notes::Notes;
 pub use objects::{FoundObject, Object, describe_object, find_objects};
 pub use prefilter::{Prefilter, Scan};
 pub use registry::triggers;
+pub use schema::fields::value_finding;
 pub use scope::{Scope, Shape};
 pub use template::{Fallback, Filling, Printed, Stability, Template};
 #[cfg(test)]
 pub use trigger::Term;
-pub use validate::{Validation, has_built_in_schema};
+pub use validate::{Part, Validation, has_built_in_schema};
 pub use violation::{Problem, Violation};

@@ -22,6 +22,15 @@ pub struct Validation<'s> {
     pub is_patch: bool,
 }
 
+/// A place in an object, for a value that is written somewhere else.
+#[derive(Clone, Copy)]
+pub struct Part<'p> {
+    pub api: &'p str,
+    pub kind: &'p str,
+    /// The keys from the object down to it; `""` for a list item.
+    pub path: &'p [String],
+}
+
 pub fn has_built_in_schema(object: &Object) -> bool {
     schema::of_kind(&object.api, &object.kind).is_some()
 }
@@ -67,24 +76,65 @@ impl<'s> Validation<'s> {
         violations
     }
 
+    /// All that is refused in the value of `slot`, if it is a collection. A scalar may be a template for one.
+    pub fn of_part(&self, tree: &Tree, slot: Id, part: Part) -> Vec<Violation<'s>> {
+        let of_schema = |schema| {
+            let mut validator = self.validator(tree);
+            if tree.scalar_type(tree.value(slot)).is_none()
+                && let Some(pending) = self.follow(schema, part.path, slot)
+                && !tree.is_empty(tree.value(slot))
+            {
+                validator.value(pending);
+            }
+            validator.finish()
+        };
+        let by_schema = self.schemas(part.api, part.kind).into_iter().map(of_schema);
+        by_schema.min_by_key(Vec::len).unwrap_or_default()
+    }
+
+    /// What the value of `slot` must be, if it stands at `path`.
+    fn follow(&self, schema: &'s Structure, path: &[String], slot: Id) -> Option<Pending<'s>> {
+        let (first, rest) = path.split_first()?;
+        let mut field = schema.field(first, self.release)?;
+        let mut form = &field.form;
+        for key in rest {
+            let structure = match form {
+                Form::List(inner) | Form::Map(inner) => {
+                    form = inner;
+                    continue;
+                }
+                Form::BuiltIn(number) => schema::structure(*number),
+                Form::Custom(structure) => structure,
+                _ => return None,
+            };
+            field = structure.field(key, self.release)?;
+            form = &field.form;
+        }
+        Some(Pending {
+            slot,
+            form,
+            field,
+            is_status: first == "status",
+        })
+    }
+
     fn of_nodes(&self, tree: &Tree, nodes: &[Id], schema: &'s Structure) -> Vec<Violation<'s>> {
-        let mut validator = Validator {
+        let mut validator = self.validator(tree);
+        for &node in nodes.iter().filter(|node| tree.is_map(**node)) {
+            validator.structure(node, schema, false);
+        }
+        validator.finish()
+    }
+
+    fn validator<'v, 't>(&self, tree: &'v Tree<'t>) -> Validator<'v, 's, 't> {
+        Validator {
             tree,
             release: self.release,
             is_patch: self.is_patch,
             pending: Vec::with_capacity(32),
             seen: HashSet::new(),
             violations: Vec::new(),
-        };
-        for &node in nodes.iter().filter(|node| tree.is_map(**node)) {
-            validator.structure(node, schema, false);
         }
-        while let Some(pending) = validator.pending.pop() {
-            validator.collection(pending);
-        }
-        let mut violations = validator.violations;
-        violations.sort_by_key(|violation| tree.span(violation.slot).start);
-        violations
     }
 }
 
@@ -110,6 +160,15 @@ struct Validator<'v, 's, 't> {
 }
 
 impl<'s> Validator<'_, 's, '_> {
+    fn finish(mut self) -> Vec<Violation<'s>> {
+        while let Some(pending) = self.pending.pop() {
+            self.collection(pending);
+        }
+        self.violations
+            .sort_by_key(|violation| self.tree.span(violation.slot).start);
+        self.violations
+    }
+
     fn refuse(&mut self, slot: Id, problem: Problem<'s>) {
         self.violations.push(Violation { slot, problem });
     }

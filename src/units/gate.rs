@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::draft::{Fault, Owners, accepted};
 use super::reviewed::Reviewed;
 use crate::diagnostic::{Operation, Reason};
-use crate::rules::{self, Definitions, Object, Problem, Scope, Shape, SourceMap, Validation, Violation};
+use crate::rules::{self, Definitions, Object, Part, Problem, Scope, Shape, SourceMap, Validation, Violation};
 use crate::settings::Target;
 use crate::syntax::yaml::{Id, Mark, Tree};
 
@@ -39,19 +39,19 @@ const WHOLE: Extent = Extent {
 struct Identity<'i> {
     /// `None` for each way in which a key is not known.
     problem: Option<Discriminant<Problem<'i>>>,
-    key: &'i str,
+    key: String,
     missing: &'i str,
 }
 
 impl<'i> Identity<'i> {
-    fn of(tree: &'i Tree, violation: &Violation<'i>) -> Self {
+    fn of(tree: &Tree, violation: &Violation<'i>) -> Self {
         let is_about_key = matches!(
             violation.problem,
             Problem::Unknown(_) | Problem::Dropped(_) | Problem::Later(_)
         );
         Self {
             problem: (!is_about_key).then(|| discriminant(&violation.problem)),
-            key: violation.key(tree),
+            key: violation.key(tree).to_owned(),
             missing: match violation.problem {
                 Problem::Missing(name) => name,
                 _ => "",
@@ -60,7 +60,36 @@ impl<'i> Identity<'i> {
     }
 }
 
-impl Gate<'_> {
+/// The violations that a part of an object had before it was rewritten.
+pub struct Known<'k>(HashSet<Identity<'k>>);
+
+impl<'g> Gate<'g> {
+    fn validation(&self, is_patch: bool) -> Validation<'g> {
+        Validation {
+            release: self.target.settings.target,
+            definitions: Some(self.definitions),
+            is_patch,
+        }
+    }
+
+    /// For the value of `slot`, which is written apart from its object. A map may be merged with others.
+    fn violations_in_part(&self, tree: &Tree, slot: Id, part: Part) -> Vec<Violation<'g>> {
+        self.validation(!tree.is_list(tree.value(slot)))
+            .of_part(tree, slot, part)
+    }
+
+    pub fn before_part(&self, tree: &Tree, slot: Id, part: Part) -> Known<'g> {
+        let violations = self.violations_in_part(tree, slot, part);
+        Known(violations.iter().map(|old| Identity::of(tree, old)).collect())
+    }
+
+    /// What speaks against a part that has been rewritten.
+    pub fn check_part(&self, tree: &Tree, slot: Id, part: Part, known: &Known<'g>) -> Option<Reason> {
+        let mut violations = self.violations_in_part(tree, slot, part).into_iter();
+        let added = violations.find(|violation| !known.0.contains(&Identity::of(tree, violation)))?;
+        Some(refusal(&added.describe(tree)))
+    }
+
     /// What speaks against the fixes that the rules have made in a document.
     pub fn check_document(
         &self,
@@ -128,11 +157,7 @@ impl Gate<'_> {
         original: impl FnOnce() -> (&'o Tree<'o>, Id),
         extent: Extent,
     ) -> Option<String> {
-        let validation = Validation {
-            release: self.target.settings.target,
-            definitions: Some(self.definitions),
-            is_patch: extent.is_patch || only_names(tree, object),
-        };
+        let validation = self.validation(extent.is_patch || only_names(tree, object));
         let violations_of = |tree: &Tree, object: &Object| {
             let mut violations = validation.of_object(tree, object);
             violations.extend(validation.required_by_passes(self.target.catalog, tree, object));

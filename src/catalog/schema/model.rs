@@ -115,7 +115,6 @@ impl Structure {
         presence
     }
 
-    #[cfg(test)]
     pub fn field(&self, name: &str, release: Version) -> Option<&Field> {
         match self.presence(name, release) {
             Presence::Known(field) => Some(field),

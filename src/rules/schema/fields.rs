@@ -1,8 +1,10 @@
 //! Fields that the schema refuses: those that other releases have, and with `--validate` all the rest.
 
+use std::collections::BTreeMap;
+
 use crate::catalog::OLDEST;
 use crate::catalog::schema::{self, Gap, GapPlace, Structure};
-use crate::diagnostic::{Finding, Proposal, Severity};
+use crate::diagnostic::{FilledHole, Finding, Proposal, Severity};
 use crate::rules::context::Context;
 use crate::rules::field::passes::has_entry_for;
 use crate::rules::objects::Object;
@@ -13,7 +15,7 @@ use crate::rules::trigger::{Term, Trigger};
 use crate::rules::validate::{Validation, has_built_in_schema};
 use crate::rules::violation::{Problem, Violation};
 use crate::settings::Target;
-use crate::syntax::yaml::Tree;
+use crate::syntax::yaml::{Id, Tree};
 
 const OPTIONAL: &str = "In a chart it is a warning if only some values give the field.";
 
@@ -111,12 +113,51 @@ fn check(cx: &mut Context, tree: &mut Tree, object: &Object) {
             continue;
         }
         let finding = finding(cx, tree, object, &violation);
-        match violation.problem {
-            Problem::Dropped(release) => delete(cx, tree, &violation, finding.since(release)),
-            Problem::Unknown(structure) => cx.report(suggesting(cx, structure, violation.key(tree), finding)),
-            _ => cx.report(finding),
+        if let Problem::Dropped(_) = violation.problem {
+            delete(cx, tree, &violation, finding);
+        } else {
+            cx.report(finding);
         }
     }
+    // The values of an object that has just moved are still those of its old version.
+    if cx.settings.validate && cx.template.is_some() && !has_just_moved(tree, object) {
+        cx.review.holes_to_validate.extend(certain_holes(tree, object));
+    }
+}
+
+fn has_just_moved(tree: &Tree, object: &Object) -> bool {
+    tree.get(object.node, "apiVersion")
+        .is_some_and(|version| tree.has_changed(version))
+}
+
+/// The holes of an object whose indentation leaves no doubt about what they add to.
+fn certain_holes(tree: &Tree, object: &Object) -> Vec<FilledHole> {
+    let depth = tree.keys_above(object.node).len();
+    let mut by_number: BTreeMap<usize, Vec<Id>> = BTreeMap::new();
+    tree.walk(object.node, &mut |slot| {
+        for number in tree.holes_in(tree.value(slot)) {
+            by_number.entry(number).or_default().push(slot);
+        }
+        true
+    });
+    let mut holes = Vec::new();
+    for (hole, slots) in by_number {
+        if let [slot] = slots[..] {
+            holes.push(FilledHole {
+                hole,
+                path: tree
+                    .keys_above(slot)
+                    .into_iter()
+                    .skip(depth)
+                    .map(str::to_owned)
+                    .collect(),
+                is_whole: !tree.is_map(tree.value(slot)),
+                api: object.api.clone(),
+                kind: object.kind.clone(),
+            });
+        }
+    }
+    holes
 }
 
 fn is_told(cx: &Context, tree: &Tree, object: &Object, violation: &Violation) -> bool {
@@ -143,7 +184,12 @@ fn is_told(cx: &Context, tree: &Tree, object: &Object, violation: &Violation) ->
     }
 }
 
-fn finding(cx: &Context, tree: &Tree, object: &Object, violation: &Violation) -> Finding {
+/// For a chart's value that goes into an object of `kind`.
+pub fn value_finding(target: Target, tree: &Tree, kind: &str, violation: &Violation) -> Finding {
+    plain_finding(target, tree, &format!("This value goes into a {kind}"), violation)
+}
+
+fn plain_finding(target: Target, tree: &Tree, subject: &str, violation: &Violation) -> Finding {
     let rule = match violation.problem {
         Problem::Dropped(_) => &DROPPED,
         Problem::Later(_) => &NOT_YET_KNOWN,
@@ -151,8 +197,20 @@ fn finding(cx: &Context, tree: &Tree, object: &Object, violation: &Violation) ->
         Problem::Missing(_) => &MISSING,
         Problem::WrongType(_) | Problem::NotAllowed(_) | Problem::Malformed(_) => &INVALID,
     };
-    let headline = format!("{}: {}.", object.label(), violation.describe(tree));
-    let mut finding = Finding::error(rule.id, violation.site(tree), headline);
+    let finding = Finding::error(
+        rule.id,
+        violation.site(tree),
+        format!("{subject}: {}.", violation.describe(tree)),
+    );
+    match violation.problem {
+        Problem::Dropped(release) => finding.since(release),
+        Problem::Unknown(structure) => suggesting(target, structure, violation.key(tree), finding),
+        _ => finding,
+    }
+}
+
+fn finding(cx: &Context, tree: &Tree, object: &Object, violation: &Violation) -> Finding {
+    let mut finding = plain_finding(cx.target(), tree, &object.label(), violation);
     let is_dated = matches!(violation.problem, Problem::Dropped(_) | Problem::Later(_));
     let is_optional = |template: &dyn Template| {
         template.is_optional(&tree.span(tree.key_node(violation.slot)), &object.version_span(tree))
@@ -189,10 +247,10 @@ fn delete(cx: &mut Context, tree: &mut Tree, violation: &Violation, finding: Fin
     cx.propose(tree, finding, proposal);
 }
 
-fn suggesting(cx: &Context, structure: &Structure, key: &str, finding: Finding) -> Finding {
+fn suggesting(target: Target, structure: &Structure, key: &str, finding: Finding) -> Finding {
     let lower_case = key.to_lowercase();
     let distance = |name: &str| strsim::osa_distance(&lower_case, &name.to_lowercase());
-    let names = structure.fields(cx.settings.target).map(|field| &*field.name);
+    let names = structure.fields(target.settings.target).map(|field| &*field.name);
     let close = names.filter(|name| name.len().abs_diff(key.len()) <= 2 && distance(name) <= (key.len() / 3).min(2));
     match close.min_by_key(|name| distance(name)) {
         Some(name) => finding.advising(&format!("Did you mean `{name}`?")),

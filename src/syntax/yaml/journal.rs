@@ -50,6 +50,11 @@ impl<'t> Tree<'t> {
         !self.journal.is_empty()
     }
 
+    /// Whether a rule has made this node or changed it, rather than something in it.
+    pub fn has_changed(&self, id: Id) -> bool {
+        !self.is_parsed(id) || self.journal.iter().any(|change| change.node == id)
+    }
+
     pub(super) fn replace(&mut self, id: Id, kind: Kind<'t>) {
         let before = std::mem::replace(&mut self.node_mut(id).kind, kind);
         self.journal.push(Change {

@@ -6,6 +6,7 @@ mod readers;
 mod schema;
 mod tree;
 mod unit;
+mod validated;
 mod values;
 mod versions;
 

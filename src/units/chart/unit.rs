@@ -2,7 +2,7 @@
 
 use super::attempt::ChartAttempt;
 use super::tree::{ChartTree, Role};
-use super::{values, versions};
+use super::{validated, values, versions};
 use crate::diagnostic::{FileId, Objections, Reason};
 use crate::rules::{Scope, Shape};
 use crate::units::document::{OpenDocument, OpenDocuments};
@@ -186,7 +186,9 @@ impl Unit for ChartUnit<'_> {
             }
         }
         versions::replace_in_stack(&mut attempt);
-        values::migrate(&mut attempt, &value_uses);
+        let (to_validate, to_migrate): (Vec<_>, Vec<_>) = value_uses.into_iter().partition(|own| own.is_only_validated);
+        validated::check(&mut attempt, &to_validate);
+        values::migrate(&mut attempt, &to_migrate);
         let ChartAttempt { open, mut draft, .. } = attempt;
         draft.absorb(own);
         // The templates are rendered again from the edited values, so even a check needs their text.

@@ -12,11 +12,12 @@ use super::tree::ChartId;
 use crate::catalog::{KUBERNETES, OLDEST, Version};
 use crate::diagnostic::{Applicability, Position, Proposal, Site};
 use crate::rules::convert::{Attempt, Blocked, Conversion, Fragment, Route, blocked, settle};
-use crate::rules::{half_migrated, values_override};
+use crate::rules::{Part, half_migrated, values_override};
 use crate::settings::Target;
 use crate::syntax::text;
 use crate::syntax::yaml::Tree;
 use crate::units::draft::{Fault, OwnedEdit, Owners, all_owners};
+use crate::units::gate::Gate;
 use crate::units::template::{Defaults, ValueUse, ValuesFile, slots_at};
 
 /// What makes two uses of values the same work. Those that are only finished come first.
@@ -36,6 +37,7 @@ struct Migration<'m> {
     task: Task<'m>,
     uses: Vec<&'m ValueUse>,
     target: Target<'m>,
+    gate: Gate<'m>,
     conversion: Conversion<'m>,
     /// The old defaults that the move gives even an empty value. The template supplies them.
     defaults: Option<Defaults>,
@@ -71,8 +73,8 @@ pub fn migrate(attempt: &mut ChartAttempt, uses: &[ValueUse]) {
     }
     let mut migrations = Vec::new();
     for (task, uses) in tasks {
-        let target = (attempt.reviewer_of)(uses[0].action.file).target();
-        migrations.push(Migration::new(task, uses, target));
+        let gate = (attempt.reviewer_of)(uses[0].action.file).gate();
+        migrations.push(Migration::new(task, uses, gate));
     }
     let changes: Vec<Changed> = migrations.iter().map(|migration| migration.run(attempt)).collect();
     let mut moving: HashMap<Outcome, HashSet<Moving>> = HashMap::new();
@@ -89,7 +91,8 @@ pub fn migrate(attempt: &mut ChartAttempt, uses: &[ValueUse]) {
 }
 
 impl<'m> Migration<'m> {
-    fn new(task: Task<'m>, uses: Vec<&'m ValueUse>, target: Target<'m>) -> Self {
+    fn new(task: Task<'m>, uses: Vec<&'m ValueUse>, gate: Gate<'m>) -> Self {
+        let target = gate.target;
         let conversion = match Route::find(target, task.api, task.kind) {
             Some(route) if task.has_proposal => Conversion::Move(route),
             _ => Conversion::Finish {
@@ -100,6 +103,7 @@ impl<'m> Migration<'m> {
             task,
             uses,
             target,
+            gate,
             conversion,
             defaults: None,
         };
@@ -318,11 +322,22 @@ impl<'m> Migration<'m> {
             if !tree.is_empty(tree.value(slot)) {
                 // Where the template supplies the defaults, the value is only part of what is printed.
                 let is_whole = self.task.is_whole && self.defaults.is_none();
-                Fragment {
+                let fragment = Fragment {
                     is_whole,
                     ..self.fragment()
+                };
+                let old = Part {
+                    api: self.task.api,
+                    kind: self.task.kind,
+                    path: self.task.path_in_object,
+                };
+                let known = self.gate.before_part(tree, slot, old);
+                if let Some(path) = &fragment.rewrite(tree, slot, proposal)? {
+                    let api = self.outcome().api;
+                    if let Some(refusal) = self.gate.check_part(tree, slot, Part { api, path, ..old }, &known) {
+                        return blocked(refusal.text);
+                    }
                 }
-                .rewrite(tree, slot, proposal)?;
             }
         }
         Ok(())

@@ -47,6 +47,8 @@ pub struct ValueUse {
     pub object: Position,
     /// The proposal that they are to go with, if the object has one.
     pub owner: Option<DiagnosticId>,
+    /// They are only to be compared with the schema.
+    pub is_only_validated: bool,
     /// The file whose chart's values they are.
     pub caller: FileId,
     pub(super) subject_index: usize,
@@ -160,6 +162,13 @@ impl Proposer<'_, '_> {
         let version = tree
             .get(tree.root(), "apiVersion")
             .map_or(0, |version| tree.span(version).start);
+        let first_validated = self.value_uses.len();
+        for hole in &review.holes_to_validate {
+            self.note_use(document, hole, 0, None);
+        }
+        for value_use in &mut self.value_uses[first_validated..] {
+            value_use.is_only_validated = true;
+        }
         for hole in &review.current_holes {
             self.note_use(
                 document,
@@ -288,6 +297,7 @@ impl Proposer<'_, '_> {
                 action: position(rendered.site(offset)),
                 object: position(object),
                 owner: owner.clone(),
+                is_only_validated: false,
                 caller: self.subject.reach.caller,
                 subject_index: self.subject_index,
                 arm: rendered.segment_at(offset).map_or(0, |segment| segment.arm),

@@ -1,4 +1,8 @@
 port: 80
 headless: false
 topologyKeys: []
-extra: {}
+extra:
+  port: 443
+  targetport: https
+affinity:
+  clientIP: {timeoutSeconds: an hour}

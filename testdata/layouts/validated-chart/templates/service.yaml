@@ -11,6 +11,7 @@ spec:
   {{- with .Values.topologyKeys }}
   topologyKeys: {{ toJson . }}
   {{- end }}
+  sessionAffinityConfig: {{- toYaml .Values.affinity | nindent 4 }}
   ports:
     - port: "{{ .Values.port }}"
     - name: from-values

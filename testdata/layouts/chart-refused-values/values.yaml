@@ -1,0 +1,4 @@
+paths:
+  - path: /
+    backend:
+      serviceName: web
