@@ -57,6 +57,10 @@ pub trait Template {
     /// Whether, for some values, the template prints `other` but not `span`.
     fn is_optional(&self, span: &Span, other: &Span) -> bool;
 
+    /// Whether an entry has this parent, in an object of this kind, whichever other arms are taken. A view may take
+    /// arms that no values take together.
+    fn is_surely_placed(&self, tree: &Tree, slot: Id, object: Id) -> bool;
+
     /// Whether an arm that this view does not take writes `key` into this map.
     fn another_arm_writes(&self, tree: &Tree, map: Id, key: &str) -> bool;
 

@@ -217,7 +217,7 @@ impl<'s> Validator<'_, 's, '_> {
         };
         let Some(text) = tree.str(value) else { return };
         if let Some(problem) = scalar_problem(scalar, text, pending)
-            && (!tree.is_dynamic(value) || self.is_surely_a_string(value, text, problem))
+            && (is_in_sight(tree, value, text) || self.is_surely_a_string(value, text, problem))
         {
             self.refuse(pending.slot, problem);
         }
@@ -262,6 +262,11 @@ impl<'s> Validator<'_, 's, '_> {
         let source = self.tree.text().get(self.tree.span(value));
         source.is_some_and(|source| source.starts_with("{{"))
     }
+}
+
+/// Inside a scalar of several lines, a hole is text.
+fn is_in_sight(tree: &Tree, value: Id, text: &str) -> bool {
+    !tree.is_dynamic(value) && !tree.is_open(value) && !text.contains(stand_in::HOLE)
 }
 
 fn scalar_problem<'s>(

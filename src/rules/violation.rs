@@ -29,6 +29,11 @@ pub struct Violation<'s> {
 }
 
 impl Violation<'_> {
+    /// Whether another release takes it.
+    pub fn is_dated(&self) -> bool {
+        matches!(self.problem, Problem::Dropped(_) | Problem::Later(_))
+    }
+
     /// The key at fault; for an item, that of its list.
     pub fn key<'t>(&self, tree: &'t Tree) -> &'t str {
         let own = tree.key(self.slot);

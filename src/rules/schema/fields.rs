@@ -161,12 +161,16 @@ fn certain_holes(tree: &Tree, object: &Object) -> Vec<FilledHole> {
 }
 
 fn is_told(cx: &Context, tree: &Tree, object: &Object, violation: &Violation) -> bool {
+    if !cx.settings.validate && !violation.is_dated() {
+        return false;
+    }
     match violation.problem {
         Problem::Dropped(_)
             if !tree.is_empty(tree.value(violation.slot)) && has_entry_for(cx.target(), violation.key(tree)) =>
         {
             false
         }
+        _ if is_by_chance(cx, tree, object, violation) => false,
         Problem::Dropped(_) | Problem::Later(_) => {
             let depth = tree.keys_above(object.node).len();
             let is_in_status = matches!(tree.keys_above(violation.slot).get(depth..), Some(["status", _, ..]));
@@ -178,10 +182,21 @@ fn is_told(cx: &Context, tree: &Tree, object: &Object, violation: &Violation) ->
             let may_be_written = cx
                 .template
                 .is_some_and(|template| tree.slot(map, name).is_some() || template.another_arm_writes(tree, map, name));
-            cx.settings.validate && !cx.scope.is_built_on && !may_be_written
+            // Without metadata it is a piece that some program completes.
+            let is_complete = !cx.scope.is_built_on && tree.get(object.node, "metadata").is_some();
+            is_complete && !may_be_written
         }
-        _ => cx.settings.validate,
+        _ => true,
     }
+}
+
+/// Whether the violation may come of the arms that a view happens to take together.
+fn is_by_chance(cx: &Context, tree: &Tree, object: &Object, violation: &Violation) -> bool {
+    let Some(template) = cx.template else { return false };
+    let is_placed = |slot: &Id| template.is_surely_placed(tree, *slot, object.node);
+    let first_inner = tree.slots(tree.value(violation.slot)).first();
+    let has_chance_contents = matches!(violation.problem, Problem::WrongType(_)) && !first_inner.is_none_or(is_placed);
+    has_chance_contents || !is_placed(&violation.slot)
 }
 
 /// For a chart's value that goes into an object of `kind`.
@@ -211,7 +226,7 @@ fn plain_finding(target: Target, tree: &Tree, subject: &str, violation: &Violati
 
 fn finding(cx: &Context, tree: &Tree, object: &Object, violation: &Violation) -> Finding {
     let mut finding = plain_finding(cx.target(), tree, &object.label(), violation);
-    let is_dated = matches!(violation.problem, Problem::Dropped(_) | Problem::Later(_));
+    let is_dated = violation.is_dated();
     let is_optional = |template: &dyn Template| {
         template.is_optional(&tree.span(tree.key_node(violation.slot)), &object.version_span(tree))
     };

@@ -2,11 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use hashbrown::HashSet;
+
 use super::attempt::ChartAttempt;
+use super::readers;
 use crate::diagnostic::Proposal;
-use crate::rules::{Part, Validation, value_finding};
+use crate::rules::{Part, Validation, Violation, value_finding};
 use crate::syntax::text;
-use crate::units::template::{ValueUse, slots_at};
+use crate::syntax::yaml::{Id, Tree};
+use crate::units::template::{ValueUse, ValuesFile, slots_at};
 
 pub fn check(attempt: &mut ChartAttempt, uses: &[ValueUse]) {
     let mut checked = BTreeSet::new();
@@ -35,6 +39,9 @@ pub fn check(attempt: &mut ChartAttempt, uses: &[ValueUse]) {
                     is_patch: !tree.is_list(tree.value(slot)),
                 };
                 for violation in validation.of_part(tree, slot, part) {
+                    if is_a_switch(attempt, &place, tree, slot, &violation) {
+                        continue;
+                    }
                     let mut finding = value_finding(reviewer.target(), tree, &hole.kind, &violation);
                     finding.site.span = text::shift(&finding.site.span, document.span.start);
                     if told.insert((place.file, finding.site.span.start, finding.rule.clone())) {
@@ -47,4 +54,12 @@ pub fn check(attempt: &mut ChartAttempt, uses: &[ValueUse]) {
             }
         }
     }
+}
+
+/// A key that some template reads by name is the chart's own, and the block is printed where that key is not set.
+fn is_a_switch(attempt: &ChartAttempt, place: &ValuesFile, tree: &Tree, block: Id, violation: &Violation) -> bool {
+    let key = violation.key(tree);
+    let is_that_key = |field: &[String]| field.first().is_some_and(|first| first == key);
+    tree.parent(violation.slot) == tree.value(block)
+        && readers::who_reads_renamed(attempt, place, &HashSet::new(), is_that_key).is_some()
 }

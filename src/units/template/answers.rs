@@ -116,6 +116,26 @@ impl Template for Answers<'_, '_> {
             .is_none_or(|(own, other)| own.arm != other.arm || (own.fetched_at.is_some() && !own.is_portable))
     }
 
+    fn is_surely_placed(&self, tree: &Tree, slot: Id, object: Id) -> bool {
+        let offset = |node: Id| tree.span(node).start;
+        let kind = tree.get(object, "kind").unwrap_or(object);
+        let is_kind_fixed = self
+            .segments(&tree.span(kind))
+            .iter()
+            .all(|segment| segment.origin == Origin::Text && segment.fetched_at.is_none())
+            && !self.is_optional(&tree.span(kind), &tree.span(object));
+        if !is_kind_fixed && self.is_optional(&tree.span(slot), &tree.span(object)) {
+            return false;
+        }
+        let site = |node: Id| self.rendered.site(self.start + offset(node));
+        let holder = tree.parent(tree.parent(slot));
+        let column = text::column(tree.text(), offset(slot));
+        !self
+            .subject
+            .keys_written()
+            .has_key_left_of(column, site(holder), site(slot))
+    }
+
     fn another_arm_writes(&self, tree: &Tree, map: Id, key: &str) -> bool {
         let place = MapPlace::of(self.rendered, self.start, tree, map);
         self.subject.views.len() > 1 && self.subject.keys_written().in_map(place).any(|own| own == key)

@@ -1,6 +1,6 @@
 //! The keys that the arms of a template write between them, read from its parsed views.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use hashbrown::{HashMap, HashSet};
@@ -49,6 +49,8 @@ pub struct KeysWritten {
     maps: HashMap<MapPlace, Entries>,
     /// The numbers of the arms that print each.
     lines: HashMap<Line, BTreeSet<usize>>,
+    /// The column of each key, by its place in the template.
+    columns: BTreeMap<usize, usize>,
 }
 
 impl KeysWritten {
@@ -67,6 +69,11 @@ impl KeysWritten {
             let entries = self.maps.entry(MapPlace::of(rendered, start, tree, map)).or_default();
             entries.counts.insert(tree.slots(map).len());
             let value = tree.value(slot);
+            if !key.is_empty() {
+                let offset = tree.span(slot).start;
+                self.columns
+                    .insert(rendered.site(start + offset), text::column(tree.text(), offset));
+            }
             if !key.is_empty() && (!tree.is_null(value) || tree.is_open(value)) {
                 entries.keys.insert(key.into());
                 add_line(tree.span(slot).start, Some(key));
@@ -89,6 +96,11 @@ impl KeysWritten {
         self.maps.get(&place).is_some_and(|entries| {
             entries.counts.len() > 1 || entries.counts.first().is_some_and(|count| *count < entries.keys.len())
         })
+    }
+
+    /// Whether some view has a key to the left of `column`, strictly between two places of the template.
+    pub fn has_key_left_of(&self, column: usize, after: usize, before: usize) -> bool {
+        after < before && self.columns.range(after + 1..before).any(|(_, own)| *own < column)
     }
 
     pub fn is_in_arms(&self, arms: &Range<usize>, line: &Line) -> bool {

@@ -6,3 +6,5 @@ extra:
   targetport: https
 affinity:
   clientIP: {timeoutSeconds: an hour}
+dns:
+  custom: true
