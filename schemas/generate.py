@@ -140,6 +140,8 @@ def value_of(schema: Schema, definitions: Definitions) -> str:
             return "{}" + value_of(schema["additionalProperties"], definitions)
         case "string" if schema.get("format") == "byte":
             return "base64"
+        case "string" if schema.get("format") == "date-time":
+            return "time"
         case "string" | "integer" | "number" | "boolean" as scalar:
             return str(scalar)
         case _:

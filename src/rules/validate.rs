@@ -283,6 +283,7 @@ fn scalar_problem<'s>(
             (!is_free && !field.values.iter().any(|value| value == text)).then_some(Problem::NotAllowed(field))
         }
         (Form::Quantity, Type::String) => (!is_quantity(text.trim())).then_some(Problem::Malformed(form)),
+        (Form::Time, Type::String) => (!is_time(text)).then_some(Problem::Malformed(form)),
         (Form::Base64, Type::String) => (!is_base64(text)).then_some(Problem::Malformed(form)),
         (Form::Integer | Form::IntOrString, Type::Number) if has_fraction(text) => Some(Problem::WrongType(form)),
         (Form::Boolean, Type::Bool)
@@ -303,6 +304,13 @@ fn is_base64(text: &str) -> bool {
     let is_digit = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/');
     digits.bytes().all(|byte| is_digit(byte) || is_break(&byte))
         && text.bytes().filter(|byte| !is_break(byte)).count() % 4 == 0
+}
+
+/// Goes by how RFC 3339 starts, which tells it from what people and other programs write.
+fn is_time(text: &str) -> bool {
+    const START: &str = "0000-00-00T00:00:00";
+    let shape = text.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
+    text.len() > START.len() && shape.take(START.len()).eq(START.bytes())
 }
 
 fn is_quantity(text: &str) -> bool {

@@ -89,6 +89,7 @@ fn wanted(form: &Form) -> &'static str {
         Form::String => "a string",
         Form::IntOrString => "an integer or a string",
         Form::Quantity => "a quantity, such as 500m or 2Gi",
+        Form::Time => "a time, such as 2026-01-31T12:00:00Z",
         Form::Base64 => "a string of base64",
         Form::List(_) => "a list",
         Form::Any | Form::Map(_) | Form::BuiltIn(_) | Form::Custom(_) => "a map",

@@ -27,7 +27,7 @@ status:
 ---
 apiVersion: v1
 kind: Secret
-metadata: {name: login}
+metadata: {name: login, creationTimestamp: ""}
 data:
   user: YWRh
   greeting: hello

@@ -18,6 +18,7 @@ pub enum Form {
     Number,
     String,
     Base64,
+    Time,
     IntOrString,
     /// A number, with a suffix such as `Mi` or without.
     Quantity,

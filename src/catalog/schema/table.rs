@@ -113,6 +113,7 @@ pub fn read_form(text: &str) -> Option<Form> {
         "number" => Form::Number,
         "string" => Form::String,
         "base64" => Form::Base64,
+        "time" => Form::Time,
         "int-or-string" => Form::IntOrString,
         "quantity" => Form::Quantity,
         name => Form::BuiltIn(TYPES.binary_search_by_key(&name, |known| known.name).ok()?),
