@@ -11,9 +11,9 @@ use crate::diagnostic::FileId;
 use crate::io::names::is_linked_kustomization;
 use crate::io::paths::resolved;
 use crate::io::read::load;
-use crate::units::Text;
 use crate::units::kustomize::{
-    FileIndex, Layer, Link, LinkedFile, NAMES, Partition, holds_layers, is_kustomization, layers_of,
+    FileIndex, Layer, Link, LinkedFile, NAMES, Partition, PatchedChart, holds_layers, is_kustomization, layers_of,
+    patched_charts,
 };
 use crate::units::source::Source;
 
@@ -26,8 +26,7 @@ struct Finder<'f> {
     index: FileIndex<'f>,
     /// The files whose layers have yet to be read.
     pending: Vec<FileId>,
-    /// The files that have patches or references.
-    patchers: Vec<FileId>,
+    layers: Vec<Layer>,
 }
 
 /// The files of each tree. Files that the walk did not take are added to `sources`. `is_free` says that a file
@@ -55,7 +54,7 @@ pub fn find(project: Project, sources: &mut Vec<Source>, is_free: impl Fn(FileId
         sources,
         index,
         pending,
-        patchers: Vec::new(),
+        layers: Vec::new(),
     };
     let mut partition = Partition::default();
     let mut members = Vec::new();
@@ -70,7 +69,9 @@ pub fn find(project: Project, sources: &mut Vec<Source>, is_free: impl Fn(FileId
             }
         }
     }
-    let patched: HashSet<usize> = finder.patchers.iter().map(|file| partition.leader(file.0)).collect();
+    finder.hold_charts();
+    let patchers = finder.layers.iter().filter(|layer| layer.has_followers());
+    let patched: HashSet<usize> = patchers.map(|layer| partition.leader(layer.file.0)).collect();
     for (user, used) in chart_users {
         if patched.contains(&partition.leader(user.0)) {
             finder.sources[used.0].frozen.get_or_insert(PATCHED_IN_CHART);
@@ -105,10 +106,6 @@ impl Finder<'_> {
         let mut files = Vec::new();
         for layer in layers_of(file, &source, &source.readable_text(), workspace, &mut open) {
             files.push(file);
-            if layer.has_followers() {
-                self.patchers.push(file);
-                self.hold_charts(&layer, &source.readable_text());
-            }
             for path in &layer.hashed_files {
                 files.extend(self.find(path).filter(|used| self.sources[used.0].matches));
             }
@@ -118,24 +115,20 @@ impl Finder<'_> {
                     None => files.extend(self.index.files(link)),
                 }
             }
+            self.layers.push(layer);
         }
         files
     }
 
     /// A chart is a unit of its own, so it cannot take along the patches on what it renders.
-    fn hold_charts(&mut self, layer: &Layer, text: &Text) {
-        let kinds = layer.targeted_kinds(text);
-        for chart in &layer.local_charts {
-            let templates = chart.join("templates");
-            for source in self
-                .sources
-                .iter_mut()
-                .filter(|source| source.path.starts_with(&templates))
-            {
-                if kinds
-                    .as_ref()
-                    .is_none_or(|kinds| kinds.iter().any(|kind| source.text().contains(kind)))
-                {
+    fn hold_charts(&mut self) {
+        for PatchedChart { folder, kinds } in patched_charts(&self.layers, self.sources, &self.index) {
+            for (path, file) in self.index.all_below(folder) {
+                let source = &mut self.sources[file.0];
+                let is_template = path
+                    .strip_prefix(folder)
+                    .is_ok_and(|inner| inner.iter().any(|part| part == "templates"));
+                if is_template && kinds.may_be_in(source.text()) {
                     source.frozen.get_or_insert(PATCHED_IN_CHART);
                 }
             }

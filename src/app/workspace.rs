@@ -1,11 +1,14 @@
 //! Where a run looks, and where it may write.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::io::git::{remotes, repository};
 use crate::io::names::is_vendor_folder;
 use crate::io::paths::{current_folder, resolved};
+use crate::io::write::staged_texts;
 use crate::units::kustomize::Folders;
 
 pub struct Workspace {
@@ -16,6 +19,8 @@ pub struct Workspace {
     bounds: Vec<PathBuf>,
     /// What is wrong with any of the paths given.
     pub problems: Vec<String>,
+    /// The remotes of each repository that has been asked about.
+    remotes: Mutex<BTreeMap<PathBuf, Arc<[String]>>>,
 }
 
 impl Workspace {
@@ -25,6 +30,7 @@ impl Workspace {
             roots: Vec::new(),
             bounds: Vec::new(),
             problems: Vec::new(),
+            remotes: Mutex::default(),
         };
         for path in paths {
             match workspace.root_of(path) {
@@ -146,8 +152,19 @@ fn lies_in(folders: &[PathBuf], path: &Path) -> bool {
 }
 
 impl Folders for Workspace {
-    fn remotes(&self, folder: &Path) -> Vec<String> {
-        remotes(folder)
+    fn remotes(&self, folder: &Path) -> Arc<[String]> {
+        let Some(top) = repository(folder) else {
+            return Arc::default();
+        };
+        let mut known = self.remotes.lock().unwrap_or_else(PoisonError::into_inner);
+        known
+            .entry(top.to_owned())
+            .or_insert_with(|| remotes(top).into())
+            .clone()
+    }
+
+    fn staged_texts(&self, folder: &Path) -> Vec<String> {
+        staged_texts(folder)
     }
 
     fn exists(&self, path: &Path) -> bool {

@@ -35,6 +35,23 @@ impl WriteError {
     }
 }
 
+const STAGED_PREFIX: &str = ".kubelift-";
+const STAGED_SUFFIX: &str = ".tmp";
+
+/// The texts that a run which was killed had staged in a folder, and not yet renamed into place.
+pub fn staged_texts(folder: &Path) -> Vec<String> {
+    let is_staged = |entry: &fs::DirEntry| {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        name.starts_with(STAGED_PREFIX)
+            && name.ends_with(STAGED_SUFFIX)
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+    };
+    let staged = fs::read_dir(folder).into_iter().flatten().flatten().filter(is_staged);
+    staged
+        .filter_map(|entry| fs::read_to_string(entry.path()).ok())
+        .collect()
+}
+
 fn stage(replacement: &FileReplacement) -> io::Result<TempPath> {
     let metadata = fs::symlink_metadata(replacement.path)?;
     if !metadata.is_file() {
@@ -46,8 +63,8 @@ fn stage(replacement: &FileReplacement) -> io::Result<TempPath> {
     let folder = replacement.path.parent().unwrap_or(Path::new("."));
     // Helm renders every file in `templates` but those that start with `_` or `.`, so one left behind does no harm.
     let mut staged = tempfile::Builder::new()
-        .prefix(".kubelift-")
-        .suffix(".tmp")
+        .prefix(STAGED_PREFIX)
+        .suffix(STAGED_SUFFIX)
         .tempfile_in(folder)?;
     staged.as_file_mut().write_all(&replacement.new)?;
     super::metadata::copy(&fs::File::open(replacement.path)?, &metadata, staged.as_file())?;

@@ -61,6 +61,45 @@ fn a_local_chart_waits_for_the_patches_on_its_output() {
     assert_ne!(repo.read("charts/shop/templates/job.yaml"), OLD_JOB);
 }
 
+#[test]
+fn a_local_chart_waits_for_the_layers_above_it_and_for_no_others() {
+    let template = "base/charts/shop/templates/ingress.yaml";
+    let repo = Repo::new(&[
+        ("base/kustomization.yaml", "helmCharts:\n  - name: shop\n"),
+        (
+            "base/charts/shop/Chart.yaml",
+            "apiVersion: v2\nname: shop\nversion: 1.0.0\n",
+        ),
+        (template, INGRESS),
+        ("part/kustomization.yaml", &format!("kind: Component\n{PATCHES}")),
+        (
+            "live/kustomization.yaml",
+            "resources: [../base]\ncomponents: [../part]\n",
+        ),
+    ]);
+    assert!(why_held(&repo, "check --target 1.37", template).contains("kustomization"));
+
+    repo.write("live/kustomization.yaml", "components: [../part]\n");
+    repo.write("kustomization.yaml", "resources: [base, live]\n");
+    repo.run("fix --target 1.37");
+    assert_ne!(repo.read(template), INGRESS);
+}
+
+#[test]
+fn only_the_object_itself_among_staged_texts_shows_a_killed_run() {
+    let patches =
+        "patches:\n  - target: {kind: Ingress, version: v1}\n    patch: '[{op: add, path: /spec/tls, value: []}]'\n";
+    for (name, fix) in [("shop", "safe"), ("other", "unsafe")] {
+        let staged = format!("apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata: {{name: {name}}}\n");
+        let repo = Repo::new(&[
+            ("kustomization.yaml", &format!("resources: [ingress.yaml]\n{patches}")),
+            ("ingress.yaml", INGRESS),
+            (".kubelift-1.tmp", &staged),
+        ]);
+        assert_eq!(repo.findings("check --target 1.37")[0]["fix"], fix, "{name}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_linked_kustomization_is_read_from_the_folder_of_the_link() {

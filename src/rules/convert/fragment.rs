@@ -60,7 +60,11 @@ impl Scaffold {
 }
 
 fn is_index(key: &str) -> bool {
-    key == "-" || key.bytes().all(|byte| byte.is_ascii_digit())
+    // kustomize counts a negative one from the end.
+    key.strip_prefix('-')
+        .unwrap_or(key)
+        .bytes()
+        .all(|byte| byte.is_ascii_digit())
 }
 
 /// The slots that lead from `node` down to `wanted`, that one included.

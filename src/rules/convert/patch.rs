@@ -86,7 +86,7 @@ impl<'p> Patch<'p> {
         if moved == keys {
             return Ok(());
         }
-        let old_value = self.base.and_then(|base| base.pointer(&text));
+        let old_value = self.base.and_then(|base| scalar_at(base, &keys));
         ingress::fit_port_operation(tree, slot, &keys, &mut moved, old_value);
         tree.set_text(pointer, &Pointer::Json.write(&moved, &text));
         Ok(())
@@ -131,10 +131,11 @@ impl<'p> Patch<'p> {
         };
         let keys = syntax.keys(text, &self.conversion.lists(self.target.catalog, self.kind));
         let fragment = self.fragment(&keys);
-        let Some(moved) = fragment.moved(&json!(1))? else {
+        let sample = self.base.and_then(|base| scalar_at(base, &keys));
+        let Some(moved) = fragment.moved(sample.unwrap_or(&json!(1)))? else {
             return is_gone(text);
         };
-        if fragment.moved(&json!("name"))?.as_ref() != Some(&moved) {
+        if sample.is_none() && fragment.moved(&json!("name"))?.as_ref() != Some(&moved) {
             return blocked(format!("`{text}` becomes one of two fields, depending on its value."));
         }
         if moved != keys {
@@ -169,6 +170,18 @@ impl<'p> Patch<'p> {
             .filter(|old| group.is_none_or(|group| group == group_of(&old.entry.api)))
             .find_map(|old| Route::between(catalog, &old.entry.api, self.kind, api))
     }
+}
+
+/// A key that is no index stands for the first item of a list.
+fn scalar_at<'v>(object: &'v Value, keys: &[String]) -> Option<&'v Value> {
+    let value = keys.iter().try_fold(object, |value, key| match value {
+        Value::Array(items) => match key.strip_prefix('-') {
+            Some(from_end) => items.get(items.len().checked_sub(from_end.parse().ok()?)?),
+            None => items.get(key.parse().unwrap_or(0)),
+        },
+        _ => value.get(key),
+    });
+    value.filter(|value| value.is_number() || value.is_string())
 }
 
 fn is_gone(pointer: &str) -> Attempt {

@@ -3,44 +3,30 @@
 use std::collections::BTreeMap;
 
 use hashbrown::HashSet;
-use serde_json::Value;
 
-use super::amend::{Amendment, Transaction, pointer_to};
-use super::compare;
+use super::adapt::Adapter;
+use super::amend::{Amendment, Change, Transaction};
 use super::files::KustomizeFiles;
-use super::followers::patch_data;
-use super::groups::{Group, ObjectInLayer};
-use super::layer::Reach;
+use super::groups::{Group, ObjectInLayer, Passer};
+use super::kinds::key_followed_from_v1;
 use super::model::{BuiltObject, Fit, FollowerId, LayerId, Model, ResourceId};
-use super::run::Run;
 use super::selector::Selector;
-use super::simulate::Lists;
-use super::supplied::{Supplied, is_deployable};
 use crate::diagnostic::{FileId, Proposal};
-use crate::rules::convert::{Attempt, Blocked, Conversion, Route, blocked, migrated};
+use crate::rules::convert::{Attempt, Blocked, Conversion, Route, blocked};
 use crate::settings::Target;
-
-/// Containers left with no image were never deployed.
-fn has_images(workload: &Value) -> bool {
-    let containers = workload["spec"]["template"]["spec"]["containers"].as_array();
-    workload.to_string().contains("\"image\":")
-        && containers.is_none_or(|all| all.iter().all(|one| one["image"].is_string()))
-}
 
 /// Tries one group's move out.
 pub struct Assessor<'a, 'c, 't> {
     pub model: &'a Model,
     pub target: Target<'c>,
     pub routes: &'a BTreeMap<ResourceId, Route<'c>>,
-    pub supplied: &'a Supplied,
+    pub adapter: Adapter<'a>,
     pub files: &'a KustomizeFiles<'a>,
     pub transaction: Transaction<'a, 't>,
     /// What there is to say of the move.
     pub proposal: Proposal,
     /// Those that have been made in the transaction, in order.
     pub amendments: Vec<Amendment<'c>>,
-    /// The layers that take a resource's new selector out again.
-    pub dropped_selectors: HashSet<(LayerId, ResourceId)>,
 }
 
 impl<'a, 'c> Assessor<'a, 'c, '_> {
@@ -58,6 +44,9 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
             self.check_aim(follower)?;
             self.note_waking(follower);
         }
+        for &Passer { follower, resource } in &group.passers {
+            self.note_passing(follower, resource);
+        }
         let mut seen = HashSet::new();
         for ObjectInLayer { layer, built } in &group.builds {
             let Some(route) = self.route(built.resource) else {
@@ -65,7 +54,9 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
             };
             self.check_addon(self.model[*layer].file, route)?;
             if !built.steps.is_empty() && seen.insert((built.resource, &built.steps)) {
-                self.adapt_build(*layer, built)?;
+                self.note_new_references(*layer, built);
+                self.note_own_schema(*layer, built);
+                self.adapt_build(built)?;
             }
         }
         Ok(())
@@ -95,13 +86,30 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
         ))
     }
 
-    fn amend(&mut self, amendment: Amendment<'c>) -> Attempt {
+    fn make(&mut self, change: Change<'c>) -> Attempt {
+        let amendment = Amendment::from(change);
         // What a patch's conversion remarks on is the same as for the object, which says it itself.
         let mut remarks = Proposal::safe();
         self.transaction
             .amend(self.model, self.target, &amendment, &mut remarks)?;
         self.proposal.take_doubts_of(remarks);
         self.amendments.push(amendment);
+        Ok(())
+    }
+
+    fn amend(&mut self, change: Change<'c>) -> Attempt {
+        let placed = change.follower().map(|id| &self.model[id]);
+        let Some(placed) = placed.filter(|placed| placed.may_pick_unseen) else {
+            return self.make(change);
+        };
+        let before = self.transaction.progress(&placed.follower);
+        self.make(change)?;
+        if self.transaction.progress(&placed.follower) != before {
+            self.proposal.add_doubt(format!(
+                "The fix changes a patch or reference in {}, which may also pick objects that are not here to be read.",
+                self.name_of(placed.layer)
+            ));
+        }
         Ok(())
     }
 
@@ -117,7 +125,7 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
             if !done.insert((&object.api, &object.kind)) {
                 continue;
             }
-            let outcome = self.amend(Amendment::Convert {
+            let outcome = self.amend(Change::Convert {
                 follower,
                 resource,
                 conversion: Conversion::Move(route.clone()),
@@ -152,7 +160,7 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
         else {
             return Ok(());
         };
-        let selector = Selector::of_target(&target);
+        let selector = Selector::read(&target, placed.follower.selector.aim);
         let new_api = |resource: ResourceId| {
             self.route(resource)
                 .map_or(&self.model[resource].object.api, |route| &route.to_api)
@@ -166,159 +174,99 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
         ))
     }
 
+    /// A follower that names the new version passes the object by today.
     fn note_waking(&mut self, follower: FollowerId) {
         let placed = &self.model[follower];
-        if !placed
-            .picks
-            .iter()
-            .any(|pick| pick.fit == Fit::Ahead && self.routes.contains_key(&pick.resource))
-        {
+        let ahead = placed.picks.iter().filter(|pick| pick.fit == Fit::Ahead);
+        let woken: HashSet<ResourceId> = ahead
+            .map(|pick| pick.resource)
+            .filter(|id| self.routes.contains_key(id))
+            .collect();
+        if woken.is_empty() {
             return;
         }
         let news = format!(
             "A patch or reference in {} names the new version, and so starts to apply to it.",
             self.name_of(placed.layer)
         );
-        // One that names its kind is what a killed run leaves, and was meant for this object either way.
-        if placed.follower.selector.kind.is_some() {
+        // A build that fails has no meaning to keep, and neither has one that a killed run left half changed.
+        if placed.follower.selector.aim.must_hit() || woken.into_iter().all(|id| self.was_about_to_move(id)) {
             self.proposal.add_remark(news);
         } else {
             self.proposal.add_doubt(news);
         }
     }
 
-    /// Makes the amendments that keep what the converted base gains out of a build that did not have it.
-    fn adapt_build(&mut self, layer: LayerId, built: &BuiltObject) -> Attempt {
-        let model = self.model;
-        let old_base = &model[built.resource].data;
-        // A replacement cannot be amended, and the model has only its old paths.
-        let built = &built.without(|id| model[id].follower.patch.is_none());
-        let is_patched = built.followers().next().is_some();
-        let selector_maker = self.selector_maker(built);
-        if !is_patched && selector_maker.is_none() {
-            return Ok(());
-        }
-        let Some(today) = Run::of(model, built).today().filter(is_deployable) else {
-            return Ok(());
-        };
-        let Some(base) = migrated(self.target, old_base, self.supplied.keys(built.resource)) else {
-            return Ok(());
-        };
-        let selector_dropper = selector_maker.filter(|_| !base["spec"]["selector"].is_null());
-        if let Some(layer) = selector_dropper {
-            self.drop_selector(layer, built.resource)?;
-        }
-        if !is_patched {
-            return Ok(());
-        }
-        if Lists::of(old_base) == Lists::Replaced && Lists::of(&base) == Lists::Merged {
-            self.note_merging(layer, built, &today);
-        }
-        let amended: Vec<(FollowerId, Value)> = built
-            .followers()
-            .filter_map(|follower| Some((follower, self.amended_patch(follower)?)))
-            .collect();
-        let run = Run {
-            amended: &amended,
-            selector_dropper,
-            ..Run::of(model, built)
-        };
-        let actual = run.on(base).ok().and_then(|outcome| outcome.object);
-        let Some((expected, actual)) = migrated(self.target, &today, &[]).zip(actual) else {
-            return Ok(());
-        };
-        for path in compare::differences(&expected, &actual) {
-            if let Some(amendment) = unsetting(&path, &expected, &amended) {
-                self.amend(amendment)?;
-            }
-        }
-        Ok(())
+    /// Whether a run that was killed had staged a resource on its new version. Objects are renamed into place last.
+    fn was_about_to_move(&self, id: ResourceId) -> bool {
+        let resource = &self.model[id];
+        self.route(id).is_some_and(|route| {
+            self.files
+                .has_staged(resource.spot.file(), &resource.object.name, route)
+        })
     }
 
-    fn note_merging(&mut self, layer: LayerId, built: &BuiltObject, merged: &Value) {
-        let run = Run {
-            lists: Lists::Replaced,
-            ..Run::of(self.model, built)
+    /// A follower that picks nothing may be meant for this resource in a way that kubelift does not see.
+    fn note_passing(&mut self, follower: FollowerId, resource: ResourceId) {
+        let Some(route) = self.route(resource) else {
+            return;
         };
-        // Without images, the patch was written for a kustomize that merged.
-        let replaced = run.today().filter(has_images);
-        if replaced.is_some_and(|replaced| !compare::differences(&replaced, merged).is_empty()) {
+        let conversion = Conversion::Move(route.clone());
+        let amendment = Change::Convert {
+            follower,
+            resource,
+            conversion,
+        }
+        .into();
+        let mut trial = self.transaction.nested();
+        let outcome = trial.amend(self.model, self.target, &amendment, &mut Proposal::safe());
+        let must_follow = outcome.is_err() || !trial.changed().is_empty();
+        trial.roll_back();
+        if must_follow {
             self.proposal.add_doubt(format!(
-                "kustomize 5 replaces the lists that {} patches while the object is on its old version, and merges \
-                 them on the new one; compare the builds.",
+                "A patch or reference in {} is written for its kind and version, and picks nothing; make sure that it is not meant for this object.",
+                self.name_of(self.model[follower].layer)
+            ));
+        }
+    }
+
+    fn note_new_references(&mut self, layer: LayerId, built: &BuiltObject) {
+        let key = key_followed_from_v1(&self.model[built.resource].object.kind).filter(|_| built.is_renamed);
+        if let Some(key) = key.filter(|key| self.files.sources.iter().any(|source| source.text().contains(key))) {
+            self.proposal.add_doubt(format!(
+                "{} renames it, and only on v1 does kustomize write the new name into each `{key}`.",
                 self.name_of(layer)
             ));
         }
     }
 
-    /// A follower's patch as it has been converted so far.
-    fn amended_patch(&mut self, follower: FollowerId) -> Option<Value> {
-        let old = self.model[follower].follower.patch.as_ref()?;
-        let patches = patch_data(self.transaction.tree(old.spot)?, old.spot.node)?;
-        patches.into_iter().nth(old.number)
-    }
-
-    /// The layer whose labels give a resource its selector, if a patch there can pick that resource alone.
-    fn selector_maker(&self, built: &BuiltObject) -> Option<LayerId> {
+    fn note_own_schema(&mut self, layer: LayerId, built: &BuiltObject) {
         let model = self.model;
-        let resource = &model[built.resource];
-        if !resource.data["spec"]["selector"].is_null() || !resource.data["spec"]["template"].is_object() {
-            return None;
-        }
-        let makes_selector = |layer: &LayerId| model[*layer].labels.iter().any(|label| label.reach == Reach::Selectors);
-        let layer = built.transformers().find(makes_selector)?;
-        let is_namesake = |other: &BuiltObject| {
-            let object = &model[other.resource].object;
-            other.resource != built.resource
-                && object.kind == resource.object.kind
-                && object.name == resource.object.name
-        };
-        // A killed run may have written the patch already.
-        if built
-            .followers()
-            .any(|id| model[id].layer == layer && model[id].follower.only_drops_selector())
+        let mut layers = built.followers().map(|id| model[id].layer).chain([layer]);
+        if built.followers().any(|id| model[id].follower.merges_list())
+            && let Some(layer) = layers.find(|layer| model[*layer].has_own_schema)
         {
-            return None;
-        }
-        let can_be_picked = resource.object.name.is_some() && !model.build_of(layer).iter().any(is_namesake);
-        can_be_picked.then_some(layer)
-    }
-
-    /// An overlay whose labels made the selector gave it those labels alone. Once the base has a selector they
-    /// would be added to it, and a selector is immutable; so the overlay first takes the base's out.
-    fn drop_selector(&mut self, layer: LayerId, resource: ResourceId) -> Attempt {
-        let is_new = self.dropped_selectors.insert((layer, resource));
-        match self.model[layer].root {
-            Some(root) if is_new => self.amend(Amendment::DropSelector { root, resource }),
-            _ => Ok(()),
+            self.proposal.add_doubt(format!(
+                "The `openapi` of {} says which of its lists are merged, version by version; compare the builds.",
+                self.name_of(layer)
+            ));
         }
     }
-}
 
-/// Where a patch changes the parent of a field that the base has just gained, as `type: Recreate` does to a rollout
-/// default, the patch takes that field out again.
-fn unsetting<'c>(path: &[String], expected: &Value, patches: &[(FollowerId, Value)]) -> Option<Amendment<'c>> {
-    let (key, parents) = path.split_last()?;
-    let pointer = pointer_to(parents);
-    let is_surplus = expected
-        .pointer(&pointer)?
-        .as_object()?
-        .get(key)
-        .is_none_or(Value::is_null);
-    if !is_surplus || parents.last().is_some_and(|parent| parent == "matchLabels") {
-        return None;
+    fn adapt_build(&mut self, built: &BuiltObject) -> Attempt {
+        for change in self.adapter.changes_of_shape(built) {
+            if let Change::KeepReplacing { path, .. } = &change {
+                self.proposal.add_remark(format!(
+                    "kustomize 5 puts a patch's `{}` in place of the object's on the old version, so the patch now \
+                     says `$patch: replace`; take that out where merging was meant.",
+                    path.last().map_or("", String::as_str),
+                ));
+            }
+            self.amend(change)?;
+        }
+        for change in self.adapter.changes_of_defaults(built, &mut self.transaction) {
+            self.amend(change)?;
+        }
+        Ok(())
     }
-    let below = format!("{pointer}/");
-    let changes_parent = |patch: &Value| match patch.as_array() {
-        Some(operations) => operations
-            .iter()
-            .any(|operation| operation["path"].as_str().is_some_and(|path| path.starts_with(&below))),
-        None => patch.pointer(&pointer).is_some(),
-    };
-    let (follower, _) = patches.iter().rfind(|(_, patch)| changes_parent(patch))?;
-    Some(Amendment::Unset {
-        follower: *follower,
-        parents: parents.to_vec(),
-        key: key.clone(),
-    })
 }

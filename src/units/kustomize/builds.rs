@@ -2,23 +2,20 @@
 
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
+use super::candidate::Candidate;
 use super::followers::Follower;
 use super::index::FileIndex;
-use super::layer::{Layer, Link, Phase, Spot};
-use super::model::{
-    BuildStep, BuiltObject, Fit, FollowerId, FollowerInLayer, LayerId, Model, Pick, Resource, ResourceId,
-};
-use super::run::Run;
-use super::selector::{Pattern, Selector, admits, text_of};
-use super::simulate;
-use crate::catalog::{Catalog, versions_in};
-use crate::diagnostic::{FileId, Position};
-use crate::rules::{self, Object};
-use crate::syntax::yaml;
-use crate::units::store::{Document, Store};
+use super::layer::{Layer, Link, Phase};
+use super::model::{FollowerId, FollowerInLayer, LayerId, Model, ResourceId};
+use super::picking::Picker;
+use super::resources::{Extent, ResourceReader};
+use crate::catalog::Catalog;
+use crate::diagnostic::FileId;
+use crate::units::store::Store;
 
 /// How deep overlays may lie on overlays.
 const MAX_DEPTH: usize = 200;
@@ -28,34 +25,32 @@ const MAX_WORK: usize = 1 << 21;
 /// What following one link counts as.
 const LINK_WORK: usize = 16;
 
-/// Which objects of a unit are read.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Extent {
-    /// None: only the links between layers.
-    Links,
-    /// Those that a build can change, of the kinds that have had more than one version.
-    Versioned,
-    /// Those that a build can change.
-    Affected,
-    Everything,
-    /// Those of the documents that start here.
-    Documents(HashSet<Position>),
+/// What a layer hands to those that build on it.
+#[derive(Clone, Default)]
+struct Accumulated {
+    objects: Vec<Candidate>,
+    /// The layers whose configurations hold at the end of the build.
+    configured: Vec<LayerId>,
+    has_unseen_objects: bool,
+}
+
+impl Accumulated {
+    fn absorb(&mut self, inner: &Self) {
+        self.objects.extend(inner.objects.iter().cloned());
+        self.configured.extend(&inner.configured);
+        self.has_unseen_objects |= inner.has_unseen_objects;
+    }
 }
 
 struct Builder<'b> {
-    catalog: &'b Catalog,
-    store: &'b Store,
     index: &'b FileIndex<'b>,
-    extent: &'b Extent,
     layers: &'b [Layer],
     model: Model,
+    reader: ResourceReader<'b>,
+    picker: Picker<'b>,
     layer_of_file: HashMap<FileId, LayerId>,
-    resources_of_file: HashMap<FileId, Range<usize>>,
     followers_of_layer: Vec<Range<usize>>,
-    /// The kinds that the followers pick, each once.
-    picked_kinds: Vec<Option<Pattern>>,
-    /// The annotations that the layers add.
-    annotation_keys: HashSet<&'b str>,
+    accumulated: Vec<Option<Rc<Accumulated>>>,
     /// The layers that have been applied at least once.
     applied: HashSet<LayerId>,
     work: usize,
@@ -63,116 +58,163 @@ struct Builder<'b> {
     trail: Vec<LayerId>,
 }
 
-pub fn model(catalog: &Catalog, store: &Store, index: &FileIndex, layers: &[Layer], extent: &Extent) -> Model {
-    let annotations = layers.iter().flat_map(|layer| &layer.annotations);
-    let mut builder = Builder {
-        catalog,
-        store,
+pub fn model(catalog: &Catalog, store: &Store, index: &FileIndex, layers: Vec<Layer>, extent: &Extent) -> Model {
+    let layers: Arc<[Layer]> = layers.into();
+    let mut model = Model {
+        builds: vec![Vec::new(); layers.len()],
+        layers: layers.clone(),
+        ..Model::default()
+    };
+    let mut layer_of_file = HashMap::new();
+    let mut followers_of_layer = Vec::new();
+    for (id, layer) in model.layer_ids().zip(layers.iter()) {
+        if layer.root.is_some() {
+            layer_of_file.insert(layer.file, id);
+        }
+        let first = model.followers.len();
+        if *extent != Extent::Links {
+            let followers = Follower::all_of(layer, store, index).into_iter();
+            model.followers.extend(followers.map(|follower| FollowerInLayer {
+                follower,
+                layer: id,
+                picks: Vec::new(),
+                passed_by: Vec::new(),
+                may_pick_unseen: false,
+            }));
+        }
+        followers_of_layer.push(first..model.followers.len());
+    }
+    let builder = Builder {
         index,
-        extent,
-        layers,
-        model: Model {
-            builds: vec![None; layers.len()],
-            layers: layers.to_vec(),
-            ..Model::default()
-        },
-        layer_of_file: HashMap::new(),
-        resources_of_file: HashMap::new(),
-        followers_of_layer: Vec::new(),
-        picked_kinds: Vec::new(),
-        annotation_keys: annotations.map(|annotation| annotation.key.as_str()).collect(),
+        layers: &layers,
+        reader: ResourceReader::new(catalog, store, extent, &model),
+        picker: Picker::new(catalog),
+        model,
+        layer_of_file,
+        followers_of_layer,
+        accumulated: vec![None; layers.len()],
         applied: HashSet::new(),
         work: 0,
         trail: Vec::new(),
     };
-    for (number, layer) in layers.iter().enumerate() {
-        builder.add_layer(LayerId(number), layer);
-    }
-    for (number, layer) in layers.iter().enumerate() {
-        if !layer.is_component {
-            builder.build(LayerId(number));
-        }
-    }
-    // A component that nothing here uses still patches its own resources.
-    for layer in (0..layers.len()).map(LayerId) {
-        if !builder.applied.contains(&layer) {
-            builder.build(layer);
-        }
-    }
-    builder.model
+    builder.build_all()
 }
 
 impl Builder<'_> {
-    fn add_layer(&mut self, id: LayerId, layer: &Layer) {
-        if layer.root.is_some() {
-            self.layer_of_file.insert(layer.file, id);
-        }
-        if layer.unread.is_some() {
-            self.picked_kinds.push(None);
-        }
-        let first = self.model.followers.len();
-        if *self.extent != Extent::Links {
-            for follower in Follower::all_of(layer, self.store, self.index) {
-                if !self
-                    .picked_kinds
-                    .iter()
-                    .any(|known| text_of(known) == text_of(&follower.selector.kind))
-                {
-                    self.picked_kinds.push(follower.selector.kind.clone());
-                }
-                self.model.followers.push(FollowerInLayer {
-                    follower,
-                    layer: id,
-                    picks: Vec::new(),
-                });
+    fn build_all(mut self) -> Model {
+        for id in self.model.layer_ids() {
+            if self.layers[id.0].root.is_none() {
+                self.build_carrier(id);
+            } else if !self.layers[id.0].is_component {
+                self.accumulate(id);
             }
         }
-        self.followers_of_layer.push(first..self.model.followers.len());
-    }
-
-    fn build(&mut self, layer: LayerId) -> Rc<[BuiltObject]> {
-        if let Some(built) = &self.model.builds[layer.0] {
-            return built.clone();
+        // A component that nothing here uses still patches its own resources.
+        for id in self.model.layer_ids() {
+            if !self.applied.contains(&id) {
+                self.accumulate(id);
+            }
         }
-        let mut built = Vec::new();
-        self.apply(layer, &mut built);
-        self.model.builds[layer.0].insert(built.into()).clone()
+        for id in self.model.layer_ids() {
+            if let Some(accumulated) = self.accumulated[id.0].take() {
+                self.finish(id, Rc::unwrap_or_clone(accumulated));
+            }
+        }
+        self.model
     }
 
-    /// Adds a layer's resources to `built`, then does to all of them what the layer says.
-    fn apply(&mut self, id: LayerId, built: &mut Vec<BuiltObject>) {
+    fn accumulate(&mut self, layer: LayerId) -> Rc<Accumulated> {
+        if let Some(known) = &self.accumulated[layer.0] {
+            return known.clone();
+        }
+        let mut accumulated = Accumulated::default();
+        self.apply(&[layer], &mut accumulated);
+        self.accumulated[layer.0].insert(Rc::new(accumulated)).clone()
+    }
+
+    fn finish(&mut self, id: LayerId, mut accumulated: Accumulated) {
+        for layer in std::mem::take(&mut accumulated.configured) {
+            self.follow(layer, &mut accumulated, Phase::EndOfBuild);
+        }
+        self.model.builds[id.0].extend(accumulated.objects.into_iter().map(|object| object.built));
+    }
+
+    /// Flux and Argo CD write their patches into the folder's own kustomization, so those come before its labels and
+    /// its prefix. People read them as an overlay's, which come after. A fix must suit both.
+    fn build_carrier(&mut self, id: LayerId) {
         let layer = &self.layers[id.0];
         self.applied.insert(id);
-        self.trail.push(id);
-        for link in layer.resources.iter().chain(&layer.components) {
+        for link in &layer.resources {
+            let mut loose = Accumulated::default();
             for file in self.index.files(link) {
-                if self.is_spent() {
-                    break;
+                let inner = self.layer_of_file.get(&file).copied();
+                let Some(inner) = inner.filter(|_| self.index.is_own_kustomization(link, file)) else {
+                    self.bring_in(link, file, &mut loose);
+                    continue;
+                };
+                let mut overlay = Accumulated::default();
+                self.bring_in(link, file, &mut overlay);
+                self.finish_carrier(id, &[id], overlay);
+                let is_late = |follower: FollowerId| self.model[follower].follower.phase == Phase::AfterTransformers;
+                if self.layers[inner.0].transforms()
+                    || self.followers_of(inner).any(is_late)
+                    || !layer.components.is_empty()
+                {
+                    self.finish_carrier(id, &[inner, id], Accumulated::default());
                 }
-                let known = built.len();
-                self.bring_in(link, file, built);
-                let brought = built[known..].iter().map(|object| 1 + object.steps.len());
-                self.work += LINK_WORK + brought.sum::<usize>();
             }
+            self.finish_carrier(id, &[id], loose);
         }
-        self.trail.pop();
-        self.work += built.len();
-        if self.is_spent() {
-            return;
-        }
-        self.follow(id, built, Phase::BeforeTransformers);
-        for object in built.iter_mut() {
-            if layer.transforms() {
-                object.steps.push(BuildStep::Transform(id));
+    }
+
+    fn finish_carrier(&mut self, id: LayerId, parts: &[LayerId], mut accumulated: Accumulated) {
+        self.apply(parts, &mut accumulated);
+        self.finish(id, accumulated);
+    }
+
+    /// Adds the resources of a kustomization that consists of `parts`, then does to all objects what it says.
+    fn apply(&mut self, parts: &[LayerId], accumulated: &mut Accumulated) {
+        let depth = self.trail.len();
+        self.trail.extend(parts);
+        self.applied.extend(parts);
+        for &id in parts {
+            let layer = &self.layers[id.0];
+            accumulated.has_unseen_objects |= layer.has_unseen_objects();
+            // Those of a Flux or Argo CD object are a build each.
+            let resources = if layer.root.is_some() {
+                &layer.resources[..]
+            } else {
+                &[]
+            };
+            for link in resources.iter().chain(&layer.components) {
+                let files = self.index.files(link);
+                accumulated.has_unseen_objects |= files.is_empty();
+                for file in files {
+                    self.bring_in(link, file, accumulated);
+                }
             }
-            object.namespaces.extend(layer.namespace.clone());
-            if (!layer.prefix.is_empty() || !layer.suffix.is_empty())
-                && let Some(name) = object.names.last()
+            if self
+                .followers_of(id)
+                .any(|follower| self.model[follower].follower.phase == Phase::EndOfBuild)
             {
-                object.names.push(format!("{}{name}{}", layer.prefix, layer.suffix));
+                accumulated.configured.push(id);
             }
         }
-        self.follow(id, built, Phase::AfterTransformers);
+        self.trail.truncate(depth);
+        accumulated.configured.sort_unstable();
+        accumulated.configured.dedup();
+        self.work += accumulated.objects.len();
+        for &id in parts {
+            self.follow(id, accumulated, Phase::BeforeTransformers);
+        }
+        for &id in parts.iter().filter(|id| self.layers[id.0].transforms()) {
+            for object in &mut accumulated.objects {
+                object.transform(&self.model, id);
+            }
+        }
+        for &id in parts {
+            self.follow(id, accumulated, Phase::AfterTransformers);
+        }
     }
 
     fn is_spent(&mut self) -> bool {
@@ -180,167 +222,46 @@ impl Builder<'_> {
         self.model.is_cut_short
     }
 
-    fn bring_in(&mut self, link: &Link, file: FileId, built: &mut Vec<BuiltObject>) {
+    fn bring_in(&mut self, link: &Link, file: FileId, accumulated: &mut Accumulated) {
+        if self.is_spent() {
+            return;
+        }
+        let known = accumulated.objects.len();
         match self.layer_of_file.get(&file).copied() {
             Some(inner) if self.trail.contains(&inner) => self.model.circles.push(link.clone()),
-            Some(inner) if self.layers[inner.0].is_component => self.apply(inner, built),
-            Some(inner) => built.extend(self.build(inner).iter().cloned()),
-            None if *self.extent == Extent::Links => {}
+            Some(inner) if self.layers[inner.0].is_component => self.apply(&[inner], accumulated),
+            Some(inner) => {
+                self.model.inner_layers.insert(inner);
+                accumulated.absorb(&self.accumulate(inner));
+            }
             None => {
-                for resource in self.resources_in(file).map(ResourceId) {
-                    let metadata = &self.model[resource].data["metadata"];
-                    let texts = |key: &str| metadata[key].as_str().into_iter().map(str::to_owned).collect();
-                    built.push(BuiltObject {
-                        resource,
-                        names: texts("name"),
-                        namespaces: texts("namespace"),
-                        steps: Vec::new(),
-                    });
+                let read = self.reader.read(file, &mut self.model.resources);
+                accumulated.has_unseen_objects |= read.has_unreadable_object;
+                for (resource, identity) in (read.first..).map(ResourceId).zip(&read.identities) {
+                    accumulated.objects.push(Candidate::new(resource, identity.clone()));
                 }
             }
         }
-    }
-
-    fn resources_in(&mut self, file: FileId) -> Range<usize> {
-        if let Some(known) = self.resources_of_file.get(&file) {
-            return known.clone();
-        }
-        let first = self.model.resources.len();
-        for document in self.store[file].documents() {
-            if self.is_in_extent(file, document) {
-                self.read_resources(file, document);
-            }
-        }
-        self.resources_of_file.insert(file, first..self.model.resources.len());
-        first..self.model.resources.len()
-    }
-
-    fn has_history(&self, api: &str) -> bool {
-        self.catalog.old_version(api).next().is_some() || self.catalog.is_successor(api)
-    }
-
-    fn is_in_extent(&self, file: FileId, document: &Document) -> bool {
-        let text = document.text();
-        match self.extent {
-            Extent::Links => false,
-            Extent::Versioned => {
-                versions_in(text).any(|mention| self.has_history(mention.api)) && self.could_be_affected(text)
-            }
-            Extent::Affected => self.could_be_affected(text),
-            Extent::Everything => true,
-            Extent::Documents(starts) => starts.contains(&Position {
-                file,
-                offset: document.span.start,
-            }),
-        }
-    }
-
-    /// Whether a patch could pick the document's object, or a transformer touch what a fix does.
-    fn could_be_affected(&self, document: &str) -> bool {
-        match yaml::plain_value(document, "kind") {
-            Some(kind) if !kind.ends_with("List") => {
-                simulate::is_transformed(kind, document)
-                    || self.picked_kinds.iter().any(|pattern| admits(pattern, kind))
-                    || self.annotation_keys.iter().any(|key| document.contains(key))
-            }
-            _ => true,
-        }
-    }
-
-    fn read_resources(&mut self, file: FileId, document: &Document) {
-        let Some(tree) = document.tree() else {
-            return;
-        };
-        let position = |offset: usize| Position {
-            file,
-            offset: document.span.start + offset,
-        };
-        let objects = rules::find_objects(tree);
-        let is_alone = objects.len() == 1;
-        for (number, found) in objects.into_iter().enumerate() {
-            let object = found.object;
-            if found.limit.is_none()
-                && let Some(data) = tree.data(object.node)
-            {
-                self.model.resources.push(Resource {
-                    spot: Spot {
-                        document: position(0),
-                        node: object.node,
-                    },
-                    version: position(object.version_span(tree).start),
-                    has_history: self.has_history(&object.api),
-                    number,
-                    object,
-                    data,
-                    is_alone,
-                });
-            }
-        }
-    }
-
-    /// Notes which of the objects each follower of a layer picks.
-    fn follow(&mut self, layer: LayerId, built: &mut [BuiltObject], phase: Phase) {
-        for id in self.followers_of_layer[layer.0].clone().map(FollowerId) {
-            if self.model[id].follower.phase != phase {
-                continue;
-            }
-            for object in built.iter_mut() {
-                let follower = &self.model[id].follower;
-                let Some(fit) = self.fit(&follower.selector, object) else {
-                    continue;
-                };
-                if fit == Fit::Hit {
-                    object.steps.push(BuildStep::Apply(id));
-                    object.names.extend(follower.value_for("/metadata/name"));
-                    object.namespaces.extend(follower.value_for("/metadata/namespace"));
-                } else {
-                    object.steps.push(BuildStep::Miss(id));
-                }
-                self.work += 1;
-                self.model.followers[id.0].picks.push(Pick {
-                    resource: object.resource,
-                    fit,
-                });
-            }
-        }
-    }
-
-    /// Labels and annotations count as the build has left them so far. If that is not known, they may match.
-    fn meets_requirements(&self, selector: &Selector, built: &BuiltObject) -> bool {
-        if selector.requirements.is_empty() {
-            return true;
-        }
-        let object = Run::of(&self.model, built).today();
-        object.is_none_or(|object| selector.requirements.iter().all(|term| term.holds_for(&object)))
-    }
-
-    fn fit(&self, selector: &Selector, built: &BuiltObject) -> Option<Fit> {
-        let resource = &self.model[built.resource];
-        let Object { api, kind, .. } = &resource.object;
-        let is_picked = admits(&selector.kind, kind)
-            && built.names.iter().any(|name| admits(&selector.name, name))
-            && (built.namespaces.is_empty()
-                || built
-                    .namespaces
-                    .iter()
-                    .any(|namespace| admits(&selector.namespace, namespace)))
-            && self.meets_requirements(selector, built);
-        if !is_picked {
-            None
-        } else if selector.names(api) {
-            Some(Fit::Hit)
-        } else if self
-            .catalog
-            .predecessors(api, kind)
+        let brought = accumulated.objects[known..]
             .iter()
-            .any(|earlier| selector.names(&earlier.entry.api))
-        {
-            Some(Fit::Behind)
-        } else {
-            self.catalog
-                .successors(api, kind)
-                .any(|hop| selector.names(hop.to_api))
-                .then_some(Fit::Ahead)
+            .map(|object| 1 + object.built.steps.len());
+        self.work += LINK_WORK + brought.sum::<usize>();
+    }
+
+    fn followers_of(&self, layer: LayerId) -> impl Iterator<Item = FollowerId> + use<> {
+        self.followers_of_layer[layer.0].clone().map(FollowerId)
+    }
+
+    fn follow(&mut self, layer: LayerId, accumulated: &mut Accumulated, phase: Phase) {
+        for id in self.followers_of(layer) {
+            if self.model[id].follower.phase == phase && !self.is_spent() {
+                let Accumulated {
+                    objects,
+                    has_unseen_objects,
+                    ..
+                } = accumulated;
+                self.work += self.picker.follow(&mut self.model, id, objects, *has_unseen_objects);
+            }
         }
     }
 }

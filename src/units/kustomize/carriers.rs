@@ -2,9 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use hashbrown::HashSet;
+
 use super::index::NAMES;
 use super::layer::{Layer, Link, LinkOrigin, Reach};
 use super::reader::Reader;
+use super::selector::has_parameter;
 use crate::rules::Object;
 use crate::syntax::paths::normalized;
 use crate::syntax::yaml::Id;
@@ -30,29 +33,78 @@ impl Reader<'_> {
         let Some(object) = Object::at(tree, tree.root()) else {
             return Vec::new();
         };
-        let path = if object.kind == "ApplicationSet" {
-            "spec.template.spec"
-        } else {
-            "spec"
-        };
-        let Some(spec) = tree.at(object.node, path) else {
+        let Some(spec) = tree.get(object.node, "spec") else {
             return Vec::new();
         };
-        if object.kind == "Kustomization" {
-            return self.carrier(spec, spec).into_iter().collect();
+        match object.kind.as_str() {
+            "Kustomization" => self.carrier(spec, Some(spec)).into_iter().collect(),
+            "ApplicationSet" => self.application_set(spec),
+            _ => self
+                .sources(spec)
+                .into_iter()
+                .filter_map(|source| self.argo_source(source))
+                .collect(),
         }
-        let sources = tree
+    }
+
+    fn sources(&self, spec: Id) -> Vec<Id> {
+        self.tree
             .get(spec, "source")
             .into_iter()
-            .chain(tree.items_at(spec, "sources"));
-        sources
-            .filter_map(|source| self.carrier(source, tree.get(source, "kustomize")?))
+            .chain(self.tree.items_at(spec, "sources"))
             .collect()
     }
 
-    /// `source` has the path, and `options` says what is done to the objects there.
-    fn carrier(&self, source: Id, options: Id) -> Option<Layer> {
+    fn argo_source(&self, source: Id) -> Option<Layer> {
+        self.carrier(source, self.tree.get(source, "kustomize"))
+    }
+
+    /// A generator can have a template of its own, which is laid over the set's.
+    fn application_set(&self, spec: Id) -> Vec<Layer> {
         let tree = self.tree;
+        let sources_in = |holder: Id| {
+            tree.at(holder, "template.spec")
+                .map(|spec| self.sources(spec))
+                .unwrap_or_default()
+        };
+        let shared = sources_in(spec);
+        let mut own = Vec::new();
+        for generator in tree.items_at(spec, "generators") {
+            own.extend(
+                tree.entries(generator)
+                    .into_iter()
+                    .flat_map(|slot| sources_in(tree.value(slot))),
+            );
+        }
+        let mut layers: Vec<Layer> = shared.iter().filter_map(|source| self.argo_source(*source)).collect();
+        let first = shared.first().copied();
+        for source in own {
+            let with = |key| {
+                [Some(source), first]
+                    .into_iter()
+                    .flatten()
+                    .find(|source| tree.get(*source, key).is_some())
+            };
+            let options = with("kustomize").and_then(|source| tree.get(source, "kustomize"));
+            layers.extend(with("path").and_then(|source| self.carrier(source, options)));
+        }
+        if tree
+            .str_at(spec, "templatePatch")
+            .is_some_and(|patch| patch.contains("patches") || patch.contains("components"))
+        {
+            layers.extend(shared.into_iter().map(|source| Layer {
+                file: self.document.file,
+                resources: self.deployed_folders(source),
+                unread: Some("a `templatePatch`"),
+                ..Layer::default()
+            }));
+        }
+        layers
+    }
+
+    /// `source` has the path, and `options` says what is done to the objects there.
+    fn carrier(&self, source: Id, options: Option<Id>) -> Option<Layer> {
+        let (tree, options) = (self.tree, options?);
         let reach = if !self.is_set(options, "labelWithoutSelector") {
             Reach::Selectors
         } else if self.is_set(options, "labelIncludeTemplates") {
@@ -62,7 +114,7 @@ impl Reader<'_> {
         };
         let mut layer = Layer {
             file: self.document.file,
-            patches: self.patches(options),
+            entries: self.early_patches(options),
             labels: self.labels(tree.get(options, "commonLabels"), reach),
             is_pinned: tree.str_at(source, "targetRevision").is_some_and(is_fixed_revision),
             may_be_foreign: tree
@@ -70,21 +122,66 @@ impl Reader<'_> {
                 .is_some_and(|url| self.is_other_repository(url)),
             ..Layer::default()
         };
-        if layer.patches.is_empty() && layer.labels.is_empty() && self.items(options, "components").is_empty() {
+        let late = self.items(options, "patchesJson6902").into_iter();
+        layer.entries.extend(late.map(|entry| self.late_json_patch(entry)));
+        let components = self.links(options, &["components"]);
+        if layer.entries.is_empty() && layer.labels.is_empty() && components.is_empty() {
             return None;
         }
-        let written = tree.str_at(source, "path")?.trim_start_matches("./").trim_matches('/');
-        let path = self.folder_in_repository(written)?;
-        let in_folder = Reader { folder: &path, ..*self };
-        layer.components = in_folder.links(options, &["components"]);
-        // The source may be another repository, which has components that this one lacks.
-        layer.components.retain(|link| self.folders.exists(&link.path));
-        layer.resources.push(Link {
-            path,
-            written: written.to_owned(),
-            origin: LinkOrigin::DeployedFolder,
-        });
-        Some(layer)
+        if components.len() < self.items(options, "components").len()
+            || components.iter().any(|link| has_parameter(&link.written))
+        {
+            layer.unread = Some("a component whose path is a parameter");
+        }
+        layer.namespace = tree.str_at(options, "targetNamespace").map(str::to_owned);
+        layer.resources = self.deployed_folders(source);
+        let mut seen = HashSet::new();
+        for Link { path, .. } in &layer.resources {
+            let in_folder = Reader { folder: path, ..*self };
+            for link in in_folder.links(options, &["components"]) {
+                // The source may be another repository, which has components that this one lacks.
+                if self.folders.exists(&link.path) && seen.insert(link.path.clone()) {
+                    layer.components.push(link);
+                } else if link.path.to_string_lossy().contains('*') {
+                    layer.unread = Some("a component whose path is a parameter");
+                }
+            }
+        }
+        Some(layer).filter(|layer| !layer.resources.is_empty())
+    }
+
+    /// The folders of this repository that a source's `path` stands for. Flux takes the top if there is none.
+    fn deployed_folders(&self, source: Id) -> Vec<Link> {
+        let is_flux = self.tree.get(source, "sourceRef").is_some();
+        let Some(written) = self.tree.str_at(source, "path").or(is_flux.then_some("")) else {
+            return Vec::new();
+        };
+        let link = |expanded: String| {
+            let written = expanded.trim_start_matches("./").trim_matches('/').to_owned();
+            let (path, origin) = match written.find('*') {
+                Some(star) => (self.pattern_in_repository(&written, star)?, LinkOrigin::DeployedPattern),
+                None => (self.folder_in_repository(&written)?, LinkOrigin::DeployedFolder),
+            };
+            Some(Link { path, written, origin })
+        };
+        self.expanded(written).into_iter().filter_map(link).collect()
+    }
+
+    /// `star` is the offset of the first wildcard.
+    fn pattern_in_repository(&self, pattern: &str, star: usize) -> Option<PathBuf> {
+        if let Some(slash) = pattern[..star].rfind('/') {
+            return Some(
+                self.folder_in_repository(&pattern[..slash])?
+                    .join(&pattern[slash + 1..]),
+            );
+        }
+        // Where nothing marks the top, it may be anywhere.
+        let top = self
+            .folder
+            .ancestors()
+            .find(|top| self.folders.exists(&top.join(".git")));
+        let anywhere = || Some(self.folder.ancestors().last()?.join("**"));
+        Some(top.map(Path::to_owned).or_else(anywhere)?.join(pattern))
     }
 
     /// Only the name counts, since a fork or a mirror has another owner or host.

@@ -4,18 +4,22 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::builds::{self, Extent};
+use super::builds;
 use super::holders::{holds_layers, layers_of};
 use super::index::{FileIndex, Folders};
 use super::layer::{Layer, Link};
 use super::model::Model;
+use super::reader::folder_of;
+use super::resources::Extent;
 use super::transformers::LinkedFile;
 use crate::catalog::Catalog;
 use crate::diagnostic::FileId;
+use crate::rules::convert::Route;
+use crate::rules::{Object, find_objects};
 use crate::settings::{Settings, Target};
 use crate::units::profile::{Environment, Profile};
 use crate::units::source::Source;
-use crate::units::store::Store;
+use crate::units::store::{Document, Store, Text};
 
 pub struct KustomizeFiles<'k> {
     pub environment: Environment<'k>,
@@ -74,6 +78,17 @@ impl<'k> KustomizeFiles<'k> {
         }
     }
 
+    /// Whether a text that was staged beside a file has an object of this name at the end of a route.
+    pub fn has_staged(&self, file: FileId, name: &Option<String>, route: &Route) -> bool {
+        let is_meant =
+            |object: &Object| object.api == route.to_api && object.kind == route.to_kind && object.name == *name;
+        let staged = self.index.folders.staged_texts(folder_of(&self.sources[file.0].path));
+        staged.into_iter().map(Text::new).any(|text| {
+            let mut trees = text.documents().iter().filter_map(Document::tree);
+            trees.any(|tree| find_objects(tree).iter().any(|found| is_meant(&found.object)))
+        })
+    }
+
     pub fn is_wanted(&self, file: FileId) -> bool {
         self.sources[file.0].is_wanted
     }
@@ -96,17 +111,11 @@ impl<'k> KustomizeFiles<'k> {
         } else {
             Extent::Links
         };
-        builds::model(self.environment.catalog, store, &self.index, &layers, &extent)
+        builds::model(self.environment.catalog, store, &self.index, layers, &extent)
     }
 
     pub fn model_of(&self, store: &Store, extent: &Extent) -> Model {
-        builds::model(
-            self.environment.catalog,
-            store,
-            &self.index,
-            &self.layers(store),
-            extent,
-        )
+        builds::model(self.environment.catalog, store, &self.index, self.layers(store), extent)
     }
 
     fn layers(&self, store: &Store) -> Vec<Layer> {

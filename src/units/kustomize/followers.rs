@@ -2,28 +2,21 @@
 
 use serde_json::{Value, json};
 
+use super::effect::Effect;
 use super::index::FileIndex;
-use super::layer::{Access, Layer, Missing, PatchEntry, PatchSource, PathNode, Phase, Reference, Spot};
-use super::selector::Selector;
+use super::layer::{Entry, Layer, PatchEntry, PatchOptions, PatchSource, PathNode, Phase, Reference, Spot};
+use super::merge::has_directive;
+use super::selector::{Aim, Selector};
 use crate::diagnostic::Position;
 use crate::syntax::stand_in;
 use crate::syntax::yaml::{self, Id, Tree};
 use crate::units::store::Store;
-
-/// A replacement can make a map for each key of its path, so a longer one could nest without bound.
-const MAX_PATH: usize = 512;
 
 pub struct PatchBody {
     pub spot: Spot,
     /// Which of the documents in a string it is.
     pub number: usize,
     pub data: Value,
-}
-
-pub struct ReplacedField {
-    /// With dots between its keys.
-    pub path: String,
-    pub missing: Missing,
 }
 
 pub struct Follower {
@@ -35,8 +28,11 @@ pub struct Follower {
     pub patch: Option<PatchBody>,
     /// In the target's document.
     pub paths: Vec<PathNode>,
-    /// The fields that it overwrites, if it is a replacement.
-    pub replaced: Vec<ReplacedField>,
+    /// The selectors of the objects that it passes by.
+    pub rejects: Vec<Selector>,
+    /// What it does if it is no patch.
+    pub effect: Effect,
+    pub options: PatchOptions,
     /// It is a patch that cannot be read.
     pub is_unread: bool,
     pub phase: Phase,
@@ -59,8 +55,9 @@ pub fn patch_data(tree: &Tree, node: Id) -> Option<Vec<Value>> {
     Some(patches)
 }
 
-fn data_at(store: &Store, spot: Spot) -> Option<Value> {
-    spot.tree(store)?.data(spot.node)
+fn selector_at(store: &Store, spot: Option<Spot>, aim: Aim) -> Selector {
+    let data = spot.and_then(|spot| spot.tree(store)?.data(spot.node));
+    Selector::read(&data.unwrap_or_default(), aim)
 }
 
 /// What stands in one place of a patch's file or entry.
@@ -111,26 +108,25 @@ fn found_in<'s>(store: &'s Store, index: &FileIndex, source: &PatchSource) -> Ve
 impl Follower {
     pub fn all_of(layer: &Layer, store: &Store, index: &FileIndex) -> Vec<Self> {
         let mut followers = Vec::new();
-        for entry in &layer.patches {
-            let target = entry.target.and_then(|target| data_at(store, target));
-            let target = target.as_ref().map(Selector::of_target);
-            for found in found_in(store, index, &entry.body) {
-                followers.push(Self::of_patch(entry, target.clone(), found));
+        for entry in &layer.entries {
+            match entry {
+                Entry::Patch(entry) => {
+                    let target = entry.target.map(|target| selector_at(store, Some(target), Aim::Target));
+                    for found in found_in(store, index, &entry.body) {
+                        followers.push(Self::of_patch(entry, target.clone(), found));
+                    }
+                }
+                Entry::Reference(reference) => followers.push(Self::of_reference(reference, store)),
+                Entry::File(..) => {}
             }
         }
-        followers.extend(
-            layer
-                .references
-                .iter()
-                .map(|reference| Self::of_reference(reference, store)),
-        );
         followers
     }
 
     fn of_patch(entry: &PatchEntry, target: Option<Selector>, found: Found) -> Self {
         let selector = target.unwrap_or_else(|| match &found {
-            Found::Patch(patch) => Selector::of_patch(&patch.data),
-            Found::Unreadable(text) => Selector::of_patch(&json!({"kind": yaml::plain_value(text, "kind")})),
+            Found::Patch(patch) => Selector::read(&patch.data, Aim::Own),
+            Found::Unreadable(text) => Selector::read(&json!({"kind": yaml::plain_value(text, "kind")}), Aim::Target),
         });
         let patch = match found {
             Found::Patch(patch) => Some(patch),
@@ -147,31 +143,26 @@ impl Follower {
             is_unread: patch.is_none(),
             patch,
             paths: Vec::new(),
-            replaced: Vec::new(),
+            rejects: Vec::new(),
+            effect: Effect::None,
+            options: entry.options,
             phase: entry.phase,
         }
     }
 
     fn of_reference(reference: &Reference, store: &Store) -> Self {
-        let mut replaced = Vec::new();
-        if let Access::Replaces(missing) = reference.access
-            && let Some(tree) = reference.selector.tree(store)
-        {
-            let paths = reference.paths.iter().filter_map(|path| tree.str(path.node));
-            replaced.extend(paths.filter(|path| path.len() <= MAX_PATH).map(|path| ReplacedField {
-                path: path.to_owned(),
-                missing,
-            }));
-        }
+        let selector = |spot| selector_at(store, spot, reference.aim);
         Self {
-            entry: reference.selector,
-            target: Some(reference.selector),
-            selector: Selector::of_target(&data_at(store, reference.selector).unwrap_or_default()),
+            entry: reference.entry,
+            target: reference.selector,
+            selector: selector(reference.selector),
             patch: None,
             paths: reference.paths.clone(),
-            replaced,
+            rejects: reference.rejects.iter().map(|spot| selector(Some(*spot))).collect(),
+            effect: reference.effect.clone(),
+            options: PatchOptions::default(),
             is_unread: false,
-            phase: Phase::AfterTransformers,
+            phase: reference.phase,
         }
     }
 
@@ -192,20 +183,49 @@ impl Follower {
         matches!(self.operations(), [only] if only["op"] == "remove" && only["path"] == "/spec/selector")
     }
 
-    /// What a JSON patch sets the field at `pointer` to.
-    pub fn value_for(&self, pointer: &str) -> Option<String> {
-        let operation = self
-            .operations()
-            .iter()
-            .rfind(|operation| operation["path"] == pointer)?;
-        operation["value"].as_str().map(str::to_owned)
+    /// Whether it is a merge patch with a list in it.
+    pub fn merges_list(&self) -> bool {
+        fn has_list(map: &Value) -> bool {
+            map.as_object()
+                .is_some_and(|map| map.values().any(|value| value.is_array() || has_list(value)))
+        }
+        self.data().is_some_and(has_list)
+    }
+
+    pub fn deletes(&self) -> bool {
+        self.data().is_some_and(|patch| has_directive(patch, "delete"))
+    }
+
+    /// Whether it may change an object's version, kind, name or namespace.
+    pub fn may_rename(&self) -> bool {
+        let pointers = [
+            "/apiVersion",
+            "/kind",
+            "/metadata",
+            "/metadata/name",
+            "/metadata/namespace",
+        ];
+        let renames = |operation: &Value| operation["path"].as_str().is_some_and(|path| pointers.contains(&path));
+        match &self.effect {
+            Effect::Replaces(replacement) => replacement.may_rename(),
+            Effect::Writes(spec) => spec.may_rename(),
+            Effect::Reads(_) => false,
+            Effect::None => {
+                let PatchOptions {
+                    allows_name_change,
+                    allows_kind_change,
+                    ..
+                } = self.options;
+                allows_name_change || allows_kind_change || self.operations().iter().any(renames)
+            }
+        }
     }
 
     pub fn body(&self) -> Option<Spot> {
         self.patch.as_ref().map(|patch| patch.spot)
     }
 
-    /// One that names no version and touches only metadata suits any object, so it ties none together.
+    /// One that names no version and no field that could move suits any object, so it ties none together.
     pub fn depends_on_version(&self) -> bool {
         let is_about_metadata = match self.data() {
             Some(Value::Array(operations)) => operations.iter().all(|operation| {
@@ -216,7 +236,8 @@ impl Follower {
             Some(Value::Object(fields)) => fields
                 .keys()
                 .all(|key| matches!(key.as_str(), "apiVersion" | "kind" | "metadata")),
-            _ => false,
+            Some(_) => false,
+            None => !self.is_unread && self.paths.is_empty(),
         };
         self.selector.group.is_some() || self.selector.version.is_some() || !is_about_metadata
     }

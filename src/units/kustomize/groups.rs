@@ -12,7 +12,14 @@ use super::partition::Partition;
 pub struct Group<'m> {
     pub resources: Vec<ResourceId>,
     pub followers: Vec<FollowerId>,
+    pub passers: Vec<Passer>,
     pub builds: Vec<ObjectInLayer<'m>>,
+}
+
+/// A follower that picks nothing, and a resource of its kind and version in one of its builds.
+pub struct Passer {
+    pub follower: FollowerId,
+    pub resource: ResourceId,
 }
 
 pub struct ObjectInLayer<'m> {
@@ -46,6 +53,12 @@ pub fn groups(model: &Model) -> Vec<Group<'_>> {
             .push(ResourceId(resource));
     }
     for id in (0..model.followers.len()).map(FollowerId) {
+        if model[id].picks.is_empty() {
+            for &resource in &model[id].passed_by {
+                let group = groups.entry(partition.leader(resource.0)).or_default();
+                group.passers.push(Passer { follower: id, resource });
+            }
+        }
         for pick in &model[id].picks {
             let followers = &mut groups.entry(partition.leader(pick.resource.0)).or_default().followers;
             if followers.last() != Some(&id) {

@@ -3,7 +3,7 @@
 use super::index::{Folders, is_kustomization};
 use super::layer::{Layer, Link};
 use super::reader::{Reader, folder_of};
-use super::transformers::{LinkedFile, read_configurations};
+use super::transformers::{LinkedFile, read_files};
 use crate::diagnostic::FileId;
 use crate::units::source::Source;
 use crate::units::store::Text;
@@ -26,7 +26,7 @@ pub fn layers_of(
 ) -> Vec<Layer> {
     let is_named_so = is_kustomization(source.name());
     let changes_objects = || {
-        ["patches", "commonLabels", "components"]
+        ["patches", "commonLabels", "components", "templatePatch"]
             .iter()
             .any(|key| text.as_str().contains(key))
     };
@@ -45,7 +45,7 @@ pub fn layers_of(
         }
     }
     for layer in &mut layers {
-        read_configurations(layer, folder, folders, open);
+        read_files(layer, folder, folders, open);
     }
     layers
 }

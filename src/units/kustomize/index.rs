@@ -1,8 +1,12 @@
 //! From the paths that kustomizations name to the files of a run.
 
+use std::collections::BTreeMap;
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
+use regex::Regex;
 
 use super::layer::{Link, LinkOrigin};
 use crate::diagnostic::FileId;
@@ -15,13 +19,15 @@ pub fn is_kustomization(name: &str) -> bool {
 }
 
 /// What must be asked of the file system to follow a link.
-pub trait Folders {
+pub trait Folders: Sync {
     fn exists(&self, path: &Path) -> bool;
     fn is_folder(&self, path: &Path) -> bool;
     /// The path with symlinks resolved.
     fn resolved(&self, path: &Path) -> Option<PathBuf>;
     /// The URLs of the remotes of the Git repository that holds a folder.
-    fn remotes(&self, folder: &Path) -> Vec<String>;
+    fn remotes(&self, folder: &Path) -> Arc<[String]>;
+    /// The new texts that a run which was killed has left in a folder.
+    fn staged_texts(&self, folder: &Path) -> Vec<String>;
     /// The path as the output shows it.
     fn display(&self, path: &Path) -> String;
 }
@@ -29,6 +35,8 @@ pub trait Folders {
 pub struct FileIndex<'i> {
     pub folders: &'i dyn Folders,
     files: HashMap<PathBuf, FileId>,
+    /// The same, so that those of a folder stand together. Few runs need it.
+    sorted: OnceLock<BTreeMap<PathBuf, FileId>>,
 }
 
 impl<'i> FileIndex<'i> {
@@ -40,10 +48,14 @@ impl<'i> FileIndex<'i> {
         Self {
             folders,
             files: files.collect(),
+            sorted: OnceLock::new(),
         }
     }
 
     pub fn add(&mut self, path: PathBuf, file: FileId) {
+        if let Some(sorted) = self.sorted.get_mut() {
+            sorted.insert(path.clone(), file);
+        }
         self.files.insert(path, file);
     }
 
@@ -62,17 +74,55 @@ impl<'i> FileIndex<'i> {
 
     /// The files that a link brings in.
     pub fn files(&self, link: &Link) -> Vec<FileId> {
-        match self.file(&link.path) {
-            Some(file) => vec![file],
-            None if matches!(link.origin, LinkOrigin::DeployedFolder) => self.files_below(&link.path),
-            None => Vec::new(),
+        match (self.file(&link.path), &link.origin) {
+            (Some(file), _) => vec![file],
+            (None, LinkOrigin::DeployedFolder) => self.files_below(&link.path),
+            (None, LinkOrigin::DeployedPattern) => self.kustomizations_like(&link.path).unwrap_or_default(),
+            (None, LinkOrigin::Entry { .. }) => Vec::new(),
         }
+    }
+
+    /// Whether one of a link's files is the kustomization of the folder that the link names, rather than one below.
+    pub fn is_own_kustomization(&self, link: &Link, file: FileId) -> bool {
+        matches!(link.origin, LinkOrigin::DeployedPattern) || self.file(&link.path) == Some(file)
+    }
+
+    pub fn all_below<'s>(&'s self, folder: &'s Path) -> impl Iterator<Item = (&'s PathBuf, &'s FileId)> {
+        let sorted = self.sorted.get_or_init(|| self.files.clone().into_iter().collect());
+        let from_folder = sorted.range::<Path, _>((Bound::Included(folder), Bound::Unbounded));
+        from_folder.take_while(move |(path, _)| path.starts_with(folder))
+    }
+
+    /// `**` in the pattern stands for any text, and `*` for any but a slash.
+    fn kustomizations_like(&self, pattern: &Path) -> Option<Vec<FileId>> {
+        let with_slashes = |path: &Path| path.to_string_lossy().replace('\\', "/");
+        let escaped = regex::escape(&with_slashes(pattern));
+        let wildcards = escaped
+            .replace(r"/\*\*/", "/(?:.*/)?")
+            .replace(r"\*\*", ".*")
+            .replace(r"\*", "[^/]*");
+        let regex = Regex::new(&format!("^{wildcards}$")).ok()?;
+        let fixed = pattern
+            .ancestors()
+            .find(|folder| !folder.to_string_lossy().contains('*'))?;
+        let fits = |path: &Path| {
+            NAMES.iter().any(|name| path.ends_with(name))
+                && path
+                    .parent()
+                    .is_some_and(|folder| regex.is_match(&with_slashes(folder)))
+        };
+        Some(
+            self.all_below(fixed)
+                .filter(|(path, _)| fits(path))
+                .map(|(_, file)| *file)
+                .collect(),
+        )
     }
 
     /// The files that a Flux or Argo CD object applies from a folder that has no kustomization.
     fn files_below(&self, folder: &Path) -> Vec<FileId> {
         let mut files = Vec::new();
-        for (path, file) in self.files.iter().filter(|(path, _)| path.starts_with(folder)) {
+        for (path, file) in self.all_below(folder) {
             let is_manifest = path
                 .extension()
                 .is_some_and(|ending| ending == "yaml" || ending == "yml");

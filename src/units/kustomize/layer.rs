@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::effect::{Effect, Pair};
+use super::selector::Aim;
 use crate::diagnostic::{FileId, Position, Site};
 use crate::rules::convert::Pointer;
 use crate::syntax::text::{self, Span};
 use crate::syntax::yaml::{Id, Tree};
-use crate::units::store::{Store, Text};
+use crate::units::store::Store;
 
 /// A node in one document of a file. A copy of a tree has the same ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,6 +61,8 @@ pub enum LinkOrigin {
     },
     /// The path of a Flux or Argo CD object, whose folder needs no kustomization.
     DeployedFolder,
+    /// The same with parameters: each kustomization whose folder fits it, where `*` and `**` are wildcards.
+    DeployedPattern,
 }
 
 #[derive(Clone, Debug)]
@@ -74,6 +78,8 @@ pub enum PatchSource {
 pub enum Phase {
     BeforeTransformers,
     AfterTransformers,
+    /// A configuration holds for all objects of each build that takes its layer in.
+    EndOfBuild,
 }
 
 #[derive(Clone, Debug)]
@@ -83,6 +89,15 @@ pub struct PatchEntry {
     pub target: Option<Spot>,
     pub body: PatchSource,
     pub phase: Phase,
+    pub options: PatchOptions,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PatchOptions {
+    pub allows_name_change: bool,
+    pub allows_kind_change: bool,
+    /// It stands in `patchesJson6902`, which forgets the name that it changes.
+    pub forgets_name: bool,
 }
 
 /// A string that holds the path of a field.
@@ -95,30 +110,38 @@ pub struct PathNode {
 /// Something that picks objects by group, version and kind, and names fields in them.
 #[derive(Clone, Debug)]
 pub struct Reference {
-    pub selector: Spot,
+    /// Where findings about it point.
+    pub entry: Spot,
+    /// `None` if it picks every object.
+    pub selector: Option<Spot>,
+    pub aim: Aim,
+    /// The selectors of the objects that it passes by.
+    pub rejects: Vec<Spot>,
+    /// Those that can follow their fields.
     pub paths: Vec<PathNode>,
-    pub access: Access,
+    pub effect: Effect,
+    pub phase: Phase,
 }
 
+/// What a file that a kustomization names holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Access {
-    /// It is the target of a replacement.
-    Replaces(Missing),
-    Names,
+pub enum Role {
+    Transformers,
+    Replacements,
+    FieldSpecs,
 }
 
-/// What is done where a path leads nowhere.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Missing {
-    Create,
-    Skip,
+#[derive(Clone, Debug)]
+pub enum Entry {
+    Patch(PatchEntry),
+    Reference(Reference),
+    /// Once the file is read, its own entries follow this one.
+    File(Link, Role),
 }
 
-/// A label or an annotation that a layer adds.
 #[derive(Clone, Debug)]
 pub struct Label {
-    pub key: String,
-    pub value: String,
+    pub pair: Pair,
     pub reach: Reach,
 }
 
@@ -138,12 +161,12 @@ pub struct Layer {
     pub is_component: bool,
     pub resources: Vec<Link>,
     pub components: Vec<Link>,
-    /// Files of transformers, replacements and field specs.
-    pub configurations: Vec<Link>,
-    pub patches: Vec<PatchEntry>,
-    pub references: Vec<Reference>,
+    /// In the order in which kustomize takes them.
+    pub entries: Vec<Entry>,
     pub labels: Vec<Label>,
-    pub annotations: Vec<Label>,
+    pub annotations: Vec<Pair>,
+    /// The names of the images that it changes.
+    pub images: Vec<String>,
     /// The files from which it generates a ConfigMap or a Secret whose name has a hash of them.
     pub hashed_files: Vec<PathBuf>,
     /// Something in it that may change any object, and that kubelift cannot follow.
@@ -157,41 +180,46 @@ pub struct Layer {
     pub namespace: Option<String>,
     pub remote_bases: usize,
     pub helm_charts: usize,
+    /// It has `generators`, which may yield any object.
+    pub has_generators: bool,
+    /// It has `openapi`, which says what lists are merged.
+    pub has_own_schema: bool,
     /// Where kustomize looks for the chart of each `helmCharts` entry.
     pub local_charts: Vec<PathBuf>,
 }
 
 impl Layer {
-    pub fn transforms(&self) -> bool {
-        !self.labels.is_empty() || !self.annotations.is_empty() || self.namespace.is_some() || self.unread.is_some()
+    pub fn wraps_names(&self) -> bool {
+        !self.prefix.is_empty() || !self.suffix.is_empty()
     }
 
-    /// The kinds that its targets name; `None` if something in it may pick another.
-    pub fn targeted_kinds<'t>(&self, text: &'t Text) -> Option<Vec<&'t str>> {
-        let targets = self.patches.iter().map(|patch| patch.target);
-        let selectors = targets.chain(self.references.iter().map(|reference| Some(reference.selector)));
-        let kind_of = |selector: Option<Spot>| {
-            let selector = selector.filter(|spot| spot.file() == self.file)?;
-            let tree = text.document_at(selector.document.offset)?.tree()?;
-            let kind = tree.str_at(selector.node, "kind")?;
-            kind.chars().all(char::is_alphanumeric).then_some(kind)
-        };
-        selectors.map(kind_of).collect()
+    pub fn transforms(&self) -> bool {
+        let adds_pairs = !self.labels.is_empty() || !self.annotations.is_empty();
+        adds_pairs || self.wraps_names() || self.namespace.is_some() || !self.images.is_empty() || self.unread.is_some()
+    }
+
+    pub fn makes_selectors(&self) -> bool {
+        self.labels.iter().any(|label| label.reach == Reach::Selectors)
+    }
+
+    /// Whether its build has objects that no file here shows.
+    pub fn has_unseen_objects(&self) -> bool {
+        self.remote_bases + self.helm_charts > 0 || self.has_generators
     }
 
     pub fn has_followers(&self) -> bool {
-        !self.patches.is_empty() || !self.references.is_empty()
+        self.entries.iter().any(|entry| !matches!(entry, Entry::File(..)))
     }
 
     pub fn links(&self) -> impl Iterator<Item = &Link> {
-        let patches = self.patches.iter().filter_map(|patch| match &patch.body {
-            PatchSource::File(link) => Some(link),
-            PatchSource::Inline(_) | PatchSource::Unread => None,
+        let of_entries = self.entries.iter().filter_map(|entry| match entry {
+            Entry::File(link, _)
+            | Entry::Patch(PatchEntry {
+                body: PatchSource::File(link),
+                ..
+            }) => Some(link),
+            Entry::Patch(_) | Entry::Reference(_) => None,
         });
-        self.resources
-            .iter()
-            .chain(&self.components)
-            .chain(&self.configurations)
-            .chain(patches)
+        self.resources.iter().chain(&self.components).chain(of_entries)
     }
 }

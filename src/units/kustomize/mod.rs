@@ -4,30 +4,44 @@
 //! objects, and ties objects that share such a change so that all move or none does. Its proof simulates each build
 //! from the edited files, and compares it with the build from the old ones.
 
+mod adapt;
 mod amend;
 mod assess;
 mod builds;
+mod builtin;
+mod candidate;
 mod carriers;
+mod charts;
 mod compare;
+mod effect;
 mod files;
 mod followers;
 mod groups;
 mod holders;
+mod identity;
 mod index;
+mod kinds;
+mod kustomization;
 mod layer;
+mod merge;
 mod model;
 mod moves;
+mod operations;
+mod parameters;
 mod partition;
+mod picking;
 mod proof;
 mod reader;
+mod references;
+mod resources;
 mod run;
 mod selector;
-mod simulate;
 mod strays;
 mod supplied;
 mod transformers;
 mod unit;
 
+pub use charts::{PatchedChart, patched_charts};
 pub use files::KustomizeFiles;
 pub use holders::{holds_layers, layers_of};
 pub use index::{FileIndex, Folders, NAMES, is_kustomization};

@@ -1,8 +1,9 @@
 //! A unit's builds: for each kustomization, the objects that it yields and what is done to each on the way.
 
 use std::ops::Index;
-use std::rc::Rc;
+use std::sync::Arc;
 
+use hashbrown::HashSet;
 use serde_json::Value;
 
 use super::followers::Follower;
@@ -18,6 +19,9 @@ pub struct ResourceId(pub usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FollowerId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ValueId(pub usize);
 
 /// An object in a resource file.
 pub struct Resource {
@@ -35,7 +39,7 @@ pub struct Resource {
 }
 
 /// How the version that a follower names stands to that of an object which it otherwise picks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fit {
     Hit,
     /// It names a version that the object had before, and so misses it.
@@ -54,6 +58,10 @@ pub struct FollowerInLayer {
     pub follower: Follower,
     pub layer: LayerId,
     pub picks: Vec<Pick>,
+    /// While it has no picks: the resources of its kind and version in its builds.
+    pub passed_by: Vec<ResourceId>,
+    /// It may pick objects that no file here shows, such as a remote base's.
+    pub may_pick_unseen: bool,
 }
 
 impl FollowerInLayer {
@@ -69,69 +77,69 @@ impl FollowerInLayer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BuildStep {
     Apply(FollowerId),
+    /// A replacement writes this value.
+    Replace(FollowerId, ValueId),
     /// A follower passes it over, only because of its version.
-    Miss(FollowerId),
-    /// The labels, the annotations and the namespace of a layer.
+    Miss(FollowerId, Fit),
+    /// The namespace, the prefix, the labels and the images of a layer.
     Transform(LayerId),
+}
+
+impl BuildStep {
+    pub fn applied(self) -> Option<FollowerId> {
+        match self {
+            Self::Apply(follower) | Self::Replace(follower, _) => Some(follower),
+            Self::Miss(..) | Self::Transform(_) => None,
+        }
+    }
+
+    /// The follower that applies, or would but for the object's version.
+    pub fn picker(self) -> Option<FollowerId> {
+        match self {
+            Self::Miss(follower, _) => Some(follower),
+            _ => self.applied(),
+        }
+    }
 }
 
 /// One resource in one build.
 #[derive(Clone, Debug)]
 pub struct BuiltObject {
     pub resource: ResourceId,
-    /// Each that it has had on the way. A patch may go by any of them.
-    pub names: Vec<String>,
-    pub namespaces: Vec<String>,
     pub steps: Vec<BuildStep>,
+    pub is_renamed: bool,
 }
 
 impl BuiltObject {
     /// Those that apply to it.
-    pub fn followers(&self) -> impl DoubleEndedIterator<Item = FollowerId> {
-        self.steps.iter().filter_map(|step| {
-            if let BuildStep::Apply(follower) = step {
-                Some(*follower)
-            } else {
-                None
-            }
-        })
+    pub fn followers(&self) -> impl Iterator<Item = FollowerId> {
+        self.steps.iter().filter_map(|step| step.applied())
     }
 
     /// Those that apply to it, or would but for its version.
     pub fn pickers(&self) -> impl Iterator<Item = FollowerId> {
-        self.steps.iter().filter_map(|step| match *step {
-            BuildStep::Apply(follower) | BuildStep::Miss(follower) => Some(follower),
-            BuildStep::Transform(_) => None,
-        })
+        self.steps.iter().filter_map(|step| step.picker())
     }
 
     /// The same, but for what some followers do to it.
     pub fn without(&self, is_left_out: impl Fn(FollowerId) -> bool) -> Self {
         let mut built = self.clone();
+        built.steps.retain(|step| !step.applied().is_some_and(&is_left_out));
         built
-            .steps
-            .retain(|step| !matches!(*step, BuildStep::Apply(follower) if is_left_out(follower)));
-        built
-    }
-
-    pub fn transformers(&self) -> impl Iterator<Item = LayerId> {
-        self.steps.iter().filter_map(|step| {
-            if let BuildStep::Transform(layer) = step {
-                Some(*layer)
-            } else {
-                None
-            }
-        })
     }
 }
 
 #[derive(Default)]
 pub struct Model {
-    pub layers: Vec<Layer>,
+    pub layers: Arc<[Layer]>,
     pub resources: Vec<Resource>,
     pub followers: Vec<FollowerInLayer>,
-    /// For each layer that can be built, its objects.
-    pub builds: Vec<Option<Rc<[BuiltObject]>>>,
+    /// What the replacements write, each once.
+    pub values: Vec<Value>,
+    /// The objects of each layer. A component that another layer uses has none.
+    pub builds: Vec<Vec<BuiltObject>>,
+    /// The layers that another builds on, whose own builds need not be complete.
+    pub inner_layers: HashSet<LayerId>,
     /// Links that close a circle.
     pub circles: Vec<Link>,
     /// The builds were too many or too deep to work out.
@@ -140,7 +148,7 @@ pub struct Model {
 
 impl Model {
     pub fn build_of(&self, layer: LayerId) -> &[BuiltObject] {
-        self.builds.get(layer.0).and_then(Option::as_deref).unwrap_or_default()
+        self.builds.get(layer.0).map_or(&[], Vec::as_slice)
     }
 
     pub fn layer_ids(&self) -> impl Iterator<Item = LayerId> + use<> {
@@ -175,5 +183,13 @@ impl Index<FollowerId> for Model {
 
     fn index(&self, id: FollowerId) -> &FollowerInLayer {
         &self.followers[id.0]
+    }
+}
+
+impl Index<ValueId> for Model {
+    type Output = Value;
+
+    fn index(&self, id: ValueId) -> &Value {
+        &self.values[id.0]
     }
 }

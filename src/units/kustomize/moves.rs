@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hashbrown::HashSet;
-
+use super::adapt::Adapter;
 use super::amend::{Amendment, Transaction};
 use super::assess::Assessor;
 use super::files::KustomizeFiles;
@@ -97,12 +96,11 @@ impl<'c> Planner<'_, 'c> {
             model,
             target: files.target(file),
             routes,
-            supplied: &self.moves.supplied,
+            adapter: Adapter::new(model, files.target(file), &self.moves.supplied),
             files,
             transaction: Transaction::new(&mut self.scratch),
             proposal: Proposal::safe(),
             amendments: Vec::new(),
-            dropped_selectors: HashSet::new(),
         };
         let outcome = assessor.assess(group);
         let Assessor {

@@ -1,21 +1,27 @@
 //! Builds the edited tree, and compares each object with what the same build gave before.
 
+use std::sync::OnceLock;
+
 use hashbrown::{HashMap, HashSet};
+use rayon::prelude::*;
 use serde_json::Value;
 
-use super::builds::Extent;
 use super::compare::{self, Change, FieldPath};
+use super::effect::Effect;
 use super::files::KustomizeFiles;
 use super::layer::Spot;
-use super::model::{BuildStep, BuiltObject, FollowerId, LayerId, Model, Resource, ResourceId};
-use super::run::{Run, Unknown};
-use super::simulate::pointer_keys;
+use super::model::{BuildStep, BuiltObject, Fit, FollowerId, LayerId, Model, Resource, ResourceId};
+use super::operations::pointer_keys;
+use super::resources::Extent;
+use super::run::{Outcome, Run, Unknown};
 use super::supplied::{Supplied, is_deployable};
 use crate::diagnostic::{Diagnostic, FileId, Position, Reason};
 use crate::rules::convert::migrated;
 use crate::rules::patch;
+use crate::units::document::DOCUMENTS_PER_TASK;
 use crate::units::draft::{Draft, Fault, Owners, accepted, all_owners};
 use crate::units::edited::Edited;
+use crate::units::gate::Gate;
 use crate::units::store::Store;
 
 /// A tree as it is before any edit.
@@ -30,7 +36,8 @@ pub struct Original<'o> {
 struct Proof<'p> {
     before: Original<'p>,
     after: &'p Model,
-    draft: &'p Draft,
+    /// Each old resource on its new version.
+    converted: Vec<OnceLock<Option<Value>>>,
     /// In order of position.
     accepted: Vec<&'p Diagnostic>,
 }
@@ -63,6 +70,9 @@ enum Flaw {
     Changes(FieldPath),
     /// The build and a fix of the base both change this field.
     Clashes(FieldPath),
+    /// A replacement or a variable takes another value from it.
+    IsRead,
+    Refused(Reason),
 }
 
 pub fn prove_builds(before: Original, draft: &Draft, edited: &Edited) -> Vec<Fault> {
@@ -82,11 +92,19 @@ pub fn prove_builds(before: Original, draft: &Draft, edited: &Edited) -> Vec<Fau
     let proof = Proof {
         before,
         after: &after,
-        draft,
+        converted: vec![OnceLock::new(); model.resources.len()],
         accepted,
     };
     let pairs = pairs(model, &after, &documents);
-    pairs.into_iter().filter_map(|pair| proof.fault(pair)).collect()
+    let flaws: Vec<Option<Flaw>> = pairs
+        .par_iter()
+        .with_min_len(DOCUMENTS_PER_TASK)
+        .map(|pair| proof.flaw(*pair))
+        .collect();
+    let flawed = pairs.into_iter().zip(flaws);
+    flawed
+        .filter_map(|(pair, flaw)| Some(proof.fault(pair, flaw?, draft)))
+        .collect()
 }
 
 fn start_afterwards(edited: &Edited, Position { file, offset }: Position) -> Option<Position> {
@@ -102,6 +120,8 @@ fn start_afterwards(edited: &Edited, Position { file, offset }: Position) -> Opt
 fn pairs<'m>(before: &'m Model, after: &'m Model, documents: &[Option<Position>]) -> Vec<Pair<'m>> {
     let place = |resource: &Resource| (Some(resource.spot.document), resource.number);
     let successors: HashMap<_, ResourceId> = after.resources.iter().map(place).zip((0..).map(ResourceId)).collect();
+    let built_on = before.objects().filter(|(_, built)| !built.steps.is_empty());
+    let built_on: HashSet<ResourceId> = built_on.map(|(_, built)| built.resource).collect();
     let mut seen = HashSet::new();
     let mut pairs = Vec::new();
     for layer in before.layer_ids() {
@@ -116,7 +136,10 @@ fn pairs<'m>(before: &'m Model, after: &'m Model, documents: &[Option<Position>]
                 continue;
             };
             let has_steps = !old.steps.is_empty() || !new.steps.is_empty();
-            if has_steps && seen.insert((old.resource, &old.steps, &new.steps)) {
+            // The gate has not asked a document that some build changes to be complete.
+            let is_final = !before.inner_layers.contains(&layer);
+            let needs_gate = is_final && built_on.contains(&old.resource);
+            if (has_steps || needs_gate) && seen.insert((old.resource, &old.steps, &new.steps, is_final)) {
                 pairs.push(Pair { layer, old, new });
             }
         }
@@ -124,13 +147,23 @@ fn pairs<'m>(before: &'m Model, after: &'m Model, documents: &[Option<Position>]
     pairs
 }
 
-/// The patch of each follower that applies, and `None` for a reference. A patch that only takes out the selector
-/// does not count, since a fix may add one.
-fn applied<'m>(model: &'m Model, built: &'m BuiltObject) -> Vec<Option<&'m Value>> {
+/// What a follower does to an object.
+#[derive(PartialEq)]
+struct Action<'a> {
+    patch: Option<&'a Value>,
+    effect: &'a Effect,
+}
+
+/// That of each follower that applies. A patch that only takes out the selector does not count, since a fix may add
+/// one.
+fn applied<'m>(model: &'m Model, built: &'m BuiltObject) -> Vec<Action<'m>> {
     let followers = built.followers().map(|id| &model[id].follower);
     followers
         .filter(|follower| !follower.only_drops_selector())
-        .map(|follower| follower.data())
+        .map(|follower| Action {
+            patch: follower.data(),
+            effect: &follower.effect,
+        })
         .collect()
 }
 
@@ -147,24 +180,27 @@ fn fields_changed_in(patch: Change) -> Vec<FieldPath> {
 }
 
 impl<'p> Proof<'p> {
-    fn fault(&self, pair: Pair) -> Option<Fault> {
+    fn flaw(&self, pair: Pair) -> Option<Flaw> {
         if self.is_untouched(pair) {
             return None;
         }
+        self.compare(pair, &self.fixes(pair.old)).err()
+    }
+
+    fn fault(&self, pair: Pair, flaw: Flaw, draft: &Draft) -> Fault {
         let fixes = self.fixes(pair.old);
-        let flaw = self.compare(pair, &fixes).err()?;
         let reason = self.reason(pair.layer, &flaw);
-        Some(match flaw {
+        match flaw {
             Flaw::Clashes(_) if !fixes.in_object.is_empty() => Fault::of_one(&accepted(fixes.in_object), reason),
             Flaw::Unknown(_) | Flaw::StillFails if !fixes.in_object.is_empty() => {
                 Fault::of_all(&accepted([fixes.conversions, fixes.in_object].concat()), reason)
             }
-            Flaw::Fails if !fixes.in_object.is_empty() => {
+            Flaw::Fails | Flaw::IsRead | Flaw::Refused(_) if !fixes.in_object.is_empty() => {
                 Fault::of_one(&accepted([fixes.conversions, fixes.in_object].concat()), reason)
             }
             _ if !fixes.conversions.is_empty() => Fault::of_all(&accepted(fixes.conversions), reason),
-            _ => Fault::of_one(&self.editors(pair, fixes), reason),
-        })
+            _ => Fault::of_one(&self.editors(pair, fixes, draft), reason),
+        }
     }
 
     fn is_untouched(&self, Pair { old, new, .. }: Pair) -> bool {
@@ -199,28 +235,26 @@ impl<'p> Proof<'p> {
     }
 
     /// The proposals that may have changed what a build does to an object.
-    fn editors(&self, Pair { old, new, .. }: Pair, fixes: Fixes) -> Owners {
+    fn editors(&self, Pair { old, new, .. }: Pair, fixes: Fixes, draft: &Draft) -> Owners {
         let old_followers = old.followers().map(|id| &self.before.model[id].follower);
         let followers = old_followers.chain(new.followers().map(|id| &self.after[id].follower));
         let files: HashSet<FileId> = followers
             .flat_map(|follower| follower.spots())
             .map(Spot::file)
             .collect();
-        let edits = self.draft.edits.iter().filter(|edit| files.contains(&edit.file));
+        let edits = draft.edits.iter().filter(|edit| files.contains(&edit.file));
         let nearest = accepted([fixes.in_object, fixes.in_followers].concat());
         all_owners(std::iter::once(&nearest).chain(edits.map(|edit| &edit.owners)))
     }
 
     fn compare(&self, pair: Pair, fixes: &Fixes) -> Result<(), Flaw> {
         let before = self.before.model;
-        let (base, fixed_base) = (&before[pair.old.resource].data, &self.after[pair.new.resource].data);
-        let today = Run::of(before, pair.old).on(base.clone()).map_err(Flaw::Unknown)?;
-        let Some(built_today) = today.object.filter(is_deployable) else {
+        let today = Run::of(before, &pair.old.steps).on(&before[pair.old.resource].data);
+        let today = today.map_err(Flaw::Unknown)?;
+        let Some(built_today) = today.object.as_ref().filter(|object| is_deployable(object)) else {
             return Ok(());
         };
-        let afterwards = Run::of(self.after, pair.new)
-            .on(fixed_base.clone())
-            .map_err(Flaw::Unknown)?;
+        let mut afterwards = self.build(pair.new, &self.after[pair.new.resource].data)?;
         // Only the finding of an object that moves can say that a patch starts to apply.
         let woken = if fixes.conversions.is_empty() {
             Vec::new()
@@ -235,57 +269,102 @@ impl<'p> Proof<'p> {
             return Err(Flaw::Fails);
         }
         // Mending a patch is meant to change what is built, and says so.
-        if fixes.in_followers.iter().any(|fix| fix.finding.rule == patch::ID) {
-            return Ok(());
-        }
-        if afterwards.failures > 0 {
+        let is_mended = fixes.in_followers.iter().any(|fix| fix.finding.rule == patch::ID);
+        if afterwards.failures > 0 && !is_mended {
             return Err(Flaw::StillFails);
         }
+        if let Some(built) = &afterwards.object {
+            self.pass_gate(
+                pair,
+                Change {
+                    old: built_today,
+                    new: built,
+                },
+            )?;
+        }
         // Its followers were ahead of it, as after a killed run, and a build that failed has no meaning to keep.
-        if today.failures > 0 || today.unfound > afterwards.unfound {
+        if is_mended || today.failures > 0 || today.unfound > afterwards.unfound {
             return Ok(());
         }
-        self.compare_objects(Pair { new, ..pair }, fixes, &built_today)
-    }
-
-    /// The followers that start to apply. The finding says so, and what they do is not held against the fix.
-    fn woken(&self, Pair { old, new, .. }: Pair) -> Vec<FollowerId> {
-        let before = self.before.model;
-        let old_pickers = old.pickers().filter(|id| !before[*id].follower.only_drops_selector());
-        let new_pickers = new
-            .pickers()
-            .filter(|id| !self.after[*id].follower.only_drops_selector());
-        let wakes = |(was, is): &(FollowerId, FollowerId)| {
-            old.steps.contains(&BuildStep::Miss(*was)) && new.steps.contains(&BuildStep::Apply(*is))
+        if !woken.is_empty() {
+            afterwards = self.build(new, &self.after[new.resource].data)?;
+        }
+        if today
+            .reads
+            .iter()
+            .zip(&afterwards.reads)
+            .any(|(old, new)| !old.is_null() && old != new)
+        {
+            return Err(Flaw::IsRead);
+        }
+        let built = Change {
+            old: built_today,
+            new: &afterwards.object.ok_or(Flaw::Fails)?,
         };
-        old_pickers.zip(new_pickers).filter(wakes).map(|(_, is)| is).collect()
+        self.compare_objects(Pair { new, ..pair }, fixes, built)
     }
 
-    fn compare_objects(&self, pair: Pair, fixes: &Fixes, built_today: &Value) -> Result<(), Flaw> {
+    /// What the edited tree makes of a base.
+    fn build(&self, built: &BuiltObject, base: &Value) -> Result<Outcome, Flaw> {
+        Run::of(self.after, &built.steps).on(base).map_err(Flaw::Unknown)
+    }
+
+    fn pass_gate(&self, pair: Pair, built: Change) -> Result<(), Flaw> {
+        let Original { files, model, .. } = self.before;
+        let gate = Gate {
+            target: files.target(model[pair.old.resource].spot.file()),
+            definitions: files.environment.definitions,
+        };
+        let Some(reason) = gate.check_data(built.old, built.new) else {
+            return Ok(());
+        };
+        // What a server would have refused all along is for the layers above to complete.
+        let is_unfinished =
+            model.inner_layers.contains(&pair.layer) && gate.check_data(&Value::Null, built.old).is_some();
+        if is_unfinished {
+            Ok(())
+        } else {
+            Err(Flaw::Refused(reason))
+        }
+    }
+
+    /// The followers that were ahead of the object and start to apply. The finding says so, and what they do is not
+    /// held against the fix.
+    fn woken(&self, Pair { old, new, .. }: Pair) -> Vec<FollowerId> {
+        let is_picking = |model: &Model, step: &BuildStep| {
+            step.picker()
+                .is_some_and(|id| !model[id].follower.only_drops_selector())
+        };
+        let old_steps = old.steps.iter().filter(|step| is_picking(self.before.model, step));
+        let new_steps = new.steps.iter().filter(|step| is_picking(self.after, step));
+        let were_ahead = old_steps
+            .zip(new_steps)
+            .filter(|(was, _)| matches!(was, BuildStep::Miss(_, Fit::Ahead)));
+        were_ahead.filter_map(|(_, is)| is.applied()).collect()
+    }
+
+    /// `built` is what the tree gives before and after its edits.
+    fn compare_objects(&self, pair: Pair, fixes: &Fixes, built: Change) -> Result<(), Flaw> {
         let Pair { old, new, .. } = pair;
         let resource = &self.before.model[old.resource];
-        let build = |base: &Value| {
-            let outcome = Run::of(self.after, new).on(base.clone()).map_err(Flaw::Unknown)?;
-            outcome.object.ok_or(Flaw::Fails)
-        };
         let fixed_base = &self.after[new.resource].data;
-        let built = build(fixed_base)?;
 
         // First the conversion alone: converting and building must give the same in either order.
-        let converted = if fixes.conversions.is_empty() {
-            None
+        let converted_build;
+        let (base, expected) = if fixes.conversions.is_empty() {
+            (&resource.data, built.old)
         } else {
-            Some(self.converted(old.resource, built_today)?)
-        };
-        let (base, expected) = match &converted {
-            Some([base, expected]) => (base, expected),
-            None => (&resource.data, built_today),
+            let target = self.before.files.target(resource.spot.file());
+            let supplied = self.before.supplied.keys(old.resource);
+            let base = self.converted[old.resource.0].get_or_init(|| migrated(target, &resource.data, supplied));
+            converted_build = migrated(target, built.old, &[]);
+            base.as_ref().zip(converted_build.as_ref()).ok_or(Flaw::Unconvertible)?
         };
         if base == fixed_base {
-            return self.compare_followers(pair, fixes, expected, &built, &built);
+            return self.compare_followers(pair, fixes, expected, built.new, built.new);
         }
-        let unfixed = build(base)?;
-        self.compare_followers(pair, fixes, expected, &unfixed, &built)?;
+        let unfixed = self.build(new, base)?.object.ok_or(Flaw::Fails)?;
+        self.compare_followers(pair, fixes, expected, &unfixed, built.new)?;
 
         // Then the other fixes: the build must do to the fixed base what it does without them.
         let base = Change {
@@ -294,18 +373,9 @@ impl<'p> Proof<'p> {
         };
         let built = Change {
             old: &unfixed,
-            new: &built,
+            new: built.new,
         };
         compare::clash(base, built).map_or(Ok(()), |path| Err(Flaw::Clashes(path)))
-    }
-
-    /// A resource, and what is built of it, on their new version.
-    fn converted(&self, id: ResourceId, built: &Value) -> Result<[Value; 2], Flaw> {
-        let resource = &self.before.model[id];
-        let target = self.before.files.target(resource.spot.file());
-        let base = migrated(target, &resource.data, self.before.supplied.keys(id));
-        let both = base.zip(migrated(target, built, &[]));
-        both.map(Into::into).ok_or(Flaw::Unconvertible)
     }
 
     /// `unfixed` is what the edited followers make of the base with no fix but its conversion, and `built` what they
@@ -321,7 +391,7 @@ impl<'p> Proof<'p> {
         let (old, new) = (applied(self.before.model, pair.old), applied(self.after, pair.new));
         let mut differences = compare::differences(expected, unfixed);
         if !fixes.in_followers.is_empty() && old.len() == new.len() {
-            for (old, new) in old.iter().zip(&new).filter_map(|(old, new)| old.zip(*new)) {
+            for (old, new) in old.iter().zip(&new).filter_map(|(old, new)| old.patch.zip(new.patch)) {
                 for field in fields_changed_in(Change { old, new }) {
                     // A field that a patch no longer sets must not get the base's value instead.
                     let is_dropped = old.is_object() && compare::value_at(new, &field).is_null();
@@ -353,6 +423,10 @@ impl<'p> Proof<'p> {
                 "In the build of {name}, `{}` would change; convert the object and that kustomization's patches by hand.",
                 path.join(".")
             ),
+            Flaw::IsRead => {
+                format!("In the build of {name}, a replacement or a variable would take another value from it.")
+            }
+            Flaw::Refused(reason) => format!("{} That is in the build of {name}.", reason.text),
             Flaw::StillFails => format!("kubelift cannot apply the patches of {name} to it; check that it builds."),
             Flaw::Clashes(path) => format!(
                 "The build of {name} changes `{}` too; change both by hand.",

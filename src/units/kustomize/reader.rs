@@ -1,23 +1,15 @@
-//! Reads a kustomization into a layer.
+//! Reads the parts that kustomizations, transformers, and Flux and Argo CD objects have in common.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::effect::{Missing, Pair};
 use super::index::Folders;
-use super::layer::{
-    Access, Label, Layer, Link, LinkOrigin, Missing, PatchEntry, PatchSource, PathNode, Phase, Reach, Reference, Spot,
-};
+use super::layer::{Entry, Label, Link, LinkOrigin, PatchEntry, PatchOptions, PatchSource, Phase, Reach, Spot};
 use crate::diagnostic::{FileId, Position};
-use crate::rules::convert::Pointer;
 use crate::syntax::paths::normalized;
 use crate::syntax::text;
 use crate::syntax::yaml::{Id, Tree};
 use crate::units::store::Text;
-
-const PATCH_LISTS: [(&str, Phase); 3] = [
-    ("patchesStrategicMerge", Phase::BeforeTransformers),
-    ("patches", Phase::BeforeTransformers),
-    ("patchesJson6902", Phase::AfterTransformers),
-];
 
 pub fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))
@@ -63,7 +55,7 @@ impl<'r> Reader<'r> {
         })
     }
 
-    fn spot(&self, node: Id) -> Spot {
+    pub fn spot(&self, node: Id) -> Spot {
         Spot {
             document: self.document,
             node,
@@ -85,12 +77,12 @@ impl<'r> Reader<'r> {
         })
     }
 
-    fn is_remote(&self, link: &Link) -> bool {
+    pub fn is_remote(&self, link: &Link) -> bool {
         is_remote(&link.written) && !self.folders.exists(&link.path)
     }
 
     /// kustomize reads the keys of a kustomization whatever their case.
-    fn get(&self, map: Id, key: &str) -> Option<Id> {
+    pub fn get(&self, map: Id, key: &str) -> Option<Id> {
         let tree = self.tree;
         let in_any_case = || {
             let slots = tree.slots(map);
@@ -104,7 +96,7 @@ impl<'r> Reader<'r> {
         self.get(map, key).map(|list| self.tree.items(list)).unwrap_or_default()
     }
 
-    fn text(&self, map: Id, key: &str) -> Option<String> {
+    pub fn text(&self, map: Id, key: &str) -> Option<String> {
         self.tree.str(self.get(map, key)?).map(str::to_owned)
     }
 
@@ -117,117 +109,22 @@ impl<'r> Reader<'r> {
         items.filter_map(|item| self.link(item)).collect()
     }
 
-    pub fn patches(&self, holder: Id) -> Vec<PatchEntry> {
-        let mut patches = Vec::new();
-        for (key, phase) in PATCH_LISTS {
-            patches.extend(
-                self.items(holder, key)
-                    .into_iter()
-                    .map(|entry| self.patch(entry, phase)),
-            );
-        }
-        patches
-    }
-
-    pub fn kustomization(&self) -> Layer {
-        let tree = self.tree;
-        let root = tree.root();
-        let mut layer = Layer {
-            file: self.document.file,
-            root: Some(self.spot(root)),
-            is_component: tree.str_at(root, "kind") == Some("Component"),
-            resources: self.links(root, &["resources", "bases"]),
-            components: self.links(root, &["components"]),
-            configurations: self.links(root, &["configurations", "transformers"]),
-            patches: self.patches(root),
-            labels: self.labels(self.get(root, "commonLabels"), Reach::Selectors),
-            annotations: self.labels(self.get(root, "commonAnnotations"), Reach::Templates),
-            hashed_files: self.hashed_files(),
-            prefix: self.text(root, "namePrefix").unwrap_or_default(),
-            suffix: self.text(root, "nameSuffix").unwrap_or_default(),
-            namespace: self.text(root, "namespace"),
-            helm_charts: self.items(root, "helmCharts").len() + self.items(root, "helmChartInflationGenerator").len(),
-            local_charts: self.local_charts(),
-            ..Layer::default()
-        };
-        if layer
-            .components
-            .iter()
-            .chain(&layer.configurations)
-            .any(|link| self.is_remote(link))
-        {
-            layer.unread = Some("a remote component or transformer");
-        }
-        for links in [&mut layer.resources, &mut layer.components, &mut layer.configurations] {
-            layer.remote_bases += links.extract_if(.., |link| self.is_remote(link)).count();
-        }
-        if self
-            .items(root, "transformers")
-            .into_iter()
-            .any(|entry| self.is_inline_change(entry))
-        {
-            layer.unread = Some("an inline transformer");
-        }
-        for entry in self.items(root, "labels") {
-            let reach = if self.is_set(entry, "includeSelectors") {
-                Reach::Selectors
-            } else if self.is_set(entry, "includeTemplates") {
-                Reach::Templates
-            } else {
-                Reach::Metadata
-            };
-            layer.labels.extend(self.labels(self.get(entry, "pairs"), reach));
-            self.field_specs(&mut layer, entry);
-        }
-        for entry in self.items(root, "replacements") {
-            layer
-                .configurations
-                .extend(self.get(entry, "path").and_then(|path| self.link(path)));
-            self.replacement(&mut layer, entry);
-        }
-        for variable in self.items(root, "vars") {
-            let path = self
-                .get(variable, "fieldRef")
-                .and_then(|field| self.get(field, "fieldPath"));
-            layer
-                .references
-                .extend(self.reference(self.get(variable, "objRef"), path, Pointer::Dotted));
-        }
-        layer
-    }
-
-    fn local_charts(&self) -> Vec<PathBuf> {
-        let root = self.tree.root();
-        let home = self
-            .get(root, "helmGlobals")
-            .and_then(|globals| self.text(globals, "chartHome"));
-        let home = self.folder.join(home.as_deref().unwrap_or("charts"));
-        let names = self
-            .items(root, "helmCharts")
-            .into_iter()
-            .filter_map(|chart| self.text(chart, "name"));
-        names.map(|name| normalized(&home.join(name))).collect()
-    }
-
-    fn hashed_files(&self) -> Vec<PathBuf> {
-        let root = self.tree.root();
-        let has_no_hash = |options: Option<Id>| options.is_some_and(|map| self.is_set(map, "disableNameSuffixHash"));
-        if has_no_hash(self.get(root, "generatorOptions")) {
-            return Vec::new();
-        }
-        let mut generators = [
-            self.items(root, "configMapGenerator"),
-            self.items(root, "secretGenerator"),
+    /// The entries of `patchesStrategicMerge` and `patches`.
+    pub fn early_patches(&self, holder: Id) -> Vec<Entry> {
+        let entries = [
+            self.items(holder, "patchesStrategicMerge"),
+            self.items(holder, "patches"),
         ]
         .concat();
-        generators.retain(|generator| !has_no_hash(self.get(*generator, "options")));
-        let entries = generators
-            .into_iter()
-            .flat_map(|generator| self.items(generator, "files"));
-        entries
-            .filter_map(|entry| self.tree.str(entry)?.rsplit('=').next())
-            .map(|path| normalized(&self.folder.join(path)))
-            .collect()
+        let patch = |entry| Entry::Patch(self.patch(entry, Phase::BeforeTransformers));
+        entries.into_iter().map(patch).collect()
+    }
+
+    /// An entry of `patchesJson6902`, or the transformer of that name.
+    pub fn late_json_patch(&self, entry: Id) -> Entry {
+        let mut patch = self.patch(entry, Phase::AfterTransformers);
+        patch.options.forgets_name = true;
+        Entry::Patch(patch)
     }
 
     pub fn patch(&self, entry: Id, phase: Phase) -> PatchEntry {
@@ -243,7 +140,16 @@ impl<'r> Reader<'r> {
             Some(link) => PatchSource::File(link),
             None => PatchSource::Inline(self.spot(inline)),
         };
+        let allows = |key| {
+            self.get(entry, "options")
+                .is_some_and(|options| self.is_set(options, key))
+        };
         PatchEntry {
+            options: PatchOptions {
+                allows_name_change: allows("allowNameChange"),
+                allows_kind_change: allows("allowKindChange"),
+                forgets_name: false,
+            },
             entry: self.spot(entry),
             target: target.map(|target| self.spot(target)),
             body,
@@ -251,70 +157,25 @@ impl<'r> Reader<'r> {
         }
     }
 
-    pub fn labels(&self, pairs: Option<Id>, reach: Reach) -> Vec<Label> {
+    pub fn pairs(&self, map: Option<Id>) -> Vec<Pair> {
         let tree = self.tree;
-        let label = |slot| Label {
+        let pair = |slot| Pair {
             key: tree.key(slot).to_owned(),
             value: tree.str(tree.value(slot)).unwrap_or_default().to_owned(),
-            reach,
         };
-        pairs
-            .into_iter()
-            .flat_map(|pairs| tree.entries(pairs))
-            .map(label)
-            .collect()
+        map.into_iter().flat_map(|map| tree.entries(map)).map(pair).collect()
     }
 
-    fn reference(
-        &self,
-        selector: Option<Id>,
-        paths: impl IntoIterator<Item = Id>,
-        syntax: Pointer,
-    ) -> Option<Reference> {
-        Some(Reference {
-            selector: self.spot(selector?),
-            paths: paths.into_iter().map(|node| PathNode { node, syntax }).collect(),
-            access: Access::Names,
-        })
+    pub fn labels(&self, map: Option<Id>, reach: Reach) -> Vec<Label> {
+        self.pairs(map).into_iter().map(|pair| Label { pair, reach }).collect()
     }
 
-    pub fn replacement(&self, layer: &mut Layer, entry: Id) {
-        let tree = self.tree;
-        let source = self.reference(
-            tree.get(entry, "source"),
-            tree.at(entry, "source.fieldPath"),
-            Pointer::Dotted,
-        );
-        layer.references.extend(source);
-        for target in tree.items_at(entry, "targets") {
-            let paths = tree.items_at(target, "fieldPaths");
-            if let Some(mut selected) = self.reference(tree.get(target, "select"), paths, Pointer::Dotted) {
-                let creates = tree
-                    .get(target, "options")
-                    .is_some_and(|options| self.is_set(options, "create"));
-                selected.access = Access::Replaces(if creates { Missing::Create } else { Missing::Skip });
-                layer.references.push(selected);
-            }
-            for reject in tree.items_at(target, "reject") {
-                layer
-                    .references
-                    .extend(self.reference(Some(reject), None, Pointer::Dotted));
-            }
+    /// For a field spec, or the options of a replacement.
+    pub fn missing(&self, map: Option<Id>) -> Missing {
+        if map.is_some_and(|map| self.is_set(map, "create")) {
+            Missing::Create
+        } else {
+            Missing::Skip
         }
-    }
-
-    /// A field spec is a map with a `path` and a kind, wherever it stands.
-    pub fn field_specs(&self, layer: &mut Layer, holder: Id) {
-        let tree = self.tree;
-        tree.walk(holder, &mut |slot| {
-            let node = tree.value(slot);
-            let path = tree.get(node, "path");
-            if tree.get(node, "kind").is_some() && (path.is_some() || tree.get(node, "fieldSpecs").is_some()) {
-                layer
-                    .references
-                    .extend(self.reference(Some(node), path, Pointer::FieldSpec));
-            }
-            true
-        });
     }
 }

@@ -3,44 +3,109 @@
 use regex::Regex;
 use serde_json::Value;
 
+use super::effect::UNKNOWN;
 use crate::catalog::{group_of, version_of};
 
-/// A field of a target, which is a regular expression that must match whole.
+/// The lesser of two is "both", and the greater "either".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Truth {
+    No,
+    /// It depends on a value that is not in sight.
+    Maybe,
+    Yes,
+}
+
+impl From<bool> for Truth {
+    fn from(holds: bool) -> Self {
+        if holds { Self::Yes } else { Self::No }
+    }
+}
+
+impl std::ops::Not for Truth {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self {
+            Self::No => Self::Yes,
+            Self::Maybe => Self::Maybe,
+            Self::Yes => Self::No,
+        }
+    }
+}
+
+/// Whether Argo CD or Flux fills part of a text in before kustomize sees it.
+pub fn has_parameter(text: &str) -> bool {
+    text.contains("{{") || text.contains("${")
+}
+
+#[derive(Clone, Debug)]
+enum Matcher {
+    Exact,
+    /// A regular expression with nothing special in it but dots.
+    Dotted,
+    Regex(Regex),
+    Unknown,
+}
+
+/// A field of a selector. In a target it is a regular expression that must match whole.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     pub text: String,
-    /// `None` if it is only a name, in which a dot stands for any character.
-    regex: Option<Regex>,
+    matcher: Matcher,
 }
 
 impl Pattern {
-    fn new(text: &str) -> Self {
-        let mut regex = None;
-        if text.contains(['*', '+', '|', '(', '[', '?', '^', '$', '\\', '{']) {
-            regex = Regex::new(&format!("^(?:{text})$")).ok();
-        }
+    fn exact(text: &str) -> Self {
         Self {
             text: text.to_owned(),
-            regex,
+            matcher: Matcher::Exact,
         }
     }
 
-    fn matches(&self, text: &str) -> bool {
-        if let Some(regex) = &self.regex {
-            return self.text == text || regex.is_match(text);
+    fn regular(text: &str) -> Self {
+        let matcher = if has_parameter(text) {
+            Matcher::Unknown
+        } else if text.contains(['*', '+', '|', '(', '[', '?', '^', '$', '\\', '{']) {
+            Regex::new(&format!("^(?:{text})$")).map_or(Matcher::Unknown, Matcher::Regex)
+        } else {
+            Matcher::Dotted
+        };
+        Self {
+            text: text.to_owned(),
+            matcher,
         }
-        let mut pairs = self.text.bytes().zip(text.bytes());
-        self.text.len() == text.len() && pairs.all(|(wanted, found)| wanted == found || wanted == b'.')
     }
 
-    fn of(value: &Value) -> Option<Self> {
-        value.as_str().filter(|text| !text.is_empty()).map(Self::new)
+    fn test(&self, text: &str) -> Truth {
+        if self.text == text {
+            return Truth::Yes;
+        }
+        match &self.matcher {
+            _ if text.contains(UNKNOWN) => Truth::Maybe,
+            Matcher::Unknown => Truth::Maybe,
+            Matcher::Exact => Truth::No,
+            Matcher::Regex(regex) => regex.is_match(text).into(),
+            Matcher::Dotted => {
+                let mut pairs = self.text.bytes().zip(text.bytes());
+                (self.text.len() == text.len() && pairs.all(|(wanted, found)| wanted == found || wanted == b'.')).into()
+            }
+        }
+    }
+
+    /// Whether it is plainly meant for one name.
+    pub fn is_literal(&self) -> bool {
+        matches!(self.matcher, Matcher::Exact | Matcher::Dotted)
     }
 }
 
 /// A field that is not set lets everything through.
+pub fn test(pattern: &Option<Pattern>, text: &str) -> Truth {
+    pattern.as_ref().map_or(Truth::Yes, |pattern| pattern.test(text))
+}
+
+/// Whether it may match.
 pub fn admits(pattern: &Option<Pattern>, text: &str) -> bool {
-    pattern.as_ref().is_none_or(|pattern| pattern.matches(text))
+    test(pattern, text) != Truth::No
 }
 
 pub fn text_of(pattern: &Option<Pattern>) -> Option<&str> {
@@ -56,6 +121,8 @@ pub struct Requirement {
     /// Empty if any will do.
     values: Vec<String>,
     is_negated: bool,
+    /// It has a parameter, compares numbers, or asks for one of kustomize's own annotations.
+    is_unknown: bool,
 }
 
 impl Requirement {
@@ -75,27 +142,54 @@ impl Requirement {
         let test = test.trim_start();
         let values = test.split_once('(').or(test.rsplit_once('='));
         let values = values.into_iter().flat_map(|(_, values)| values.split(','));
+        let is_internal = key.starts_with("internal.config.kubernetes.io/") || key == "config.kubernetes.io/origin";
         Self {
             field,
             key: key.to_owned(),
             values: values.map(|value| value.trim_matches([' ', ')']).to_owned()).collect(),
             is_negated: term.starts_with('!') || test.starts_with("!=") || test.starts_with("notin"),
+            is_unknown: is_internal || has_parameter(term) || test.starts_with(['<', '>']),
         }
     }
 
-    pub fn holds_for(&self, object: &Value) -> bool {
+    fn test(&self, object: &Value) -> Truth {
         let has_value = match &object["metadata"][self.field][&self.key] {
-            Value::Null => false,
-            _ if self.values.is_empty() => true,
-            Value::String(text) => self.values.contains(text),
-            other => self.values.contains(&other.to_string()),
+            _ if self.is_unknown => Truth::Maybe,
+            Value::Null => Truth::No,
+            _ if self.values.is_empty() => Truth::Yes,
+            Value::String(text) if text.contains(UNKNOWN) => Truth::Maybe,
+            Value::String(text) => self.values.contains(text).into(),
+            other => self.values.contains(&other.to_string()).into(),
         };
-        has_value != self.is_negated
+        if self.is_negated { !has_value } else { has_value }
+    }
+}
+
+/// How kustomize compares a selector with an object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aim {
+    /// The target of a patch: patterns, for the object's first name or its present one.
+    Target,
+    /// What a replacement selects or rejects: patterns, for any name that the object has had.
+    Replaced,
+    /// A merge patch with no target, which fails unless some object has had its name and namespace.
+    Own,
+    /// The source of a replacement or a variable, which fails unless some object has had its name.
+    Source,
+    /// A field spec, which knows no names.
+    Field,
+}
+
+impl Aim {
+    /// Whether the build fails if it picks nothing.
+    pub fn must_hit(self) -> bool {
+        matches!(self, Self::Own | Self::Source)
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Selector {
+    pub aim: Aim,
     pub group: Option<Pattern>,
     pub version: Option<Pattern>,
     pub kind: Option<Pattern>,
@@ -105,26 +199,29 @@ pub struct Selector {
 }
 
 impl Selector {
-    pub fn of_target(target: &Value) -> Self {
-        Self::read(target, target)
-    }
-
-    pub fn of_patch(patch: &Value) -> Self {
-        Self::read(patch, &patch["metadata"])
-    }
-
-    fn read(data: &Value, named: &Value) -> Self {
+    pub fn read(data: &Value, aim: Aim) -> Self {
+        let named = if aim == Aim::Own { &data["metadata"] } else { data };
+        let make = match aim {
+            Aim::Target | Aim::Replaced => Pattern::regular,
+            Aim::Own | Aim::Source | Aim::Field => Pattern::exact,
+        };
+        let pattern = |value: &Value| match value {
+            Value::String(text) if !text.is_empty() => Some(make(text)),
+            Value::Number(number) => Some(make(&number.to_string())),
+            _ => None,
+        };
         let api = data["apiVersion"].as_str();
         let mut requirements = Vec::new();
         for (field, key) in [("labels", "labelSelector"), ("annotations", "annotationSelector")] {
             requirements.extend(Requirement::all_of(field, data[key].as_str().unwrap_or_default()));
         }
         Self {
-            group: Pattern::of(&data["group"]).or(api.map(|api| Pattern::new(group_of(api)))),
-            version: Pattern::of(&data["version"]).or(api.map(|api| Pattern::new(version_of(api)))),
-            kind: Pattern::of(&data["kind"]),
-            name: Pattern::of(&named["name"]),
-            namespace: Pattern::of(&named["namespace"]),
+            aim,
+            group: pattern(&data["group"]).or(api.map(|api| Pattern::exact(group_of(api)))),
+            version: pattern(&data["version"]).or(api.map(|api| Pattern::exact(version_of(api)))),
+            kind: pattern(&data["kind"]),
+            name: pattern(&named["name"]),
+            namespace: pattern(&named["namespace"]),
             requirements,
         }
     }
@@ -132,5 +229,18 @@ impl Selector {
     /// Whether its group and version fit this `apiVersion`.
     pub fn names(&self, api: &str) -> bool {
         admits(&self.group, group_of(api)) && admits(&self.version, version_of(api))
+    }
+
+    /// Whether it asks for anything but labels and annotations.
+    pub fn has_identity(&self) -> bool {
+        [&self.group, &self.version, &self.kind, &self.name, &self.namespace]
+            .iter()
+            .any(|field| field.is_some())
+    }
+
+    /// Whether an object has the labels and annotations that it asks for.
+    pub fn test_metadata(&self, object: &Value) -> Truth {
+        let terms = self.requirements.iter().map(|term| term.test(object));
+        terms.min().unwrap_or(Truth::Yes)
     }
 }

@@ -3,9 +3,9 @@
 use hashbrown::HashMap;
 use serde_json::Value;
 
+use super::kinds::is_workload_kind;
 use super::model::{BuiltObject, Model, ResourceId};
-use super::run::Run;
-use super::simulate;
+use super::run::today;
 
 struct Suppliable {
     key: &'static str,
@@ -56,7 +56,7 @@ fn is_workload(object: &Value) -> bool {
 
 /// A workload with neither selector nor labels is never deployed by itself.
 pub fn is_deployable(object: &Value) -> bool {
-    let needs_labels = is_workload(object) && simulate::is_workload_kind(object["kind"].as_str().unwrap_or_default());
+    let needs_labels = is_workload(object) && is_workload_kind(object["kind"].as_str().unwrap_or_default());
     !needs_labels
         || ["/spec/selector", "/spec/template/metadata/labels"]
             .iter()
@@ -91,7 +91,7 @@ impl Supplied {
         if !resource.is_alone || fields.is_empty() || builds.iter().all(|built| built.steps.is_empty()) {
             return;
         }
-        let objects = builds.iter().filter_map(|built| Run::of(model, built).today());
+        let objects = builds.iter().filter_map(|built| today(model, built));
         let objects: Vec<Value> = objects.filter(is_deployable).collect();
         fields.retain(|field| {
             let complete = objects.iter().filter(|object| !field.is_lacking_in(object)).count();

@@ -3,14 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use hashbrown::HashSet;
+
+use super::effect::{Effect, FieldSpec, Missing, Write};
 use super::index::{Folders, is_kustomization};
-use super::layer::{Layer, Link, Phase, Reach};
+use super::layer::{Entry, Layer, Link, Phase, Reference, Role};
 use super::reader::{Reader, folder_of};
+use super::selector::Aim;
 use crate::diagnostic::FileId;
 use crate::syntax::yaml::{self, Id};
 use crate::units::store::Text;
 
-/// The transformers that change nothing that a fix does, and nothing that a target looks at.
+/// The transformers that change nothing that a move does, and nothing that a target looks at.
 const HARMLESS_TRANSFORMERS: [&str; 4] = [
     "ImageTagTransformer",
     "ReplicaCountTransformer",
@@ -24,42 +28,70 @@ pub struct LinkedFile {
     pub text: Arc<Text>,
 }
 
-/// A folder of transformers has a kustomization that lists them, so the list grows as it is read.
-pub fn read_configurations(
+/// Puts the entries of each file that a layer names after the entry that names it. Those may name further files.
+pub fn read_files(
     layer: &mut Layer,
     folder: &Path,
     folders: &dyn Folders,
     open: &mut dyn FnMut(&Link) -> Option<LinkedFile>,
 ) {
-    let mut read = Vec::new();
-    let mut next = 0;
-    while let Some(link) = layer.configurations.get(next) {
-        next += 1;
-        let Some(LinkedFile { file, path, text }) = open(link).filter(|linked| !read.contains(&linked.file)) else {
-            continue;
-        };
-        read.push(file);
-        if text.documents().iter().any(|document| document.parsed().is_err()) {
-            layer.unread = Some("an unreadable transformer or configuration");
-        }
-        if path
-            .file_name()
-            .and_then(|name| name.to_str())
-            .is_some_and(is_kustomization)
-        {
-            for reader in Reader::of_each_document(file, &text, folder_of(&path), folders) {
-                let listing = reader.kustomization();
-                if listing.has_followers() || listing.remote_bases > 0 {
-                    layer.unread = Some("a patched or remote transformer");
+    let mut read = HashSet::new();
+    let mut pending = std::mem::take(&mut layer.entries);
+    pending.reverse();
+    while let Some(entry) = pending.pop() {
+        if let Entry::File(link, role) = &entry {
+            match open(link) {
+                Some(linked) if read.insert(linked.file) => {
+                    pending.extend(entries_of(&linked, *role, layer, folder, folders).into_iter().rev());
                 }
-                layer.configurations.extend(listing.resources);
+                Some(_) => {}
+                None => layer.unread = Some("a transformer or configuration that is not there"),
             }
-        } else {
-            for reader in Reader::of_each_document(file, &text, folder, folders) {
-                reader.configuration(layer);
+        }
+        layer.entries.push(entry);
+    }
+}
+
+fn entries_of(linked: &LinkedFile, role: Role, layer: &mut Layer, folder: &Path, folders: &dyn Folders) -> Vec<Entry> {
+    let LinkedFile { file, path, text } = linked;
+    if text.documents().iter().any(|document| document.parsed().is_err()) {
+        layer.unread = Some("an unreadable transformer or configuration");
+    }
+    let mut entries = Vec::new();
+    // A folder of transformers has a kustomization that lists them.
+    if path
+        .file_name()
+        .and_then(|name| name.to_str())
+        .is_some_and(is_kustomization)
+    {
+        for reader in Reader::of_each_document(*file, text, folder_of(path), folders) {
+            let listing = reader.kustomization();
+            let changes_them = listing.has_followers() || listing.namespace.is_some() || !listing.components.is_empty();
+            if changes_them || listing.has_unseen_objects() || listing.unread.is_some() {
+                layer.unread = Some("a patched or remote transformer");
             }
+            entries.extend(listing.resources.into_iter().map(|link| Entry::File(link, role)));
+        }
+        return entries;
+    }
+    for reader in Reader::of_each_document(*file, text, folder, folders) {
+        let root = reader.tree.root();
+        match role {
+            Role::Transformers => entries.extend(reader.transformer(layer)),
+            Role::FieldSpecs => entries.extend(reader.configured_field_specs()),
+            Role::Replacements if reader.tree.is_list(root) => {
+                entries.extend(
+                    reader
+                        .tree
+                        .items(root)
+                        .into_iter()
+                        .flat_map(|item| reader.replacement(item)),
+                );
+            }
+            Role::Replacements => entries.extend(reader.replacement(root)),
         }
     }
+    entries
 }
 
 impl Reader<'_> {
@@ -74,60 +106,76 @@ impl Reader<'_> {
         })
     }
 
-    /// A transformer, a file of replacements, or a file of field specs.
-    fn configuration(&self, layer: &mut Layer) {
-        let tree = self.tree;
-        let root = tree.root();
-        match tree.str_at(root, "kind") {
-            Some("PatchTransformer" | "PatchJson6902Transformer") => {
-                layer.patches.push(self.patch(root, Phase::AfterTransformers))
+    fn transformer(&self, layer: &mut Layer) -> Vec<Entry> {
+        let (tree, root) = (self.tree, self.tree.root());
+        let is_built_in = tree.str_at(root, "apiVersion") == Some("builtin");
+        let kind = tree.str_at(root, "kind").filter(|_| is_built_in).unwrap_or_default();
+        let patch = |entry| Entry::Patch(self.patch(entry, Phase::AfterTransformers));
+        match kind {
+            "PatchTransformer" => vec![patch(root)],
+            "PatchJson6902Transformer" => vec![self.late_json_patch(root)],
+            "PatchStrategicMergeTransformer" => {
+                let entries = self.items(root, "paths").into_iter().chain(self.get(root, "patches"));
+                entries.map(patch).collect()
             }
-            Some("PatchStrategicMergeTransformer") => {
-                let entries = tree
-                    .items_at(root, "paths")
-                    .into_iter()
-                    .chain(tree.get(root, "patches"));
+            "ReplacementTransformer" => {
+                let entries = self.items(root, "replacements").into_iter();
+                entries.flat_map(|entry| self.replacement(entry)).collect()
+            }
+            "LabelTransformer" => self.at_field_specs(&Write::Pairs(self.pairs(self.get(root, "labels")))),
+            "AnnotationsTransformer" => self.at_field_specs(&Write::Pairs(self.pairs(self.get(root, "annotations")))),
+            "NamespaceTransformer" => self.namespace_transformer(),
+            "PrefixSuffixTransformer" | "PrefixTransformer" | "SuffixTransformer" => {
+                self.at_field_specs(&Write::Wrap {
+                    prefix: self.text(root, "prefix").unwrap_or_default(),
+                    suffix: self.text(root, "suffix").unwrap_or_default(),
+                })
+            }
+            _ if HARMLESS_TRANSFORMERS.contains(&kind) => {
                 layer
-                    .patches
-                    .extend(entries.map(|entry| self.patch(entry, Phase::AfterTransformers)));
+                    .images
+                    .extend(self.get(root, "imageTag").and_then(|image| self.text(image, "name")));
+                self.at_field_specs(&Write::Nothing)
             }
-            Some("LabelTransformer") => {
-                let specs = tree.items_at(root, "fieldSpecs");
-                let has_path = |path| specs.iter().any(|spec| tree.str_at(*spec, "path") == Some(path));
-                let reach = if !has_path("spec/template/metadata/labels") {
-                    Reach::Metadata
-                } else if has_path("spec/selector/matchLabels") {
-                    Reach::Selectors
-                } else {
-                    Reach::Templates
-                };
-                layer.labels.extend(self.labels(tree.get(root, "labels"), reach));
+            _ => {
+                layer.unread = Some("a transformer plugin");
+                Vec::new()
             }
-            Some("AnnotationsTransformer") => {
-                let annotations = self.labels(tree.get(root, "annotations"), Reach::Templates);
-                layer.annotations.extend(annotations);
-            }
-            Some("NamespaceTransformer") => {
-                layer.namespace = tree.str_at(root, "metadata.namespace").map(str::to_owned);
-            }
-            Some("PrefixSuffixTransformer" | "PrefixTransformer" | "SuffixTransformer") => {
-                layer
-                    .prefix
-                    .insert_str(0, tree.str_at(root, "prefix").unwrap_or_default());
-                layer.suffix.push_str(tree.str_at(root, "suffix").unwrap_or_default());
-                let reaches_any_body =
-                    |spec: Id| tree.get(spec, "kind").is_none() && tree.str_at(spec, "path") != Some("metadata/name");
-                if tree.items_at(root, "fieldSpecs").into_iter().any(reaches_any_body) {
-                    layer.unread = Some("a field spec that names no kind");
-                }
-            }
-            Some("ReplacementTransformer") | None => {}
-            Some(kind) if HARMLESS_TRANSFORMERS.contains(&kind) => {}
-            Some(_) => layer.unread = Some("a transformer plugin"),
         }
-        for entry in [tree.items(root), tree.items_at(root, "replacements"), vec![root]].concat() {
-            self.replacement(layer, entry);
-        }
-        self.field_specs(layer, root);
+    }
+
+    fn at_field_specs(&self, write: &Write) -> Vec<Entry> {
+        let specs = self.items(self.tree.root(), "fieldSpecs").into_iter();
+        specs
+            .map(|spec| self.field_spec(spec, write.clone(), Phase::AfterTransformers))
+            .collect()
+    }
+
+    /// It sets each object's own namespace, whatever its field specs say.
+    fn namespace_transformer(&self) -> Vec<Entry> {
+        let root = self.tree.root();
+        let Some(name) = self.tree.str_at(root, "metadata.namespace").map(str::to_owned) else {
+            return Vec::new();
+        };
+        let write = if self.is_set(root, "unsetOnly") {
+            Write::SetIfEmpty(name)
+        } else {
+            Write::Set(name)
+        };
+        let mut entries = self.at_field_specs(&write);
+        // Only a Namespace is renamed.
+        entries.retain(|entry| {
+            !matches!(entry, Entry::Reference(Reference { effect: Effect::Writes(spec), .. }) if spec.may_rename())
+        });
+        entries.push(Entry::Reference(Reference {
+            selector: None,
+            effect: Effect::Writes(FieldSpec {
+                path: "metadata/namespace".to_owned(),
+                missing: Missing::Create,
+                write,
+            }),
+            ..self.reference(root, Aim::Field)
+        }));
+        entries
     }
 }

@@ -6,7 +6,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::amend::Transaction;
 use super::files::KustomizeFiles;
-use super::layer::{Link, LinkOrigin, Spot};
+use super::layer::{Layer, Link, LinkOrigin, Spot};
 use super::model::{FollowerInLayer, Model};
 use super::moves::{self, Move, Moves};
 use super::proof::{Original, prove_builds};
@@ -62,10 +62,8 @@ impl OpenUnit for KustomizeFiles<'_> {
             store,
             scopes: scopes(store, &model, &moves),
             hashed_files: hashed.filter_map(|path| self.index.file(path)).collect(),
-            renames_objects: model
-                .layers
-                .iter()
-                .any(|layer| !layer.prefix.is_empty() || !layer.suffix.is_empty()),
+            renames_objects: model.layers.iter().any(Layer::wraps_names)
+                || model.objects().any(|(_, built)| built.is_renamed),
             texts: Vec::new(),
             model,
             moves,
@@ -122,7 +120,7 @@ impl<'t> Documents<'t> for TreeDocuments<'_, '_, 't> {
             .then(|| Limit::RestartsPods.reason());
         Scope {
             holds_static_pods: of_file.holds_static_pods,
-            is_built_on: true,
+            is_built_on: known.is_some(),
             may_be_renamed: self.unit.renames_objects,
             limit: of_file.limit.or(restart),
             ..known.cloned().unwrap_or_default()

@@ -1,5 +1,4 @@
 resources: [../base]
-patches:
+labels:
   # This label was part of the selector that the server made.
-  - target: {kind: Deployment}
-    patch: '[{"op": "add", "path": "/spec/template/metadata/labels/track", "value": "canary"}]'
+  - {pairs: {track: canary}, includeTemplates: true}

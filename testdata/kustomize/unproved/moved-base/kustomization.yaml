@@ -1,4 +1,4 @@
 resources: [job.yaml]
 patches:
   - target: {group: batch, version: v1beta1, kind: CronJob}
-    patch: '[{"op": "add", "path": "/spec", "value": {"suspend": true}}]'
+    patch: '[{"op": "add", "path": "/metadata/labels", "value": {"paused": "yes"}}]'

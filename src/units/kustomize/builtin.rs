@@ -1,0 +1,124 @@
+//! What a kustomization's own namespace, prefix, labels and images do to an object, as far as a fix can change it.
+
+use serde_json::Value;
+
+use super::effect::{Missing, Pair, UNKNOWN, each_field};
+use super::identity::Identity;
+use super::kinds::{is_workload_kind, keeps_name, key_followed_from_v1};
+use super::layer::{Label, Layer, Reach};
+use crate::catalog::group_of;
+
+/// An object's identity under a layer's namespace, prefix and suffix; `None` if those leave it alone.
+pub fn renamed(old: &Identity, layer: &Layer) -> Option<Identity> {
+    let wraps = layer.wraps_names() && !keeps_name(&old.kind);
+    if !wraps && layer.namespace.is_none() {
+        return None;
+    }
+    let mut new = old.clone();
+    if wraps {
+        new.name = format!("{}{}{}", layer.prefix, old.name, layer.suffix);
+    }
+    new.namespace = layer.namespace.clone().or(new.namespace);
+    Some(new)
+}
+
+pub fn transform(object: &mut Value, layer: &Layer) {
+    let identity = Identity::of(object);
+    if let Some(Identity { name, namespace, .. }) = renamed(&identity, layer)
+        && let Some(Value::Object(metadata)) = object.get_mut("metadata")
+    {
+        metadata.insert("name".into(), name.into());
+        metadata.insert("namespace".into(), namespace.into());
+    }
+    // kustomize sets the namespace of a conversion webhook, but only at the path that v1 has.
+    if let Some(namespace) = &layer.namespace
+        && let Some(own) = object.pointer_mut("/spec/conversion/webhook/clientConfig/service/namespace")
+    {
+        *own = namespace.as_str().into();
+    }
+    for label in &layer.labels {
+        add_label(object, &identity, label);
+    }
+    for annotation in &layer.annotations {
+        add_pair(object, "metadata/annotations", Missing::Create, annotation);
+        if is_workload_kind(&identity.kind) {
+            add_pair(
+                object,
+                "spec/template/metadata/annotations",
+                Missing::Create,
+                annotation,
+            );
+        }
+    }
+    if !layer.images.is_empty() {
+        mark_images(object, &layer.images);
+    }
+}
+
+/// Whether [`transform`] could touch this object in a place that a migration does too.
+pub fn is_transformed(kind: &str, text: &str) -> bool {
+    let has_selectors = is_workload_kind(kind) || matches!(kind, "NetworkPolicy" | "PodDisruptionBudget");
+    has_selectors
+        || key_followed_from_v1(kind).is_some()
+        || kind == "CustomResourceDefinition" && text.contains("webhookClientConfig")
+}
+
+fn add_pair(object: &mut Value, path: &str, missing: Missing, pair: &Pair) {
+    let keys: Vec<&str> = path.split('/').collect();
+    each_field(object, &keys, missing, &mut |field| pair.add_to(field));
+}
+
+/// Adds a label where kustomize's built-in field specs put it. Some of those name a group, so a move changes them.
+fn add_label(object: &mut Value, Identity { api, kind, .. }: &Identity, Label { pair, reach }: &Label) {
+    add_pair(object, "metadata/labels", Missing::Create, pair);
+    if is_workload_kind(kind) && *reach >= Reach::Templates {
+        add_pair(object, "spec/template/metadata/labels", Missing::Create, pair);
+        if *reach == Reach::Selectors {
+            add_pair(object, "spec/selector/matchLabels", Missing::Create, pair);
+        }
+    }
+    if *reach == Reach::Selectors {
+        for path in other_selectors(group_of(api), kind) {
+            add_pair(object, path, Missing::Skip, pair);
+        }
+    }
+}
+
+fn other_selectors(group: &str, kind: &str) -> &'static [&'static str] {
+    match (group, kind) {
+        ("apps", "Deployment" | "StatefulSet") => &[
+            "spec/template/spec/affinity/*/*/labelSelector/matchLabels",
+            "spec/template/spec/affinity/*/*/podAffinityTerm/labelSelector/matchLabels",
+            "spec/template/spec/topologySpreadConstraints/labelSelector/matchLabels",
+        ],
+        ("networking.k8s.io", "NetworkPolicy") => &[
+            "spec/podSelector/matchLabels",
+            "spec/ingress/from/podSelector/matchLabels",
+            "spec/egress/to/podSelector/matchLabels",
+        ],
+        ("policy", "PodDisruptionBudget") => &["spec/selector/matchLabels"],
+        _ => &[],
+    }
+}
+
+/// An entry of `images` finds its containers by the image's name, which a fix must then leave alone.
+fn mark_images(node: &mut Value, names: &[String]) {
+    let is_named = |image: &str, name: &String| {
+        let rest = image.strip_prefix(name.as_str());
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with([':', '@']))
+    };
+    match node {
+        Value::Array(items) => items.iter_mut().for_each(|item| mark_images(item, names)),
+        Value::Object(map) => {
+            for (key, value) in map {
+                match value {
+                    Value::String(image) if key == "image" && names.iter().any(|name| is_named(image, name)) => {
+                        image.push_str(UNKNOWN);
+                    }
+                    _ => mark_images(value, names),
+                }
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,5 @@
+resources: [../base]
+patches:
+  - target: {kind: Ingress, labelSelector: site=east}
+    patch: |
+      - {op: replace, path: /spec/backend/serviceName, value: live}

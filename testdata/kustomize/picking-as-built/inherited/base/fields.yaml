@@ -1,0 +1,3 @@
+varReference:
+  - kind: Ingress
+    path: spec/backend/serviceName

@@ -1,0 +1,1 @@
+configurations: [fields.yaml]

@@ -1,0 +1,2 @@
+resources: [object.yaml]
+namePrefix: live-

@@ -1,0 +1,5 @@
+resources: [../base]
+patches:
+  - target: {kind: CronJob}
+    patch: |
+      - {op: remove, path: /spec/schedule}

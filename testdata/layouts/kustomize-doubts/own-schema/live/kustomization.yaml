@@ -1,0 +1,4 @@
+resources: [../base]
+openapi: {path: schema.json}
+patches:
+  - path: patch.yaml

@@ -1,0 +1,2 @@
+resources: [object.yaml]
+overrides: [shop.yaml]
