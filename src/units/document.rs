@@ -6,8 +6,9 @@ use std::collections::btree_map::Entry;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::draft::{Draft, Fault, MeantDocument, OwnedEdit, Owners, UNWRITABLE, all_owners};
+use super::draft::{Draft, Fault, MeantDocument, OwnedEdit, Owners, all_owners};
 use super::edited::Edited;
+use super::miswritten;
 use super::ownership::Ownership;
 use super::profile::Goal;
 use super::store::{Store, Text};
@@ -258,11 +259,6 @@ pub fn prove_documents(store: &Store, draft: &Draft, edited: &Edited) -> Vec<Fau
         .with_min_len(DOCUMENTS_PER_TASK)
         .map(|(written, meanings)| written.is_some_and(|written| yaml::reads_as(written, meanings, stand_in::parse)))
         .collect();
-    let mut faults = Vec::new();
-    for (meant, holds) in draft.documents.iter().zip(verdicts) {
-        if !holds {
-            faults.push(Fault::of_one(&meant.owners, UNWRITABLE));
-        }
-    }
-    faults
+    let failed = draft.documents.iter().zip(verdicts).filter(|(_, holds)| !holds);
+    miswritten::faults(store, draft, failed.map(|(meant, _)| meant))
 }

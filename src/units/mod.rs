@@ -11,6 +11,7 @@ mod embedded;
 mod frozen;
 mod gate;
 pub mod kustomize;
+mod miswritten;
 mod ownership;
 mod plain;
 mod profile;

@@ -1,10 +1,12 @@
 //! What a tree says, in a few bytes: for proving that edited text says what was meant.
 
 use std::hash::{BuildHasher, Hasher};
+use std::ops::Range;
 
 use foldhash::quality::FixedState;
 use hashbrown::HashMap;
 
+use super::items::Item;
 use super::parse::ParseError;
 use super::scalar::Type;
 use super::stream;
@@ -17,6 +19,8 @@ pub struct Meaning {
     data: u64,
     /// Sorted.
     comments: Vec<u64>,
+    /// Empty unless the document is a List.
+    items: Vec<Item>,
 }
 
 impl Meaning {
@@ -25,7 +29,7 @@ impl Meaning {
     /// Scalar types, tags and holes count. Quoting does not, nor does the order of keys, unless a merge or a duplicate
     /// gives it a meaning. An alias counts as what it stands for.
     pub fn is_written_as(&self, written: &Tree) -> bool {
-        if Digester::digest(written) != self.data {
+        if Digester::new(written).document() != self.data {
             return false;
         }
         if self.comments.is_empty() {
@@ -35,13 +39,34 @@ impl Meaning {
         let mut kept = comment_digests(written).into_iter();
         self.comments.iter().all(|comment| kept.any(|other| other == *comment))
     }
+
+    pub fn has_items(&self) -> bool {
+        !self.items.is_empty()
+    }
+
+    /// For each item that does not say what it should once `edits` are made in `document`, the places of its edits.
+    /// They must be in order.
+    pub fn miswritten_items(&self, document: &str, edits: &[Edit]) -> Vec<Range<usize>> {
+        let mut miswritten = Vec::new();
+        for item in &self.items {
+            let own = item.edits(edits);
+            let digest = |tree: &Tree, node| Digester::new(tree).node(node);
+            if !own.is_empty() && item.is_miswritten(document, &edits[own.clone()], digest) {
+                miswritten.push(own);
+            }
+        }
+        miswritten
+    }
 }
 
 impl Tree<'_> {
     pub fn meaning(&self) -> Meaning {
+        let mut digester = Digester::new(self);
+        digester.watched_list = self.separable_items();
         Meaning {
-            data: Digester::digest(self),
+            data: digester.document(),
             comments: comment_digests(self),
+            items: digester.items,
         }
     }
 
@@ -115,20 +140,29 @@ struct Digester<'d, 't> {
     anchors: HashMap<Id, u64>,
     /// The entries of the maps that are being read, innermost last.
     entries: Vec<EntryDigest>,
+    /// The list whose items' digests are kept.
+    watched_list: Option<Id>,
+    items: Vec<Item>,
 }
 
 impl<'d, 't> Digester<'d, 't> {
-    fn digest(tree: &'d Tree<'t>) -> u64 {
-        let mut digester = Self {
+    fn new(tree: &'d Tree<'t>) -> Self {
+        Self {
             tree,
             anchors: HashMap::new(),
             entries: Vec::new(),
-        };
+            watched_list: None,
+            items: Vec::new(),
+        }
+    }
+
+    fn document(&mut self) -> u64 {
+        let tree = self.tree;
         // In the order of the text, an anchor holds only aliases that are done, so a chain of them needs no stack.
         for &alias in &tree.aliases {
-            digester.node(alias);
+            self.node(alias);
         }
-        digester.node(tree.written_value(tree.top))
+        self.node(tree.written_value(tree.top))
     }
 
     fn node(&mut self, id: Id) -> u64 {
@@ -152,7 +186,11 @@ impl<'d, 't> Digester<'d, 't> {
             Kind::Collection { slots, list: true, .. } => {
                 hasher.write_u8(Sort::List as u8);
                 for &slot in slots {
-                    hasher.write_u64(self.node(slot));
+                    let digest = self.node(slot);
+                    hasher.write_u64(digest);
+                    if self.watched_list == Some(id) {
+                        self.items.push(Item::new(tree, slot, digest));
+                    }
                 }
             }
             Kind::Collection { slots, .. } => self.map(slots, &mut hasher),

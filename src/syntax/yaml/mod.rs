@@ -9,6 +9,7 @@ mod change;
 mod data;
 mod footprint;
 mod holes;
+mod items;
 mod journal;
 mod layout;
 mod maps;
