@@ -59,7 +59,7 @@ pub fn embedded_scope(tree: &Tree, outer: &Scope, string: Id) -> Option<Scope> {
     let holder = tree.parent(tree.parent(string));
     Some(Scope {
         shape,
-        holds_static_pods: tree.str_at(holder, "path").is_some_and(is_static_pod_path),
+        holds_static_pods: has_fields(tree, holder) && tree.str_at(holder, "path").is_some_and(is_static_pod_path),
         limit: outer.limit.clone(),
         limits,
         ..Scope::default()
@@ -87,7 +87,15 @@ fn objects_around(tree: &Tree, mut node: Id) -> Vec<Object> {
     let mut objects = Vec::new();
     while tree.parent(node) != node {
         node = tree.parent(node);
-        objects.extend(Object::at(tree, node));
+        if has_fields(tree, node) {
+            objects.extend(Object::at(tree, node));
+        }
     }
     objects
+}
+
+/// A map with very many keys is data. Looking into it for each of its strings would take quadratic time.
+fn has_fields(tree: &Tree, map: Id) -> bool {
+    const MAX_FIELDS: usize = 128;
+    tree.slots(map).len() <= MAX_FIELDS
 }

@@ -189,3 +189,16 @@ fn a_version_that_a_script_names_on_every_line_is_looked_up_once() {
     let repo = Repo::new(&[("a.sh", &format!("{lines}kubelet --logtostderr\n"))]);
     assert_eq!(capped(&repo, "check").code, 1);
 }
+
+#[test]
+fn each_item_of_a_list_that_cannot_be_written_is_left_alone() {
+    let item = |key: &str| {
+        format!(
+            "- apiVersion: extensions/v1beta1\n  kind: Ingress\n  spec:\n    backend:\n      {key}: web\n      servicePort: 80\n"
+        )
+    };
+    let items = (item("? serviceName\n      ") + &item("serviceName")).repeat(100);
+    let repo = Repo::new(&[("a.yaml", &format!("apiVersion: v1\nkind: List\nitems:\n{items}"))]);
+    let run = capped(&repo, "fix --target 1.37");
+    assert!(run.out.contains("Fixed 100 in") && run.out.contains("No automatic fix: 100."));
+}

@@ -1,5 +1,7 @@
 //! From 1.37 a volume is mounted with one SELinux label, so two users with different ones cannot share it.
 
+use hashbrown::HashSet;
+
 use crate::catalog::Version;
 use crate::diagnostic::{Claim, Finding, Site};
 use crate::rules::context::Context;
@@ -55,11 +57,8 @@ fn check(cx: &mut Context, tree: &mut Tree, pod: &PodTemplate) {
 
 fn mounted_claims<'t>(tree: &'t Tree, pod: &PodTemplate, container: Id) -> Vec<&'t str> {
     let mounts = tree.items_at(container, "volumeMounts");
-    let is_mounted = |volume: &Id| {
-        mounts
-            .iter()
-            .any(|mount| tree.str_at(*mount, "name") == tree.str_at(*volume, "name"))
-    };
+    let mounted: HashSet<Option<&str>> = mounts.iter().map(|mount| tree.str_at(*mount, "name")).collect();
+    let is_mounted = |volume: &Id| mounted.contains(&tree.str_at(*volume, "name"));
     tree.items_at(pod.node, "spec.volumes")
         .into_iter()
         .filter(is_mounted)

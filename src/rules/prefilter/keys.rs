@@ -6,6 +6,8 @@ use crate::rules::trigger::{is_dns_label, is_in_name};
 
 pub(super) type Table<T> = HashMap<Box<[u8]>, T>;
 
+const MAX_LOOKAHEAD: usize = 256;
+
 /// A colon, with the name in front of it.
 #[derive(Clone, Copy)]
 pub(super) struct Key<'t> {
@@ -107,6 +109,9 @@ impl<'t> Key<'t> {
 
 /// Whether a scalar without quotes surely ends in front of `after`.
 fn ends_plain_scalar(after: &[u8]) -> bool {
+    // In an escaped string, the line is the whole text, and would be read once for each key.
+    let is_cut = after.len() > MAX_LOOKAHEAD;
+    let after = &after[..after.len().min(MAX_LOOKAHEAD)];
     let mut lines = after.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii);
     match lines.next().unwrap_or_default() {
         [] => {}
@@ -116,7 +121,8 @@ fn ends_plain_scalar(after: &[u8]) -> bool {
     }
     // A line below that is no entry goes on with the scalar.
     match lines.find(|line| !line.is_empty()) {
-        None | Some([b'#' | b'{', ..]) => true,
+        None => !is_cut,
+        Some([b'#' | b'{', ..]) => true,
         Some(line) => line.contains(&b':') || line.starts_with(b"---"),
     }
 }
