@@ -15,13 +15,18 @@ const STACK_SIZE: usize = 8 << 20;
 const BUFFER_SIZE: usize = 1 << 16;
 
 fn main() -> ExitCode {
-    let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(run);
+    let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(run_and_exit);
     let status = match thread {
         Ok(thread) => thread.join().unwrap_or(Status::Failed),
         // Only very deep nesting needs the larger stack.
         Err(_) => run(),
     };
     ExitCode::from(status as u8)
+}
+
+/// Ending the process from here saves taking this thread down and waking the first.
+fn run_and_exit() -> Status {
+    std::process::exit(run() as i32)
 }
 
 fn run() -> Status {
