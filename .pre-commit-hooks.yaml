@@ -17,4 +17,5 @@
   entry: kubelift fix
   language: rust
   files: *files
+  exclude: (^|/)(vendor|node_modules|\.terraform|\.terragrunt-cache)/
   require_serial: true

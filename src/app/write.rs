@@ -90,3 +90,55 @@ pub fn write_group(workspace: &Workspace, sources: &[Source], outcomes: &[FileSo
         format!("cannot write {name}: {}{others}", error.cause)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::catalog::{Catalog, Version};
+    use crate::diagnostic::{Decision, Diagnostic, FileId, Finding, Proposal, Site};
+    use crate::settings::Settings;
+    use crate::units::Profile;
+    use crate::units::source::Content;
+
+    fn turn_of_moving(old_version: &str, new_version: &str) -> Turn {
+        let catalog = Catalog::load(&[]).unwrap();
+        let source = Source {
+            path: "a.yaml".into(),
+            profile: Arc::new(Profile::new(&catalog, Settings::new(Version::kubernetes(34)))),
+            content: Some(Content::decode(old_version.into())),
+            is_wanted: true,
+            matches: true,
+            frozen: None,
+            holds_static_pods: false,
+            custom_versions: vec![old_version.into()],
+        };
+        let site = Site {
+            span: 0..0,
+            field: "apiVersion".to_owned(),
+        };
+        let solution = FileSolution {
+            before: vec![Diagnostic {
+                file: FileId::ONLY,
+                finding: Finding::error("test/old", site, "It is old."),
+                proposal: Proposal::safe(),
+                decision: Decision::Accepted,
+            }],
+            fixed: vec![None],
+            ..FileSolution::default()
+        };
+        let file = ChangedFile {
+            source: &source,
+            new_text: new_version,
+            solution: &solution,
+        };
+        file.turn()
+    }
+
+    #[test]
+    fn a_flux_object_that_moves_is_renamed_before_the_objects_that_it_may_patch() {
+        let flux = turn_of_moving("kustomize.toolkit.fluxcd.io/v1beta2", "kustomize.toolkit.fluxcd.io/v1");
+        assert!(flux < turn_of_moving("batch/v1beta1", "batch/v1"));
+    }
+}

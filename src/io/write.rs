@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::fs;
 use std::io::{self, BufRead, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
 
 use tempfile::TempPath;
 
@@ -68,9 +70,26 @@ fn stage(replacement: &FileReplacement) -> io::Result<TempPath> {
         .tempfile_in(folder)?;
     staged.as_file_mut().write_all(&replacement.new)?;
     super::metadata::copy(&fs::File::open(replacement.path)?, &metadata, staged.as_file())?;
-    // Otherwise a power cut can leave the new name on an empty file.
-    staged.as_file().sync_data()?;
+    sync_while_cheap(staged.as_file())?;
     Ok(staged.into_temp_path())
+}
+
+/// Without a sync, a power cut can leave the new name on an empty file. Each costs more than all else that is done to a
+/// file, so a large run leaves the rest to the file system; ext4 and Btrfs write a file out when it replaces another.
+fn sync_while_cheap(file: &fs::File) -> io::Result<()> {
+    const BUDGET_MICROS: u64 = 20_000;
+    static SPENT_MICROS: AtomicU64 = AtomicU64::new(0);
+    if SPENT_MICROS.load(Ordering::Relaxed) >= BUDGET_MICROS {
+        return Ok(());
+    }
+    let start = Instant::now();
+    let outcome = file.sync_data();
+    SPENT_MICROS.fetch_add(start.elapsed().as_micros() as u64, Ordering::Relaxed);
+    match outcome {
+        // Not every file system can.
+        Err(error) if matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput) => Ok(()),
+        outcome => outcome,
+    }
 }
 
 /// Compares a piece at a time, so that a large file is not held once more.

@@ -11,9 +11,10 @@ fn reports(repo: &Repo) -> Vec<String> {
         reports.push(run.out + &run.err);
         reports.push(repo.run(&format!("diff --format {format}")).err);
     }
-    for command in ["diff --format markdown", "plan --from 1.20"] {
-        reports.push(repo.run(command).out);
+    for format in ["text", "json", "markdown"] {
+        reports.push(repo.run(&format!("plan --from 1.20 --format {format}")).out);
     }
+    reports.push(repo.run("diff --format markdown").out);
     reports
 }
 

@@ -72,7 +72,8 @@ fn credentials_in(text: &str, part: &Span) -> Vec<Span> {
 fn named_values(text: &str) -> Vec<Span> {
     let words: Vec<Span> = shapes::runs(text, |byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte)).collect();
     let word = |index: usize| words.get(index).map_or("", |span| &text[span.clone()]);
-    let has_secret_object = text.contains("Secret");
+    // On a long line, an object's kind may be out of reach.
+    let may_have_secret_object = text.contains("Secret") || text.len() >= REACH;
     // Short options mean a credential only to some programs.
     let joins_cluster = text.contains("k3s") || text.contains("rke2");
     let logs_in = text.contains("login");
@@ -95,7 +96,7 @@ fn named_values(text: &str) -> Vec<Span> {
         };
         let names_credential = match (name, joint) {
             ("stringData", Joint::Colon) => true,
-            ("data", Joint::Colon) => has_secret_object,
+            ("data", Joint::Colon) => may_have_secret_object,
             ("value", Joint::Colon) => is_named_nearby(),
             ("Bearer" | "Basic", Joint::Blank) | ("-u" | "--user", _) => true,
             ("-t", _) => joins_cluster,
