@@ -66,6 +66,12 @@ pub struct Caveat {
     pub path: FieldPath,
     /// Empty for any value.
     pub values: Vec<String>,
+    /// Values that do not stand in the way.
+    pub except: Vec<String>,
+    /// As many items or keys as do not stand in the way.
+    pub more_than: Option<usize>,
+    /// A value that a template prints only makes the fix unsafe.
+    pub review_unknown: bool,
     pub why: String,
 }
 
@@ -114,6 +120,9 @@ struct WrittenStep {
     key: Option<String>,
     value: Option<Value>,
     values: Option<Value>,
+    except: Option<Vec<Value>>,
+    more_than: Option<usize>,
+    review_unknown: Option<bool>,
     before: Option<String>,
     why: Option<String>,
     #[serde(default)]
@@ -196,8 +205,14 @@ impl WrittenStep {
             Some(_) => return Err("`values` must be a list".into()),
             None => Vec::new(),
         };
-        let why = needed(&mut self.why, "why")?;
-        Ok(Caveat { path, values, why })
+        Ok(Caveat {
+            path,
+            values,
+            except: self.except.take().iter().flatten().map(scalar_text).collect(),
+            more_than: self.more_than.take(),
+            review_unknown: self.review_unknown.take().unwrap_or_default(),
+            why: needed(&mut self.why, "why")?,
+        })
     }
 }
 
@@ -217,6 +232,9 @@ impl TryFrom<WrittenStep> for Step {
             key,
             value,
             values,
+            except,
+            more_than,
+            review_unknown,
             before,
             why,
             still_valid,
@@ -227,6 +245,9 @@ impl TryFrom<WrittenStep> for Step {
             ("key", key.is_some()),
             ("value", value.is_some()),
             ("values", values.is_some()),
+            ("except", except.is_some()),
+            ("more-than", more_than.is_some()),
+            ("review-unknown", review_unknown.is_some()),
             ("before", before.is_some()),
             ("why", why.is_some()),
         ];

@@ -59,15 +59,15 @@ pub fn run(rewrite: &mut Rewrite, step: &Step) -> Attempt {
             }
         }
         StepKind::Review(caveat) => {
-            if let Some(why) = objection(rewrite, caveat)? {
-                rewrite.add_doubt(why);
+            if presence(rewrite, caveat)? != Presence::Absent {
+                rewrite.add_doubt(sentence(caveat));
             }
         }
-        StepKind::Refuse(caveat) => {
-            if let Some(why) = objection(rewrite, caveat)? {
-                return blocked(why);
-            }
-        }
+        StepKind::Refuse(caveat) => match presence(rewrite, caveat)? {
+            Presence::Absent => {}
+            Presence::Unknown if caveat.review_unknown => rewrite.add_doubt(sentence(caveat)),
+            Presence::Unknown | Presence::Present => return blocked(sentence(caveat)),
+        },
         StepKind::Call(function) => (functions::named(*function).convert)(rewrite)?,
     }
     Ok(())
@@ -163,14 +163,39 @@ fn wrap_in_list(tree: &mut Tree, slot: Id) {
     }
 }
 
-/// The caveat as a sentence, if the object has, or may have, what it speaks of.
-fn objection(rewrite: &mut Rewrite, caveat: &Caveat) -> Attempt<Option<String>> {
+fn is_caught(tree: &Tree, node: Id, caveat: &Caveat) -> bool {
+    let is_excepted = !caveat.except.is_empty() && has_value(tree, node, &caveat.except);
+    let size = || {
+        if tree.is_map(node) {
+            tree.entries(node).len()
+        } else {
+            tree.items(node).len()
+        }
+    };
+    has_value(tree, node, &caveat.values) && !is_excepted && caveat.more_than.is_none_or(|most| size() > most)
+}
+
+/// Whether an object has what a caveat speaks of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Presence {
+    Absent,
+    Unknown,
+    Present,
+}
+
+fn presence(rewrite: &mut Rewrite, caveat: &Caveat) -> Attempt<Presence> {
+    let mut presence = Presence::Absent;
     for held in slots(rewrite, &caveat.path)? {
         let node = rewrite.tree.value(held.slot);
-        if has_value(rewrite.tree, node, &caveat.values) || rewrite.tree.is_dynamic(node) || rewrite.tree.is_open(node)
-        {
-            return Ok(Some(format!("`{}`: {}", caveat.path, caveat.why)));
+        if rewrite.tree.is_dynamic(node) || rewrite.tree.is_open(node) {
+            presence = Presence::Unknown;
+        } else if is_caught(rewrite.tree, node, caveat) {
+            return Ok(Presence::Present);
         }
     }
-    Ok(None)
+    Ok(presence)
+}
+
+fn sentence(caveat: &Caveat) -> String {
+    format!("`{}`: {}", caveat.path, caveat.why)
 }
