@@ -1,5 +1,6 @@
 # 1.6 stops serving the alpha and beta versions, and 1.7 takes them out of the CRDs. pluto sends Order and Challenge
 # to cert-manager.io/v1, which has no such kinds; they stay in acme.cert-manager.io.
+# What v1 requires stands in the v1beta1 entries, and holds for the alpha ones too.
 product: cert-manager
 release: "1.6"
 source: https://github.com/cert-manager/cert-manager/tree/v1.6.0/deploy/crds
@@ -282,6 +283,7 @@ removed:
     kinds: [Certificate]
     deprecated: "1.4"
     to: cert-manager.io/v1
+    required: [spec.issuerRef, spec.secretName]
     rewrite:
       - move: spec.emailSANs
         to: spec.emailAddresses
@@ -304,6 +306,7 @@ removed:
     kinds: [Issuer, ClusterIssuer]
     deprecated: "1.4"
     to: cert-manager.io/v1
+    required: [spec]
     rewrite:
       # The CRDs of 1.5.0 spelled these three the alpha way.
       - move: spec.acme.solvers[].dns01.acmedns
@@ -332,9 +335,26 @@ removed:
     kinds: [CertificateRequest]
     deprecated: "1.4"
     to: cert-manager.io/v1
+    required: [spec.issuerRef, spec.request]
 
   - rule: cert-manager/v1beta1
     api: acme.cert-manager.io/v1beta1
-    kinds: [Order, Challenge]
+    kinds: [Order]
     deprecated: "1.4"
     to: acme.cert-manager.io/v1
+    required: [spec.issuerRef, spec.request]
+
+  - rule: cert-manager/v1beta1
+    api: acme.cert-manager.io/v1beta1
+    kinds: [Challenge]
+    deprecated: "1.4"
+    to: acme.cert-manager.io/v1
+    required:
+      - spec.authorizationURL
+      - spec.dnsName
+      - spec.issuerRef
+      - spec.key
+      - spec.solver
+      - spec.token
+      - spec.type
+      - spec.url

@@ -13,6 +13,7 @@ removed:
     deprecated: "0.5"
     to: external-secrets.io/v1beta1
     source: https://github.com/external-secrets/external-secrets/blob/v0.15.1/apis/externalsecrets/v1alpha1/externalsecret_conversion.go
+    required: ["spec.dataFrom[].extract.key"]
     rewrite:
       - review: spec.dataFrom[].conversionStrategy
         values: [Unicode]
@@ -48,6 +49,7 @@ removed:
     deprecated: "0.5"
     to: external-secrets.io/v1beta1
     source: https://github.com/external-secrets/external-secrets/blob/v0.15.1/deploy/crds/bundle.yaml
+    required: [spec.provider]
     rewrite:
       - refuse: spec.provider.oracle.tenancy
         why: This now belongs under spec.provider.oracle.auth.

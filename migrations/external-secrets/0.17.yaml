@@ -10,7 +10,12 @@ removed:
     kinds: [ExternalSecret]
     deprecated: "0.16"
     to: external-secrets.io/v1
+    required: ["spec.dataFrom[].extract.key"]
     rewrite:
+      - refuse: spec.dataFrom[].rewrite[]
+        more-than: 1
+        review-unknown: true
+        why: From 0.19 an item holds one operation. Give regexp an item, and transform the next.
       - refuse: spec.target.template.engineVersion
         values: [v1]
         why: >-
@@ -34,7 +39,12 @@ removed:
     kinds: [ClusterExternalSecret]
     deprecated: "0.16"
     to: external-secrets.io/v1
+    required: [spec.externalSecretSpec]
     rewrite:
+      - refuse: spec.externalSecretSpec.dataFrom[].rewrite[]
+        more-than: 1
+        review-unknown: true
+        why: From 0.19 an item holds one operation. Give regexp an item, and transform the next.
       - refuse: spec.externalSecretSpec.target.template.engineVersion
         values: [v1]
         why: >-
@@ -60,6 +70,7 @@ removed:
     kinds: [SecretStore, ClusterSecretStore]
     deprecated: "0.16"
     to: external-secrets.io/v1
+    required: [spec.provider, spec.provider.kubernetes.auth.serviceAccount.name, "spec.provider.fake.data[].value"]
     rewrite:
       - refuse: spec.provider.fake.data[].valueMap
         why: It is gone from 0.16. Put the map in value, as JSON.

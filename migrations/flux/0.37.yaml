@@ -46,5 +46,17 @@ removed:
 
   - rule: flux/image-v1alpha2
     api: image.toolkit.fluxcd.io/v1alpha2
-    kinds: [ImagePolicy, ImageRepository, ImageUpdateAutomation]
+    kinds: [ImagePolicy]
     to: image.toolkit.fluxcd.io/v1beta1
+    required: [spec.imageRepositoryRef, spec.policy]
+
+  - rule: flux/image-v1alpha2
+    api: image.toolkit.fluxcd.io/v1alpha2
+    kinds: [ImageRepository]
+    to: image.toolkit.fluxcd.io/v1beta1
+
+  - rule: flux/image-v1alpha2
+    api: image.toolkit.fluxcd.io/v1alpha2
+    kinds: [ImageUpdateAutomation]
+    to: image.toolkit.fluxcd.io/v1beta1
+    required: [spec.interval, spec.sourceRef, spec.git.commit, spec.git.commit.author, spec.git.commit.author.email]

@@ -1,5 +1,6 @@
 # Flux's CRDs have no conversion webhook, so the controllers read every version as the newest one. A default that
 # lives in a controller, such as HelmRelease's maxHistory, does not depend on the manifest's version.
+# An entry lists `required` only if a move can end at its `to`.
 product: flux
 release: "2.7"
 source: https://github.com/fluxcd/flux2/blob/v2.7.0/manifests/crds/kustomization.yaml
@@ -13,13 +14,41 @@ removed:
     kinds: [GitRepository]
     deprecated: "2.0"
     to: source.toolkit.fluxcd.io/v1beta2
+    rewrite:
+      - refuse: spec.timeout
+        values: ["*h*"]
+        review-unknown: true
+        why: It takes no hours now. Write it in minutes.
 
-  # HelmRepository's timeout loses its default of 60s in the schema; the controller has the same one.
   - rule: flux/source-v1beta1
     api: source.toolkit.fluxcd.io/v1beta1
-    kinds: [Bucket, HelmChart, HelmRepository]
+    kinds: [Bucket]
     deprecated: "2.3"
     to: source.toolkit.fluxcd.io/v1beta2
+    required: [spec.bucketName, spec.endpoint, spec.interval]
+    rewrite:
+      - refuse: spec.timeout
+        values: ["*h*"]
+        review-unknown: true
+        why: It takes no hours now. Write it in minutes.
+
+  - rule: flux/source-v1beta1
+    api: source.toolkit.fluxcd.io/v1beta1
+    kinds: [HelmChart]
+    deprecated: "2.3"
+    to: source.toolkit.fluxcd.io/v1beta2
+
+  # The timeout loses its default of 60s in the schema; the controller has the same one.
+  - rule: flux/source-v1beta1
+    api: source.toolkit.fluxcd.io/v1beta1
+    kinds: [HelmRepository]
+    deprecated: "2.3"
+    to: source.toolkit.fluxcd.io/v1beta2
+    rewrite:
+      - refuse: spec.timeout
+        values: ["*h*"]
+        review-unknown: true
+        why: It takes no hours now. Write it in minutes.
 
   - rule: flux/kustomize-v1beta1
     api: kustomize.toolkit.fluxcd.io/v1beta1
@@ -32,6 +61,12 @@ removed:
     kinds: [HelmRelease]
     deprecated: "2.2"
     to: helm.toolkit.fluxcd.io/v2beta2
+    required: [spec.interval]
+    rewrite:
+      - refuse: spec.serviceAccountName
+        values: [""]
+        review-unknown: true
+        why: It may not be empty now. Delete an empty one.
 
   - rule: flux/notification-v1beta1
     api: notification.toolkit.fluxcd.io/v1beta1
@@ -65,3 +100,4 @@ removed:
     kinds: [ImageUpdateAutomation]
     deprecated: "2.3"
     to: image.toolkit.fluxcd.io/v1beta2
+    required: [spec.interval, spec.sourceRef, spec.git.commit, spec.git.commit.author, spec.git.commit.author.email]

@@ -9,6 +9,7 @@ removed:
     deprecated: "2.0"
     to: source.toolkit.fluxcd.io/v1
     source: https://github.com/fluxcd/source-controller/blob/v1.0.0/CHANGELOG.md
+    required: [spec.interval, spec.url, spec.verify.secretRef]
     rewrite:
       # Every release that serves v1 uses go-git, whatever this says.
       - remove: spec.gitImplementation
@@ -32,6 +33,7 @@ removed:
     deprecated: "2.3"
     to: source.toolkit.fluxcd.io/v1
     source: https://github.com/fluxcd/source-controller/blob/v1.3.0/CHANGELOG.md
+    required: [spec.chart, spec.interval, spec.sourceRef]
     rewrite:
       # With both fields set there is no fix: valuesFile belongs at the head of valuesFiles.
       - wrap-in-list: spec.valuesFile
@@ -57,12 +59,14 @@ removed:
     kinds: [HelmRepository]
     deprecated: "2.3"
     to: source.toolkit.fluxcd.io/v1
+    required: [spec.url]
 
   - rule: flux/source-v1beta2
     api: source.toolkit.fluxcd.io/v1beta2
     kinds: [Bucket]
     deprecated: "2.4"
     to: source.toolkit.fluxcd.io/v1
+    required: [spec.bucketName, spec.endpoint, spec.interval]
     rewrite:
       # No controller ever read it.
       - remove: spec.accessFrom
@@ -85,6 +89,7 @@ removed:
     kinds: [OCIRepository]
     deprecated: "2.6"
     to: source.toolkit.fluxcd.io/v1
+    required: [spec.interval, spec.url]
 
   - rule: flux/kustomize-v1beta2
     api: kustomize.toolkit.fluxcd.io/v1beta2
@@ -92,6 +97,7 @@ removed:
     deprecated: "2.0"
     to: kustomize.toolkit.fluxcd.io/v1
     source: https://github.com/fluxcd/kustomize-controller/blob/v1.0.0/CHANGELOG.md
+    required: [spec.interval, spec.prune, spec.sourceRef, "spec.patches[].patch"]
     rewrite:
       - refuse: spec.patchesStrategicMerge
         why: Write each of these as an item of spec.patches, with the patch as a string.
@@ -119,6 +125,7 @@ removed:
     deprecated: "2.3"
     to: helm.toolkit.fluxcd.io/v2
     source: https://github.com/fluxcd/helm-controller/blob/v1.0.0/CHANGELOG.md
+    required: [spec.interval, "spec.postRenderers[].kustomize.patches[].patch"]
     rewrite:
       - refuse: spec.postRenderers[].kustomize.patchesStrategicMerge
         why: Write each of these as an item of the post-renderer's patches, with the patch as a string.

@@ -9,5 +9,18 @@ introduced:
 superseded:
   - rule: gateway-api/v1beta1
     api: gateway.networking.k8s.io/v1beta1
-    kinds: [Gateway, GatewayClass, HTTPRoute]
+    kinds: [Gateway]
     to: gateway.networking.k8s.io/v1
+    required: [spec.gatewayClassName, spec.listeners]
+
+  - rule: gateway-api/v1beta1
+    api: gateway.networking.k8s.io/v1beta1
+    kinds: [GatewayClass]
+    to: gateway.networking.k8s.io/v1
+    required: [spec.controllerName]
+
+  - rule: gateway-api/v1beta1
+    api: gateway.networking.k8s.io/v1beta1
+    kinds: [HTTPRoute]
+    to: gateway.networking.k8s.io/v1
+    required: [spec]

@@ -14,12 +14,14 @@ removed:
     kinds: [ReferenceGrant]
     deprecated: "0.8"
     to: gateway.networking.k8s.io/v1beta1
+    required: [spec.from, spec.to]
 
   - rule: gateway-api/v1alpha2
     api: gateway.networking.k8s.io/v1alpha2
     kinds: [BackendTLSPolicy]
     to: gateway.networking.k8s.io/v1alpha3
     note: No release serves both versions, so the CRD and its objects must be deleted and created again.
+    required: [spec.targetRefs, spec.validation, spec.validation.hostname]
     rewrite:
       - refuse: spec.targetRef.namespace
         why: A policy now applies only in its own namespace. Put it beside its target and delete this field.

@@ -14,6 +14,7 @@ removed:
     unsafe: >-
       Another group and kind make a new object, which the implementation must support, and the old one has to be
       deleted.
+    required: [spec.targetRefs]
     rewrite:
       - refuse: spec.sessionPersistence.idleTimeout
         why: Gateway API 1.6 drops this field.

@@ -12,3 +12,4 @@ deprecated:
     kinds: [BackendTLSPolicy]
     to: gateway.networking.k8s.io/v1
     note: Only the experimental channel serves this version; the standard channel has v1 alone.
+    required: [spec.targetRefs, spec.validation, spec.validation.hostname]

@@ -22,7 +22,13 @@ deprecated:
     kinds: [TLSRoute]
     to: gateway.networking.k8s.io/v1
     note: Only the experimental channel serves this version; the standard channel has v1 alone.
-    unsafe: v1 refuses a route with more than one rule, with no hostnames, or with an IP address among them.
+    unsafe: v1 refuses an IP address among the hostnames.
+    required: [spec.hostnames, spec.rules, "spec.rules[].backendRefs"]
+    rewrite:
+      - refuse: spec.rules
+        more-than: 1
+        review-unknown: true
+        why: v1 takes one rule. Put the backends into one rule, or give each rule a route of its own.
 
   - rule: gateway-api/v1alpha3
     api: gateway.networking.k8s.io/v1alpha3
@@ -35,3 +41,4 @@ superseded:
     api: gateway.networking.k8s.io/v1beta1
     kinds: [ReferenceGrant]
     to: gateway.networking.k8s.io/v1
+    required: [spec.from, spec.to]

@@ -11,4 +11,9 @@ deprecated:
     kinds: [TCPRoute, UDPRoute]
     to: gateway.networking.k8s.io/v1
     note: Only the experimental channel serves this version; the standard channel has v1 alone.
-    unsafe: v1 refuses a route with more than one rule.
+    required: [spec.rules, "spec.rules[].backendRefs"]
+    rewrite:
+      - refuse: spec.rules
+        more-than: 1
+        review-unknown: true
+        why: v1 takes one rule. Put the backends into one rule, or give each rule a route of its own.

@@ -1,5 +1,5 @@
 # All versions of a kind share one schema, and all are still served. EnvoyFilter, ProxyConfig and WasmPlugin have no
-# v1.
+# v1. What v1 requires stands in the v1beta1 entries, and holds for v1alpha3 too.
 product: istio
 release: "1.22"
 source: https://github.com/istio/istio/blob/1.22.0/manifests/charts/base/crds/crd-all.gen.yaml
@@ -17,8 +17,26 @@ superseded:
 
   - rule: istio/networking-v1beta1
     api: networking.istio.io/v1beta1
-    kinds: [DestinationRule, Gateway, ServiceEntry, Sidecar, VirtualService, WorkloadEntry, WorkloadGroup]
+    kinds: [DestinationRule]
     to: networking.istio.io/v1
+    required: [spec.host]
+
+  - rule: istio/networking-v1beta1
+    api: networking.istio.io/v1beta1
+    kinds: [Gateway, Sidecar, VirtualService, WorkloadEntry]
+    to: networking.istio.io/v1
+
+  - rule: istio/networking-v1beta1
+    api: networking.istio.io/v1beta1
+    kinds: [ServiceEntry]
+    to: networking.istio.io/v1
+    required: [spec.hosts]
+
+  - rule: istio/networking-v1beta1
+    api: networking.istio.io/v1beta1
+    kinds: [WorkloadGroup]
+    to: networking.istio.io/v1
+    required: [spec.template]
 
   - rule: istio/security-v1beta1
     api: security.istio.io/v1beta1

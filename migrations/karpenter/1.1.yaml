@@ -11,12 +11,24 @@ removed:
     unsafe: >-
       In v1 an expired node is drained without waiting for its replacement, and a change to expireAfter replaces
       nodes. Where nodeClassRef names no group or kind, the AWS provider's are written.
+    required:
+      - spec.disruption.consolidateAfter
+      - spec.template
+      - spec.template.spec
+      - spec.template.spec.requirements
+      - spec.template.spec.nodeClassRef
+      - spec.template.spec.nodeClassRef.group
+      - spec.template.spec.nodeClassRef.kind
+      - spec.template.spec.nodeClassRef.name
     rewrite:
       - refuse: spec.template.spec.kubelet
         why: It moves to the EC2NodeClass, and pools with different kubelet settings need a class each.
       - refuse: spec.template.spec.nodeClassRef.kind
-        values: [AKSNodeClass]
+        except: [EC2NodeClass]
         why: This rewrite knows only the AWS provider. Write the node class's group in place of its apiVersion.
+      - refuse: spec.template.spec.nodeClassRef.apiVersion
+        except: [karpenter.k8s.aws/v1beta1, karpenter.k8s.aws/v1]
+        why: This rewrite knows only the AWS provider. Write the node class's group in its place, and its kind.
       - refuse: spec.template.spec.resources.requests
         why: A NodePool takes no resource requests.
       - remove: spec.template.spec.resources
@@ -76,6 +88,7 @@ removed:
       AL2023, Karpenter's own node settings now win over userData, and the standard AMIs no longer count as fit for
       GPU instances.
     source: https://github.com/aws/karpenter-provider-aws/blob/v1.0.8/pkg/apis/v1/ec2nodeclass_conversion.go
+    required: [spec.amiSelectorTerms, spec.securityGroupSelectorTerms, spec.subnetSelectorTerms]
     rewrite:
       - refuse: spec.amiFamily
         values: [Ubuntu]
@@ -87,6 +100,9 @@ removed:
           A class that selects its own AMIs keeps amiFamily and its terms. Change the apiVersion, and set
           metadataOptions.httpPutResponseHopLimit to 2 if it is unset and pods use instance metadata. With the Custom
           family, userData must also add the taint karpenter.sh/unregistered:NoExecute.
+      - refuse: spec.amiFamily
+        values: [Custom]
+        why: This family has no alias. Select its AMIs with amiSelectorTerms.
       - refuse: spec.tags["eks:eks-cluster-name"]
         why: v1 reserves this tag; Karpenter sets it.
       # v1 requires selector terms. A family without any stands for its alias.

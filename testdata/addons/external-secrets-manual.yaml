@@ -67,3 +67,26 @@ spec:
       user: reader
       auth:
         secretRef: {}
+---
+apiVersion: external-secrets.io/v1beta1
+kind: ExternalSecret
+metadata:
+  name: two-operations-in-one
+spec:
+  dataFrom:
+    - extract: {key: shop}
+      rewrite:
+        - regexp: {source: "-", target: _}
+          transform: {template: key}
+---
+apiVersion: external-secrets.io/v1beta1
+kind: ClusterExternalSecret
+metadata:
+  name: two-operations-in-one
+spec:
+  externalSecretSpec:
+    dataFrom:
+      - extract: {key: shop}
+        rewrite:
+          - regexp: {source: "-", target: _}
+            transform: {template: key}

@@ -75,3 +75,15 @@ spec:
     - name: aws
   selector:
     secret: {name: signing-key}
+---
+apiVersion: external-secrets.io/v1beta1
+kind: ExternalSecret
+metadata:
+  name: one-operation-an-item
+spec:
+  secretStoreRef: {name: vault}
+  dataFrom:
+    - extract: {key: shop}
+      rewrite:
+        - regexp: {source: "-", target: _}
+        - transform: {template: key}

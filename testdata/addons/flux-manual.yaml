@@ -65,3 +65,33 @@ spec:
   valuesFile: values.yaml
   valuesFiles: [values-prod.yaml]
   sourceRef: {kind: HelmRepository, name: charts}
+---
+apiVersion: source.toolkit.fluxcd.io/v1beta1
+kind: GitRepository
+metadata:
+  name: timeout-in-hours
+spec: {interval: 2h, url: "https://git.example.com/fleet", timeout: 1h}
+---
+apiVersion: source.toolkit.fluxcd.io/v1beta1
+kind: Bucket
+metadata:
+  name: timeout-in-hours
+spec: {interval: 2h, endpoint: s3.example.com, bucketName: assets, timeout: 1h30m}
+---
+apiVersion: source.toolkit.fluxcd.io/v1beta1
+kind: HelmRepository
+metadata:
+  name: timeout-in-hours
+spec: {interval: 2h, url: "https://charts.example.com", timeout: 1h}
+---
+apiVersion: helm.toolkit.fluxcd.io/v2beta1
+kind: HelmRelease
+metadata:
+  name: empty-account
+spec:
+  interval: 10m
+  serviceAccountName: ""
+  chart:
+    spec:
+      chart: shop
+      sourceRef: {kind: HelmRepository, name: charts}

@@ -144,3 +144,21 @@ spec:
     messageTemplate: Update images
   push:
     branch: image-updates
+---
+apiVersion: source.toolkit.fluxcd.io/v1beta1
+kind: HelmRepository
+metadata:
+  name: slow
+spec: {interval: 2h, url: "https://charts.example.com", timeout: 90s}
+---
+apiVersion: image.toolkit.fluxcd.io/v1beta2
+kind: ImageUpdateAutomation
+metadata:
+  name: lists-its-changes
+spec:
+  interval: 10m
+  sourceRef: {kind: GitRepository, name: fleet}
+  git:
+    commit:
+      author: {email: flux@example.com}
+      messageTemplate: "Update {{ .Changed.Changes }}"

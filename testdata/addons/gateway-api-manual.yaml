@@ -32,3 +32,22 @@ spec:
   parentRef: {name: edge}
   listeners:
     - {name: http, protocol: HTTP, port: 8080}
+---
+apiVersion: gateway.networking.k8s.io/v1alpha2
+kind: TCPRoute
+metadata:
+  name: two-rules
+spec:
+  rules:
+    - backendRefs: [{name: primary, port: 5432}]
+    - backendRefs: [{name: replica, port: 5432}]
+---
+apiVersion: gateway.networking.k8s.io/v1alpha2
+kind: TLSRoute
+metadata:
+  name: two-rules
+spec:
+  hostnames: [till.example.com]
+  rules:
+    - backendRefs: [{name: blue, port: 443}]
+    - backendRefs: [{name: green, port: 443}]

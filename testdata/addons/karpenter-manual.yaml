@@ -83,3 +83,33 @@ spec:
       requirements: []
       resources:
         requests: {cpu: "2"}
+---
+apiVersion: karpenter.sh/v1beta1
+kind: NodePool
+metadata:
+  name: other-provider-by-kind
+spec:
+  template:
+    spec:
+      nodeClassRef: {kind: KWOKNodeClass, name: general}
+      requirements: []
+---
+apiVersion: karpenter.sh/v1beta1
+kind: NodePool
+metadata:
+  name: other-provider-by-version
+spec:
+  template:
+    spec:
+      nodeClassRef: {apiVersion: karpenter.azure.com/v1alpha2, name: general}
+      requirements: []
+---
+apiVersion: karpenter.k8s.aws/v1beta1
+kind: EC2NodeClass
+metadata:
+  name: custom-with-no-amis
+spec:
+  amiFamily: Custom
+  role: shop-nodes
+  subnetSelectorTerms: [{id: subnet-0a1b}]
+  securityGroupSelectorTerms: [{id: sg-0a1b}]

@@ -44,3 +44,17 @@ metadata:
   name: modern
 spec:
   minVersion: VersionTLS13
+---
+apiVersion: traefik.containo.us/v1alpha1
+kind: Middleware
+metadata:
+  name: add-api
+spec:
+  addPrefix: {prefix: /api}
+---
+apiVersion: traefik.containo.us/v1alpha1
+kind: ServersTransport
+metadata:
+  name: patient
+spec:
+  forwardingTimeouts: {dialTimeout: 2500ms}

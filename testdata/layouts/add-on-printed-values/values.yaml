@@ -1,0 +1,2 @@
+timeout: 90s
+engine: v2
