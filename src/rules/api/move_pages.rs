@@ -31,9 +31,9 @@ pub fn document(catalog: &Catalog, pages: &mut Pages) {
 fn add_entry(page: &mut Page, api: Api) {
     let entry = api.entry;
     if page.summary.is_empty() {
-        page.summary = describe(api);
+        page.summary = describe(api, &kinds_of_like_entries(api));
     }
-    let mut sentences = vec![describe(api)];
+    let mut sentences = vec![describe(api, &entry.kinds)];
     if let Some(to) = &entry.to {
         sentences.push(format!("The next version is {to}."));
     }
@@ -60,12 +60,26 @@ fn add_entry(page: &mut Page, api: Api) {
     page.add_source(api.source());
 }
 
-fn describe(Api { pass, entry, standing }: Api) -> String {
+/// One version's kinds stand in several entries where their steps or required fields differ.
+fn kinds_of_like_entries(Api { pass, entry, standing }: Api) -> Vec<String> {
+    let entries = match standing {
+        Standing::Removed => &pass.removed,
+        Standing::Deprecated => &pass.deprecated,
+        Standing::Superseded => &pass.superseded,
+    };
+    entries
+        .iter()
+        .filter(|other| other.rule == entry.rule && other.api == entry.api)
+        .flat_map(|other| other.kinds.clone())
+        .collect()
+}
+
+fn describe(Api { pass, entry, standing }: Api, kinds: &[String]) -> String {
     let fate = match standing {
         Standing::Removed => "is removed in",
         Standing::Deprecated => "is deprecated in",
         Standing::Superseded => "has a newer version from",
     };
-    let kinds = entry.kinds.join(", ");
+    let kinds = kinds.join(", ");
     format!("{} {kinds} {fate} {} {}.", entry.api, pass.product_name(), pass.release)
 }
