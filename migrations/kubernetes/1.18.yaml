@@ -102,6 +102,7 @@ fields:
     unsafe: Some controllers read only the annotation, and the field needs an IngressClass of that name.
     rewrite-from: "1.18"
     rewrite:
+      - call: ingress-class
       - move: metadata.annotations["kubernetes.io/ingress.class"]
         to: spec.ingressClassName
     example: |

@@ -53,6 +53,7 @@ removed:
         why: A new v1 Event cannot have this field; use series.lastObservedTime.
       - refuse: deprecatedSource
         why: A new v1 Event cannot have this field; use reportingController and reportingInstance.
+      - call: event
     example: |
       apiVersion: events.k8s.io/v1beta1
       kind: Event
@@ -77,6 +78,7 @@ removed:
     source: https://kubernetes.io/docs/reference/using-api/deprecation-guide/
     rewrite:
       - call: hpa-metrics
+      - call: hpa-strays
     example: |
       apiVersion: autoscaling/v2beta1
       kind: HorizontalPodAutoscaler

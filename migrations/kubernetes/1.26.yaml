@@ -24,6 +24,8 @@ removed:
     deprecated: "1.23"
     to: autoscaling/v2
     source: https://kubernetes.io/docs/reference/using-api/deprecation-guide/
+    rewrite:
+      - call: hpa-strays
 
 superseded:
   - rule: config/credential-provider-exchange-v1beta1

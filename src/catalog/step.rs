@@ -11,7 +11,10 @@ use super::path::FieldPath;
 pub enum Function {
     Workload,
     Ingress,
+    IngressClass,
     HpaMetrics,
+    HpaStrays,
+    Event,
     Crd,
     Webhook,
     Pdb,

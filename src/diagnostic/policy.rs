@@ -53,7 +53,7 @@ impl Policy<'_> {
         Some(diagnostic)
     }
 
-    fn tells(&self, finding: &Finding) -> bool {
+    pub fn tells(&self, finding: &Finding) -> bool {
         let is_change_of_behaviour = finding.severity == Severity::Warning && !finding.is_deprecation;
         let has_happened = finding
             .since

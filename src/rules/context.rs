@@ -114,6 +114,12 @@ impl<'c> Context<'c> {
         self.settings.target >= Version::kubernetes(minor)
     }
 
+    /// Whether a finding is neither deselected nor silenced.
+    pub fn would_tell(&self, mut finding: Finding) -> bool {
+        self.place(&mut finding);
+        self.policy.tells(&finding)
+    }
+
     /// Hands in a finding that has no fix.
     pub fn report(&mut self, finding: Finding) {
         self.offer(finding, Proposal::none());

@@ -7,7 +7,7 @@ use super::checks::Checks;
 use super::rule::Registered::{Family, Rule};
 use super::rule::{Registered, Triggers};
 use super::trigger::Trigger;
-use super::{api, field, file, flag, gate, holders, kubeadm, metric, schema};
+use super::{api, field, file, flag, gate, holders, kubeadm, metric, schema, validation};
 use crate::catalog::{Dated, OLDEST, Version};
 use crate::settings::Target;
 
@@ -39,9 +39,9 @@ pub static REGISTRY: &[Registered] = &[
     Rule(&field::image_volume::RULE),
     Rule(&field::node_label::RULE),
     Rule(&field::master_role::RULE),
-    Rule(&field::statefulset_service_name::RULE),
     Rule(&field::webhook_on_reviews::RULE),
     Rule(&field::claim_status_access::RULE),
+    Family(&validation::family::FAMILY),
     Rule(&schema::fields::DROPPED),
     Rule(&schema::fields::NOT_YET_KNOWN),
     Rule(&schema::fields::UNKNOWN),

@@ -42,6 +42,8 @@ pub struct Scope {
     pub holds_static_pods: bool,
     /// A kustomization builds on it, and may add what it lacks.
     pub is_built_on: bool,
+    /// Some build changes an object of this document.
+    pub is_patched: bool,
     /// A build may give its objects other names.
     pub may_be_renamed: bool,
     /// The best that any fix in this file can be, and why. The unit sets it.

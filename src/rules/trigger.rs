@@ -3,6 +3,8 @@
 //! A trigger may fire in vain, which costs a parse. It must never stay silent on a document in which its rule
 //! finds something: a test compares every fixture and mutant with and without the prefilter.
 
+use super::glance::Glance;
+
 /// Something that can be seen in a text without parsing it, however it is quoted or escaped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Term<'t> {
@@ -35,6 +37,11 @@ pub enum Term<'t> {
     Under {
         parent: &'t str,
         key: &'t str,
+    },
+    /// A key at which a closer look cannot rule a finding out.
+    Glance {
+        key: &'t str,
+        glance: Glance,
     },
     /// A version and a kind that only Kubernetes could serve, and that no release serves together.
     UnknownKind,

@@ -56,7 +56,7 @@ fn every_rule_in_the_source_is_documented() {
         .iter()
         .map(|rule| word(rule, "id"))
         .collect();
-    let id = Regex::new(r#""((?:api|kubeadm|gate|flag|field|metric|file)/[a-z][a-z0-9-]{3,})""#).unwrap();
+    let id = Regex::new(r#""((?:api|kubeadm|gate|flag|field|validation|metric|file)/[a-z][a-z0-9-]{3,})""#).unwrap();
     let mut mentions = 0;
     for (name, bytes) in files_below(&project("src")) {
         let source = String::from_utf8_lossy(&bytes);

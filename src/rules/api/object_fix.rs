@@ -10,6 +10,7 @@ use crate::rules::convert::rewrite::FollowedHole;
 use crate::rules::convert::route::Route;
 use crate::rules::objects::Object;
 use crate::rules::scope::Shape;
+use crate::rules::validation::family::weigh_move;
 use crate::syntax::yaml::Tree;
 
 const GROUP_CHANGE: &str = "While the server has both API groups, Helm deletes the live object when a release changes \
@@ -51,7 +52,17 @@ impl<'f> ObjectFix<'f> {
             cx.discard_changes(tree);
         }
         let mut proposal = settle(self.converted.outcome, self.converted.proposal);
+        self.bodies.write_version(tree, &self.conversion);
         let is_record = cx.scope.shape == Shape::Record;
+        if !is_record
+            && proposal.applicability() != Applicability::Manual
+            && let Some(moved) = Object::at(tree, self.object.node)
+        {
+            weigh_move(cx, tree, &moved, &mut proposal);
+            for item in Bodies::of(tree, &moved).items(tree) {
+                weigh_move(cx, tree, &item, &mut proposal);
+            }
+        }
         if is_record {
             proposal = for_record(proposal, &self.conversion);
         }
@@ -69,7 +80,6 @@ impl<'f> ObjectFix<'f> {
         proposal
             .operations
             .extend(self.holes.into_iter().map(Operation::MigrateValues));
-        self.bodies.write_version(tree, &self.conversion);
         cx.propose(tree, finding, proposal);
     }
 }

@@ -2,8 +2,8 @@
 
 use super::kind_rewrite::KindRewrite;
 use super::kinds::{
-    autoscaler, crd, device_requests, disruption_budget, endpoint_slice, endpoints, ingress, kubeadm, rbac, scheduler,
-    signing_request, webhook, workload,
+    autoscaler, autoscaler_strays, crd, device_requests, disruption_budget, endpoint_slice, endpoints, event, ingress,
+    ingress_class, kubeadm, rbac, scheduler, signing_request, webhook, workload,
 };
 use crate::catalog::Function;
 
@@ -12,6 +12,9 @@ pub fn named(function: Function) -> &'static KindRewrite {
         Function::Workload => &workload::REWRITE,
         Function::Ingress => &ingress::REWRITE,
         Function::HpaMetrics => &autoscaler::REWRITE,
+        Function::HpaStrays => &autoscaler_strays::REWRITE,
+        Function::IngressClass => &ingress_class::REWRITE,
+        Function::Event => &event::REWRITE,
         Function::Crd => &crd::REWRITE,
         Function::Webhook => &webhook::REWRITE,
         Function::Pdb => &disruption_budget::REWRITE,

@@ -277,6 +277,23 @@ impl<'r, 't> Rewrite<'r, 't> {
         Ok(())
     }
 
+    /// Writes `value` over an empty list, which the old version's defaulting took for a field that was not set.
+    pub fn fill_empty_list(&mut self, map: Id, key: &str, value: &Value) {
+        if self
+            .tree
+            .get(map, key)
+            .is_some_and(|list| self.tree.is_list(list) && self.tree.is_empty(list))
+        {
+            self.tree.set(map, key, value, Place::End);
+        }
+    }
+
+    /// The text at a path, if no template or variable has a part in it.
+    pub fn literal_at(&self, from: Id, path: &str) -> Option<&str> {
+        let node = self.tree.at(from, path)?;
+        self.tree.str(node).filter(|_| !self.tree.is_dynamic(node))
+    }
+
     /// A field that a template prints from an empty value is not set, so it needs the default too.
     fn fall_back(&mut self, node: Id, key: &str, default: &Value) {
         let Some(template) = self.template.filter(|_| !self.is_finishing) else {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::catalog::{Api, Catalog, Hop, Standing, Version, group_of, version_of};
+use crate::catalog::{Api, Catalog, Function, Hop, Standing, Step, StepKind, Version, group_of, version_of};
 use crate::settings::{Settings, Target};
 use crate::syntax::yaml::{Id, Place, Tree};
 
@@ -130,9 +130,11 @@ impl<'c> Route<'c> {
 
     /// Whether the fields stay as they are all the way.
     pub fn keeps_fields(&self) -> bool {
+        // What the old version had no field for is no part of its shape.
+        let keeps_shape = |step: &Step| matches!(step.kind, StepKind::Call(Function::HpaStrays));
         self.hops
             .iter()
-            .all(|hop| hop.from.entry.rewrite.is_empty() && hop.from.entry.manual.is_none())
+            .all(|hop| hop.from.entry.rewrite.iter().all(keeps_shape) && hop.from.entry.manual.is_none())
     }
 
     /// Writes the destination into an object or a reference, where it names a version.

@@ -32,7 +32,11 @@ pub static RULE: Rule = Rule {
         &[Term::Text("beta.kubernetes.io/instance-type")],
         &[Term::Text("failure-domain.beta.kubernetes.io/")],
     ]),
-    checks: &[Check::Pod(check_pod), Check::BuiltIn(check_storage)],
+    checks: &[
+        Check::Pod(check_pod),
+        Check::BuiltIn(check_storage),
+        Check::Object(check_custom_resource),
+    ],
 };
 
 static RENAMING: Renaming = Renaming {
@@ -64,4 +68,11 @@ fn check_pod(cx: &mut Context, tree: &mut Tree, pod: &PodTemplate) {
 
 fn check_storage(cx: &mut Context, tree: &mut Tree, object: &Object) {
     RENAMING.check_storage(cx, tree, object);
+}
+
+fn check_custom_resource(cx: &mut Context, tree: &mut Tree, object: &Object) {
+    // Most objects that are parsed name none of the labels, and need no walk.
+    if tree.text().contains("beta.kubernetes.io") {
+        RENAMING.check_custom_resource(cx, tree, object);
+    }
 }

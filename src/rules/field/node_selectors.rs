@@ -3,17 +3,18 @@
 use crate::catalog::{OLDEST, Version};
 use crate::diagnostic::{Finding, Proposal, Site};
 use crate::rules::context::Context;
+use crate::rules::limits::Limit;
 use crate::rules::objects::Object;
 use crate::rules::pod::PodTemplate;
 use crate::syntax::yaml::{Id, Tree};
 
 /// Within one of these, naming both labels is how a manifest serves old and new clusters alike.
 const POD_SECTIONS: [&str; 5] = [
-    "spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution",
-    "spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution",
-    "spec.affinity.podAffinity",
-    "spec.affinity.podAntiAffinity",
-    "spec.topologySpreadConstraints",
+    "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution",
+    "affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution",
+    "affinity.podAffinity",
+    "affinity.podAntiAffinity",
+    "topologySpreadConstraints",
 ];
 
 pub struct RenamedLabel {
@@ -49,12 +50,42 @@ impl RenamedLabel {
 
 impl Renaming {
     pub fn check_pod(&self, cx: &mut Context, tree: &mut Tree, pod: &PodTemplate) {
-        if let Some(selector) = tree.at(pod.node, "spec.nodeSelector") {
-            self.check_selector(cx, tree, pod.object, selector);
+        if let Some(spec) = tree.get(pod.node, "spec") {
+            self.check_placement(cx, tree, pod.object, spec);
+        }
+    }
+
+    /// An operator takes these fields of a pod's spec in places of its own choosing.
+    pub fn check_custom_resource(&self, cx: &mut Context, tree: &mut Tree, object: &Object) {
+        let Some(spec) = tree.get(object.node, "spec").filter(|_| !object.is_built_in()) else {
+            return;
+        };
+        let pods = PodTemplate::all_in(tree, object, &cx.scope);
+        let pod_specs: Vec<Id> = pods.iter().filter_map(|pod| tree.get(pod.node, "spec")).collect();
+        let mut holders = vec![spec];
+        tree.walk(spec, &mut |slot| {
+            let value = tree.value(slot);
+            // Pod templates and nested objects have their own turn.
+            let is_own = tree.owns_value(slot) && !pod_specs.contains(&value) && Object::at(tree, value).is_none();
+            if is_own && tree.is_map(value) {
+                holders.push(value);
+            }
+            is_own
+        });
+        cx.limited(Limit::RestartsPods, |cx| {
+            for holder in holders {
+                self.check_placement(cx, tree, object, holder);
+            }
+        });
+    }
+
+    fn check_placement(&self, cx: &mut Context, tree: &mut Tree, object: &Object, spec: Id) {
+        if let Some(selector) = tree.get(spec, "nodeSelector") {
+            self.check_selector(cx, tree, object, selector);
         }
         for path in POD_SECTIONS {
-            if let Some(section) = tree.at(pod.node, path) {
-                self.check_section(cx, tree, pod.object, section, &Proposal::safe());
+            if let Some(section) = tree.at(spec, path) {
+                self.check_section(cx, tree, object, section, &Proposal::safe());
             }
         }
     }

@@ -1,11 +1,12 @@
 //! The triggers of all rules, compiled so that one pass over a text answers for them all.
 
 use super::escapes;
-use super::keys::{Table, keys};
+use super::keys::{Table, keys, keys_named};
 use super::kinds::Names;
 use super::siblings::{Sibling, may_differ, may_hold};
 use super::words::{Start, Words};
 use crate::catalog::versions_in;
+use crate::rules::glance::{Glance, KeyInText};
 use crate::rules::trigger::{Term, Trigger};
 use crate::syntax::{text, yaml};
 
@@ -41,6 +42,7 @@ enum Relation {
     /// The test holds unless every map with the anchor has this under the key.
     Beside(Sibling),
     Under,
+    Glance(Glance),
 }
 
 /// The signs that a text holds.
@@ -63,6 +65,12 @@ impl Scan<'_> {
             _ if self.hides_siblings => true,
             Relation::Beside(usual) => may_differ(self.text, anchor, key, *usual),
             Relation::Under => may_hold(self.text, anchor, key),
+            Relation::Glance(Glance(may_find)) => keys_named(self.text.as_bytes(), key).any(|found| {
+                may_find(KeyInText {
+                    text: self.text,
+                    offset: found.offset,
+                })
+            }),
         }
     }
 }
@@ -111,6 +119,7 @@ impl Prefilter {
             Term::UnknownKind => *self.unknown_kind.get_or_insert(next),
             Term::Key(key)
             | Term::Under { key, .. }
+            | Term::Glance { key, .. }
             | Term::Beside { anchor: key, .. }
             | Term::Lacks { anchor: key, .. } => *self.signs_of(key).any_value.get_or_insert(next),
             Term::KeyWithOddName(key) => *self.signs_of(key).odd_name.get_or_insert(next),
@@ -131,6 +140,7 @@ impl Prefilter {
             Term::Beside { anchor, key } => Some(sibling_test(anchor, key, Relation::Beside(Sibling::Absent))),
             Term::Lacks { anchor, key } => Some(sibling_test(anchor, key, Relation::Beside(Sibling::Present))),
             Term::Under { parent, key } => Some(sibling_test(parent, key, Relation::Under)),
+            Term::Glance { key, glance } => Some(sibling_test("", key, Relation::Glance(glance))),
             _ => None,
         };
         Test { sign, sibling }

@@ -1,6 +1,7 @@
 //! Which keys share a map, told from their indentation. Where the layout does not show it, anything may be so.
 
 use super::keys::keys_named;
+use crate::rules::lines::{Line, lines_above, lines_below};
 use crate::syntax::stand_in::HOLE;
 use crate::syntax::text;
 
@@ -11,65 +12,6 @@ pub(super) enum Sibling {
     /// The key is there, with no value or one that the text does not show.
     Doubtful,
     Present,
-}
-
-/// A line of a block collection.
-struct Line<'t> {
-    start: usize,
-    indentation: usize,
-    /// Where its content starts, past any dashes.
-    column: usize,
-    content: &'t str,
-}
-
-impl<'t> Line<'t> {
-    fn at(text: &'t str, start: usize) -> Self {
-        let line = &text[start..text::line_end(text, start)];
-        let mut content = line.trim_ascii_start();
-        let indentation = line.len() - content.len();
-        while let Some(item) = content.strip_prefix("- ") {
-            content = item.trim_ascii_start();
-        }
-        let column = line.len() - content.len();
-        Self {
-            start,
-            indentation,
-            column,
-            content,
-        }
-    }
-
-    fn is_comment(&self) -> bool {
-        self.content.starts_with('#')
-    }
-
-    /// Whether it says nothing of the structure.
-    fn is_blank(&self) -> bool {
-        self.indentation == self.column
-            && (self.content.is_empty() || self.is_comment() || self.content.starts_with("{{"))
-    }
-
-    fn opens_item(&self) -> bool {
-        self.column > self.indentation
-    }
-
-    /// What follows the colon, if the line is an entry for `key`.
-    fn value_of(&self, key: &str) -> Option<&'t str> {
-        let rest = self.content.trim_start_matches(['"', '\'']).strip_prefix(key)?;
-        let value = rest.trim_start_matches(['"', '\'', ' ']).strip_prefix(':')?;
-        let is_key = value.is_empty() || value.starts_with([' ', '\t']) || self.content.starts_with('"');
-        is_key.then_some(value.trim_ascii())
-    }
-}
-
-fn lines_below(text: &str, start: usize) -> impl Iterator<Item = Line<'_>> {
-    let starts = memchr::memchr_iter(b'\n', &text.as_bytes()[start..]);
-    starts.map(move |newline| Line::at(text, start + newline + 1))
-}
-
-fn lines_above(text: &str, start: usize) -> impl Iterator<Item = Line<'_>> {
-    let above = |start: &usize| Some(text::line_start(text, start.checked_sub(1)?));
-    std::iter::successors(above(&start), above).map(|start| Line::at(text, start))
 }
 
 fn presence(text: &str, entry: &Line, value: &str) -> Sibling {

@@ -79,8 +79,13 @@ fn scopes(store: &Store, model: &Model, moves: &Moves) -> HashMap<Position, Scop
         scopes.entry(model[resource].spot.document).or_default().supplied = moves.supplied.keys(resource).to_vec();
     }
     let changed = model.objects().filter(|(_, built)| !built.steps.is_empty());
-    let resources = changed.map(|(_, built)| model[built.resource].spot);
-    for spot in resources.chain(model.followers.iter().flat_map(|placed| placed.follower.spots())) {
+    for (_, built) in changed {
+        scopes
+            .entry(model[built.resource].spot.document)
+            .or_default()
+            .is_patched = true;
+    }
+    for spot in model.followers.iter().flat_map(|placed| placed.follower.spots()) {
         scopes.entry(spot.document).or_default();
     }
     for root in model.layers.iter().filter_map(|layer| layer.root) {

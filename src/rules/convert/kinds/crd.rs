@@ -174,9 +174,12 @@ fn convert_webhook(rewrite: &mut Rewrite, spec: Id) -> Attempt {
     if has_old_shape
         && let Some(webhook) = rewrite.tree.get(conversion, "webhook")
         && rewrite.tree.str_at(conversion, "strategy") == Some("Webhook")
-        && rewrite.tree.get(webhook, VERSIONS).is_none()
     {
-        rewrite.tree.set(webhook, VERSIONS, &json!(["v1beta1"]), Place::End);
+        let old_default = json!(["v1beta1"]);
+        rewrite.fill_empty_list(webhook, VERSIONS, &old_default);
+        if rewrite.tree.get(webhook, VERSIONS).is_none() {
+            rewrite.tree.set(webhook, VERSIONS, &old_default, Place::End);
+        }
     }
     Ok(())
 }

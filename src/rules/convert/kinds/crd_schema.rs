@@ -4,10 +4,12 @@
 use hashbrown::HashSet;
 use serde_json::json;
 
+use super::go_pattern;
 use crate::catalog::parts_of;
 use crate::rules::convert::attempt::{Attempt, blocked};
 use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::emptied::drop_if_empty;
+use crate::syntax::stand_in;
 use crate::syntax::yaml::{Id, Place, Tree};
 
 pub const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
@@ -28,7 +30,8 @@ const SERVER_REQUIRES: [&str; 5] = ["apiVersion", "kind", "name", "uid", "pendin
 const SERVER_FORMATS: [&str; 3] = ["date-time", "int32", "int64"];
 /// Through aliases a schema can be deeper than any text, and than the stack.
 const MAX_DEPTH: usize = 200;
-const LOOKAROUNDS: [&str; 4] = ["(?=", "(?!", "(?<=", "(?<!"];
+/// The fields that every object has, with their types.
+const OWN_FIELDS: [(&str, &str); 3] = [("apiVersion", "string"), ("kind", "string"), ("metadata", "object")];
 
 struct SchemaWalk<'s, 'r, 't> {
     rewrite: &'s mut Rewrite<'r, 't>,
@@ -37,18 +40,43 @@ struct SchemaWalk<'s, 'r, 't> {
 }
 
 pub fn make_structural(rewrite: &mut Rewrite, root: Id) -> Attempt {
-    default_type(rewrite, root, "object")?;
+    require_type(rewrite, root, "the object", "object")?;
+    let values = rewrite.tree.get(root, "additionalProperties");
+    if values.is_some_and(|values| rewrite.tree.bool(values) != Some(true)) {
+        return blocked(
+            "v1 forbids `additionalProperties` at the root of a schema; state it for a field such as `spec`.",
+        );
+    }
     let metadata = rewrite.tree.at(root, "properties.metadata");
     if let Some(metadata) = metadata {
         restrict_only_name(rewrite, metadata)?;
     }
-    for path in ["properties.apiVersion", "properties.kind"] {
-        if let Some(field) = rewrite.tree.at(root, path) {
-            default_type(rewrite, field, "string")?;
+    for (name, own_type) in OWN_FIELDS {
+        if let Some(field) = rewrite
+            .tree
+            .get(root, "properties")
+            .and_then(|all| rewrite.tree.get(all, name))
+        {
+            require_type(rewrite, field, &format!("`{name}`"), own_type)?;
         }
     }
+    let names = metadata.and_then(|metadata| rewrite.tree.get(metadata, "properties"));
     let visited = HashSet::from_iter(metadata);
-    SchemaWalk { rewrite, visited }.node(root, 0)
+    let mut walk = SchemaWalk { rewrite, visited };
+    if let Some(names) = names {
+        walk.properties(names, 0)?;
+    }
+    walk.node(root, 0)
+}
+
+fn require_type(rewrite: &mut Rewrite, node: Id, subject: &str, name: &str) -> Attempt {
+    default_type(rewrite, node, name)?;
+    match rewrite.literal_at(node, "type") {
+        Some(other) if other != name => blocked(format!(
+            "Its schema gives {subject} the type {other}, and v1 takes only {name}."
+        )),
+        _ => Ok(()),
+    }
 }
 
 fn default_type(rewrite: &mut Rewrite, node: Id, name: &str) -> Attempt {
@@ -74,7 +102,7 @@ fn restrict_only_name(rewrite: &mut Rewrite, metadata: Id) -> Attempt {
     for field in rewrite.descend(metadata, parts_of("properties.*"))? {
         default_type(rewrite, field, "string")?;
     }
-    default_type(rewrite, metadata, "object")
+    Ok(())
 }
 
 /// Removes the other entries of a map, and returns them.
@@ -145,6 +173,9 @@ fn keep_unknown_fields(rewrite: &mut Rewrite, node: Id) -> Attempt {
     let tree = &*rewrite.tree;
     let describes_values = value_schema(tree, node).is_some();
     match tree.str_at(node, "type").unwrap_or_default() {
+        "object" if tree.get(node, INT_OR_STRING).and_then(|flag| tree.bool(flag)) == Some(true) => blocked(format!(
+            "Its schema has `{INT_OR_STRING}` on an object; delete one of the two."
+        )),
         "array" => rewrite.default(node, &["items"], &json!({PRESERVE: true}), Place::After("type")),
         "object" if !describes_values => rewrite.default(node, &[PRESERVE], &json!(true), Place::After("type")),
         // A node with no type took any value; giving it one would refuse objects that are stored today.
@@ -180,14 +211,7 @@ impl SchemaWalk<'_, '_, '_> {
         if !tree.is_map(node) || tree.is_open(node) {
             return blocked("Part of its schema is not a plain map of keywords, so it cannot be made structural here.");
         }
-        if let Some(pattern) = tree.str_at(node, "pattern")
-            && LOOKAROUNDS.iter().any(|look| pattern.contains(look))
-        {
-            return blocked(
-                "A `pattern` of its schema looks ahead or behind, which Go's regular expressions cannot, and v1 \
-                 refuses that.",
-            );
-        }
+        check_pattern(tree, node)?;
         if !mark_int_or_string(tree, node) {
             for branch in branches(tree, node) {
                 self.branch(
@@ -234,6 +258,7 @@ impl SchemaWalk<'_, '_, '_> {
         let depth = deeper(depth)?;
         let Branch { node, outer } = branch;
         let tree = &mut *self.rewrite.tree;
+        check_pattern(tree, node)?;
         tree.take(node, "description");
         tree.take(node, "title");
         if let Some(own) = tree.str_at(node, "type")
@@ -249,12 +274,30 @@ impl SchemaWalk<'_, '_, '_> {
                 ));
             }
         }
+        if tree.at(node, "properties.metadata").is_some() {
+            return blocked(
+                "Its schema restricts `metadata` inside `allOf`, `anyOf`, `oneOf` or `not`, which v1 forbids.",
+            );
+        }
         for inner in declare_inner_branches(tree, &branch) {
             if self.visited.insert(inner.node) {
                 self.branch(inner, depth)?;
             }
         }
         Ok(())
+    }
+}
+
+fn check_pattern(tree: &Tree, node: Id) -> Attempt {
+    // In a pattern, a dollar sign starts no variable.
+    let pattern = tree
+        .str_at(node, "pattern")
+        .filter(|pattern| !stand_in::is_dynamic(&pattern.replace('$', "")));
+    match pattern.and_then(go_pattern::foreign_construct) {
+        Some(construct) => blocked(format!(
+            "A `pattern` of its schema has {construct}, which Go's regular expressions cannot read, and v1 refuses that."
+        )),
+        None => Ok(()),
     }
 }
 

@@ -1,9 +1,11 @@
 //! EndpointSlice to discovery.k8s.io/v1.
 
-use crate::rules::convert::attempt::Attempt;
+use crate::rules::convert::attempt::{Attempt, blocked};
 use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
+use crate::rules::names::is_subdomain;
 use crate::rules::trigger::Term;
+use crate::syntax::stand_in::Sight;
 
 pub static REWRITE: KindRewrite = KindRewrite {
     convert,
@@ -19,7 +21,14 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
         let Some(topology) = rewrite.field(endpoint, "topology")? else {
             continue;
         };
-        if rewrite.tree.get(topology, HOSTNAME).is_some() && rewrite.tree.get(endpoint, "nodeName").is_none() {
+        if let Some(host) = rewrite.tree.get(topology, HOSTNAME)
+            && rewrite.tree.get(endpoint, "nodeName").is_none()
+        {
+            if !rewrite.tree.is_dynamic(host) && !rewrite.tree.str(host).is_some_and(is_subdomain) {
+                return blocked(
+                    "The topology's host name is no name that a Node can have, and `nodeName` takes no other.",
+                );
+            }
             rewrite.add_doubt("The topology's host name becomes `nodeName`, which must be the name of the Node.");
         }
         rewrite.relocate(endpoint, &["topology", HOSTNAME], &["nodeName"])?;

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::ingress_checks;
 use crate::diagnostic::{Condition, Guard, Operation};
 use crate::rules::convert::attempt::Attempt;
 use crate::rules::convert::kind_rewrite::KindRewrite;
@@ -64,7 +65,7 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
             convert_backend(rewrite, backend)?;
         }
     }
-    Ok(())
+    ingress_checks::check(rewrite)
 }
 
 fn convert_backend(rewrite: &mut Rewrite, backend: Id) -> Attempt {

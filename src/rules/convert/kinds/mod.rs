@@ -3,13 +3,18 @@
 //! Each has one `REWRITE`, to which `functions.rs` gives the name that migration files call it by.
 
 pub mod autoscaler;
+pub mod autoscaler_strays;
 pub mod crd;
 mod crd_schema;
 pub mod device_requests;
 pub mod disruption_budget;
 pub mod endpoint_slice;
 pub mod endpoints;
+pub mod event;
+mod go_pattern;
 pub mod ingress;
+mod ingress_checks;
+pub mod ingress_class;
 pub mod kubeadm;
 pub mod rbac;
 pub mod scheduler;

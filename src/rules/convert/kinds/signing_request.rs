@@ -5,7 +5,8 @@ use serde_json::json;
 use crate::rules::convert::attempt::{Attempt, blocked};
 use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
-use crate::syntax::yaml::Place;
+use crate::syntax::stand_in;
+use crate::syntax::yaml::{Id, Place};
 
 pub static REWRITE: KindRewrite = KindRewrite {
     convert,
@@ -13,6 +14,32 @@ pub static REWRITE: KindRewrite = KindRewrite {
     new_fields: &[],
     lists: &[],
 };
+
+const USAGES: [&str; 23] = [
+    "any",
+    "cert sign",
+    "client auth",
+    "code signing",
+    "content commitment",
+    "crl sign",
+    "data encipherment",
+    "decipher only",
+    "digital signature",
+    "email protection",
+    "encipher only",
+    "ipsec end system",
+    "ipsec tunnel",
+    "ipsec user",
+    "key agreement",
+    "key encipherment",
+    "microsoft sgc",
+    "netscape sgc",
+    "ocsp signing",
+    "s/mime",
+    "server auth",
+    "signing",
+    "timestamping",
+];
 
 fn convert(rewrite: &mut Rewrite) -> Attempt {
     let Some(spec) = rewrite.field(rewrite.object, "spec")? else {
@@ -29,6 +56,26 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
              sign it.",
         );
     }
+    check_usages(rewrite, spec)?;
     let usages = json!(["digital signature", "key encipherment"]);
     rewrite.default(spec, &["usages"], &usages, Place::End)
+}
+
+/// v1beta1 took any words, as often as they were given.
+fn check_usages(rewrite: &Rewrite, spec: Id) -> Attempt {
+    let mut unused = USAGES.to_vec();
+    for usage in rewrite.tree.strings_at(spec, "usages") {
+        match unused.iter().position(|known| *known == usage) {
+            Some(at) => {
+                unused.swap_remove(at);
+            }
+            None if stand_in::is_dynamic(usage) => {}
+            None => {
+                return blocked(format!(
+                    "The usage `{usage}` is unknown or given twice, which v1 refuses."
+                ));
+            }
+        }
+    }
+    Ok(())
 }

@@ -31,6 +31,7 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
         }
         rewrite.default(webhook, &["admissionReviewVersions"], &json!(["v1beta1"]), PLACE)?;
         if !rewrite.is_finishing {
+            rewrite.fill_empty_list(webhook, "admissionReviewVersions", &json!(["v1beta1"]));
             rewrite.default(webhook, &["failurePolicy"], &json!("Ignore"), PLACE)?;
             rewrite.default(webhook, &["matchPolicy"], &json!("Exact"), PLACE)?;
             rewrite.default(webhook, &["timeoutSeconds"], &json!(30), PLACE)?;

@@ -44,7 +44,10 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
     }
     add_selector(rewrite, spec)?;
     match (rewrite.api, rewrite.kind) {
-        ("extensions/v1beta1", "Deployment") => keep_rollout(rewrite, spec),
+        ("extensions/v1beta1", "Deployment") => {
+            keep_endless_deadline(rewrite, spec)?;
+            keep_rollout(rewrite, spec)
+        }
         ("extensions/v1beta1", "DaemonSet") | ("apps/v1beta1", "StatefulSet") => {
             let place = Place::Before("template");
             rewrite.default(spec, &["updateStrategy", "type"], &json!("OnDelete"), place)
@@ -155,6 +158,19 @@ fn explain_selector(rewrite: &mut Rewrite, labels: &SelectorLabels) {
              `kubectl get {kind} {name} -o jsonpath='{{.spec.selector}}'`, which is immutable."
         ));
     }
+}
+
+/// extensions/v1beta1 had no deadline. apps/v1 has one by default, and refuses a `minReadySeconds` that reaches it.
+fn keep_endless_deadline(rewrite: &mut Rewrite, spec: Id) -> Attempt {
+    const DEFAULT_DEADLINE: u32 = 600;
+    let Some(seconds) = rewrite.tree.str_at(spec, "minReadySeconds") else {
+        return Ok(());
+    };
+    if stand_in::is_dynamic(seconds) || seconds.parse().is_ok_and(|seconds: u32| seconds >= DEFAULT_DEADLINE) {
+        let place = Place::After("minReadySeconds");
+        rewrite.default(spec, &["progressDeadlineSeconds"], &json!(i32::MAX), place)?;
+    }
+    Ok(())
 }
 
 /// extensions/v1beta1 rolled one pod at a time; apps/v1 rolls a quarter of them.

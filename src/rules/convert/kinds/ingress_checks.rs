@@ -1,0 +1,88 @@
+//! What networking.k8s.io/v1 checks in an Ingress, and the beta versions did not.
+
+use crate::rules::convert::attempt::{Attempt, blocked};
+use crate::rules::convert::rewrite::Rewrite;
+use crate::rules::names::{is_port_name, is_service_name, is_subdomain};
+use crate::rules::scope::Shape;
+use crate::syntax::stand_in::{Lookup, Sight};
+use crate::syntax::yaml::Id;
+
+/// Looks at an Ingress that has the fields of v1 already. What is out of sight passes.
+pub fn check(rewrite: &Rewrite) -> Attempt {
+    // A record describes an object that exists, and the server lets such a one keep these faults.
+    if rewrite.scope.shape == Shape::Record {
+        return Ok(());
+    }
+    let tree = &*rewrite.tree;
+    for entry in tree.items_at(rewrite.object, "spec.tls") {
+        if let Some(name) = rewrite.literal_at(entry, "secretName")
+            && !name.is_empty()
+            && !is_subdomain(name)
+        {
+            return blocked(format!(
+                "No Secret can be named `{name}`, and v1 refuses it as a `secretName`."
+            ));
+        }
+    }
+    for rule in tree.items_at(rewrite.object, "spec.rules") {
+        if let Some(host) = tree.str_at(rule, "host").filter(|host| host.contains('*'))
+            && let Some(fault) = tree.get(rule, "http").and_then(|http| fault_in_paths(rewrite, http))
+        {
+            return blocked(format!(
+                "Its rule for `{host}` has {fault}; only v1 checks the rules of a wildcard host."
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// In a template, another arm may write it.
+fn is_absent(rewrite: &Rewrite, map: Id, key: &str) -> bool {
+    rewrite.template.is_none() && !rewrite.is_partial(map) && rewrite.tree.lookup(map, key) == Lookup::Absent
+}
+
+fn fault_in_paths(rewrite: &Rewrite, http: Id) -> Option<&'static str> {
+    let tree = &*rewrite.tree;
+    let is_empty_list = |paths: Id| tree.is_list(paths) && tree.is_empty(paths);
+    if is_absent(rewrite, http, "paths") || tree.get(http, "paths").is_some_and(is_empty_list) {
+        return Some("no paths");
+    }
+    let mut paths = tree.items_at(http, "paths").into_iter();
+    paths.find_map(|path| fault_in_path(rewrite, path).or_else(|| fault_in_backend(rewrite, path)))
+}
+
+fn fault_in_path(rewrite: &Rewrite, entry: Id) -> Option<&'static str> {
+    let is_matched_exactly = match rewrite.literal_at(entry, "pathType") {
+        Some("Exact" | "Prefix") => true,
+        Some("ImplementationSpecific") | None => false,
+        Some(_) => return Some("an unknown `pathType`"),
+    };
+    let path = rewrite
+        .literal_at(entry, "path")
+        .or(is_absent(rewrite, entry, "path").then_some(""))?;
+    if !path.starts_with('/') && (is_matched_exactly || !path.is_empty()) {
+        return Some("a path that is not absolute");
+    }
+    let is_unclean = ["//", "%2f", "%2F"].iter().any(|part| path.contains(part))
+        || path.split('/').any(|part| matches!(part, "." | ".."));
+    (is_matched_exactly && is_unclean).then_some("a path with `//`, `%2f`, `.` or `..` in it")
+}
+
+fn fault_in_backend(rewrite: &Rewrite, entry: Id) -> Option<&'static str> {
+    let tree = &*rewrite.tree;
+    let Some(backend) = tree.get(entry, "backend") else {
+        return is_absent(rewrite, entry, "backend").then_some("a path with no backend");
+    };
+    let Some(service) = tree.get(backend, "service") else {
+        let is_empty = is_absent(rewrite, backend, "service") && is_absent(rewrite, backend, "resource");
+        return is_empty.then_some("an empty backend");
+    };
+    let is_odd =
+        |path: &str, is_valid: fn(&str) -> bool| rewrite.literal_at(service, path).is_some_and(|text| !is_valid(text));
+    if is_absent(rewrite, service, "name") || is_odd("name", is_service_name) {
+        return Some("a backend with no valid service name");
+    }
+    let is_port_number = |text: &str| text.parse::<u16>().is_ok_and(|port| port > 0);
+    let has_odd_port = is_odd("port.name", is_port_name) || is_odd("port.number", is_port_number);
+    (is_absent(rewrite, service, "port") || has_odd_port).then_some("a backend with no valid port")
+}

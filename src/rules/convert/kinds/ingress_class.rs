@@ -1,0 +1,30 @@
+//! Holds back the move of an Ingress's class from its annotation to `ingressClassName`.
+
+use crate::rules::convert::attempt::{Attempt, blocked};
+use crate::rules::convert::kind_rewrite::KindRewrite;
+use crate::rules::convert::rewrite::Rewrite;
+use crate::rules::names::is_subdomain;
+use crate::syntax::stand_in::Sight;
+
+pub static REWRITE: KindRewrite = KindRewrite {
+    convert,
+    signs: &[],
+    new_fields: &[],
+    lists: &[],
+};
+
+/// The annotation takes any text, and the field only the name of an IngressClass.
+fn convert(rewrite: &mut Rewrite) -> Attempt {
+    let tree = &*rewrite.tree;
+    let annotations = tree.at(rewrite.object, "metadata.annotations");
+    let class = annotations.and_then(|annotations| tree.get(annotations, "kubernetes.io/ingress.class"));
+    match class
+        .filter(|class| !tree.is_dynamic(*class))
+        .and_then(|class| tree.str(class))
+    {
+        Some(name) if !is_subdomain(name) => blocked(format!(
+            "No IngressClass can be named `{name}`, so the field refuses it."
+        )),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,140 @@
+//! Keys of a list in a definition's schema that an item may lack.
+
+use serde_json::json;
+
+use super::refusal::Refusal;
+use super::subject::Subject;
+use super::tightening::{Search, Tightening, glance};
+use crate::catalog::Version;
+use crate::diagnostic::Proposal;
+use crate::rules::glance::{KeyInText, Seen};
+use crate::syntax::yaml::{Id, Place, Tree};
+
+const EXAMPLE: &str = "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: doors.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Door, plural: doors}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            ports:
+              type: array
+              x-kubernetes-list-type: map
+              x-kubernetes-list-map-keys: [port, protocol]
+              items:
+                type: object
+                required: [port]
+                properties:
+                  port:
+                    type: integer
+                  protocol:
+                    type: string
+";
+
+const KEYS: &str = "x-kubernetes-list-map-keys";
+
+pub static RULE: Tightening = Tightening {
+    id: "validation/list-map-keys",
+    summary: "A definition keys a list by a field that is neither required nor defaulted, which 1.18 refuses.",
+    details: &[
+        "The unsafe fix gives a `protocol` the default `TCP`, as Kubernetes' own ports have, and requires any \
+         other key.",
+    ],
+    example: EXAMPLE,
+    source: "https://github.com/kubernetes/kubernetes/blob/master/staging/src/k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation/validation.go",
+    since: Version::kubernetes(18),
+    triggers: &[&[glance(KEYS, may_have_loose_key)]],
+    searches: &[Search::Object(&["CustomResourceDefinition"], search)],
+};
+
+fn search(subject: &Subject) -> Vec<Refusal> {
+    let tree = subject.tree;
+    let mut refusals = Vec::new();
+    if tree.text().contains(KEYS) {
+        tree.walk(subject.object.node, &mut |slot| {
+            let list = tree.value(slot);
+            if let Some(items) = tree.get(list, KEYS).and_then(|_| tree.get(list, "items")) {
+                let keys = tree.items_at(list, KEYS).into_iter();
+                refusals.extend(keys.filter_map(|key| check_key(subject, items, key)));
+            }
+            true
+        });
+    }
+    refusals
+}
+
+fn check_key(subject: &Subject, items: Id, node: Id) -> Option<Refusal> {
+    let tree = subject.tree;
+    let name = subject.text(node)?.to_owned();
+    let property = tree.get(tree.get(items, "properties")?, &name)?;
+    let may_be_required = match tree.get(items, "required") {
+        Some(list) if tree.is_list(list) && !tree.is_open(list) => {
+            let may_be_key = |item: Id| subject.text(item).is_none_or(|own| own == name);
+            tree.items(list).into_iter().any(may_be_key)
+        }
+        _ => !subject.item_lacks(items, "required"),
+    };
+    if may_be_required || !subject.item_lacks(property, "default") {
+        return None;
+    }
+    let problem = format!("keys a list by `{name}`, a field that is neither required nor defaulted");
+    let refusal = Refusal::new(node, problem).sparing_existing();
+    // v1beta1 takes defaults only where it prunes.
+    if name == "protocol" && subject.object.api == "apiextensions.k8s.io/v1" {
+        let proposal = Proposal::safe().unsafe_because("Items that name no protocol get `TCP`.");
+        let add_default = move |tree: &mut Tree| tree.set(property, "default", &json!("TCP"), Place::Index(0));
+        return Some(refusal.mended_by(proposal, add_default));
+    }
+    let proposal = Proposal::safe().unsafe_because(format!("Objects whose items lack `{name}` become invalid."));
+    Some(refusal.mended_by(proposal, move |tree| require(tree, items, &name)))
+}
+
+fn require(tree: &mut Tree, items: Id, name: &str) {
+    let Some(list) = tree.get(items, "required") else {
+        return tree.set(items, "required", &json!([name]), Place::After("properties"));
+    };
+    let name = tree.new_string(name);
+    let item = tree.new_item(name);
+    tree.insert(list, item, Place::End);
+}
+
+/// Generated definitions are long, and most have such keys. They are sorted and indented by two, so what settles a key
+/// stands a few lines above it: `items.required`, or `items.properties.KEY.default`.
+fn may_have_loose_key(key: KeyInText) -> bool {
+    const IN_ITEMS: usize = 2;
+    const IN_PROPERTIES: usize = 4;
+    const IN_PROPERTY: usize = 6;
+    if key.value() != Seen::Block {
+        return true;
+    }
+    let mut loose = key.items();
+    let mut has_default = false;
+    for (depth, line) in key.lines_before() {
+        match (depth, line.key()) {
+            (0, Some(KEYS)) => break,
+            (IN_ITEMS, Some("required")) => {
+                let required = KeyInText::on(key.text, &line).map(KeyInText::items).unwrap_or_default();
+                loose.retain(|name| *name == Seen::Unknown || !required.contains(name));
+            }
+            (IN_PROPERTIES, Some(property)) if std::mem::take(&mut has_default) => {
+                loose.retain(|name| *name != Seen::Scalar(property));
+            }
+            (IN_PROPERTY, Some("default")) => has_default = true,
+            _ => {}
+        }
+        if loose.is_empty() {
+            return false;
+        }
+    }
+    true
+}

@@ -1,0 +1,96 @@
+//! What lets a sound StatefulSet go unparsed, although any part of its pod template could be at fault.
+
+use hashbrown::HashSet;
+
+use super::quantity;
+use crate::rules::glance::{KeyInText, Seen};
+use crate::rules::lines::{Line, lines_below};
+use crate::rules::names::is_label;
+use crate::syntax::stand_in::HOLE;
+
+/// Those whose request is compared with their limit.
+pub const RESOURCES: [&str; 3] = ["cpu", "memory", "ephemeral-storage"];
+
+pub fn may_have_odd_labels(list: KeyInText) -> bool {
+    may_have_odd_names(list, is_label)
+}
+
+/// Whether the name of an item may be invalid, or that of another.
+pub fn may_have_odd_names(list: KeyInText, is_valid: fn(&str) -> bool) -> bool {
+    let mut seen = HashSet::new();
+    list.item_names().into_iter().any(|name| match name {
+        Seen::Scalar(name) => !is_valid(name) || !seen.insert(name),
+        other => other == Seen::Unknown,
+    })
+}
+
+/// Whether the list has more items than images.
+pub fn may_lack_image(containers: KeyInText) -> bool {
+    // `may_have_odd_labels` holds for any other layout.
+    if containers.value() != Seen::Block {
+        return false;
+    }
+    let Some(first) = containers.lines_inside().next() else {
+        return false;
+    };
+    let mut without_image = 0;
+    for line in containers.lines_inside().filter(|line| line.column == first.column) {
+        without_image += isize::from(line.opens_item());
+        without_image -= isize::from(line.value_of("image").is_some_and(|image| !image.is_empty()));
+    }
+    without_image > 0
+}
+
+/// It reads the whole text, and holds as soon as that has a second pod, so it does so once.
+pub fn may_mount_nothing(containers: KeyInText) -> bool {
+    let text = containers.text;
+    if text.matches("containers:").count() != 1 {
+        return true;
+    }
+    let mut mounts = Vec::new();
+    let mut volumes = HashSet::new();
+    for line in std::iter::once(Line::at(text, 0)).chain(lines_below(text, 0)) {
+        if line.content.starts_with("{{") || line.content.contains(HOLE) {
+            return false;
+        }
+        match (line.key(), KeyInText::on(text, &line)) {
+            (Some("volumeMounts"), Some(list)) => mounts.extend(list.item_names()),
+            (Some("volumes" | "volumeClaimTemplates"), Some(list)) => volumes.extend(list.item_names()),
+            _ if line.content.contains("volumeMounts") && !line.is_comment() => return true,
+            _ => {}
+        }
+    }
+    let may_be_loose = |mount: &Seen| *mount == Seen::Unknown || *mount != Seen::Dynamic && !volumes.contains(mount);
+    !volumes.contains(&Seen::Dynamic) && mounts.iter().any(may_be_loose)
+}
+
+pub fn may_exceed_limit(resources: KeyInText) -> bool {
+    match resources.value() {
+        Seen::Block => {}
+        Seen::Unknown => return true,
+        Seen::Scalar(_) | Seen::Dynamic | Seen::Flow(_) => return false,
+    }
+    let mut highest_requests = [0; RESOURCES.len()];
+    let mut lowest_limits = [u128::MAX; RESOURCES.len()];
+    let mut is_in_limits = false;
+    for line in resources.lines_inside() {
+        let (Some(key), Some(entry)) = (line.key(), KeyInText::on(resources.text, &line)) else {
+            return true;
+        };
+        match (entry.value(), RESOURCES.iter().position(|name| *name == key)) {
+            (Seen::Unknown, _) => return true,
+            (Seen::Flow(inside), _) if !inside.is_empty() => return true,
+            (Seen::Block, _) => is_in_limits = key == "limits",
+            (Seen::Scalar(amount), Some(at)) => match quantity::parse(amount) {
+                Some(amount) if is_in_limits => lowest_limits[at] = lowest_limits[at].min(amount),
+                Some(amount) => highest_requests[at] = highest_requests[at].max(amount),
+                None => {}
+            },
+            _ => {}
+        }
+    }
+    highest_requests
+        .iter()
+        .zip(lowest_limits)
+        .any(|(request, limit)| *request > limit)
+}

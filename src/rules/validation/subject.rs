@@ -1,0 +1,122 @@
+//! An object, and what is certain about it. In a template or a patch, what is unknown is not refused.
+
+use crate::diagnostic::Proposal;
+use crate::rules::context::Context;
+use crate::rules::objects::Object;
+use crate::rules::pod::PodTemplate;
+use crate::rules::scope::Scope;
+use crate::rules::select::select;
+use crate::rules::template::Template;
+use crate::syntax::stand_in::{Lookup, Sight};
+use crate::syntax::yaml::{Id, Tree};
+
+pub struct Subject<'s> {
+    pub tree: &'s Tree<'s>,
+    pub object: &'s Object,
+    scope: &'s Scope,
+    template: Option<&'s dyn Template>,
+    /// It is no patch, listed in a kustomization or not.
+    is_whole: bool,
+}
+
+impl<'s> Subject<'s> {
+    pub fn new(cx: &'s Context, tree: &'s Tree, object: &'s Object) -> Self {
+        Self {
+            tree,
+            object,
+            scope: &cx.scope,
+            template: cx.template,
+            is_whole: !cx.scope.shape.is_patch() && looks_whole(tree, object, &cx.scope),
+        }
+    }
+
+    pub fn is_patch(&self) -> bool {
+        self.scope.shape.is_patch()
+    }
+
+    pub fn is_templated(&self) -> bool {
+        self.template.is_some()
+    }
+
+    /// Every node at a path below the object.
+    pub fn select(&self, path: &str) -> Vec<Id> {
+        select(self.tree, self.object.node, path)
+    }
+
+    /// The text of a scalar that no template or variable has a part in.
+    pub fn text(&self, node: Id) -> Option<&'s str> {
+        self.tree.str(node).filter(|_| !self.tree.is_dynamic(node))
+    }
+
+    pub fn text_at(&self, from: Id, path: &str) -> Option<&'s str> {
+        self.text(self.tree.at(from, path)?)
+    }
+
+    /// The scalars at a path whose text is known, each with that text.
+    pub fn texts(&self, from: Id, path: &str) -> Vec<(Id, &'s str)> {
+        let nodes = select(self.tree, from, path).into_iter();
+        nodes.filter_map(|node| Some((node, self.text(node)?))).collect()
+    }
+
+    /// The switch at a path, if it has this value.
+    pub fn switch(&self, from: Id, path: &str, value: bool) -> Option<Id> {
+        let node = self.tree.at(from, path);
+        node.filter(|node| self.tree.bool(*node) == Some(value))
+    }
+
+    /// Whether the object that the server gets has nothing under `key`.
+    pub fn lacks(&self, map: Id, key: &str) -> bool {
+        self.is_whole && self.item_lacks(map, key)
+    }
+
+    /// The same, in an item of a list that a patch replaces whole, and so has to write out.
+    pub fn item_lacks(&self, map: Id, key: &str) -> bool {
+        let is_conditional = |template: &dyn Template| template.another_arm_writes(self.tree, map, key);
+        !self.scope.is_patched
+            && self.tree.is_map(map)
+            && self.tree.lookup(map, key) == Lookup::Absent
+            && !(self.tree.is_parsed(map) && self.template.is_some_and(is_conditional))
+    }
+
+    /// The text at `path` in each item of the list under `key`. `None` unless those are all that it will have.
+    pub fn all_names(&self, map: Id, key: &str, path: &str) -> Option<Vec<&'s str>> {
+        let Some(list) = self.tree.get(map, key) else {
+            return self.lacks(map, key).then(Vec::new);
+        };
+        let is_complete = self.is_whole && !self.scope.is_patched && self.template.is_none() && self.tree.is_list(list);
+        let names = self.tree.items(list).into_iter().map(|item| self.text_at(item, path));
+        is_complete.then(|| names.collect())?
+    }
+
+    /// Whether a template prints both scalars or neither. A view can take arms that no values would take together.
+    pub fn stand_together(&self, one: Id, other: Id) -> bool {
+        let (span, offset) = (self.tree.span(one), self.tree.span(other).start);
+        self.template
+            .is_none_or(|template| template.can_be_copied(&span, offset))
+    }
+
+    /// For a fix that keeps the meaning of the object as it stands here.
+    pub fn safe_fix(&self) -> Proposal {
+        if self.is_whole && !self.scope.is_patched {
+            return Proposal::safe();
+        }
+        Proposal::safe().unsafe_because("Another file has a part in this object, and may depend on the old form.")
+    }
+}
+
+/// A file for `kubectl patch` names a version and a kind too, but leaves out what every whole object has.
+fn looks_whole(tree: &Tree, object: &Object, scope: &Scope) -> bool {
+    let has = |path: &str| tree.at(object.node, path).is_some();
+    let has_images = |pod: &PodTemplate| {
+        let containers = tree.items_at(pod.node, "spec.containers");
+        let has_image = |container: &Id| tree.get(*container, "image").is_some();
+        !containers.is_empty() && containers.iter().all(has_image)
+    };
+    match object.kind.as_str() {
+        "Service" => has("spec.ports") || has("spec.externalName"),
+        "HorizontalPodAutoscaler" => has("spec.maxReplicas"),
+        "CronJob" if !has("spec.schedule") || !has("spec.jobTemplate") => false,
+        "Deployment" | "DaemonSet" | "ReplicaSet" | "StatefulSet" if !has("spec.template.metadata.labels") => false,
+        _ => PodTemplate::all_in(tree, object, scope).iter().all(has_images),
+    }
+}

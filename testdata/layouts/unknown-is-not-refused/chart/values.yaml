@@ -1,0 +1,4 @@
+onHost: false
+exposed: true
+zone: UTC
+modes: [ReadWriteOnce]

@@ -1,0 +1,6 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: patched
+spec:
+  type: LoadBalancer

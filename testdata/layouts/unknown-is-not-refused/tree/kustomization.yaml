@@ -1,0 +1,5 @@
+resources:
+  - services.yaml
+  - alone.yaml
+patches:
+  - path: exposed.yaml
