@@ -228,7 +228,8 @@ impl<'t> Printer<'_, 't> {
             };
             // The blanks after a bracket are not those after a comma.
             let follows_the_same = stays && ending != Ending::Comment && (index == 0) == (old_first == Some(slot));
-            let keeps_lead = follows_the_same || (had_own_line && (stays || has_lines));
+            let has_comment = self.text[lead.clone()].contains('#');
+            let keeps_lead = follows_the_same || (had_own_line && (stays || has_lines || has_comment));
             self.moved_if(!stays, |printer| {
                 if keeps_lead {
                     printer.out.shifted(lead, shift);
