@@ -37,6 +37,8 @@ fn start_of_group(bytes: &[u8], slash: usize) -> usize {
     match bytes[..slash].iter().rposition(|byte| !is_name(byte)) {
         // In an escaped string, the `n` of a `\n` is no part of the name.
         Some(before) if bytes[before] == b'\\' => (before + 2).min(slash),
+        // Nor is the `-` of a shell's `${API:-batch/v1}`.
+        Some(before) if bytes[before..].starts_with(b":-") => before + 2,
         Some(before) => before + 1,
         None => 0,
     }

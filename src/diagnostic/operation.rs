@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use crate::syntax::text::Edit;
+use crate::syntax::shell::WordChange;
 use crate::syntax::yaml::{Id, Mark};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Operation {
     /// A run of the journal of the document's tree.
     ChangeTree(Range<Mark>),
-    /// An edit of a script.
-    EditText(Edit),
+    /// A change to one word of a script.
+    EditText(WordChange),
     /// Puts this comment in place of the document's object.
     DeleteDocument { comment: String },
     /// Adds a document of this data after the one at hand.

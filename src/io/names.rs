@@ -13,6 +13,7 @@ const ENDINGS: &[&str] = &[
     "tpl",
     "tmpl",
     "gotmpl",
+    "tf",
     "tftpl",
     "j2",
     "jinja",

@@ -11,7 +11,7 @@ use super::pod::PodTemplate;
 use super::scope::Shape;
 use super::version::ReviewedVersion;
 use super::{holders, registry};
-use crate::syntax::shell::HereDocument;
+use crate::syntax::shell::Reading;
 use crate::syntax::yaml::{Id, Tree};
 
 /// Runs every rule on one document.
@@ -42,10 +42,10 @@ pub fn check_document(cx: &mut Context, tree: &mut Tree) {
     check_references_and_queries(cx, tree, checks, &survey);
 }
 
-/// Runs every rule on a script. Returns its here-documents, which are texts of their own.
-pub fn check_script(cx: &mut Context, text: &str) -> Vec<HereDocument> {
+/// Runs every rule on a script. Its here-documents of YAML are texts of their own.
+pub fn check_script(cx: &mut Context, reading: &mut Reading) {
     let checks = registry::checks(cx.settings.target);
-    cx.for_arguments(|cx| holders::review_script(cx, text, checks))
+    cx.for_arguments(|cx| holders::review_script(cx, reading, checks));
 }
 
 fn check_chart_metadata(cx: &mut Context, tree: &mut Tree, checks: &'static Checks) {

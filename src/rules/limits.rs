@@ -8,7 +8,22 @@ use crate::diagnostic::Reason;
 pub enum Limit {
     RestartsPods,
     UnknownReader,
+    /// The text is a template that kubelift does not render.
+    Template,
+    /// A string or an unknown program holds the command.
+    UnknownRunner,
+    SharedVariable,
+    /// The script's variables decide which arguments come together.
+    UnknownOrder,
+    /// A flag that takes a value has none in sight.
+    MissingValue,
     ReplacesMachines,
+    /// The words may not be what they seem.
+    Garbled,
+    /// An expansion or an action is joined to a gate's name.
+    JoinedName,
+    /// A variable is given to a second component.
+    OtherComponent,
     /// A flag has a new name, and here a field stands for it.
     RenamedField,
     /// What replaces a gate cannot be said on a command line.
@@ -41,6 +56,23 @@ impl Limit {
                 Unsafe,
                 "It is nested in a document whose reader may expect the old version.",
             ),
+            Self::Template => (Unsafe, "It stands in a template, so check what that renders."),
+            Self::UnknownRunner => (Unsafe, "It is not certain that this text is run as a command."),
+            Self::SharedVariable => (Unsafe, "The variable that holds it has other readers."),
+            Self::UnknownOrder => (
+                Unsafe,
+                "Another setting may apply too, and which of them counts is only known when the script runs.",
+            ),
+            Self::MissingValue => (Unsafe, "Its value is not beside it, and must go with it."),
+            Self::Garbled => (
+                Manual,
+                "It is not certain where the words here begin and end, so it must be changed by hand.",
+            ),
+            Self::JoinedName => (
+                Manual,
+                "A variable or a template's action is joined to its name, so it must be changed by hand.",
+            ),
+            Self::OtherComponent => (Manual, "The variable that holds it is given to another component too."),
             Self::ReplacesMachines => (Unsafe, "Applying the fix replaces machines."),
             Self::RenamedField => (Manual, "Use the field that stands for the new flag."),
             Self::NeedsFile => (

@@ -41,10 +41,15 @@ const GO_STATEMENTS: [&str; 9] = [
     "if", "else", "end", "range", "with", "define", "block", "break", "continue",
 ];
 
+/// Looking no further keeps a stray mark from swallowing a script.
+pub const MAX_LENGTH: usize = 2048;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Action {
     pub span: Span,
     pub prints: bool,
+    /// It prints a value, and may trim the text around it.
+    pub is_value: bool,
     /// It only prints a value. Any other action steers, declares or trims the text around it.
     pub only_prints: bool,
 }
@@ -60,25 +65,23 @@ pub fn has_mark(text: &str) -> bool {
     memchr::memchr2_iter(b'{', b'%', text.as_bytes()).any(|at| opens_at(at.saturating_sub(1)) || opens_at(at))
 }
 
-/// Whether the text starts with a mark that is not the shell's own `${`.
-pub fn opens_in_script(text: &[u8]) -> bool {
-    matches!(text.first(), Some(b'{' | b'<' | b'%'))
-        && MARKS.iter().any(|marks| text.starts_with(marks.open.as_bytes()))
-}
-
 /// The action that starts at `start`, if one does and is closed.
 pub fn at(text: &str, start: usize) -> Option<Action> {
     let marks = marks_at(text.get(start..)?)?;
     let inside_start = start + marks.open.len();
     let (inside, _) = text[inside_start..].split_once(marks.close)?;
-    let first_word = inside.split_whitespace().next().unwrap_or_default();
-    let is_statement = GO_STATEMENTS.contains(&first_word);
-    let is_declaration = marks.open == "{{" && inside.trim_start().starts_with('$') && inside.contains("= ");
-    let trims = inside.starts_with(['-', '~']) || inside.ends_with(['-', '~']);
+    let code = inside.trim_matches(['-', '~']).trim_start();
+    let first_word = code.split_whitespace().next().unwrap_or_default();
+    let is_go = marks.open == "{{";
+    let is_statement = is_go && (GO_STATEMENTS.contains(&first_word) || code.starts_with("/*"));
+    let is_declaration = is_go && code.starts_with('$') && code.contains("= ");
+    let is_value = marks.prints && !is_statement && !is_declaration;
+    let trims = inside.starts_with(['-', '~']) || marks.open != "${" && inside.ends_with(['-', '~']);
     Some(Action {
         span: start..inside_start + inside.len() + marks.close.len(),
         prints: marks.prints,
-        only_prints: marks.prints && !is_statement && !is_declaration && !trims,
+        is_value,
+        only_prints: is_value && !trims,
     })
 }
 
@@ -91,6 +94,34 @@ pub fn all(text: &str) -> impl Iterator<Item = Action> {
         at(text, starts.find(|start| marks_at(&text[*start..]).is_some())?)
     };
     std::iter::successors(next_from(0), move |action| next_from(action.span.end))
+}
+
+/// The actions of a script, in which `${` is the shell's own, and other marks may be anyone's text.
+pub fn in_script(text: &str) -> impl Iterator<Item = Action> {
+    let mut end = 0;
+    memchr::memchr3_iter(b'{', b'<', b'%', text.as_bytes()).filter_map(move |start| {
+        let marks = marks_at(&text[start..]).filter(|_| start >= end)?;
+        let inside = &text[start + marks.open.len()..];
+        let is_shells = match marks.open {
+            "{#" => text[..start].ends_with('$'),
+            // curl's `%{http_code}` is none of Terraform's statements.
+            "%{" => !["if ", "else", "endif", "for ", "endfor"]
+                .iter()
+                .any(|word| inside.trim_start_matches(['~', ' ']).starts_with(word)),
+            _ => false,
+        };
+        let reach = &text[start..text.floor_char_boundary(start + MAX_LENGTH)];
+        if is_shells || memchr::memmem::find(reach.as_bytes(), marks.close.as_bytes()).is_none() {
+            return None;
+        }
+        let action = at(&text[..start + reach.len()], start)?;
+        let is_spaced = inside.starts_with([' ', '-', '/', '\r', '\n']);
+        if !is_spaced && text[action.span.clone()].contains('\n') {
+            return None;
+        }
+        end = action.span.end;
+        Some(action)
+    })
 }
 
 /// Whether `text` can be deleted from a template and leave the rest as it rendered: it holds no part of an

@@ -13,7 +13,7 @@ impl Syntax {
     pub fn of(name: &str, text: &str) -> Self {
         match name.rsplit('.').next() {
             Some("yaml" | "yml" | "json" | "kyaml") => Self::Yaml,
-            Some("sh" | "bash" | "service" | "env") => Self::Script,
+            Some("sh" | "bash" | "service" | "env" | "md" | "tf" | "mk" | "Makefile" | "Dockerfile") => Self::Script,
             _ => Self::guess(text),
         }
     }
@@ -39,6 +39,12 @@ impl Syntax {
             Self::Script
         }
     }
+}
+
+/// Whether a file's name says that a template engine renders it.
+pub fn is_template_name(name: &str) -> bool {
+    const ENDINGS: [&str; 9] = ["j2", "jinja", "jinja2", "erb", "tf", "tftpl", "tpl", "tmpl", "gotmpl"];
+    name.split('.').skip(1).any(|ending| ENDINGS.contains(&ending))
 }
 
 /// A blank line, a comment, or a template's action or a substitution, any of which either language may start with.

@@ -2,6 +2,7 @@
 
 pub mod action;
 pub mod credentials;
+pub mod dedented;
 pub mod gotmpl;
 pub mod language;
 pub mod paths;

@@ -13,9 +13,23 @@ pub const HOLE: char = '\u{10FF00}';
 const FIRST_PLACEHOLDER: usize = 0xF0000;
 const PLACEHOLDERS: usize = 0xFFFE;
 
+/// In a word of a script, the last four stand for what is unknown. This one is an expansion that only gives a value.
+pub const VARIABLE: char = '\u{FFFFA}';
+/// An expansion that runs a command, sets or tests a variable, or gives any number of words.
+pub const EFFECT: char = '\u{FFFFB}';
+/// A template's action that prints a value.
+pub const ACTION: char = '\u{FFFFC}';
+/// Any other action of a template.
+pub const STATEMENT: char = '\u{FFFFD}';
+
+/// Whether a character is a placeholder, of a script or of a template.
+pub fn is_unknown(character: char) -> bool {
+    placeholder_number(character).is_some()
+}
+
 /// The character that stands for the inline action of this number.
 pub fn placeholder(number: usize) -> Option<char> {
-    if number >= PLACEHOLDERS {
+    if FIRST_PLACEHOLDER + number >= VARIABLE as usize {
         return None;
     }
     char::from_u32((FIRST_PLACEHOLDER + number) as u32)
@@ -34,8 +48,7 @@ pub fn is_dynamic(text: &str) -> bool {
     {
         return false;
     }
-    let has_placeholder = text.chars().any(|character| placeholder_number(character).is_some());
-    has_placeholder || action::has_mark(text) || has_variable(text)
+    text.contains(is_unknown) || action::has_mark(text) || has_variable(text)
 }
 
 fn has_variable(text: &str) -> bool {

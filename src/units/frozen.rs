@@ -1,7 +1,7 @@
 //! Texts that must not be edited.
 
 const SOPS: &str = "The file is encrypted with SOPS, and any edit would break its signature: decrypt it, fix it, and encrypt it again.";
-pub const OTHER_LANGUAGE: &str = "kubelift does not edit this template language.";
+const OTHER_LANGUAGE: &str = "kubelift does not edit this template language.";
 
 /// Why a file must not be edited, if its text shows a reason.
 pub fn reason_in(text: &str) -> Option<&'static str> {

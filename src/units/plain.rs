@@ -31,7 +31,7 @@ impl<'p> PlainFile<'p> {
 impl OpenUnit for PlainFile<'_> {
     fn open<'u>(&'u self, store: &'u Store) -> Box<dyn Unit + 'u> {
         let syntax = Syntax::of(self.name, store[FileId::ONLY].as_str());
-        let model = TextModel::new(self.environment, self.profile, store, FileId::ONLY, syntax);
+        let model = TextModel::new(self.environment, self.profile, store, FileId::ONLY, syntax).named(self.name);
         Box::new(TextUnit {
             reviewer: file_reviewer(self.environment, self.profile, store, FileId::ONLY, Objections::none()),
             scope: self.scope.clone(),

@@ -1,4 +1,4 @@
-#!/bin/sh
+# args: --target 1.37 --unsafe-fixes
 kubelet --feature-gates={{ gates | replace(",TTLAfterFinished=true,", ",") }},CSIMigration=true
 # kubelift: ignore[flag]
 kubelet --v=2 \

@@ -87,8 +87,8 @@ fn encrypted_files_and_other_template_languages_are_reported_and_left() {
         ("a.yaml", "sops:\n  mac: ENC[AES256_GCM,data:AA==]\n", "SOPS"),
         (
             "a.yaml.j2",
-            "{% if all %}\nrules: {{ rules | to_json }}\n{% endif %}\n",
-            "template language",
+            "{% if all %}\nrules: []\n{% else %}\nother: []\n{% endif %}\nlast: a\n",
+            "template's own logic",
         ),
         ("a.yaml", "rules: #@ data.values.rules\n", "template language"),
     ] {

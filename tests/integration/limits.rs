@@ -44,7 +44,7 @@ fn an_alias_bomb_is_not_expanded() {
 
 #[test]
 fn nesting_is_answered_up_to_its_limit_and_refused_past_it() {
-    let shapes = [("[", "]"), ("{a: ", "}"), ("\n{{ if .a }}", "{{ end }}")];
+    let shapes = [("[", "]"), ("{a: ", "}"), ("\n{{ if .Values.a }}", "{{ end }}")];
     for ((open, close), (depth, code)) in shapes
         .into_iter()
         .flat_map(|shape| [(shape, (190, 0)), (shape, (100_000, 1))])

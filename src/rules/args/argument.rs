@@ -4,7 +4,9 @@ use super::entries::{self, ValueEntry};
 use crate::catalog::Component;
 use crate::diagnostic::{Finding, Proposal, Site};
 use crate::rules::context::{Accepted, Context};
+use crate::rules::limits::Limit;
 use crate::syntax::action;
+use crate::syntax::stand_in::{EFFECT, STATEMENT};
 use crate::syntax::text::Span;
 use crate::syntax::yaml::{Id, Tree};
 
@@ -39,8 +41,10 @@ pub struct Argument {
     pub span: Span,
     /// The node that names it; `None` in a script.
     pub node: Option<Id>,
-    /// Where the value starts, if it stands in the text as it is.
-    pub value_start: Option<usize>,
+    /// Where each entry of its value stands; empty if that is not known.
+    entry_spans: Vec<Span>,
+    /// The best that a fix can be for this argument alone.
+    pub limit: Option<Limit>,
     pub fix: Option<ArgumentFix>,
 }
 
@@ -51,24 +55,27 @@ impl Argument {
             value: value.map(str::to_owned),
             span,
             node,
-            value_start: None,
+            entry_spans: Vec::new(),
+            limit: None,
             fix: None,
         }
     }
 
-    pub fn entries(&self) -> Vec<ValueEntry<'_>> {
-        let mut entries = Vec::new();
+    /// `place` says where a part of the value stands.
+    pub fn place_entries(&mut self, place: impl Fn(Span) -> Span) {
         let mut offset = 0;
         for text in entries::split(self.value.as_deref().unwrap_or_default()) {
             let start = offset + text.len() - text.trim_start().len();
-            let span = match self.value_start {
-                Some(base) => base + start..base + start + text.trim().len(),
-                None => self.span.clone(),
-            };
-            entries.push(ValueEntry { text, span });
+            self.entry_spans.push(place(start..start + text.trim().len()));
             offset += text.len() + 1;
         }
-        entries
+    }
+
+    pub fn entries(&self) -> Vec<ValueEntry<'_>> {
+        let texts = entries::split(self.value.as_deref().unwrap_or_default());
+        let spans = self.entry_spans.iter().chain(std::iter::repeat(&self.span)).cloned();
+        let entries = texts.into_iter().zip(spans);
+        entries.map(|(text, span)| ValueEntry { text, span }).collect()
     }
 }
 
@@ -111,9 +118,14 @@ pub(super) fn site(tree: Option<&Tree>, node: Option<Id>, flag: &str, span: Span
     Site { span, field }
 }
 
-/// Leaves no fix if deleting `text` would break the template that it stands in.
+/// Leaves no fix if deleting `text` would break the template that it stands in, or lose what an expansion does.
 pub fn sparing_actions(proposal: Proposal, text: &str) -> Proposal {
-    if action::is_self_contained(text) {
+    if text.contains(EFFECT) {
+        return proposal.manual_because(
+            "Its value runs a command, sets a variable or stands for several words, so it must be deleted by hand.",
+        );
+    }
+    if action::is_self_contained(text) && !text.contains(STATEMENT) {
         return proposal;
     }
     proposal.manual_because("Its value holds a template's own logic, so it must be deleted by hand.")

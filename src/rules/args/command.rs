@@ -3,21 +3,126 @@
 use crate::catalog::Component;
 use crate::syntax::text::Span;
 
-/// Programs that run the rest of their command line, and the shell's words before a command.
-const WRAPPERS: [&str; 12] = [
-    "exec",
-    "sudo",
-    "env",
-    "nohup",
-    "time",
-    "nice",
-    "then",
-    "do",
-    "else",
-    "go-runner",
-    "kube-log-runner",
-    "dumb-init",
+/// The option of EKS's bootstrap script that holds the kubelet's arguments.
+pub const EXTRA_ARGUMENTS: &str = "--kubelet-extra-args";
+
+/// A program that runs the rest of its command line.
+struct Wrapper {
+    names: &'static [&'static str],
+    /// The short options that take a value.
+    letters: &'static str,
+    /// How many words of its own follow its options.
+    operands: usize,
+}
+
+const fn wrapper(names: &'static [&'static str], letters: &'static str, operands: usize) -> Wrapper {
+    Wrapper {
+        names,
+        letters,
+        operands,
+    }
+}
+
+const WRAPPERS: [Wrapper; 17] = [
+    wrapper(
+        &[
+            "nohup",
+            "setsid",
+            "dumb-init",
+            "tini",
+            "go-runner",
+            "kube-log-runner",
+            "eval",
+            "command",
+        ],
+        "",
+        0,
+    ),
+    // A Dockerfile's instructions, and a manual's prompt.
+    wrapper(&["RUN", "CMD", "ENTRYPOINT", "$"], "", 0),
+    wrapper(&["sudo", "doas"], "CDghpRrTtUu", 0),
+    wrapper(&["exec"], "a", 0),
+    wrapper(&["env"], "Cu", 0),
+    wrapper(&["time"], "fo", 0),
+    wrapper(&["nice"], "n", 0),
+    wrapper(&["ionice"], "cn", 0),
+    wrapper(&["stdbuf"], "eio", 0),
+    wrapper(&["nsenter"], "GSt", 0),
+    wrapper(&["unshare"], "GRSw", 0),
+    wrapper(&["systemd-run"], "EHMpu", 0),
+    wrapper(&["runuser"], "Ggu", 0),
+    wrapper(&["timeout"], "ks", 1),
+    wrapper(&["flock"], "Ew", 1),
+    wrapper(&["chroot", "taskset", "chrt", "gosu", "su-exec"], "", 1),
+    wrapper(&["ssh"], "BbcDEeFIiJLlmOoPpQRSWw", 1),
 ];
+/// The long options of the wrappers that take a value.
+const LONG_OPTIONS: [&str; 11] = [
+    "--user",
+    "--group",
+    "--chdir",
+    "--unset",
+    "--unit",
+    "--property",
+    "--setenv",
+    "--target",
+    "--signal",
+    "--kill-after",
+    "--log-file",
+];
+/// These join their words and give them to a shell.
+const SPLITTING_AGAIN: [&str; 2] = ["ssh", "eval"];
+const SHELLS: [&str; 8] = ["sh", "bash", "dash", "ash", "ksh", "zsh", "su", "runuser"];
+
+impl Wrapper {
+    fn named(word: &str) -> Option<&'static Self> {
+        WRAPPERS.iter().find(|wrapper| wrapper.names.contains(&base_name(word)))
+    }
+
+    fn takes_value(&self, option: &str) -> bool {
+        if option.starts_with("--") {
+            return LONG_OPTIONS.contains(&option);
+        }
+        option.find(|letter| self.letters.contains(letter)) == Some(option.len() - 1)
+    }
+}
+
+/// The assignments and wrappers that a command line starts with.
+pub struct Prelude {
+    /// The index of the word after them, which may be the number of words.
+    pub program: usize,
+    /// A shell splits the words from there on once more.
+    pub splits_again: bool,
+}
+
+impl Prelude {
+    pub fn read(words: &[&str]) -> Self {
+        let mut at = 0;
+        let mut splits_again = false;
+        let mut wrapper: Option<&Wrapper> = None;
+        let mut operands = 0;
+        while let Some(word) = words.get(at) {
+            let is_text = splits_again && word.contains(char::is_whitespace);
+            if word.starts_with('-') {
+                at += usize::from(wrapper.is_some_and(|wrapper| wrapper.takes_value(word)));
+            } else if operands > 0 {
+                operands -= 1;
+            } else if is_text {
+                break;
+            } else if let Some(next) = Wrapper::named(word) {
+                splits_again |= SPLITTING_AGAIN.contains(&base_name(word));
+                (wrapper, operands) = (Some(next), next.operands);
+            } else if word.split_once('=').is_none_or(|(name, _)| name.contains('/')) {
+                break;
+            }
+            at += 1;
+        }
+        Self {
+            program: at.min(words.len()),
+            splits_again,
+        }
+    }
+}
 
 /// One command of a script.
 pub struct ScriptCommand<'c> {
@@ -56,30 +161,68 @@ pub struct Launch {
     pub component: Component,
     /// The index of the word at which its arguments begin.
     pub first_argument: usize,
+    /// A shell splits them once more.
+    pub splits_again: bool,
 }
 
 impl Launch {
     /// `None` unless it is certain.
     pub fn read(words: &[&str]) -> Option<Self> {
-        Self::read_from(words, 0)
+        let Prelude { program, splits_again } = Prelude::read(words);
+        if splits_again && words.get(program)?.contains(char::is_whitespace) {
+            return None;
+        }
+        let is_container = matches!(words[program..], [engine, "run", ..] if is_container_engine(engine));
+        let launch = if is_container {
+            let image = (program..words.len()).find(|at| is_component_image(words[*at]))?;
+            let inner = image + 1 + Prelude::read(&words[image + 1..]).program;
+            Self::at(words, inner).or_else(|| Some(Self::after(image, component_of_image(words[image])?)))
+        } else {
+            Self::at(words, program)
+        };
+        Some(Self {
+            splits_again,
+            ..launch?
+        })
     }
 
-    fn read_from(words: &[&str], start: usize) -> Option<Self> {
-        let at = (start..words.len()).find(|at| !is_prelude(words[*at]))?;
-        let next = words.get(at + 1).copied();
-        match base_name(words[at]) {
-            "docker" | "podman" | "nerdctl" if next == Some("run") => {
-                let image = (at..words.len()).find(|at| is_component_image(words[*at]))?;
-                Self::read_from(words, image + 1)
-                    .or_else(|| Some(Self::after(image, component_of_image(words[image])?)))
+    /// A component with flags, as an argument of something that most likely runs it: `retry 3 kubelet --v=2`.
+    pub fn behind_unknown_program(words: &[&str]) -> Option<Self> {
+        let program = Prelude::read(words).program;
+        let is_sentence = words.get(program)?.starts_with(char::is_uppercase);
+        if is_sentence || !words.iter().any(|word| word.starts_with("--") && word.contains('=')) {
+            return None;
+        }
+        let enters_container = matches!(words[program..], [engine, "exec", ..] if is_container_engine(engine));
+        let mut has_subcommand = false;
+        for at in program + 1..words.len() {
+            let (before, word) = (words[at - 1], words[at]);
+            let is_value = before.starts_with('-') && !before.contains('=');
+            let is_run = before == "--" || !is_value && (enters_container || !has_subcommand || word.contains("bin/"));
+            let has_flags = |launch: &Self| {
+                words
+                    .get(launch.first_argument)
+                    .is_some_and(|next| next.starts_with("--"))
+            };
+            let is_one_name = !word.starts_with('-') && !word.contains(char::is_whitespace);
+            if let Some(launch) = Self::at(words, at).filter(|launch| is_run && is_one_name && has_flags(launch)) {
+                return Some(launch);
             }
-            "kubelet-wrapper" => Some(Self::after(at, Component::Kubelet)),
+            has_subcommand |= !is_value && word.starts_with(char::is_alphabetic) && Wrapper::named(word).is_none();
+        }
+        None
+    }
+
+    fn at(words: &[&str], program: usize) -> Option<Self> {
+        // Make does not print a command that starts with `@`.
+        match base_name(words.get(program)?).trim_start_matches('@') {
+            "kubelet-wrapper" => Some(Self::after(program, Component::Kubelet)),
             "hyperkube" => {
-                let name = next?;
+                let name = words.get(program + 1)?;
                 let component = Component::named(name).or_else(|| Component::named(&format!("kube-{name}")))?;
-                Some(Self::after(at + 1, component))
+                Some(Self::after(program + 1, component))
             }
-            name => Some(Self::after(at, Component::named(name)?)),
+            name => Some(Self::after(program, Component::named(name)?)),
         }
     }
 
@@ -87,15 +230,56 @@ impl Launch {
         Self {
             component,
             first_argument: word + 1,
+            splits_again: false,
         }
     }
 }
 
-/// Whether a word is a wrapper, a flag of one, or an assignment.
-fn is_prelude(word: &str) -> bool {
-    WRAPPERS.contains(&base_name(word))
-        || word.starts_with('-')
-        || word.split_once('=').is_some_and(|(name, _)| !name.contains('/'))
+fn is_container_engine(word: &str) -> bool {
+    ["docker", "podman", "nerdctl"].contains(&base_name(word))
+}
+
+/// Whether a word names a component or a wrapper.
+pub fn is_known_program(word: &str) -> bool {
+    let name = base_name(word);
+    !word.starts_with('-')
+        && (Component::named(name).is_some() || name == "hyperkube" || Wrapper::named(word).is_some())
+}
+
+/// The program that a variable such as `SUDO` or `KUBELET_BIN` is named after.
+pub fn program_of_variable(name: &str) -> Option<String> {
+    let name = name.to_lowercase().replace('_', "-");
+    let name = name.trim_end_matches("-bin").trim_end_matches("-binary");
+    (name == "sudo" || Component::named(name).is_some()).then(|| name.to_owned())
+}
+
+/// Whether a program only looks for its arguments or reports them, so that none of them is run.
+pub fn only_speaks(program: &str) -> bool {
+    const NAMES: [&str; 17] = [
+        "sed", "awk", "test", "[", ":", "pkill", "killall", "git", "man", "die", "fail", "warn", "warning", "error",
+        "info", "debug", "usage",
+    ];
+    NAMES.contains(&program) || program.ends_with("grep") || program.starts_with("log") || program.contains("::log")
+}
+
+/// Whether the word at `index` is the script of `sh -c` or its like.
+pub fn is_given_to_shell(words: &[&str], index: usize) -> bool {
+    let Some((option, before)) = words[..index].split_last() else {
+        return false;
+    };
+    let is_option = option.starts_with('-') && !option.starts_with("--") && option.contains('c');
+    // Other options, or the name of a user, may stand between.
+    is_option
+        && before
+            .iter()
+            .rev()
+            .take(6)
+            .any(|word| SHELLS.contains(&base_name(word)))
+}
+
+/// Whether an option's value is an argument of a component, or several.
+pub fn carries_arguments(option: &str) -> bool {
+    option == EXTRA_ARGUMENTS || option.strip_prefix("--").and_then(component_of_k3s_key).is_some()
 }
 
 fn is_component_image(word: &str) -> bool {
@@ -117,7 +301,6 @@ pub fn component_of_image(image: &str) -> Option<Component> {
 
 /// The component whose arguments a variable holds, by the names that kubeadm and the distributions use.
 pub fn component_of_variable(name: &str) -> Option<Component> {
-    let name = name.trim_end_matches('+');
     if let Some(rest) = name.strip_prefix("KUBELET_") {
         // The kubelet's come in many groups, but KUBELET_IMAGE_ARGS and its like go to whatever runs its image.
         let is_for_runner = ["IMAGE_ARGS", "RUN_ARGS", "DOCKER", "RKT"]

@@ -1,7 +1,7 @@
 //! Values that are lists of entries with commas between them.
 
 use crate::syntax::action;
-use crate::syntax::text::Span;
+use crate::syntax::text::{self, Edit, Span};
 
 const QUOTES: [char; 2] = ['"', '\''];
 
@@ -71,6 +71,36 @@ pub fn rewritten(old: &str, new: &[Option<String>]) -> String {
         }
     }
     value + &open
+}
+
+/// The edits of a value that has no quotes, in order. An entry goes with the comma before it, or else the one after.
+pub fn edits(old: &str, new: &[Option<String>]) -> Vec<Edit> {
+    let mut edits: Vec<Edit> = Vec::new();
+    let mut start = 0;
+    let mut has_kept_one = false;
+    for (old, new) in split(old).into_iter().zip(new) {
+        let end = start + old.len();
+        match new {
+            Some(new) if new != old => {
+                let (prefix, suffix) = text::common_ends(old, new);
+                edits.push(Edit::new(
+                    start + prefix..end - suffix,
+                    &new[prefix..new.len() - suffix],
+                ));
+            }
+            Some(_) => {}
+            None => {
+                let span = if has_kept_one { start - 1..end } else { start..end + 1 };
+                match edits.last_mut() {
+                    Some(last) if last.text.is_empty() && last.span.end == span.start => last.span.end = span.end,
+                    _ => edits.push(Edit::new(span, "")),
+                }
+            }
+        }
+        has_kept_one |= new.is_some();
+        start = end + 1;
+    }
+    edits
 }
 
 /// Joins two parts of a word, without the pair of quotes that would hold nothing between them.

@@ -1,11 +1,14 @@
 //! One feature gate that a file sets.
 
-use super::argument::{self, ArgumentChange, ArgumentFix};
+use super::argument::{self, Argument, ArgumentChange, ArgumentFix};
+use super::entries::ValueEntry;
 use crate::catalog::{GateHistory, GateSet, Stage};
 use crate::diagnostic::Site;
+use crate::rules::limits::Limit;
 use crate::settings::Target;
 use crate::syntax::text::Span;
 use crate::syntax::yaml::{Id, Tree};
+use crate::syntax::{action, stand_in};
 
 pub const GATES_FLAG: &str = "feature-gates";
 /// The gate of kubeadm that became a field. Its own rule reviews it, in a configuration file.
@@ -20,6 +23,8 @@ pub struct Gate {
     pub span: Span,
     /// The node that names it; `None` in a script.
     pub node: Option<Id>,
+    /// The best that a fix can be for this gate alone.
+    pub limit: Option<Limit>,
     pub fix: Option<ArgumentFix>,
 }
 
@@ -31,7 +36,24 @@ impl Gate {
             written: written.to_owned(),
             span,
             node,
+            limit: None,
             fix: None,
+        }
+    }
+
+    /// Reads an entry of `--feature-gates`. What is printed before its name is taken for whole entries.
+    pub fn of_entry(argument: &Argument, entry: &ValueEntry) -> Self {
+        let text = entry.unquoted();
+        let mut own = text.trim_start_matches(stand_in::is_unknown);
+        while let Some(action) = action::at(own, 0) {
+            own = &own[action.span.end..];
+        }
+        let (name, value) = own.split_once('=').unwrap_or((own, ""));
+        Self {
+            limit: argument
+                .limit
+                .max((own.len() < text.len()).then_some(Limit::JoinedName)),
+            ..Self::new(name.trim(), value.trim(), entry.span.clone(), argument.node)
         }
     }
 

@@ -8,7 +8,7 @@ use crate::rules::context::Context;
 use crate::syntax::yaml::Tree;
 
 /// Whose arguments.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Program {
     Component(Component),
     /// Only its gates are reviewed.
@@ -41,11 +41,10 @@ impl<'r> Reviewer<'r> {
                 all: arguments,
                 tree: self.tree,
             };
-            let fix = self
-                .checks
-                .of_argument(&reviewed.argument.name)
-                .find_map(|check| check(cx, &reviewed));
-            arguments[index].fix = fix;
+            arguments[index].fix = cx.limited(reviewed.argument.limit, |cx| {
+                let mut checks = self.checks.of_argument(&reviewed.argument.name);
+                checks.find_map(|check| check(cx, &reviewed))
+            });
         }
         self.gate_flags(cx, GateSet::Components, arguments);
     }
@@ -64,7 +63,9 @@ impl<'r> Reviewer<'r> {
                 all: gates,
                 tree: self.tree,
             };
-            gates[index].fix = self.checks.gate.iter().find_map(|check| check(cx, &reviewed));
+            gates[index].fix = cx.limited(gate.limit, |cx| {
+                self.checks.gate.iter().find_map(|check| check(cx, &reviewed))
+            });
         }
     }
 
@@ -72,11 +73,7 @@ impl<'r> Reviewer<'r> {
     fn gate_flags(self, cx: &mut Context, set: GateSet, arguments: &mut [Argument]) {
         let mut gates = Vec::new();
         for argument in arguments.iter().filter(|argument| argument.name == GATES_FLAG) {
-            for entry in argument.entries() {
-                let text = entry.unquoted();
-                let (name, value) = text.split_once('=').unwrap_or((&text, ""));
-                gates.push(Gate::new(name.trim(), value.trim(), entry.span, argument.node));
-            }
+            gates.extend(argument.entries().iter().map(|entry| Gate::of_entry(argument, entry)));
         }
         self.gates(cx, set, &mut gates);
         let mut gates = gates.into_iter();

@@ -6,10 +6,11 @@ use super::gate::GATES_FLAG;
 use super::review::{Program, Reviewer};
 use crate::catalog::Catalog;
 use crate::rules::context::{Accepted, Context};
-use crate::syntax::text::Span;
+use crate::rules::limits::Limit;
+use crate::syntax::text::{self, Span};
 use crate::syntax::yaml::Id;
 
-/// A word as it is written, quotes included.
+/// A scalar of a list, or the value of a script's word.
 pub struct ArgumentWord<'w> {
     pub text: &'w str,
     pub span: Span,
@@ -25,6 +26,8 @@ pub enum Spelling {
     Dashed,
     /// `a=b`, as k3s takes them: each word is one flag.
     Bare,
+    /// Each word is a value of this flag.
+    ValueOf(&'static str),
 }
 
 pub struct WordFix {
@@ -34,22 +37,74 @@ pub struct WordFix {
     pub owners: Vec<Accepted>,
 }
 
-pub fn unquoted(text: &str) -> &str {
+fn unquoted(text: &str) -> &str {
     text.trim_matches(['"', '\''])
         .trim_start_matches("\\\"")
         .trim_end_matches('\\')
 }
 
 /// Where an argument stands among the words.
-struct ArgumentLayout<'w> {
-    name_word: usize,
+pub struct ArgumentLayout {
+    pub name_word: usize,
     /// The same word, or the next.
-    value_word: usize,
-    written_name: &'w str,
+    pub value_word: usize,
+    /// The name's place in its word, without its dashes.
+    pub name: Span,
     /// The value's place in its word.
-    value_span: Option<Span>,
+    pub value: Option<Span>,
 }
 
+pub fn read(
+    catalog: &Catalog,
+    reviewer: Reviewer,
+    program: Program,
+    words: &[ArgumentWord],
+    spelling: Spelling,
+) -> Vec<(Argument, ArgumentLayout)> {
+    let mut arguments = Vec::new();
+    for (index, word) in words.iter().enumerate() {
+        let text = unquoted(word.text);
+        let (name, value) = match (spelling, text.split_once('=')) {
+            (Spelling::Dashed, _) if !text.starts_with("--") => continue,
+            (Spelling::ValueOf(flag), _) => (flag, Some(text)),
+            (_, Some((name, value))) => (name, Some(unquoted(value))),
+            (_, None) => (text, None),
+        };
+        let mut argument = Argument::new(name, value, word.span.clone(), word.node);
+        let mut value_word = index;
+        if value.is_none() && spelling == Spelling::Dashed && takes_value(catalog, reviewer, program, &argument.name) {
+            match words.get(index + 1).map(|next| unquoted(next.text)) {
+                Some(next) if !next.starts_with("--") => {
+                    argument.value = Some(next.to_owned());
+                    value_word += 1;
+                }
+                _ => argument.limit = Some(Limit::MissingValue),
+            }
+        }
+        let holder = &words[value_word];
+        let value = argument
+            .value
+            .as_deref()
+            .and_then(|value| last_span_of(value, holder.text));
+        if holder.is_verbatim
+            && let Some(value) = &value
+        {
+            argument.place_entries(|entry| text::shift(&entry, holder.span.start + value.start));
+        }
+        let name = name.trim_start_matches('-');
+        let name_start = word.text.find(name).unwrap_or_default();
+        let layout = ArgumentLayout {
+            name_word: index,
+            value_word,
+            name: name_start..name_start + name.len(),
+            value,
+        };
+        arguments.push((argument, layout));
+    }
+    arguments
+}
+
+/// Gives the new text of each word that changes.
 pub fn review(
     cx: &mut Context,
     reviewer: Reviewer,
@@ -57,46 +112,8 @@ pub fn review(
     words: &[ArgumentWord],
     spelling: Spelling,
 ) -> Vec<WordFix> {
-    let mut arguments = Vec::new();
-    let mut layouts = Vec::new();
-    for (index, word) in words.iter().enumerate() {
-        let text = unquoted(word.text);
-        if spelling == Spelling::Dashed && !text.starts_with("--") {
-            continue;
-        }
-        let (name, value) = match text.split_once('=') {
-            Some((name, value)) => (name, Some(unquoted(value))),
-            None => (text, None),
-        };
-        let mut argument = Argument::new(name, value, word.span.clone(), word.node);
-        let mut value_word = index;
-        if value.is_none()
-            && spelling == Spelling::Dashed
-            && let Some(next) = words.get(index + 1).map(|next| unquoted(next.text))
-            && !next.starts_with("--")
-            && takes_value(cx.catalog, reviewer, program, &argument.name)
-        {
-            argument.value = Some(next.to_owned());
-            value_word += 1;
-        }
-        let holder = &words[value_word];
-        let value_span = argument
-            .value
-            .as_deref()
-            .and_then(|value| last_span_of(value, holder.text));
-        if holder.is_verbatim
-            && let Some(span) = &value_span
-        {
-            argument.value_start = Some(holder.span.start + span.start);
-        }
-        arguments.push(argument);
-        layouts.push(ArgumentLayout {
-            name_word: index,
-            value_word,
-            written_name: name.trim_start_matches('-'),
-            value_span,
-        });
-    }
+    let (mut arguments, layouts): (Vec<_>, Vec<_>) =
+        read(cx.catalog, reviewer, program, words, spelling).into_iter().unzip();
     reviewer.arguments(cx, program, &mut arguments);
     let mut fixes = Vec::new();
     for (argument, layout) in arguments.into_iter().zip(layouts) {
@@ -125,19 +142,20 @@ fn last_span_of(part: &str, text: &str) -> Option<Span> {
     Some(start..start + part.len())
 }
 
-impl ArgumentLayout<'_> {
+impl ArgumentLayout {
     fn word_fixes(&self, words: &[ArgumentWord], fix: &ArgumentFix) -> Vec<WordFix> {
         let word_fix = |index: usize, text: Option<String>| WordFix {
             index,
             text,
             owners: fix.owners.clone(),
         };
-        match (&fix.change, &self.value_span) {
+        match (&fix.change, &self.value) {
             (ArgumentChange::Remove, _) => (self.name_word..=self.value_word)
                 .map(|index| word_fix(index, None))
                 .collect(),
             (ArgumentChange::Rename(new), _) => {
-                let text = words[self.name_word].text.replacen(self.written_name, new, 1);
+                let mut text = words[self.name_word].text.to_owned();
+                text.replace_range(self.name.clone(), new);
                 vec![word_fix(self.name_word, Some(text))]
             }
             (ArgumentChange::Entries(new), Some(span)) => {

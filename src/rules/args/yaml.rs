@@ -11,6 +11,7 @@ use crate::rules::checks::Checks;
 use crate::rules::context::Context;
 use crate::rules::emptied::{drop_if_emptied_by, drop_if_emptied_since};
 use crate::rules::limits::Limit;
+use crate::syntax::text;
 use crate::syntax::yaml::{Id, Tree};
 
 /// A map that holds a component's arguments.
@@ -229,7 +230,9 @@ fn read_argument(tree: &Tree, name: &str, name_node: Id, value: Option<Id>) -> A
         argument.value = Some(items.join(","));
     } else {
         argument.value = Some(tree.str(value).unwrap_or_default().to_owned());
-        argument.value_start = verbatim_start(tree, value);
+        if let Some(start) = verbatim_start(tree, value) {
+            argument.place_entries(|entry| text::shift(&entry, start));
+        }
     }
     argument
 }

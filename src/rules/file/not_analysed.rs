@@ -6,7 +6,6 @@ use crate::catalog::{Api, GateSet, Mention, OLDEST, Stage, versions_in};
 use crate::diagnostic::{Finding, Severity, Site};
 use crate::rules::rule::{Rule, Triggers};
 use crate::settings::{NOT_ANALYSED, Target};
-use crate::syntax::text;
 
 const EXAMPLE: &str = "\
 apiVersion: extensions/v1beta1
@@ -27,9 +26,6 @@ pub static RULE: Rule = Rule {
     triggers: Triggers::None,
     checks: &[],
 };
-
-/// The cause that goes with [`quoted_manifest`].
-pub const QUOTED_MANIFEST: &str = "the manifest is not in a file or a here-document of its own";
 
 /// The finding for a text that cannot be analysed because of `cause`, at `offset`.
 pub fn finding(target: Target, text: &str, offset: usize, cause: &str) -> Finding {
@@ -53,18 +49,6 @@ pub fn finding(target: Target, text: &str, offset: usize, cause: &str) -> Findin
     // Whatever it is, its text may be a secret that a snippet would show.
     finding.is_confidential = text.contains("Secret") || text.contains("client.authentication.k8s.io");
     finding
-}
-
-/// The offset of an old version in a manifest that a script builds in quotes, with `echo` or `printf`.
-pub fn quoted_manifest(target: Target, text: &str) -> Option<usize> {
-    let offset = old_version(target, text)?.mention.offset;
-    let line = &text[text::line_start(text, offset)..offset];
-    let is_in_a_manifest = line
-        .trim_end_matches(['"', '\'', '\\', ':', ' '])
-        .ends_with("apiVersion")
-        && !line.trim_start().starts_with('#')
-        && !line.contains("sed ");
-    is_in_a_manifest.then_some(offset)
 }
 
 #[derive(Clone, Copy)]

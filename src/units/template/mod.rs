@@ -34,6 +34,7 @@ mod writes;
 mod written;
 
 pub use defaults::Defaults;
+pub use foreign::version_tests;
 pub use propose::ValueUse;
 pub use record::{Read, Usage};
 pub use stack::{GLOBAL, ValuesFile, ValuesStack, slots_at};

@@ -1,5 +1,6 @@
 //! What language a text is in, decided once.
 
+use super::templated::Templated;
 use crate::rules::Prefilter;
 use crate::syntax::action;
 use crate::syntax::language::Syntax;
@@ -17,7 +18,7 @@ pub(super) enum Dialect {
     GoTemplate,
     /// YAML with `${NAME}` where no scalar can stand.
     Substituted,
-    /// Jinja, ERB, Terraform and the like, which kubelift reads but does not edit.
+    /// Jinja, ERB, Terraform and the like, which kubelift reads but does not evaluate.
     OtherTemplate,
 }
 
@@ -36,6 +37,26 @@ impl Dialect {
             Self::Substituted
         }
     }
+
+    /// Whether something other than Helm or a shell fills the text in.
+    pub fn templated(self, source: &str) -> Templated {
+        const OF_HELM: [&str; 7] = [
+            ".Values",
+            ".Release",
+            ".Chart",
+            ".Capabilities",
+            ".Files",
+            "include \"",
+            "template \"",
+        ];
+        match self {
+            Self::OtherTemplate => Templated::Yes,
+            Self::GoTemplate if !OF_HELM.iter().any(|sign| source.contains(sign)) => Templated::Yes,
+            Self::Yaml if source.contains("{{") && is_other_language(source) => Templated::Perhaps,
+            Self::Script if is_script_template(source) => Templated::Yes,
+            _ => Templated::No,
+        }
+    }
 }
 
 /// Whether each document that the rules are to see is YAML as it stands.
@@ -52,6 +73,17 @@ fn is_yaml(text: &Text, prefilter: &Prefilter) -> bool {
         }
         text.document_at(span.start)
             .is_some_and(|document| document.parsed().is_ok_and(is_plain))
+    })
+}
+
+/// A script may hold Go templates for `docker` and `kubectl`, but those stand in quotes and have no lines to themselves.
+fn is_script_template(source: &str) -> bool {
+    action::in_script(source).any(|action| {
+        let starts_line = source[..action.span.start]
+            .trim_end_matches([' ', '\t'])
+            .ends_with('\n');
+        let written = &source[action.span];
+        !written.starts_with("{{") || starts_line && !action.is_value || is_other_language(written)
     })
 }
 

@@ -2,10 +2,14 @@
 
 mod ahead;
 mod dialect;
+mod filters;
+mod here_documents;
 mod model;
 mod script;
 mod stream;
+mod templated;
 mod unit;
+mod versions;
 
 pub use crate::syntax::language::Syntax;
 pub use model::TextModel;

@@ -1,14 +1,17 @@
 //! A text that stands by itself, in whichever dialect.
 
 use super::dialect::Dialect;
-use super::script;
 use super::stream::{self, Documents};
+use super::templated::{self, Templated};
+use super::{script, versions};
 use crate::diagnostic::{FileId, Reason};
-use crate::syntax::language::Syntax;
+use crate::rules::{Limit, Scope};
+use crate::syntax::action;
+use crate::syntax::language::{self, Syntax};
+use crate::units::document::OpenDocument;
 use crate::units::draft::{Draft, Fault};
 use crate::units::edited::Edited;
-use crate::units::frozen::OTHER_LANGUAGE;
-use crate::units::profile::{Environment, Profile};
+use crate::units::profile::{Environment, Goal, Profile};
 use crate::units::reviewer::Reviewer;
 use crate::units::store::Store;
 use crate::units::template::{Language, Templates};
@@ -23,8 +26,8 @@ pub struct TextModel<'t> {
     store: &'t Store,
     file: FileId,
     reading: Reading<'t>,
-    /// The best that any fix in a template can be.
-    template_limit: Option<Reason>,
+    dialect: Dialect,
+    templated: Templated,
 }
 
 impl<'t> TextModel<'t> {
@@ -37,23 +40,29 @@ impl<'t> TextModel<'t> {
     ) -> Self {
         let template =
             |language| Reading::Template(Box::new(Templates::alone(environment, profile, store, file, language)));
-        let mut template_limit = None;
-        let reading = match Dialect::of(syntax, &store[file], &profile.prefilter) {
+        let dialect = Dialect::of(syntax, &store[file], &profile.prefilter);
+        let reading = match dialect {
             Dialect::Yaml => Reading::Yaml,
             Dialect::Script => Reading::Script,
             Dialect::GoTemplate => template(Language::Go),
-            Dialect::Substituted => template(Language::Foreign),
-            Dialect::OtherTemplate => {
-                template_limit = Some(Reason::manual(OTHER_LANGUAGE));
-                template(Language::Foreign)
-            }
+            Dialect::Substituted | Dialect::OtherTemplate => template(Language::Foreign),
         };
         Self {
             store,
             file,
             reading,
-            template_limit,
+            dialect,
+            templated: dialect.templated(store[file].as_str()),
         }
+    }
+
+    /// A file's name can give away a template that is valid as it stands.
+    pub fn named(mut self, name: &str) -> Self {
+        let is_named = self.dialect != Dialect::GoTemplate && language::is_template_name(name);
+        if is_named && action::has_mark(self.store[self.file].as_str()) {
+            self.templated = Templated::Yes;
+        }
+        self
     }
 
     /// For a text that has been rendered, so that nothing in it is a template.
@@ -62,7 +71,8 @@ impl<'t> TextModel<'t> {
             store,
             file,
             reading: Reading::Yaml,
-            template_limit: None,
+            dialect: Dialect::Yaml,
+            templated: Templated::No,
         }
     }
 
@@ -72,14 +82,31 @@ impl<'t> TextModel<'t> {
 
     pub fn propose(&self, reviewer: &Reviewer, documents: &mut dyn Documents<'t>, draft: &mut Draft) {
         let text = &self.store[self.file];
+        let mut reviewer = *reviewer;
+        if self.templated != Templated::No {
+            // Its proof needs the edits, even in a check.
+            reviewer.environment.goal = Goal::NewTexts;
+        }
+        let documents = &mut Limited {
+            documents,
+            limit: (self.templated == Templated::Yes).then(|| Limit::Template.reason()),
+        };
+        let first_edit = draft.edits.len();
         match &self.reading {
-            Reading::Yaml => stream::propose(reviewer, self.file, text, documents, draft),
-            Reading::Script => script::propose(reviewer, self.file, text.as_str(), &documents.scope(0), draft),
+            Reading::Yaml => stream::propose(&reviewer, self.file, text, documents, draft),
+            Reading::Script => script::propose(&reviewer, self.file, text.as_str(), &documents.scope(0), draft),
             Reading::Template(templates) => {
-                let mut scope = documents.scope(0);
-                scope.restrict(self.template_limit.clone());
-                templates.propose(&|_| *reviewer, &|_| scope.clone(), draft);
+                let scope = documents.scope(0);
+                templates.propose(&|_| reviewer, &|_| scope.clone(), draft);
             }
+        }
+        if self.dialect == Dialect::OtherTemplate {
+            let faults = templated::among_statements(text.as_str(), &draft.edits[first_edit..]);
+            draft.faults.extend(faults);
+        }
+        // A Go template is evaluated, and the outermost text holds what any text inside it could be given.
+        if self.dialect != Dialect::GoTemplate && reviewer.depth == 0 {
+            draft.diagnostics.extend(versions::computed(&reviewer, text.as_str()));
         }
     }
 
@@ -88,15 +115,35 @@ impl<'t> TextModel<'t> {
         if edited.store.shares(self.store, self.file) {
             return Vec::new();
         }
-        match &self.reading {
+        let (before, after) = (self.store[self.file].as_str(), edited.store[self.file].as_str());
+        let mut faults = match &self.reading {
             Reading::Yaml => Vec::new(),
-            Reading::Script => script::prove(
-                self.file,
-                self.store[self.file].as_str(),
-                edited.store[self.file].as_str(),
-                draft,
-            ),
+            Reading::Script => script::prove(self.file, before, after, draft),
             Reading::Template(templates) => templates.prove(draft, edited),
-        }
+        };
+        faults.extend(self.templated.prove(self.file, before, after, draft));
+        faults
+    }
+}
+
+/// Documents in which no fix is better than a limit.
+struct Limited<'l, 't> {
+    documents: &'l mut dyn Documents<'t>,
+    limit: Option<Reason>,
+}
+
+impl<'t> Documents<'t> for Limited<'_, 't> {
+    fn scope(&self, start: usize) -> Scope {
+        let mut scope = self.documents.scope(start);
+        scope.restrict(self.limit.clone());
+        scope
+    }
+
+    fn insists_on(&self, start: usize) -> bool {
+        self.documents.insists_on(start)
+    }
+
+    fn reviewed(&mut self, document: OpenDocument<'t>) -> Option<OpenDocument<'t>> {
+        self.documents.reviewed(document)
     }
 }

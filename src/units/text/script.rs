@@ -1,108 +1,102 @@
-//! A shell script, a systemd unit or an environment file, with its here-documents.
+//! A shell script, a systemd unit or an environment file.
 
-use crate::diagnostic::{FileId, Operation};
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use super::here_documents;
+use crate::diagnostic::{Applicability, Diagnostic, DiagnosticId, FileId, Operation, Reason};
 use crate::rules::{self, Scope};
-use crate::syntax::action;
-use crate::syntax::shell;
-use crate::syntax::text::Span;
-use crate::units::draft::{Draft, Fault, OwnedEdit, UNWRITABLE, all_owners};
-use crate::units::reviewer::{Part, Reviewer};
+use crate::syntax::shell::{self, Change, Flaw, Reading, WordChange};
+use crate::units::draft::{Draft, Fault, OwnedEdit, Owners, UNWRITABLE, all_owners};
+use crate::units::reviewer::Reviewer;
+
+const LOSES_EFFECT: Reason = Reason::fixed(
+    Applicability::Manual,
+    "What would be deleted runs a command, sets a variable or holds a template's logic, so it must be deleted by hand.",
+);
+const SHIFTS_VALUE: Reason = Reason::fixed(
+    Applicability::Manual,
+    "Without it, the option before it could take the word after it for its value.",
+);
 
 pub(super) fn propose(reviewer: &Reviewer, file: FileId, script: &str, scope: &Scope, draft: &mut Draft) {
+    let mut reading = Reading::new(script);
     let mut cx = reviewer.context(scope.clone());
-    let here_documents = rules::check_script(&mut cx, script);
-    for diagnostic in cx.review.diagnostics {
-        for operation in &diagnostic.proposal.operations {
-            if let Operation::EditText(edit) = operation {
-                let owners = [diagnostic.id()].into();
-                draft.edits.push(OwnedEdit {
-                    file,
-                    edit: edit.clone(),
-                    owners,
-                });
-            }
-        }
-        draft.diagnostics.push(diagnostic);
-    }
+    rules::check_script(&mut cx, &mut reading);
+    let diagnostics = each_once(cx.review.diagnostics);
+    write_changes(&reading, file, &diagnostics, draft);
+    draft.diagnostics.extend(diagnostics);
     draft.notes.absorb(cx.review.notes);
-    let mut outside = 0;
-    for here in here_documents {
-        quoted_manifests(reviewer, script, outside..here.body.start, draft);
-        outside = here.body.end;
-        let source_map = Part {
-            outer: reviewer.source_map,
-            start: here.body.start,
-        };
-        let scope = rules::here_document_scope(scope, &script[here.opening]);
-        let inner = reviewer.embedded(&script[here.body.clone()], &source_map, &scope);
-        for OwnedEdit { edit, owners, .. } in inner.edits {
-            draft.edits.push(OwnedEdit {
-                file,
-                edit: edit.shifted(here.body.start),
-                owners,
-            });
+    here_documents::propose(reviewer, file, &reading, scope, draft);
+}
+
+/// A variable that two components are given is reviewed for each, and only the first can have a fix.
+fn each_once(all: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut places = HashMap::new();
+    let mut kept: Vec<Diagnostic> = Vec::new();
+    for diagnostic in all {
+        let place = *places.entry(diagnostic.id()).or_insert(kept.len());
+        match kept.get_mut(place) {
+            Some(known) if diagnostic.proposal.applicability() < known.proposal.applicability() => *known = diagnostic,
+            Some(_) => {}
+            None => kept.push(diagnostic),
         }
-        draft.diagnostics.extend(inner.diagnostics);
-        draft.notes.absorb(inner.notes);
-        draft.faults.extend(inner.faults);
-        draft.ties.extend(inner.ties);
     }
-    quoted_manifests(reviewer, script, outside..script.len(), draft);
+    kept
 }
 
-/// Manifests that a script builds in quotes, with `echo` or `printf`, cannot be read.
-fn quoted_manifests(reviewer: &Reviewer, script: &str, commands: Span, draft: &mut Draft) {
-    let source_map = Part {
-        outer: reviewer.source_map,
-        start: commands.start,
+fn write_changes(reading: &Reading, file: FileId, diagnostics: &[Diagnostic], draft: &mut Draft) {
+    let mut changes: Vec<WordChange> = Vec::new();
+    let mut owners: Vec<Vec<DiagnosticId>> = Vec::new();
+    let mut places = HashMap::new();
+    for diagnostic in diagnostics {
+        for operation in &diagnostic.proposal.operations {
+            let Operation::EditText(change) = operation else {
+                continue;
+            };
+            // The proposals for the entries of one value share their edits.
+            let edits = match &change.change {
+                Change::Delete => None,
+                Change::EditValue(edits) => Some(Arc::as_ptr(edits)),
+            };
+            let place = *places.entry((change.word, edits)).or_insert(changes.len());
+            if place == changes.len() {
+                changes.push(change.clone());
+                owners.push(Vec::new());
+            }
+            owners[place].push(diagnostic.id());
+        }
+    }
+    let owners: Vec<Owners> = owners.into_iter().map(Owners::from).collect();
+    let owners_of = |changes: &[usize]| match changes {
+        [only] => owners[*only].clone(),
+        _ => all_owners(changes.iter().map(|change| &owners[*change])),
     };
-    let commands = &script[commands];
-    if let Some(offset) = rules::not_analysed::quoted_manifest(reviewer.target(), commands) {
-        draft.diagnostics.extend(reviewer.through(&source_map).not_analysed(
-            commands,
-            offset,
-            rules::not_analysed::QUOTED_MANIFEST,
-        ));
+    match shell::rewrite(reading, &changes) {
+        Ok(edits) => draft.edits.extend(edits.into_iter().map(|served| OwnedEdit {
+            file,
+            owners: owners_of(&served.changes),
+            edit: served.edit,
+        })),
+        Err(refusals) => draft.faults.extend(refusals.iter().map(|refusal| {
+            let reason = match refusal.flaw {
+                Flaw::LosesEffect => LOSES_EFFECT,
+                Flaw::ShiftsValue => SHIFTS_VALUE,
+                Flaw::ReadsDifferently => UNWRITABLE,
+            };
+            Fault::of_one(&owners_of(&refusal.changes), reason)
+        })),
     }
 }
 
-/// What deleting or respelling arguments must leave as it was.
-#[derive(PartialEq, Eq)]
-struct Outline<'s> {
-    commands: usize,
-    here_documents: usize,
-    redirections: Vec<&'s str>,
-    ends_open: bool,
-    /// The actions of a template that do more than print.
-    statements: Vec<&'s str>,
-}
-
-fn outline(script: &str) -> Outline<'_> {
-    let split = shell::split(script);
-    let mut statements = Vec::new();
-    for word in split.commands.iter().flat_map(|command| &command.words) {
-        let word = &script[word.clone()];
-        statements.extend(
-            action::all(word)
-                .filter(|action| !action.only_prints)
-                .map(|action| &word[action.span]),
-        );
-    }
-    Outline {
-        commands: split.commands.len(),
-        here_documents: split.here_documents.len(),
-        redirections: split
-            .redirections
-            .iter()
-            .map(|span| script[span.clone()].trim_end())
-            .collect(),
-        ends_open: split.ends_open,
-        statements,
-    }
-}
-
-/// Splits the edited script again.
+/// Each changed word has been proved in its layer, and each here-document by itself. This shows that together they
+/// leave the script its shape.
 pub(super) fn prove(file: FileId, before: &str, after: &str, draft: &Draft) -> Vec<Fault> {
+    let outline = |source: &str| {
+        let script = &Reading::new(source).top().script;
+        (script.here_documents.len(), script.unclosed.len())
+    };
     if outline(before) == outline(after) {
         return Vec::new();
     }

@@ -1,0 +1,18 @@
+//! Shell scripts, systemd units and environment files.
+
+mod lists;
+mod unread;
+mod variables;
+mod walk;
+
+use crate::rules::checks::Checks;
+use crate::rules::context::Context;
+use crate::syntax::shell::Reading;
+
+/// Reviews every command of a script. It opens the layers that hold more, but no here-document of YAML.
+pub fn review(cx: &mut Context, reading: &mut Reading, checks: &'static Checks) {
+    let found = walk::walk(cx, reading, checks);
+    let groups = variables::group(reading, found.starts, found.assignments);
+    lists::review(cx, reading, checks, &groups);
+    unread::report(cx, reading, &groups, found.unread);
+}

@@ -1,0 +1,74 @@
+//! The parts of a script that may give a component arguments, and cannot be read as such.
+
+use super::lists::Group;
+use crate::catalog::Component;
+use crate::diagnostic::Severity;
+use crate::rules::args::gate::GATES_FLAG;
+use crate::rules::args::review::Program;
+use crate::rules::context::Context;
+use crate::rules::file::not_analysed;
+use crate::syntax::shell::Reading;
+use crate::syntax::stand_in;
+
+const COMPUTED: &str = "an argument is computed when the script is run or rendered";
+
+pub struct Unread {
+    pub offset: usize,
+    pub text: String,
+    pub cause: &'static str,
+}
+
+/// Each is only news if it names something that the target has removed.
+pub fn report(cx: &mut Context, reading: &Reading, groups: &[Group], unread: Vec<Unread>) {
+    let mut components = Vec::new();
+    for group in groups {
+        let Program::Component(component) = group.program else {
+            continue;
+        };
+        if !components.contains(&component) {
+            components.push(component);
+        }
+        for word in group.lists.iter().flat_map(|list| &list.words) {
+            // What a substitution runs has flags of its own, and so has the program that prints an option's value.
+            let value = reading.value(*word);
+            let own = value.trim_start_matches(stand_in::is_unknown);
+            if own.len() < value.len() && own.starts_with("--") {
+                let joined = Unread {
+                    offset: reading.word_in_file(*word).start,
+                    text: own.to_owned(),
+                    cause: COMPUTED,
+                };
+                joined.report(cx, &[component]);
+            }
+            let gives_arguments = value.starts_with(stand_in::is_unknown) || value.contains(GATES_FLAG);
+            for unknown in reading.unknowns(*word).filter(|_| gives_arguments) {
+                let runs_program = unknown.text.starts_with("$(") && !unknown.text.contains("echo ");
+                if unknown.text.contains(['=', '-']) && !runs_program {
+                    let computed = Unread {
+                        offset: unknown.span_in_file.start,
+                        text: unknown.text.replace(":-", " "),
+                        cause: COMPUTED,
+                    };
+                    computed.report(cx, &[component]);
+                }
+            }
+        }
+    }
+    for part in unread {
+        part.report(cx, &components);
+    }
+}
+
+impl Unread {
+    fn report(self, cx: &mut Context, components: &[Component]) {
+        let mut named: Vec<&str> = components.iter().map(|component| component.name()).collect();
+        if !named.is_empty() {
+            named.push(GATES_FLAG);
+        }
+        named.push(&self.text);
+        let finding = not_analysed::finding(cx.target(), &named.join(" "), self.offset, self.cause);
+        if finding.severity == Severity::Error {
+            cx.report(finding);
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! Follows the variables on a component's command line to what the script assigns them.
+
+use hashbrown::{HashMap, HashSet};
+
+use super::lists::{Form, Group, List};
+use crate::rules::args::command::component_of_variable;
+use crate::rules::args::gate::GATES_FLAG;
+use crate::rules::args::review::Program;
+use crate::rules::limits::Limit;
+use crate::syntax::shell::{Grammar, Reading, Reference, WordId};
+use crate::syntax::stand_in;
+use crate::syntax::text::{self, Span};
+
+pub enum Assigned {
+    /// A word's value, from an offset on.
+    Text { word: WordId, start: usize },
+    /// The elements of an array, or the words of a text that is open already.
+    Words(Vec<WordId>),
+}
+
+pub struct Assignment {
+    pub name: String,
+    pub value: Assigned,
+    pub span_in_file: Span,
+    /// It is written `+=`.
+    pub appends: bool,
+    pub is_exported: bool,
+    pub limit: Option<Limit>,
+}
+
+/// A place that reads a variable.
+struct Reader {
+    offset: usize,
+    /// It does something else if the variable is empty.
+    tests: bool,
+}
+
+/// The assignments from one that starts afresh to the next that does so after the variable was read. Functions often
+/// share a name for what each gives to another program.
+#[derive(Default)]
+struct Life {
+    assignments: Vec<Assignment>,
+    /// Those that it has been followed for.
+    programs: Vec<Program>,
+}
+
+#[derive(Default)]
+struct Variable {
+    lives: Vec<Life>,
+    /// In order.
+    readers: Vec<Reader>,
+    /// The offsets of the readers that give it to a component, as it is.
+    followed: HashSet<usize>,
+    /// Some reader would be left with an empty word, or gives it to another component.
+    is_shared: bool,
+}
+
+/// A list, and the variable that holds it.
+struct Held {
+    program: Program,
+    list: List,
+    variable: Option<String>,
+}
+
+struct Follower<'r> {
+    reading: &'r mut Reading,
+    variables: HashMap<String, Variable>,
+    held: Vec<Held>,
+}
+
+/// A command line without variables is a group by itself. The others are one group for each program.
+pub fn group(reading: &mut Reading, starts: Vec<Group>, assignments: Vec<Assignment>) -> Vec<Group> {
+    let named = assignments.iter().filter_map(|assignment| {
+        let program = Program::Component(component_of_variable(&assignment.name)?);
+        Some((assignment.name.clone(), assignment.span_in_file.start, program))
+    });
+    let named: Vec<_> = named.collect();
+    if starts.is_empty() && named.is_empty() {
+        return starts;
+    }
+    let mut follower = Follower {
+        variables: variables(reading, assignments),
+        reading,
+        held: Vec::new(),
+    };
+    let mut groups = Vec::new();
+    for start in starts {
+        let mut has_variables = start.has_variables;
+        for list in &start.lists {
+            has_variables |= follower.follow_list(start.program, list);
+        }
+        if has_variables {
+            follower.held.extend(start.lists.into_iter().map(|list| Held {
+                program: start.program,
+                list,
+                variable: None,
+            }));
+        } else {
+            groups.push(start);
+        }
+    }
+    for (name, offset, program) in named {
+        follower.follow_variable(program, &name, offset, None);
+    }
+    let mut next = 0;
+    while let Some(Held {
+        program,
+        list,
+        variable,
+    }) = follower.held.get(next)
+    {
+        if variable.is_some() {
+            follower.follow_list(*program, &list.clone());
+        }
+        next += 1;
+    }
+    groups.extend(follower.into_groups());
+    groups
+}
+
+fn variables(reading: &Reading, mut assignments: Vec<Assignment>) -> HashMap<String, Variable> {
+    let mut variables: HashMap<String, Variable> = HashMap::new();
+    for assignment in &assignments {
+        variables.entry_ref(&assignment.name).or_default();
+    }
+    let lines = text::lines(reading.source()).filter(|(_, line)| !line.trim_start().starts_with('#'));
+    for (line_start, line) in lines {
+        for (at, _) in line.match_indices('$') {
+            if let Some(reference) = Reference::at_start(&line[at..])
+                && let Some(variable) = variables.get_mut(reference.name)
+            {
+                variable.readers.push(Reader {
+                    offset: line_start + at,
+                    tests: !reference.is_plain(),
+                });
+            }
+        }
+    }
+    assignments.sort_by_key(|assignment| assignment.span_in_file.start);
+    for assignment in assignments {
+        let variable = variables.entry_ref(&assignment.name).or_default();
+        let is_read_in = |span: Span| {
+            let next = variable.readers.partition_point(|reader| reader.offset < span.start);
+            variable
+                .readers
+                .get(next)
+                .is_some_and(|reader| reader.offset < span.end)
+        };
+        let is_fresh = !assignment.appends && !is_read_in(assignment.span_in_file.clone());
+        let last = variable.lives.last().and_then(|life| life.assignments.last());
+        if last.is_none_or(|last| is_fresh && is_read_in(last.span_in_file.end..assignment.span_in_file.start)) {
+            variable.lives.push(Life::default());
+        }
+        if let Some(life) = variable.lives.last_mut() {
+            life.assignments.push(assignment);
+        }
+    }
+    variables
+}
+
+impl Follower<'_> {
+    /// Returns whether the list reads a variable that the script assigns.
+    fn follow_list(&mut self, program: Program, list: &List) -> bool {
+        let mut has_variables = false;
+        let mut follows_gates_flag = false;
+        for &word in &list.words {
+            let value = &self.reading.value(word)[list.start..];
+            let after_gates_flag = value.trim_start_matches('-').strip_prefix(GATES_FLAG);
+            let is_value_word = std::mem::replace(&mut follows_gates_flag, after_gates_flag == Some(""));
+            let form = if list.form == Form::Gates || after_gates_flag.is_some() || is_value_word {
+                Form::Gates
+            } else if list.form == Form::Words && value.chars().all(stand_in::is_unknown) {
+                Form::Words
+            } else {
+                continue;
+            };
+            let is_split = self.reading.word(word).is_split;
+            for unknown in self.reading.unknowns(word).collect::<Vec<_>>() {
+                let Some(reference) = Reference::at_start(&unknown.text) else {
+                    continue;
+                };
+                let Some(variable) = self.variables.get_mut(reference.name) else {
+                    continue;
+                };
+                has_variables = true;
+                // An emptied variable must leave no word among words, and one after an option.
+                variable.is_shared |= match form {
+                    Form::Gates => is_value_word && is_split,
+                    _ => !is_split && !reference.is_whole_array(),
+                };
+                let span = unknown.span_in_file;
+                let first = variable.readers.partition_point(|reader| reader.offset < span.start);
+                let inside = variable.readers[first..]
+                    .iter()
+                    .take_while(|reader| reader.offset < span.end);
+                variable.followed.extend(inside.map(|reader| reader.offset));
+                self.follow_variable(program, reference.name, span.start, Some(form));
+            }
+        }
+        has_variables
+    }
+
+    /// `form` is `None` for a variable that is only known by its name.
+    fn follow_variable(&mut self, program: Program, name: &str, offset: usize, form: Option<Form>) {
+        let Some(variable) = self.variables.get_mut(name) else {
+            return;
+        };
+        let has_begun = |life: &Life| life.assignments[0].span_in_file.start <= offset;
+        let index = variable.lives.partition_point(has_begun).saturating_sub(1);
+        let life = &mut variable.lives[index];
+        let is_first = life.programs.is_empty();
+        // A gate means the same to every component.
+        if life.programs.contains(&program) || !is_first && form != Some(Form::Words) {
+            return;
+        }
+        life.programs.push(program);
+        variable.is_shared |= !is_first;
+        for assignment in &mut life.assignments {
+            let limit = assignment.limit.max((!is_first).then_some(Limit::OtherComponent));
+            let list = match assignment.value {
+                Assigned::Text { word, start } if form == Some(Form::Gates) => List {
+                    words: vec![word],
+                    start,
+                    form: Form::Gates,
+                    limit,
+                },
+                Assigned::Text { word, start } => {
+                    let words = self.reading.open(word, start, Grammar::Arguments).arguments();
+                    assignment.value = Assigned::Words(words.clone());
+                    List::of_words(words, limit)
+                }
+                Assigned::Words(ref words) => List {
+                    form: form.unwrap_or(Form::Words),
+                    ..List::of_words(words.clone(), limit)
+                },
+            };
+            self.held.push(Held {
+                program,
+                list,
+                variable: Some(name.to_owned()),
+            });
+        }
+    }
+
+    fn into_groups(self) -> Vec<Group> {
+        let variables = self.variables.iter();
+        let doubted = variables.filter(|(name, variable)| variable.has_other_readers(name));
+        let doubted: HashSet<&String> = doubted.map(|(name, _)| name).collect();
+        let mut groups: Vec<Group> = Vec::new();
+        for Held {
+            program,
+            mut list,
+            variable,
+        } in self.held
+        {
+            if variable.is_some_and(|name| doubted.contains(&name)) {
+                list.limit = list.limit.max(Some(Limit::SharedVariable));
+            }
+            match groups.iter_mut().find(|group| group.program == program) {
+                Some(group) => group.lists.push(list),
+                None => groups.push(Group {
+                    program,
+                    lists: vec![list],
+                    has_variables: true,
+                }),
+            }
+        }
+        groups
+    }
+}
+
+impl Variable {
+    fn has_other_readers(&self, name: &str) -> bool {
+        // Whoever reads one that is named after a component passes it on to that component.
+        let is_named = component_of_variable(name).is_some();
+        let is_other = |reader: &Reader| reader.tests || !is_named && !self.followed.contains(&reader.offset);
+        let mut assignments = self.lives.iter().flat_map(|life| &life.assignments);
+        self.is_shared || self.readers.iter().any(is_other) || !is_named && assignments.any(|one| one.is_exported)
+    }
+}

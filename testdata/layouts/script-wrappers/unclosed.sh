@@ -1,0 +1,2 @@
+echo "starting
+kubelet --network-plugin=cni

@@ -1,0 +1,41 @@
+//! Shell in files that are no scripts, which are read when they are named.
+
+use crate::support::{NEW_ROLE, OLD_ROLE, Repo};
+
+#[test]
+fn commands_are_fixed_in_dockerfiles_makefiles_and_markdown() {
+    const FLAG: &str = " --logtostderr=true";
+    let markdown = format!(
+        "# Nodes\n\nDon't pass `kubelet --network-plugin=cni` any more.\n\n\
+         ```console\n$ sudo kubelet{FLAG} --node-ip=<address>\n```\n\nThat's for this role:\n\n```yaml\n{OLD_ROLE}```\n"
+    );
+    for (name, text) in [
+        (
+            "Dockerfile",
+            format!("FROM scratch\nENV KUBELET_ARGS=\"--v=2{FLAG}\"\nRUN kubelet{FLAG} \\\n  --version\n"),
+        ),
+        (
+            "Makefile",
+            format!("KUBELET_ARGS := --v=2{FLAG}\nrun:\n\t@kube-proxy{FLAG} --config=$(CONFIG)\n"),
+        ),
+        ("notes.md", markdown),
+    ] {
+        let repo = Repo::new(&[(name, &text)]);
+        let left = repo.findings(&format!("fix --target 1.34 {name}"));
+        assert!(left.is_empty(), "{left:?}");
+        assert_eq!(repo.read(name), text.replace(FLAG, "").replace(OLD_ROLE, NEW_ROLE));
+    }
+}
+
+#[test]
+fn a_dockerfiles_list_of_words_is_said_to_be_unread() {
+    let repo = Repo::new(&[(
+        "Dockerfile",
+        "FROM scratch\nCMD [\"kubelet\", \"--network-plugin=cni\"]\n",
+    )]);
+    let findings = repo.findings("check --target 1.34 Dockerfile");
+    assert!(
+        findings.len() == 1 && findings[0]["rule"] == "file/not-analysed",
+        "{findings:?}"
+    );
+}
