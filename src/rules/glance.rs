@@ -22,7 +22,7 @@ impl Eq for Glance {}
 pub enum Seen<'t> {
     /// Without its quotes. A null is empty.
     Scalar(&'t str),
-    /// A template or a variable decides.
+    /// No rule can judge it: a template or a variable decides, or it is commented out.
     Dynamic,
     /// A map or a list on the lines below.
     Block,
@@ -195,6 +195,9 @@ fn is_dynamic(scalar: &str) -> bool {
 /// What the lines below add to the value on the line at `offset`; `None` if nothing.
 fn below(text: &str, offset: usize) -> Option<Seen<'_>> {
     let own = Line::at(text, text::line_start(text, offset));
+    if own.is_comment() {
+        return Some(Seen::Dynamic);
+    }
     let next = lines_below(text, own.start).find(|line| !line.is_blank())?;
     if own.key().is_some() && !is_inside(&next, &own) {
         return None;

@@ -72,7 +72,7 @@ fn check_storage(cx: &mut Context, tree: &mut Tree, object: &Object) {
 
 fn check_custom_resource(cx: &mut Context, tree: &mut Tree, object: &Object) {
     // Most objects that are parsed name none of the labels, and need no walk.
-    if tree.text().contains("beta.kubernetes.io") {
+    if tree.text()[tree.span(object.node)].contains("beta.kubernetes.io") {
         RENAMING.check_custom_resource(cx, tree, object);
     }
 }

@@ -60,7 +60,7 @@ pub static RULE: Tightening = Tightening {
 fn search(subject: &Subject) -> Vec<Refusal> {
     let tree = subject.tree;
     let mut refusals = Vec::new();
-    if tree.text().contains(KEYS) {
+    if tree.text()[tree.span(subject.object.node)].contains(KEYS) {
         tree.walk(subject.object.node, &mut |slot| {
             let list = tree.value(slot);
             if let Some(items) = tree.get(list, KEYS).and_then(|_| tree.get(list, "items")) {

@@ -1,5 +1,7 @@
 //! A seccomp or AppArmor annotation that its field contradicts.
 
+use hashbrown::HashMap;
+
 use super::refusal::Refusal;
 use super::subject::Subject;
 use super::tightening::{Search, Tightening};
@@ -53,21 +55,20 @@ fn search(subject: &Subject, pod: &PodTemplate) -> Vec<Refusal> {
     else {
         return Vec::new();
     };
+    let named = |container: Id| Some((tree.str_at(container, "name")?, container));
+    let containers: HashMap<&str, Id> = pod.containers(tree).into_iter().filter_map(named).collect();
     let mut refusals = Vec::new();
     for slot in tree.entries(annotations) {
         let key = tree.key(slot);
         let Some((prefix, name)) = key.split_once('/') else {
             continue;
         };
-        let container = || {
-            let is_named = |container: &Id| tree.str_at(*container, "name") == Some(name);
-            pod.containers(tree).into_iter().find(is_named)
-        };
+        let container = containers.get(name).copied();
         let (field, since) = match prefix {
             "seccomp.security.alpha.kubernetes.io" if name == "pod" => (tree.at(spec, SECCOMP), 19),
-            "container.seccomp.security.alpha.kubernetes.io" => (container().and_then(|own| tree.at(own, SECCOMP)), 19),
+            "container.seccomp.security.alpha.kubernetes.io" => (container.and_then(|own| tree.at(own, SECCOMP)), 19),
             "container.apparmor.security.beta.kubernetes.io" => {
-                (container().and_then(|own| apparmor_field(subject, spec, own)), 30)
+                (container.and_then(|own| apparmor_field(subject, spec, own)), 30)
             }
             _ => continue,
         };

@@ -44,7 +44,7 @@ pub fn may_lack_image(containers: KeyInText) -> bool {
 /// It reads the whole text, and holds as soon as that has a second pod, so it does so once.
 pub fn may_mount_nothing(containers: KeyInText) -> bool {
     let text = containers.text;
-    if text.matches("containers:").count() != 1 {
+    if !text[containers.offset..].starts_with("containers:") || text.matches("containers:").count() != 1 {
         return true;
     }
     let mut mounts = Vec::new();

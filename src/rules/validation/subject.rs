@@ -1,5 +1,7 @@
 //! An object, and what is certain about it. In a template or a patch, what is unknown is not refused.
 
+use hashbrown::HashSet;
+
 use crate::diagnostic::Proposal;
 use crate::rules::context::Context;
 use crate::rules::objects::Object;
@@ -79,9 +81,9 @@ impl<'s> Subject<'s> {
     }
 
     /// The text at `path` in each item of the list under `key`. `None` unless those are all that it will have.
-    pub fn all_names(&self, map: Id, key: &str, path: &str) -> Option<Vec<&'s str>> {
+    pub fn all_names(&self, map: Id, key: &str, path: &str) -> Option<HashSet<&'s str>> {
         let Some(list) = self.tree.get(map, key) else {
-            return self.lacks(map, key).then(Vec::new);
+            return self.lacks(map, key).then(HashSet::new);
         };
         let is_complete = self.is_whole && !self.scope.is_patched && self.template.is_none() && self.tree.is_list(list);
         let names = self.tree.items(list).into_iter().map(|item| self.text_at(item, path));
