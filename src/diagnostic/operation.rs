@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::syntax::shell::WordChange;
+use crate::syntax::text::Edit;
 use crate::syntax::yaml::{Id, Mark};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,6 +12,8 @@ pub enum Operation {
     ChangeTree(Range<Mark>),
     /// A change to one word of a script.
     EditText(WordChange),
+    /// Gives a whole comment above the document's object a new text.
+    EditComment(Edit),
     /// Puts this comment in place of the document's object.
     DeleteDocument { comment: String },
     /// Adds a document of this data after the one at hand.

@@ -35,6 +35,8 @@ pub struct OpenDocument<'t> {
     deletion: Option<Owned<String>>,
     /// The documents that are to follow it.
     additions: Vec<Owned<Value>>,
+    /// The comments that are to say something else.
+    comments: Vec<Owned<Edit>>,
 }
 
 impl<'t> OpenDocument<'t> {
@@ -47,6 +49,7 @@ impl<'t> OpenDocument<'t> {
             ownership: Ownership::of(diagnostics),
             deletion: None,
             additions: Vec::new(),
+            comments: Vec::new(),
         };
         for diagnostic in diagnostics {
             for operation in &diagnostic.proposal.operations {
@@ -58,6 +61,10 @@ impl<'t> OpenDocument<'t> {
                             owners: owners(),
                         })
                     }
+                    Operation::EditComment(edit) => document.comments.push(Owned {
+                        what: edit.clone(),
+                        owners: owners(),
+                    }),
                     Operation::CreateDocument(data) => document.additions.push(Owned {
                         what: data.clone(),
                         owners: owners(),
@@ -105,12 +112,17 @@ impl<'t> OpenDocument<'t> {
             meanings.extend(meaning_of(&Value::Null));
             owners.push(deletion.owners.clone());
         } else {
+            let mut meaning = self.tree.meaning();
+            for Owned { what, owners } in &self.comments {
+                meaning.replace_comment(&self.tree.text()[what.span.clone()], &what.text);
+                edit(what.clone(), owners);
+            }
             let printed = self.tree.edits();
             let spans = printed.iter().map(|placed| &placed.edit.span);
             for (owners, placed) in self.ownership.of_edits(&self.tree, spans).iter().zip(printed) {
                 edit(placed.edit, owners);
             }
-            meanings.push(self.tree.meaning());
+            meanings.push(meaning);
         }
         for addition in &self.additions {
             edit(document_after(&self.tree, &addition.what), &addition.owners);

@@ -200,3 +200,17 @@ fn a_run_killed_between_two_renames_is_finished_by_the_next() {
         }
     }
 }
+
+#[test]
+fn an_editors_schema_comment_follows_its_object() {
+    let role = |version: &str| {
+        format!(
+            "---\n# yaml-language-server: $schema=https://example.com/v1beta1/role-rbac-{version}.json\n\
+             apiVersion: rbac.authorization.k8s.io/{version}\nkind: Role\nmetadata: {{name: reader}}\n"
+        )
+    };
+    let repo = Repo::new(&[]);
+    repo.write("roles.yaml", role("v1beta1").repeat(2));
+    repo.run("fix --target 1.34");
+    assert_eq!(repo.read("roles.yaml"), role("v1").repeat(2));
+}

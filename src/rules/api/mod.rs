@@ -15,6 +15,7 @@ mod pod_security;
 pub(super) mod reference;
 mod retired;
 mod route_finding;
+mod schema_comment;
 pub(super) mod stale_match;
 pub(super) mod unseen;
 pub mod values_override;

@@ -1,5 +1,6 @@
 //! The fix that converts a whole object.
 
+use super::schema_comment;
 use crate::catalog::{OLDEST, Version};
 use crate::diagnostic::{Applicability, FilledHole, Finding, Operation, Proposal};
 use crate::rules::context::Context;
@@ -69,6 +70,9 @@ impl<'f> ObjectFix<'f> {
         match &self.conversion {
             Conversion::Move(route) => {
                 proposal.holds_from = route.holds_from;
+                if !is_record && cx.template.is_none() && self.object.node == tree.root() {
+                    schema_comment::follow(tree, route, &mut proposal);
+                }
                 if cx.scope.is_from_helm && both_groups_are_served(cx, route) {
                     proposal.add_doubt(if is_record { RECORD_GROUP_CHANGE } else { GROUP_CHANGE });
                 } else if cx.scope.is_from_helm && !is_record {

@@ -40,6 +40,14 @@ impl Meaning {
         self.comments.iter().all(|comment| kept.any(|other| other == *comment))
     }
 
+    /// Expects `new` in place of one comment `old`.
+    pub fn replace_comment(&mut self, old: &str, new: &str) {
+        if let Ok(at) = self.comments.binary_search(&text_digest(old.trim_end())) {
+            self.comments[at] = text_digest(new.trim_end());
+            self.comments.sort_unstable();
+        }
+    }
+
     pub fn has_items(&self) -> bool {
         !self.items.is_empty()
     }

@@ -203,7 +203,10 @@ impl Proposer<'_, '_> {
         {
             match operation {
                 Operation::Guard(guard) => all_guards.push(guard),
-                Operation::DeleteDocument { .. } | Operation::CreateDocument(_) | Operation::EditText(_) => {
+                Operation::DeleteDocument { .. }
+                | Operation::CreateDocument(_)
+                | Operation::EditText(_)
+                | Operation::EditComment(_) => {
                     return None;
                 }
                 Operation::ChangeTree(_) | Operation::MigrateValues(_) => {}
