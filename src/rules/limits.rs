@@ -17,6 +17,7 @@ pub enum Limit {
     UnknownOrder,
     /// A flag that takes a value has none in sight.
     MissingValue,
+    SplitValue,
     ReplacesMachines,
     /// The words may not be what they seem.
     Garbled,
@@ -62,6 +63,10 @@ impl Limit {
             Self::UnknownOrder => (
                 Unsafe,
                 "Another setting may apply too, and which of them counts is only known when the script runs.",
+            ),
+            Self::SplitValue => (
+                Unsafe,
+                "A variable on this command line holds a value with more flags after it.",
             ),
             Self::MissingValue => (Unsafe, "Its value is not beside it, and must go with it."),
             Self::Garbled => (

@@ -26,14 +26,17 @@ impl Syntax {
             .find(|line| !says_nothing(line))
             .unwrap_or_default();
         let is_entry = first.split_once(':').is_some_and(|(key, rest)| {
-            !key.trim().contains([' ', '=']) && (rest.is_empty() || rest.starts_with([' ', '\t']))
+            !key.is_empty() && !key.trim().contains([' ', '=']) && (rest.is_empty() || rest.starts_with([' ', '\t']))
         });
         let is_json_list = first
             .strip_prefix('[')
             .map(str::trim_start)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('{'));
+        let group = first.strip_prefix("{ ").and_then(|rest| rest.split_whitespace().next());
+        let is_shell_group =
+            group.is_some_and(|word| !word.contains([':', '"', '\'', '#', '}']) && !first.contains(" : "));
         let is_yaml = is_entry || is_json_list || ["---", "- ", "{"].iter().any(|start| first.starts_with(start));
-        if is_yaml && !text.starts_with("#!") {
+        if is_yaml && !is_shell_group && !text.starts_with("#!") {
             Self::Yaml
         } else {
             Self::Script
@@ -59,6 +62,13 @@ fn says_nothing(line: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_brace_or_a_colon_can_start_a_command() {
+        assert_eq!(Syntax::guess("{ kubelet --v=2; } >log\n"), Syntax::Script);
+        assert_eq!(Syntax::guess(": \"${A:=b}\"\n"), Syntax::Script);
+        assert_eq!(Syntax::guess("{ kind: Pod }\n"), Syntax::Yaml);
+    }
 
     #[test]
     fn the_line_after_a_substitution_decides() {

@@ -199,14 +199,9 @@ impl Launch {
             let (before, word) = (words[at - 1], words[at]);
             let is_value = before.starts_with('-') && !before.contains('=');
             let is_run = before == "--" || !is_value && (enters_container || !has_subcommand || word.contains("bin/"));
-            let has_flags = |launch: &Self| {
-                words
-                    .get(launch.first_argument)
-                    .is_some_and(|next| next.starts_with("--"))
-            };
             let is_one_name = !word.starts_with('-') && !word.contains(char::is_whitespace);
-            if let Some(launch) = Self::at(words, at).filter(|launch| is_run && is_one_name && has_flags(launch)) {
-                return Some(launch);
+            if let Some(launch) = Self::at(words, at).filter(|_| is_run && is_one_name) {
+                return are_flags(&words[launch.first_argument..]).then_some(launch);
             }
             has_subcommand |= !is_value && word.starts_with(char::is_alphabetic) && Wrapper::named(word).is_none();
         }
@@ -235,6 +230,15 @@ impl Launch {
     }
 }
 
+/// Whether there are flags, and no words but their values, as there would be in a sentence.
+fn are_flags(words: &[&str]) -> bool {
+    let is_stray = |pair: &[&str]| {
+        let awaits_value = pair[0].starts_with('-') && !pair[0].contains('=');
+        !awaits_value && pair[1].starts_with(char::is_alphabetic)
+    };
+    words.first().is_some_and(|first| first.starts_with("--")) && !words.windows(2).any(is_stray)
+}
+
 fn is_container_engine(word: &str) -> bool {
     ["docker", "podman", "nerdctl"].contains(&base_name(word))
 }
@@ -255,9 +259,9 @@ pub fn program_of_variable(name: &str) -> Option<String> {
 
 /// Whether a program only looks for its arguments or reports them, so that none of them is run.
 pub fn only_speaks(program: &str) -> bool {
-    const NAMES: [&str; 17] = [
-        "sed", "awk", "test", "[", ":", "pkill", "killall", "git", "man", "die", "fail", "warn", "warning", "error",
-        "info", "debug", "usage",
+    const NAMES: [&str; 16] = [
+        "sed", "awk", "test", "[", "pkill", "killall", "git", "man", "die", "fail", "warn", "warning", "error", "info",
+        "debug", "usage",
     ];
     NAMES.contains(&program) || program.ends_with("grep") || program.starts_with("log") || program.contains("::log")
 }

@@ -18,7 +18,12 @@ pub(super) fn deletion(reading: &Reading, layer: &Layer, first: &Word, last: &Wo
     }
     let line_start = source[..words.start].trim_end_matches([' ', '\t']).len();
     let starts_line = source[..line_start].ends_with('\n');
-    if starts_line && let Some(line_end) = source[after.clone()].find('\n') {
+    // After `a\`, only the next line's indentation parts the words.
+    let is_parted = !source[before.clone()].starts_with('\\');
+    if starts_line
+        && is_parted
+        && let Some(line_end) = source[after.clone()].find('\n')
+    {
         return line_start..after.start + line_end + 1;
     }
     // A layer's text lacks the continuations that the layers around it have taken out.

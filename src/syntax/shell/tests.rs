@@ -143,6 +143,7 @@ fn a_word_goes_with_the_blanks_that_it_needed() {
     for (source, expected) in [
         ("a -x b -x -x; c", Ok("a b; c")),
         ("a -x \\\n  b \\\n  -x \\\n  c \\\n  -x\n", Ok("a \\\n  b \\\n  c\n")),
+        ("a\\\n  -x \\\nb", Ok("a\\\n  b")),
         ("a 2 -x>b", Ok("a 2 >b")),
         ("a=(-x b -x)", Ok("a=(b)")),
         ("a=(\n  b # c\n  -x\n  -x # d\n  -x\n)", Ok("a=(\n  b # c\n  # d\n)")),

@@ -115,7 +115,7 @@ impl Filters {
 
 fn names(text: &str) -> impl Iterator<Item = &str> {
     let names = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    names.filter(|name| name.len() > 1)
+    names.filter(|name| name.len() > 1 && !["true", "false"].contains(name))
 }
 
 /// The names that stand more or less often in the new text. A placeholder is replaced in each of its copies.

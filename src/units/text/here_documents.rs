@@ -1,4 +1,4 @@
-//! The YAML that a script holds: in here-documents, which are read, and in quotes, which are not.
+//! The texts that a script writes: here-documents, which are read, and manifests in quotes, which are not.
 
 use hashbrown::HashSet;
 
@@ -37,59 +37,96 @@ impl SourceMap for Body<'_> {
     }
 }
 
-pub(super) fn propose(reviewer: &Reviewer, file: FileId, reading: &Reading, scope: &Scope, draft: &mut Draft) {
-    let filters = Filters::of(reading);
-    let mut read: Vec<Span> = filters.spans_in_file.clone();
-    for layer in reading.layers() {
-        read.extend(
-            layer
-                .script
-                .comments()
-                .map(|comment| reading.span_in_file(layer, comment)),
-        );
-        let documents = layer.script.here_documents.iter();
-        for here in documents.filter(|here| reading.holds_yaml(layer, here)) {
-            let span = reading.span_in_file(layer, &here.body);
-            let old = &reading.source()[span.clone()];
-            let dedented = Dedented::new(old);
-            let source_map = Body {
-                outer: reviewer.source_map,
-                start: span.start,
-                dedented: &dedented,
-            };
-            let scope = rules::here_document_scope(scope, &layer.text[here.opening.clone()]);
-            let inner = reviewer.embedded(&dedented.text, &source_map, &scope);
-            let edits: Vec<Edit> = inner
-                .edits
-                .iter()
-                .map(|owned| dedented.edit_of_source(&owned.edit))
-                .collect();
-            if inner.edited.is_some() {
-                let owners = all_owners(inner.edits.iter().map(|owned| &owned.owners));
-                let new =
-                    text::apply(old, &edits).filter(|new| Some(&*Dedented::new(new).text) == inner.edited.as_deref());
-                let objection = match new {
-                    Some(new) => {
-                        objection(layer, here, old, &new).or_else(|| filters.objection(layer, here, old, &new))
-                    }
-                    None => Some(UNWRITABLE),
-                };
-                draft
-                    .faults
-                    .extend(objection.map(|reason| Fault::of_one(&owners, reason)));
-            }
-            for (OwnedEdit { owners, .. }, edit) in inner.edits.into_iter().zip(edits) {
-                let edit = edit.shifted(span.start);
-                draft.edits.push(OwnedEdit { file, edit, owners });
-            }
-            draft.diagnostics.extend(inner.diagnostics);
-            draft.notes.absorb(inner.notes);
-            draft.faults.extend(inner.faults);
-            draft.ties.extend(inner.ties);
-            read.push(span);
+pub(super) struct HereDocuments<'h> {
+    reviewer: &'h Reviewer<'h>,
+    file: FileId,
+    reading: &'h Reading,
+    filters: Filters,
+}
+
+impl<'h> HereDocuments<'h> {
+    pub fn new(reviewer: &'h Reviewer, file: FileId, reading: &'h Reading) -> Self {
+        Self {
+            reviewer,
+            file,
+            reading,
+            filters: Filters::of(reading),
         }
     }
-    quoted_manifests(reviewer, reading.source(), read, draft);
+
+    /// `of_words` are the edits that the script's own words get.
+    pub fn propose(&self, scope: &Scope, mut of_words: Vec<OwnedEdit>, draft: &mut Draft) {
+        of_words.sort_by_key(|owned| owned.edit.span.start);
+        let mut read: Vec<Span> = self.filters.spans_in_file.clone();
+        for layer in self.reading.layers() {
+            let comments = layer.script.comments();
+            read.extend(comments.map(|comment| self.reading.span_in_file(layer, comment)));
+            for here in &layer.script.here_documents {
+                let span = self.reading.span_in_file(layer, &here.body);
+                if self.reading.holds_yaml(layer, here) {
+                    self.yaml(layer, here, &span, scope, draft);
+                    read.push(span);
+                } else {
+                    draft.faults.extend(self.filtered_script(layer, here, &span, &of_words));
+                }
+            }
+        }
+        draft.edits.extend(of_words);
+        quoted_manifests(self.reviewer, self.reading.source(), read, draft);
+    }
+
+    fn yaml(&self, layer: &Layer, here: &HereDocument, span: &Span, scope: &Scope, draft: &mut Draft) {
+        let old = &self.reading.source()[span.clone()];
+        let dedented = Dedented::new(old);
+        let source_map = Body {
+            outer: self.reviewer.source_map,
+            start: span.start,
+            dedented: &dedented,
+        };
+        let scope = rules::here_document_scope(scope, &layer.text[here.opening.clone()]);
+        let inner = self.reviewer.embedded(&dedented.text, &source_map, &scope);
+        let edits = inner.edits.iter().map(|owned| dedented.edit_of_source(&owned.edit));
+        let edits: Vec<Edit> = edits.collect();
+        if let Some(meant) = &inner.edited {
+            let objection = match text::apply(old, &edits).filter(|new| Dedented::new(new).text == *meant) {
+                Some(new) => {
+                    objection(layer, here, old, &new).or_else(|| self.filters.objection(layer, here, old, &new))
+                }
+                None => Some(UNWRITABLE),
+            };
+            let owners = all_owners(inner.edits.iter().map(|owned| &owned.owners));
+            draft
+                .faults
+                .extend(objection.map(|reason| Fault::of_one(&owners, reason)));
+        }
+        for (OwnedEdit { owners, .. }, edit) in inner.edits.into_iter().zip(edits) {
+            draft.edits.push(OwnedEdit {
+                file: self.file,
+                edit: edit.shifted(span.start),
+                owners,
+            });
+        }
+        draft.diagnostics.extend(inner.diagnostics);
+        draft.notes.absorb(inner.notes);
+        draft.faults.extend(inner.faults);
+        draft.ties.extend(inner.ties);
+    }
+
+    /// A here-document that is a script or a unit has been reviewed with the rest, but may go through a filter too.
+    fn filtered_script(&self, layer: &Layer, here: &HereDocument, span: &Span, all: &[OwnedEdit]) -> Option<Fault> {
+        let first = all.partition_point(|owned| owned.edit.span.start < span.start);
+        let inside = all[first..].iter().take_while(|owned| owned.edit.span.end <= span.end);
+        let edits = inside.clone().map(|OwnedEdit { edit, .. }| {
+            Edit::new(edit.span.start - span.start..edit.span.end - span.start, &edit.text)
+        });
+        let edits: Vec<Edit> = edits.collect();
+        if edits.is_empty() {
+            return None;
+        }
+        let old = &self.reading.source()[span.clone()];
+        let reason = self.filters.objection(layer, here, old, &text::apply(old, &edits)?)?;
+        Some(Fault::of_one(&all_owners(inside.map(|owned| &owned.owners)), reason))
+    }
 }
 
 /// What speaks against the new text, given that the shell reads it first.

@@ -91,7 +91,7 @@ impl<'t> TextModel<'t> {
             documents,
             limit: (self.templated == Templated::Yes).then(|| Limit::Template.reason()),
         };
-        let first_edit = draft.edits.len();
+        let (first_edit, first_diagnostic) = (draft.edits.len(), draft.diagnostics.len());
         match &self.reading {
             Reading::Yaml => stream::propose(&reviewer, self.file, text, documents, draft),
             Reading::Script => script::propose(&reviewer, self.file, text.as_str(), &documents.scope(0), draft),
@@ -104,8 +104,11 @@ impl<'t> TextModel<'t> {
             let faults = templated::among_statements(text.as_str(), &draft.edits[first_edit..]);
             draft.faults.extend(faults);
         }
-        // A Go template is evaluated, and the outermost text holds what any text inside it could be given.
-        if self.dialect != Dialect::GoTemplate && reviewer.depth == 0 {
+        // What a Go template computes is mostly known, and then the rules have spoken of it.
+        let is_evaluated = self.dialect == Dialect::GoTemplate
+            && (self.templated == Templated::No || draft.diagnostics.len() > first_diagnostic);
+        // The outermost text holds what any text inside it could be given.
+        if !is_evaluated && reviewer.depth == 0 {
             draft.diagnostics.extend(versions::computed(&reviewer, text.as_str()));
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::here_documents;
+use super::here_documents::HereDocuments;
 use crate::diagnostic::{Applicability, Diagnostic, DiagnosticId, FileId, Operation, Reason};
 use crate::rules::{self, Scope};
 use crate::syntax::shell::{self, Change, Flaw, Reading, WordChange};
@@ -25,10 +25,13 @@ pub(super) fn propose(reviewer: &Reviewer, file: FileId, script: &str, scope: &S
     let mut cx = reviewer.context(scope.clone());
     rules::check_script(&mut cx, &mut reading);
     let diagnostics = each_once(cx.review.diagnostics);
-    write_changes(&reading, file, &diagnostics, draft);
+    let edits = write_changes(&reading, file, &diagnostics).unwrap_or_else(|faults| {
+        draft.faults.extend(faults);
+        Vec::new()
+    });
     draft.diagnostics.extend(diagnostics);
     draft.notes.absorb(cx.review.notes);
-    here_documents::propose(reviewer, file, &reading, scope, draft);
+    HereDocuments::new(reviewer, file, &reading).propose(scope, edits, draft);
 }
 
 /// A variable that two components are given is reviewed for each, and only the first can have a fix.
@@ -46,7 +49,7 @@ fn each_once(all: Vec<Diagnostic>) -> Vec<Diagnostic> {
     kept
 }
 
-fn write_changes(reading: &Reading, file: FileId, diagnostics: &[Diagnostic], draft: &mut Draft) {
+fn write_changes(reading: &Reading, file: FileId, diagnostics: &[Diagnostic]) -> Result<Vec<OwnedEdit>, Vec<Fault>> {
     let mut changes: Vec<WordChange> = Vec::new();
     let mut owners: Vec<Vec<DiagnosticId>> = Vec::new();
     let mut places = HashMap::new();
@@ -74,19 +77,19 @@ fn write_changes(reading: &Reading, file: FileId, diagnostics: &[Diagnostic], dr
         _ => all_owners(changes.iter().map(|change| &owners[*change])),
     };
     match shell::rewrite(reading, &changes) {
-        Ok(edits) => draft.edits.extend(edits.into_iter().map(|served| OwnedEdit {
+        Ok(edits) => Ok(Vec::from_iter(edits.into_iter().map(|served| OwnedEdit {
             file,
             owners: owners_of(&served.changes),
             edit: served.edit,
-        })),
-        Err(refusals) => draft.faults.extend(refusals.iter().map(|refusal| {
+        }))),
+        Err(refusals) => Err(Vec::from_iter(refusals.iter().map(|refusal| {
             let reason = match refusal.flaw {
                 Flaw::LosesEffect => LOSES_EFFECT,
                 Flaw::ShiftsValue => SHIFTS_VALUE,
                 Flaw::ReadsDifferently => UNWRITABLE,
             };
             Fault::of_one(&owners_of(&refusal.changes), reason)
-        })),
+        }))),
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::catalog::versions_in;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::settings::Target;
-use crate::syntax::{stand_in, text};
+use crate::syntax::{action, stand_in, text};
 use crate::units::reviewer::Reviewer;
 
 const KEY: &str = "apiVersion";
@@ -44,7 +44,8 @@ fn is_computed(after_key: &str) -> bool {
     let value = value.trim_start_matches([' ', '"', '\'', '\\']);
     let value = &value[..value.floor_char_boundary(REACH)];
     let first_word = value.split([' ', ',', '\r', '\n']).next().unwrap_or_default();
-    stand_in::is_dynamic(first_word) || first_word.starts_with('`')
+    let is_chosen = action::at(value, 0).is_some_and(|action| !action.is_value);
+    !is_chosen && stand_in::is_dynamic(first_word) || first_word.starts_with('`') || first_word.starts_with("%s")
 }
 
 /// The old versions that the text names anywhere but in a comment or as an object's own.

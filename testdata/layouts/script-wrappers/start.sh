@@ -16,3 +16,4 @@ sudo -u kubelet backup --logtostderr=true
 kubectl logs kube-proxy --logtostderr=true
 pkill -f "kubelet --logtostderr=true"
 echo "Run kubelet --logtostderr=true"
+say the kubelet --logtostderr=true flag is gone

@@ -154,6 +154,14 @@ fn read_literal_port(rewrite: &mut Rewrite, slot: Id, text: &str) -> Port {
     ) {
         return Port::Number;
     }
+    // A port's name is in lower case, so this is a placeholder that some tool fills in.
+    if !rewrite.tree.is_dynamic(rewrite.tree.value(slot)) && text.contains(|c: char| c.is_ascii_uppercase() || c == '_')
+    {
+        rewrite.add_doubt(format!(
+            "The port `{text}` is taken for a number; if it stands for a name, the key must be `name`."
+        ));
+        return Port::Number;
+    }
     if text.parse::<u16>().is_err() {
         return Port::Name;
     }

@@ -53,6 +53,8 @@ struct Variable {
     followed: HashSet<usize>,
     /// Some reader would be left with an empty word, or gives it to another component.
     is_shared: bool,
+    /// It may hold a value with flags after it.
+    hides_flags: bool,
 }
 
 /// A list, and the variable that holds it.
@@ -84,9 +86,10 @@ pub fn group(reading: &mut Reading, starts: Vec<Group>, assignments: Vec<Assignm
         held: Vec::new(),
     };
     let mut groups = Vec::new();
-    for start in starts {
+    for mut start in starts {
         let mut has_variables = start.has_variables;
-        for list in &start.lists {
+        for list in &mut start.lists {
+            list.limit = list.limit.max(follower.hides_flags(list).then_some(Limit::SplitValue));
             has_variables |= follower.follow_list(start.program, list);
         }
         if has_variables {
@@ -139,6 +142,11 @@ fn variables(reading: &Reading, mut assignments: Vec<Assignment>) -> HashMap<Str
     assignments.sort_by_key(|assignment| assignment.span_in_file.start);
     for assignment in assignments {
         let variable = variables.entry_ref(&assignment.name).or_default();
+        if let Assigned::Text { word, start } = assignment.value {
+            let value = &reading.value(word)[start..];
+            let starts_with_value = value.starts_with(|c: char| c.is_alphanumeric() || c == '/');
+            variable.hides_flags |= starts_with_value && value.contains(" -");
+        }
         let is_read_in = |span: Span| {
             let next = variable.readers.partition_point(|reader| reader.offset < span.start);
             variable
@@ -159,6 +167,15 @@ fn variables(reading: &Reading, mut assignments: Vec<Assignment>) -> HashMap<Str
 }
 
 impl Follower<'_> {
+    /// Whether the shell may split some flag's value into further flags.
+    fn hides_flags(&self, list: &List) -> bool {
+        let split = list.words.iter().filter(|word| self.reading.word(**word).is_split);
+        split.flat_map(|word| self.reading.unknowns(*word)).any(|unknown| {
+            let variable = Reference::at_start(&unknown.text).and_then(|read| self.variables.get(read.name));
+            variable.is_some_and(|variable| variable.hides_flags)
+        })
+    }
+
     /// Returns whether the list reads a variable that the script assigns.
     fn follow_list(&mut self, program: Program, list: &List) -> bool {
         let mut has_variables = false;

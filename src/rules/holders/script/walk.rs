@@ -22,6 +22,7 @@ const MAX_LAYERS: usize = 8;
 const TOO_DEEP: &str = "it lies in too many strings and here-documents";
 const UNCLOSED: &str = "a quote, a bracket or a substitution is never closed";
 const NO_COMMAND: &str = "these flags follow no command";
+const AS_DEFAULT: &str = "the arguments are a variable's default";
 const AS_JSON: &str = "the command is written as JSON";
 
 const MAKE_OPERATORS: [&str; 4] = ["=", ":=", "?=", "+="];
@@ -226,6 +227,9 @@ impl Walker<'_, '_> {
             };
             return self.printed(line.from(program + 1), name == "printf", place.at_best(run));
         }
+        if name == ":" {
+            return self.defaults(line);
+        }
         if command::only_speaks(name) {
             return;
         }
@@ -396,6 +400,20 @@ impl Walker<'_, '_> {
                     appends,
                     is_exported,
                     limit: place.limited(self.limit_of_string(word)).limit,
+                });
+            }
+        }
+    }
+
+    /// `: "${NAME:=value}"` assigns too.
+    fn defaults(&mut self, line: Line) {
+        for unknown in line.ids.iter().flat_map(|word| self.reading.unknowns(*word)) {
+            let variable = Reference::at_start(&unknown.text);
+            if let Some(component) = variable.and_then(|variable| component_of_variable(variable.name)) {
+                self.found.unread.push(Unread {
+                    offset: unknown.span_in_file.start,
+                    text: format!("{} {}", component.name(), unknown.text),
+                    cause: AS_DEFAULT,
                 });
             }
         }
