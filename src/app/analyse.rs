@@ -58,7 +58,7 @@ pub fn analyse(
     };
     let mut solution = match group.kind {
         GroupKind::Plain => solve_files(&PlainFile::of(environment, sources.first()?)),
-        GroupKind::Chart => solve_files(&ChartFiles::new(environment, sources, &store)),
+        GroupKind::Chart => solve_files(&ChartFiles::new(environment, sources)),
         GroupKind::Kustomize => solve_files(&KustomizeFiles::new(environment, sources, &store, project.workspace)),
     }?;
     for (number, (source, file)) in sources.iter().zip(&mut solution.files).enumerate() {

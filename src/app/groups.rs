@@ -6,11 +6,13 @@ use std::path::Path;
 
 use hashbrown::HashMap;
 
+use super::charts::{self, LocalDependency};
 use super::project::Project;
 use super::trees;
 use crate::io::names;
 use crate::rules::Definitions;
 use crate::units::chart::{CHART_FILE, ChartFolders};
+use crate::units::kustomize::Partition;
 use crate::units::source::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,8 +58,9 @@ pub struct Grouping {
 /// A kustomization can name files that the walk did not take, and these are added to `sources`.
 pub fn find(project: Project, sources: &mut Vec<Source>) -> Grouping {
     let mut groups = Vec::new();
+    let local_dependencies = charts::prepare(sources);
     let folders = ChartFolders::new(sources);
-    let mut group_of = add_charts(&folders, sources, &mut groups);
+    let mut group_of = add_charts(&folders, &local_dependencies, sources, &mut groups);
     let is_bound: Vec<bool> = sources
         .iter()
         .zip(&group_of)
@@ -89,8 +92,14 @@ pub fn form(grouping: Grouping, definitions: &Definitions, sources: Vec<Source>)
     groups
 }
 
-/// Adds an empty group for each chart. Returns the group of each source that has one.
-fn add_charts(folders: &ChartFolders, sources: &[Source], groups: &mut Vec<FileGroup>) -> Vec<Option<usize>> {
+/// Adds an empty group for each chart, which it shares with its `file://` dependencies. Returns the group of each
+/// source that has one.
+fn add_charts(
+    folders: &ChartFolders,
+    local_dependencies: &[LocalDependency],
+    sources: &[Source],
+    groups: &mut Vec<FileGroup>,
+) -> Vec<Option<usize>> {
     let mut charts: HashMap<&OsStr, usize> = HashMap::new();
     let mut group_of = Vec::with_capacity(sources.len());
     for source in sources {
@@ -98,8 +107,18 @@ fn add_charts(folders: &ChartFolders, sources: &[Source], groups: &mut Vec<FileG
             groups.push(FileGroup::empty(GroupKind::Chart));
             groups.len() - 1
         };
-        let chart = folders.top_owner(&source.path);
+        let chart = folders.top_owner(source);
         group_of.push(chart.map(|chart| *charts.entry(chart.as_os_str()).or_insert_with(new_group)));
+    }
+    let mut partition = Partition::default();
+    for LocalDependency { chart, folder } in local_dependencies {
+        let [user, used] = [chart, folder].map(|chart| charts.get(folders.top(chart).as_os_str()));
+        if let (Some(user), Some(used)) = (user, used) {
+            partition.join(*user, *used);
+        }
+    }
+    for group in group_of.iter_mut().flatten() {
+        *group = partition.leader(*group);
     }
     group_of
 }

@@ -1,6 +1,7 @@
 //! What each command does. Nothing here prints: a command returns its result, or hands it to an observer.
 
 mod analyse;
+mod charts;
 pub mod discover;
 mod disputes;
 pub mod explain;

@@ -26,6 +26,7 @@ pub static REGISTRY: &[Registered] = &[
     Family(&api::unseen::FAMILY),
     Rule(&api::chart_kube_version::RULE),
     Rule(&api::values_override::RULE),
+    Rule(&api::chart_tests::RULE),
     Family(&field::passes::FAMILY),
     Family(&field::as_flag::FAMILY),
     Rule(&field::static_pod_reference::RULE),

@@ -202,3 +202,22 @@ fn each_item_of_a_list_that_cannot_be_written_is_left_alone() {
     let run = capped(&repo, "fix --target 1.37");
     assert!(run.out.contains("Fixed 100 in") && run.out.contains("No automatic fix: 100."));
 }
+
+#[test]
+fn includes_past_a_limit_are_refused_by_its_name() {
+    for (levels, times, cause) in [(40, 1, "nest deeper than the limit"), (12, 9, "than the limit")] {
+        let level = |level| {
+            let next = format!("{{{{ include \"l{}\" . }}}}", level + 1).repeat(times);
+            format!("{{{{ define \"l{level}\" }}}}\n# text{next}{{{{ end }}}}")
+        };
+        let helpers: String = (0..levels).map(level).collect();
+        let template = format!("{OLD_ROLE}{{{{ include \"l0\" . }}}}\n");
+        let repo = Repo::new(&[
+            ("Chart.yaml", "name: deep\n"),
+            ("templates/_helpers.tpl", &helpers),
+            ("templates/role.yaml", &template),
+        ]);
+        let run = capped(&repo, "check --target 1.37");
+        assert!(run.code == 1 && run.out.contains(cause), "{}{}", run.out, run.err);
+    }
+}

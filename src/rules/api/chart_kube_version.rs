@@ -13,6 +13,7 @@ pub static RULE: Rule = Rule {
     summary: "A chart's `kubeVersion` excludes the target.",
     details: &[
         "Helm refuses to install or upgrade such a chart. Only its author knows whether it works, so there is no fix.",
+        "It is a warning if `kubeVersion` admits a release on which the fixed chart no longer works.",
     ],
     example: None,
     sources: &["https://helm.sh/docs/topics/charts/"],
@@ -39,4 +40,15 @@ fn check(cx: &mut Context, tree: &mut Tree) {
         format!("The chart's `kubeVersion`, `{constraint}`, excludes {target}, so Helm refuses to install it there.");
     let finding = Finding::error(RULE.id, Site::of(tree, node), headline).since(since);
     cx.report(finding.advising("Widen it once the chart works."));
+}
+
+/// For a constraint that admits a release older than the one that the chart's fixes need.
+pub fn left_too_low(site: Site, constraint: &str, needed: Version) -> Option<Finding> {
+    let admits_older = semver::satisfies(constraint, &format!("{}.999", needed.previous())) == Some(true);
+    let headline =
+        format!("The fixed chart needs Kubernetes {needed}, and its `kubeVersion`, `{constraint}`, admits older ones.");
+    admits_older.then(|| Finding {
+        outlives_fix: true,
+        ..Finding::warning(RULE.id, site, headline).advising(&format!("Raise it to `>={needed}.0-0`."))
+    })
 }

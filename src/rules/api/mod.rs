@@ -1,6 +1,7 @@
 //! Objects on API versions that the target has removed or deprecated, and whatever names those versions.
 
-pub(super) mod chart_kube_version;
+pub mod chart_kube_version;
+pub mod chart_tests;
 mod credential_plugin;
 pub(super) mod custom_resource;
 mod deletion;

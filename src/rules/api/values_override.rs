@@ -25,6 +25,10 @@ pub fn new_version(site: Site, value_path: &str, version: &str) -> Finding {
     finding(site, value_path, &format!("is now `{version}`"))
 }
 
+pub fn new_fallback(site: Site, value_path: &str, version: &str) -> Finding {
+    finding(site, value_path, &format!("must now be `{version}` if it is set"))
+}
+
 fn finding(site: Site, value_path: &str, change: &str) -> Finding {
     let headline = format!(
         "The chart takes this from the value `{value_path}`, which {change}; whoever overrides it must make the same \

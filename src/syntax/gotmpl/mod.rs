@@ -8,4 +8,4 @@ mod tree;
 
 pub use expr::Expr;
 pub use parse::{SyntaxError, parse};
-pub use tree::{Arm, Assignment, Block, Define, Node, Print, Template, Test, TestKind};
+pub use tree::{Arm, Assignment, Block, Define, Node, Print, Template, Test, TestKind, each_expr};

@@ -1,5 +1,6 @@
 //! A template as text, actions and blocks, each with its exact place.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use super::expr::{Commands, Expr, Reader};
@@ -105,6 +106,17 @@ impl<'s> Node<'s> {
             }),
             Self::Text(_) | Self::EndOfTurn | Self::Silent => false,
         }
+    }
+}
+
+/// Calls `visit` for each expression in these nodes, however deep and in whichever arm.
+pub fn each_expr<'s>(nodes: &[Node<'s>], visit: &mut impl FnMut(&Expr<'s>)) {
+    let visit = RefCell::new(visit);
+    for node in nodes {
+        node.has_expr(&|expr| {
+            visit.borrow_mut()(expr);
+            false
+        });
     }
 }
 

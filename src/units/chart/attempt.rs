@@ -1,5 +1,6 @@
 //! What one attempt at a chart works with while it changes the values.
 
+use super::read_index::ReadIndex;
 use super::tree::ChartTree;
 use crate::diagnostic::{Applicability, FileId, Finding, Position, Proposal, Reason, Site};
 use crate::syntax::yaml::Tree;
@@ -13,6 +14,7 @@ pub struct ChartAttempt<'a, 't> {
     pub tree: &'t ChartTree,
     pub store: &'t Store,
     pub templates: &'a Templates<'t>,
+    pub reads: ReadIndex<'a, 't>,
     pub reviewer_of: &'a dyn Fn(FileId) -> Reviewer<'a>,
     pub open: OpenDocuments<'t>,
     pub draft: Draft,

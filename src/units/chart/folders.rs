@@ -5,14 +5,12 @@ use std::path::Path;
 
 use hashbrown::HashSet;
 
+use super::metadata::{CHART_FILE, REQUIREMENTS_FILE};
+use super::role::{is_named_as_values, is_undeployed, may_hold_values};
 use crate::units::source::Source;
 
-pub const CHART_FILE: &str = "Chart.yaml";
-
-/// Whether a path that starts at a chart's folder says that the file holds values, or their schema.
-pub fn is_named_as_values(path: &Path) -> bool {
-    !path.starts_with("crds") && path.to_string_lossy().contains("values")
-}
+/// How many folders below a chart its values files are looked for. A repository can have `Chart.yaml` at its top.
+const MAX_VALUES_DEPTH: usize = 3;
 
 /// The folders that hold a `Chart.yaml`.
 pub struct ChartFolders(HashSet<OsString>);
@@ -27,7 +25,15 @@ impl ChartFolders {
         )
     }
 
-    fn nearest<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn contains(&self, folder: &Path) -> bool {
+        self.0.contains(folder.as_os_str())
+    }
+
+    pub fn nearest<'p>(&self, path: &'p Path) -> Option<&'p Path> {
         if self.0.is_empty() {
             return None;
         }
@@ -50,13 +56,27 @@ impl ChartFolders {
         let is_in_own_folder = ["templates", "charts", "crds", "ci"]
             .iter()
             .any(|own| inner.starts_with(own));
-        let is_metadata = inner == Path::new(CHART_FILE) || inner == Path::new("requirements.yaml");
+        let is_metadata = inner == Path::new(CHART_FILE) || inner == Path::new(REQUIREMENTS_FILE);
         let is_values = inner.components().count() <= 2 && is_named_as_values(inner);
         (is_in_own_folder || is_metadata || is_values || self.parent(chart).is_some()).then_some(chart)
     }
 
-    /// The chart that is installed when this file is.
-    pub fn top_owner<'p>(&self, path: &'p Path) -> Option<&'p Path> {
-        std::iter::successors(self.owner(path), |chart| self.parent(chart)).last()
+    /// The chart that is read with this file: the one that is installed when it is, or whose values or tests it holds.
+    pub fn top_owner<'p>(&self, source: &'p Source) -> Option<&'p Path> {
+        let owner = self.owner(&source.path).or_else(|| {
+            let chart = self.nearest(&source.path)?;
+            let inner = source.path.strip_prefix(chart).ok()?;
+            let is_near = inner.components().count() <= MAX_VALUES_DEPTH + 1;
+            let goes_with_it =
+                is_near && may_hold_values(inner, source) || source.matches && is_undeployed(inner, source);
+            goes_with_it.then_some(chart)
+        });
+        owner.map(|chart| self.top(chart))
+    }
+
+    /// The chart itself, unless it is a subchart.
+    pub fn top<'p>(&self, chart: &'p Path) -> &'p Path {
+        let above = std::iter::successors(Some(chart), |chart| self.parent(chart));
+        above.last().unwrap_or(chart)
     }
 }

@@ -2,7 +2,12 @@
 
 mod attempt;
 mod folders;
+mod metadata;
+mod mounts;
+mod read_index;
 mod readers;
+mod remarks;
+mod role;
 mod schema;
 mod tree;
 mod unit;
@@ -10,5 +15,6 @@ mod validated;
 mod values;
 mod versions;
 
-pub use folders::{CHART_FILE, ChartFolders};
+pub use folders::ChartFolders;
+pub use metadata::{CHART_FILE, Metadata, is_metadata};
 pub use unit::ChartFiles;

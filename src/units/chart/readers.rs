@@ -1,12 +1,15 @@
 //! A value may only change if whatever else reads it sees the same as before.
 
+use std::rc::Rc;
+
 use hashbrown::HashSet;
 use serde_json::Value;
 
 use super::attempt::{ChartAttempt, shown};
+use super::read_index::PlacedRead;
 use crate::diagnostic::Position;
 use crate::syntax::yaml::Tree;
-use crate::units::template::{Read, Reader, Usage, ValuesFile, slots_at};
+use crate::units::template::{Usage, ValuesFile, slots_at};
 
 /// How a template would notice a change.
 pub enum Noticed {
@@ -23,32 +26,20 @@ pub struct Moving<'m> {
     pub path: &'m [String],
 }
 
-/// A read, as a place in one values file.
-struct OtherRead {
-    place: ValuesFile,
-    usage: Usage,
-}
-
 /// The reads that lead to, into or through a place, but for those that move with it.
-fn other_reads(attempt: &ChartAttempt, place: &ValuesFile, moving: &HashSet<Moving>) -> Vec<OtherRead> {
-    let stack_of = |caller| &attempt.tree.chart_of(caller).values;
-    let can_reach_it = |caller| stack_of(caller).reaches(place.file);
-    let mut others = Vec::new();
-    for Reader { file, caller, trace } in attempt.templates.readers(can_reach_it) {
-        for Read { path, usage, site } in &trace.reads {
-            let action = Position {
-                file,
-                offset: site.start,
-            };
-            if moving.contains(&Moving { action, path }) {
-                continue;
-            }
-            let mut places = stack_of(caller).places(path);
-            places.retain(|read| read.file == place.file && overlap(&read.keys, &place.keys));
-            others.extend(places.into_iter().map(|place| OtherRead { place, usage: *usage }));
-        }
-    }
-    others
+fn other_reads<'a>(
+    attempt: &ChartAttempt<'a, '_>,
+    place: &ValuesFile,
+    moving: &HashSet<Moving>,
+) -> Vec<Rc<PlacedRead<'a>>> {
+    let mut reads = attempt.reads.around(place);
+    reads.retain(|placed| {
+        !moving.contains(&Moving {
+            action: placed.action,
+            path: &placed.read.path,
+        })
+    });
+    reads
 }
 
 /// The first reader of a changed place that would see something else than before.
@@ -57,7 +48,7 @@ pub fn who_notices(attempt: &ChartAttempt, changed: &ValuesFile, moving: &HashSe
     let after = &attempt.open.first(changed.file)?.tree;
     let mut reads = other_reads(attempt, changed, moving);
     reads.retain(|read| seen(before, read) != seen(after, read));
-    let keys = reads.into_iter().map(|read| read.place.keys).min()?;
+    let keys = reads.iter().map(|read| &read.keys).min()?;
     Some(Noticed::of(&keys[changed.keys.len().min(keys.len())..]))
 }
 
@@ -69,7 +60,7 @@ pub fn who_reads_renamed(
     is_renamed: impl Fn(&[String]) -> bool,
 ) -> Option<Noticed> {
     let reads = other_reads(attempt, place, moving);
-    let fields = reads.iter().filter_map(|read| read.place.keys.get(place.keys.len()..));
+    let fields = reads.iter().filter_map(|read| read.keys.get(place.keys.len()..));
     let renamed = fields.filter(|field| !field.is_empty() && is_renamed(field));
     renamed.min().map(Noticed::of)
 }
@@ -89,19 +80,10 @@ pub fn read_by_another(path: &[String]) -> String {
     )
 }
 
-/// Whether one path can lead to or through the other.
-fn overlap(one: &[String], other: &[String]) -> bool {
-    one.iter()
-        .zip(other)
-        .all(|(one, other)| one == other || one.is_empty() || other.is_empty())
-}
-
 /// What a read makes of one values file.
-fn seen(tree: &Tree, read: &OtherRead) -> Vec<Option<Value>> {
-    let values = slots_at(tree, &read.place.keys)
-        .into_iter()
-        .map(|slot| tree.value(slot));
-    match read.usage {
+fn seen(tree: &Tree, read: &PlacedRead) -> Vec<Option<Value>> {
+    let values = slots_at(tree, &read.keys).into_iter().map(|slot| tree.value(slot));
+    match read.read.usage {
         Usage::Tested => values.filter(|value| !tree.is_empty(*value)).map(|_| None).collect(),
         Usage::Used => values
             .filter(|value| !tree.is_null(*value))

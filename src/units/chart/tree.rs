@@ -1,78 +1,52 @@
-//! The charts of a unit, built from their `Chart.yaml`, and the part that each file plays in its chart.
+//! The charts of a unit, built from their `Chart.yaml`.
 
 use std::cmp::Reverse;
 use std::path::Path;
+use std::rc::Rc;
 
-use super::folders::{CHART_FILE, ChartFolders, is_named_as_values};
+use hashbrown::{HashMap, HashSet};
+
+use super::folders::ChartFolders;
+use super::metadata::{Dependency, Metadata};
+use super::mounts::{self, Link, OwnFiles};
+use super::role::Role;
 use crate::diagnostic::FileId;
 use crate::units::source::Source;
-use crate::units::store::Store;
 use crate::units::template::{GLOBAL, ValuesFile, ValuesStack};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Template,
-    /// A file under `templates` whose name starts with `_`: Helm reads its definitions and does not print it.
-    Partial,
-    /// `NOTES.txt`.
-    Notes,
-    /// `values.yaml`.
-    Defaults,
-    OtherValues,
-    Schema,
-    /// `Chart.yaml`.
-    Metadata,
-    /// `requirements.yaml`, where an old chart lists its dependencies.
-    Requirements,
-    /// `crds`, `files` and the rest.
-    Plain,
-}
-
-impl Role {
-    /// `path` starts at the chart's folder.
-    fn of(path: &Path, name: &str) -> Self {
-        if path.starts_with("templates") {
-            return if name.starts_with('_') {
-                Self::Partial
-            } else if name == "NOTES.txt" {
-                Self::Notes
-            } else {
-                Self::Template
-            };
-        }
-        let is_yaml = name.ends_with(".yaml") || name.ends_with(".yml");
-        match path.to_str().unwrap_or_default() {
-            "values.yaml" => Self::Defaults,
-            "values.schema.json" => Self::Schema,
-            CHART_FILE => Self::Metadata,
-            "requirements.yaml" => Self::Requirements,
-            _ if is_yaml && (path.starts_with("ci") || is_named_as_values(path)) => Self::OtherValues,
-            _ => Self::Plain,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ChartId(usize);
 
-struct Dependency {
-    name: String,
-    alias: Option<String>,
-    /// The file that lists it.
+/// A dependency, with the file that lists it.
+struct Listed {
+    dependency: Dependency,
     file: FileId,
+    /// It is vendored, or its `file://` folder is in the unit.
+    is_here: bool,
+}
+
+struct Subchart {
+    id: ChartId,
+    /// The index of its entry among the dependencies. Helm also loads one that is not listed.
+    listed: Option<usize>,
 }
 
 #[derive(Default)]
 pub struct Chart {
     /// As its `Chart.yaml` has it, which need not be its folder's.
     name: String,
+    /// The chart whose `charts` folder it is in.
     pub parent: Option<ChartId>,
-    dependencies: Vec<Dependency>,
-    imports_values: bool,
+    dependencies: Vec<Listed>,
+    subcharts: Vec<Subchart>,
+    /// How many charts stand above it, by the longest way.
+    level: usize,
+    templates: Vec<FileId>,
+    defaults: Option<FileId>,
     /// Its own values files, the defaults among them.
     values_files: Vec<FileId>,
     schema: Option<FileId>,
-    /// Its own schema and its parents', each of which Helm holds its values against.
+    /// Its own schema and those of the charts that share values with it, each of which Helm holds them against.
     pub schemas: ValuesStack,
     pub values: ValuesStack,
 }
@@ -84,7 +58,6 @@ pub struct Member {
 }
 
 pub struct ChartTree {
-    /// A parent comes before its subcharts.
     charts: Vec<Chart>,
     /// By file.
     members: Vec<Member>,
@@ -93,12 +66,11 @@ pub struct ChartTree {
 }
 
 impl ChartTree {
-    pub fn new(sources: &[Source], store: &Store) -> Self {
+    /// The sources must be loaded.
+    pub fn new<'s>(sources: &'s [Source]) -> Self {
         let folders = ChartFolders::new(sources);
-        let owners: Vec<&Path> = sources
-            .iter()
-            .map(|source| folders.owner(&source.path).unwrap_or(Path::new("")))
-            .collect();
+        let owner_of = |source: &'s Source| folders.nearest(&source.path).unwrap_or(Path::new(""));
+        let owners: Vec<&Path> = sources.iter().map(owner_of).collect();
         let mut paths = owners.clone();
         paths.sort_unstable_by_key(|path| path.as_os_str());
         paths.dedup_by_key(|path| path.as_os_str());
@@ -119,85 +91,140 @@ impl ChartTree {
             templates: Vec::new(),
         };
         let mut inner_paths = Vec::new();
-        for (file, (source, owner)) in store.files().zip(sources.iter().zip(owners)) {
+        for (source, owner) in sources.iter().zip(owners) {
             let inner = source.path.strip_prefix(owner).unwrap_or(&source.path);
             let member = Member {
-                role: Role::of(inner, source.name()),
+                role: Role::of(inner, source),
                 chart: id_of(owner).unwrap_or(ChartId(0)),
             };
-            tree.add(store, file, member);
+            tree.add(source, member);
             inner_paths.push(inner);
         }
-        for id in (0..tree.charts.len()).map(ChartId) {
-            let chart = tree.chart(id);
-            let values = tree.stacked(chart, &chart.values_files, |parent| &parent.values);
-            let schemas = tree.stacked(chart, chart.schema.as_slice(), |parent| &parent.schemas);
-            let parent = chart.parent.map(|parent| tree.chart(parent));
-            let is_copied = chart.imports_values || parent.is_some_and(|parent| parent.values.may_be_imported);
-            tree.charts[id.0].values.chart_name = parent.is_none().then(|| chart.name.clone());
-            tree.charts[id.0].values.may_be_imported = is_copied;
-            tree.charts[id.0].values.files = values;
-            tree.charts[id.0].schemas.files = schemas;
-        }
-        for id in (0..tree.charts.len()).rev().map(ChartId) {
-            tree.show_defaults_to_parent(id);
-        }
-        let mut templates = std::mem::take(&mut tree.templates);
+        tree.find_subcharts(id_of);
+        tree.set_levels();
+        tree.set_stacks();
+        tree.set_definers();
+        let mut templates: Vec<FileId> = tree.charts.iter().flat_map(|chart| &chart.templates).copied().collect();
         templates.sort_by_cached_key(|file| {
-            let nesting = std::iter::successors(tree.chart_of(*file).parent, |id| tree.chart(*id).parent).count();
-            let depth = 2 * nesting + inner_paths[file.0].components().count();
+            let depth = 2 * tree.chart_of(*file).level + inner_paths[file.0].components().count();
             Reverse((depth, sources[file.0].path.as_os_str()))
         });
         Self { templates, ..tree }
     }
 
-    fn add(&mut self, store: &Store, file: FileId, member: Member) {
+    fn add(&mut self, source: &Source, member: Member) {
+        let file = FileId(self.members.len());
         self.members.push(member);
         let chart = &mut self.charts[member.chart.0];
         match member.role {
-            Role::Template | Role::Partial | Role::Notes => self.templates.push(file),
+            Role::Template | Role::Partial | Role::Notes => chart.templates.push(file),
             Role::Defaults => {
-                chart.values.defaults = Some(file);
+                chart.defaults = Some(file);
                 chart.values_files.push(file);
             }
-            Role::OtherValues => chart.values_files.push(file),
+            Role::OtherValues | Role::PossibleValues => chart.values_files.push(file),
             Role::Schema => chart.schema = Some(file),
-            Role::Metadata | Role::Requirements => chart.read_metadata(store, file),
-            Role::Plain => {}
+            Role::Metadata | Role::Requirements => chart.read_metadata(source, file),
+            Role::Suite | Role::Undeployed | Role::Plain => {}
         }
     }
 
-    /// A chart's own files, and those of its parent's stack under each key by which that knows it.
-    fn stacked(&self, chart: &Chart, own: &[FileId], stack_of: fn(&Chart) -> &ValuesStack) -> Vec<ValuesFile> {
-        let own = own.iter().map(|file| ValuesFile {
-            file: *file,
-            keys: Vec::new(),
-        });
-        let mut files: Vec<ValuesFile> = own.collect();
-        if let Some(parent) = chart.parent.map(|parent| self.chart(parent)) {
-            for key in parent.keys_for(&chart.name) {
-                for above in &stack_of(parent).files {
-                    let keys = above.keys.iter().cloned().chain([key.to_owned()]).collect();
-                    files.push(ValuesFile { file: above.file, keys });
+    fn find_subcharts(&mut self, id_of: impl Fn(&Path) -> Option<ChartId>) {
+        for id in (0..self.charts.len()).map(ChartId) {
+            let name = self.chart(id).name.clone();
+            if let Some(parent) = self.chart(id).parent {
+                self.charts[parent.0].adopt(id, |dependency| dependency.name == name);
+            }
+        }
+        for chart in &mut self.charts {
+            for (index, listed) in chart.dependencies.iter_mut().enumerate() {
+                if let Some(id) = listed.dependency.folder.as_deref().and_then(&id_of) {
+                    listed.is_here = true;
+                    chart.subcharts.push(Subchart {
+                        id,
+                        listed: Some(index),
+                    });
                 }
             }
         }
-        files
     }
 
-    /// Helm merges a subchart's defaults, with those of its own subcharts, into what its parent's templates see.
-    fn show_defaults_to_parent(&mut self, id: ChartId) {
-        let chart = self.chart(id);
-        let Some(parent) = chart.parent else { return };
-        let own = chart.values.defaults.map(|file| ValuesFile { file, keys: Vec::new() });
-        let mut shown = Vec::new();
-        for key in self.chart(parent).keys_for(&chart.name) {
-            for ValuesFile { file, keys } in own.iter().chain(&chart.values.below) {
-                let keys = [key.to_owned()].into_iter().chain(keys.iter().cloned()).collect();
-                shown.push(ValuesFile { file: *file, keys });
+    /// Charts that depend on each other in a circle, which Helm refuses, stay on one level.
+    fn set_levels(&mut self) {
+        let mut parents_left = vec![0; self.charts.len()];
+        for subchart in self.charts.iter().flat_map(|chart| &chart.subcharts) {
+            parents_left[subchart.id.0] += 1;
+        }
+        let mut ready: Vec<usize> = (0..self.charts.len()).filter(|id| parents_left[*id] == 0).collect();
+        while let Some(id) = ready.pop() {
+            for index in 0..self.charts[id].subcharts.len() {
+                let ChartId(child) = self.charts[id].subcharts[index].id;
+                self.charts[child].level = self.charts[child].level.max(self.charts[id].level + 1);
+                parents_left[child] -= 1;
+                if parents_left[child] == 0 {
+                    ready.push(child);
+                }
             }
         }
-        self.charts[parent.0].values.below.extend(shown);
+    }
+
+    fn set_stacks(&mut self) {
+        let mut links = Vec::new();
+        for (parent, chart) in self.charts.iter().enumerate() {
+            for Subchart { id, listed } in &chart.subcharts {
+                let dependency = listed.map(|index| &chart.dependencies[index].dependency);
+                links.push(Link {
+                    parent,
+                    child: id.0,
+                    key: dependency.map_or(&self.chart(*id).name, Dependency::key),
+                    imports: dependency.map_or(&[], |dependency| &dependency.imports),
+                });
+            }
+        }
+        links.sort_by_key(|link| self.charts[link.parent].level);
+        let stacks = |files_of: fn(&Chart) -> OwnFiles| {
+            mounts::stacks(&self.charts.iter().map(files_of).collect::<Vec<_>>(), &links)
+        };
+        let values = stacks(|chart| OwnFiles {
+            defaults: chart.defaults,
+            all: &chart.values_files,
+        });
+        let schemas = stacks(|chart| OwnFiles {
+            defaults: chart.schema,
+            all: chart.schema.as_slice(),
+        });
+        for ((chart, values), schemas) in self.charts.iter_mut().zip(values).zip(schemas) {
+            chart.values = values;
+            chart.values.chart_name = chart.parent.is_none().then(|| chart.name.clone());
+            chart.schemas = schemas;
+        }
+    }
+
+    /// Charts that only share a `file://` dependency do not see each other's named templates.
+    fn set_definers(&mut self) {
+        if self.charts.iter().filter(|chart| chart.parent.is_none()).count() < 2 {
+            return;
+        }
+        let mut of_tops: HashMap<ChartId, Rc<HashSet<FileId>>> = HashMap::new();
+        for id in (0..self.charts.len()).map(ChartId) {
+            let above = std::iter::successors(Some(id), |id| self.chart(*id).parent);
+            let top = above.last().unwrap_or(id);
+            let definers = of_tops.entry(top).or_insert_with(|| Rc::new(self.templates_from(top)));
+            self.charts[id.0].values.definers = Some(definers.clone());
+        }
+    }
+
+    /// The templates of a chart and of all below it.
+    fn templates_from(&self, top: ChartId) -> HashSet<FileId> {
+        let (mut files, mut seen) = (HashSet::new(), HashSet::new());
+        let mut pending = vec![top];
+        while let Some(id) = pending.pop() {
+            if seen.insert(id) {
+                files.extend(&self.chart(id).templates);
+                pending.extend(self.chart(id).subcharts.iter().map(|subchart| subchart.id));
+            }
+        }
+        files
     }
 
     pub fn member(&self, file: FileId) -> Member {
@@ -212,85 +239,73 @@ impl ChartTree {
         self.chart(self.member(file).chart)
     }
 
-    /// How many of the dependencies that a file lists are not vendored.
+    /// How many of the dependencies that a file lists are not here.
     pub fn missing_dependencies(&self, file: FileId) -> usize {
-        let id = self.member(file).chart;
-        self.missing(id).filter(|dependency| dependency.file == file).count()
+        self.chart_of(file)
+            .missing()
+            .filter(|listed| listed.file == file)
+            .count()
     }
 
-    fn missing(&self, id: ChartId) -> impl Iterator<Item = &Dependency> {
-        let is_here = move |name: &str| {
-            self.charts
-                .iter()
-                .any(|chart| chart.parent == Some(id) && chart.name == name)
-        };
-        self.chart(id)
-            .dependencies
-            .iter()
-            .filter(move |dependency| !is_here(&dependency.name))
-    }
-
-    /// A dependency that is not vendored, and that Helm would hand this value of a chart to.
-    pub fn unseen_reader(&self, id: ChartId, path: &[String]) -> Option<&str> {
+    /// A dependency that is not here, and that Helm would hand this value of a chart to, or import it from.
+    pub fn unseen_sharer(&self, id: ChartId, path: &[String]) -> Option<&str> {
         let first = path.first()?;
-        let reader = if first == GLOBAL {
-            (0..self.charts.len())
-                .flat_map(|index| self.missing(ChartId(index)))
-                .next()
-        } else {
-            self.missing(id)
-                .find(|dependency| dependency.alias.as_ref().unwrap_or(&dependency.name) == first)
+        let shares_it = |Listed { dependency, .. }: &&Listed| {
+            let mut imports = dependency.imports.iter();
+            dependency.key() == first || imports.any(|import| import.parent.iter().zip(path).all(|(a, b)| a == b))
         };
-        reader.map(|dependency| dependency.name.as_str())
+        let sharer = if first == GLOBAL {
+            self.charts.iter().flat_map(Chart::missing).next()
+        } else {
+            self.chart(id).missing().find(shares_it)
+        };
+        sharer.map(|listed| listed.dependency.name.as_str())
     }
 
     /// Where the schemas speak of a chart's value. Every chart is handed a global one.
     pub fn schema_places(&self, id: ChartId, path: &[String]) -> Vec<ValuesFile> {
         let mut places = self.chart(id).schemas.places(path);
         if path.first().is_some_and(|key| key == GLOBAL) {
-            for place in self.charts.iter().flat_map(|chart| chart.schemas.places(path)) {
-                if !places.contains(&place) {
-                    places.push(place);
-                }
-            }
+            places.extend(self.charts.iter().flat_map(|chart| chart.schemas.places(path)));
+            places.sort_unstable();
+            places.dedup();
         }
         places
     }
 }
 
 impl Chart {
-    fn read_metadata(&mut self, store: &Store, file: FileId) {
-        let Some(tree) = store[file].first_document().and_then(|document| document.tree()) else {
-            return;
-        };
-        if let Some(name) = tree.str_at(tree.root(), "name") {
-            name.clone_into(&mut self.name);
+    fn read_metadata(&mut self, source: &Source, file: FileId) {
+        let Metadata { name, dependencies, .. } = Metadata::of(source);
+        if let Some(name) = name {
+            self.name = name;
         }
-        for entry in tree.items_at(tree.root(), "dependencies") {
-            self.imports_values |= !tree.items_at(entry, "import-values").is_empty();
-            self.dependencies.push(Dependency {
-                name: tree.str_at(entry, "name").unwrap_or_default().to_owned(),
-                alias: tree
-                    .str_at(entry, "alias")
-                    .filter(|alias| !alias.is_empty())
-                    .map(str::to_owned),
+        self.dependencies
+            .extend(dependencies.into_iter().map(|dependency| Listed {
+                dependency,
                 file,
-            });
+                is_here: false,
+            }));
+    }
+
+    /// Takes a vendored chart as a subchart, once for each dependency that means it.
+    fn adopt(&mut self, id: ChartId, means_it: impl Fn(&Dependency) -> bool) {
+        let before = self.subcharts.len();
+        for (index, listed) in self.dependencies.iter_mut().enumerate() {
+            if means_it(&listed.dependency) {
+                listed.is_here = true;
+                self.subcharts.push(Subchart {
+                    id,
+                    listed: Some(index),
+                });
+            }
+        }
+        if self.subcharts.len() == before {
+            self.subcharts.push(Subchart { id, listed: None });
         }
     }
 
-    /// The keys under which this chart's values hold those of a subchart. Helm also loads one that is not listed.
-    fn keys_for<'c>(&'c self, subchart: &'c str) -> Vec<&'c str> {
-        let listed = self
-            .dependencies
-            .iter()
-            .filter(|dependency| dependency.name == subchart);
-        let mut keys: Vec<&str> = listed
-            .map(|dependency| dependency.alias.as_deref().unwrap_or(subchart))
-            .collect();
-        if keys.is_empty() {
-            keys.push(subchart);
-        }
-        keys
+    fn missing(&self) -> impl Iterator<Item = &Listed> {
+        self.dependencies.iter().filter(|listed| !listed.is_here)
     }
 }

@@ -1,20 +1,27 @@
 //! A chart as a unit: its templates, its values, and the files that Helm installs as they are.
 
 use super::attempt::ChartAttempt;
-use super::tree::{ChartTree, Role};
-use super::{validated, values, versions};
-use crate::diagnostic::{FileId, Objections, Reason};
-use crate::rules::{Scope, Shape};
+use super::read_index::ReadIndex;
+use super::role::Role;
+use super::tree::ChartTree;
+use super::{remarks, validated, values, versions};
+use crate::diagnostic::{Applicability, FileId, Objections, Reason, Severity};
+use crate::rules::{Prefilter, Scope, Shape};
+use crate::syntax::gotmpl;
+use crate::syntax::yaml::{self, Tree};
 use crate::units::document::{OpenDocument, OpenDocuments};
 use crate::units::draft::{Draft, Fault};
 use crate::units::edited::Edited;
 use crate::units::profile::{Environment, Goal};
 use crate::units::source::Source;
 use crate::units::store::{Document, Store};
-use crate::units::template::{Language, Purpose, TemplateFile, Templates};
+use crate::units::template::{Language, Purpose, TemplateFile, Templates, outline};
 use crate::units::text::{Documents, Syntax, TextModel};
 use crate::units::unit::{OpenUnit, Unit};
 use crate::units::whole_file::file_reviewer;
+
+const UNDEPLOYED: Reason = Reason::fixed(Applicability::Unsafe, "It may be meant to stay as it is.");
+const NO_BREAK: &str = "Helm does not deploy this file: it is in the chart's `tests`, or `.helmignore` excludes it.";
 
 /// The files of a chart and its subcharts.
 pub struct ChartFiles<'c> {
@@ -24,11 +31,11 @@ pub struct ChartFiles<'c> {
 }
 
 impl<'c> ChartFiles<'c> {
-    pub fn new(environment: Environment<'c>, sources: &'c [Source], store: &Store) -> Self {
+    pub fn new(environment: Environment<'c>, sources: &'c [Source]) -> Self {
         Self {
             environment,
             sources,
-            tree: ChartTree::new(sources, store),
+            tree: ChartTree::new(sources),
         }
     }
 
@@ -37,34 +44,46 @@ impl<'c> ChartFiles<'c> {
         let (source, text) = (&self.sources[file.0], &store[file]);
         let may_have_findings = || source.is_wanted && source.may_have_findings(text, self.environment.definitions);
         match self.tree.member(file).role {
-            Role::Template | Role::Partial | Role::Notes | Role::Schema | Role::Requirements => false,
+            Role::Template | Role::Partial | Role::Notes | Role::Schema | Role::Requirements | Role::Suite => false,
             // Helm only checks the `kubeVersion` of the chart that is installed.
             Role::Metadata => self.tree.chart_of(file).parent.is_none() && may_have_findings(),
             Role::Defaults | Role::OtherValues => {
-                may_have_findings() && text.documents().iter().any(has_object_or_query)
+                may_have_findings()
+                    && text
+                        .documents()
+                        .iter()
+                        .any(|values| has_object_or_query(values, &source.profile.prefilter))
             }
-            Role::Plain => may_have_findings(),
+            Role::PossibleValues | Role::Undeployed | Role::Plain => may_have_findings(),
         }
     }
 }
 
 /// Only a whole object or a query means anything in values. It may stand in a string.
-fn has_object_or_query(values: &Document) -> bool {
-    const KEYS: [&str; 2] = ["apiVersion", "expr"];
-    let is_key_in = |text: &str| {
-        let follows = |key: &str| {
-            text.split(key)
-                .skip(1)
-                .any(|rest| rest.trim_start_matches('"').starts_with(':'))
-        };
-        KEYS.into_iter().any(follows)
+fn has_object_or_query(values: &Document, prefilter: &Prefilter) -> bool {
+    let string_has_one = |string: &str| {
+        if !string.contains(':') || !prefilter.matches(string) {
+            return false;
+        }
+        // It may be meant for `tpl`.
+        let text = gotmpl::parse(string).map_or(string.to_owned(), |template| outline(string, &template.body));
+        yaml::documents(&text).any(|span| match Tree::parse(&text[span.clone()]) {
+            Ok(tree) => holds_object_or_query(&tree, |inner| inner.contains('\n')),
+            Err(_) => text[span].trim().contains('\n'),
+        })
     };
-    let Ok(tree) = values.parsed() else {
-        return is_key_in(values.text());
-    };
+    // What does not parse is left to the rules, which say so.
+    values
+        .parsed()
+        .ok()
+        .is_none_or(|tree| holds_object_or_query(tree, string_has_one))
+}
+
+fn holds_object_or_query(tree: &Tree, string_has_one: impl Fn(&str) -> bool) -> bool {
     let mut is_found = false;
     tree.walk(tree.root(), &mut |slot| {
-        is_found |= KEYS.contains(&tree.key(slot)) || tree.str(tree.value(slot)).is_some_and(is_key_in);
+        is_found |=
+            matches!(tree.key(slot), "apiVersion" | "expr") || tree.str(tree.value(slot)).is_some_and(&string_has_one);
         !is_found
     });
     is_found
@@ -135,15 +154,21 @@ impl ChartUnit<'_> {
     }
 
     fn scope(&self, file: FileId) -> Scope {
-        let is_metadata = self.files.tree.member(file).role == Role::Metadata;
+        let source = &self.files.sources[file.0];
+        let shape = match self.files.tree.member(file).role {
+            Role::PossibleValues => return source.scope(),
+            Role::Undeployed => {
+                let mut scope = source.scope();
+                scope.restrict(Some(UNDEPLOYED));
+                return scope;
+            }
+            Role::Metadata => Shape::ChartMetadata,
+            _ => Shape::Whole,
+        };
         Scope {
-            shape: if is_metadata {
-                Shape::ChartMetadata
-            } else {
-                Shape::Whole
-            },
+            shape,
             is_from_helm: true,
-            limit: self.files.sources[file.0].why_frozen().map(Reason::manual),
+            limit: source.why_frozen().map(Reason::manual),
             ..Scope::default()
         }
     }
@@ -162,6 +187,7 @@ impl Unit for ChartUnit<'_> {
             tree,
             store: self.store,
             templates: &self.templates,
+            reads: ReadIndex::new(tree, &self.templates),
             reviewer_of: &reviewer_of,
             open: OpenDocuments::new(self.store),
             draft: Draft::default(),
@@ -172,7 +198,7 @@ impl Unit for ChartUnit<'_> {
         let mut own = Draft::default();
         for text in &self.texts {
             let (reviewer, mut scope) = (reviewer_of(text.file()), self.scope(text.file()));
-            if matches!(tree.member(text.file()).role, Role::Defaults | Role::OtherValues) {
+            if tree.member(text.file()).role.holds_values() {
                 text.propose(
                     &reviewer,
                     &mut ValuesDocuments {
@@ -185,10 +211,17 @@ impl Unit for ChartUnit<'_> {
                 text.propose(&reviewer, &mut scope, &mut own);
             }
         }
+        for diagnostic in &mut own.diagnostics {
+            if tree.member(diagnostic.file).role == Role::Undeployed {
+                diagnostic.finding.severity = Severity::Warning;
+                diagnostic.finding.advice.push(NO_BREAK.to_owned());
+            }
+        }
         versions::replace_in_stack(&mut attempt);
         let (to_validate, to_migrate): (Vec<_>, Vec<_>) = value_uses.into_iter().partition(|own| own.is_only_validated);
         validated::check(&mut attempt, &to_validate);
         values::migrate(&mut attempt, &to_migrate);
+        remarks::add(&mut attempt, sources);
         let ChartAttempt { open, mut draft, .. } = attempt;
         draft.absorb(own);
         // The templates are rendered again from the edited values, so even a check needs their text.

@@ -177,10 +177,9 @@ impl<'m> Migration<'m> {
         };
         if self.route().is_some_and(|route| !route.keeps_fields()) || !changed.places.is_empty() {
             self.follow_in_schema(attempt, &changed.owners);
-            if let Some(reader) = attempt.tree.unseen_reader(self.task.chart, self.task.path) {
+            if let Some(reader) = attempt.tree.unseen_sharer(self.task.chart, self.task.path) {
                 let path = shown(self.task.path);
-                let why =
-                    format!("The dependency `{reader}` is handed the value `{path}` too, and is not here to be read.");
+                let why = format!("The dependency `{reader}` has the value `{path}` too, and is not here to be read.");
                 attempt.refuse(&changed.owners, why);
             }
             let mut objects: Vec<Position> = self.uses.iter().map(|value_use| value_use.object).collect();

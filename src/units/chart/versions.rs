@@ -1,9 +1,8 @@
-//! A version that a template takes from the default values changes in every values file that has the same one.
+//! A version that a template takes from the values changes in every values file that has the same one.
 
 use super::attempt::{ChartAttempt, reaches_aliases, shown, uneditable};
 use super::readers::{self, Moving};
 use super::schema;
-use super::tree::Role;
 use crate::rules::values_override;
 use crate::syntax::text::{self, Edit};
 use crate::syntax::yaml::Tree;
@@ -11,7 +10,7 @@ use crate::units::draft::{Fault, OwnedEdit, Owners, UNWRITABLE, all_owners};
 use crate::units::store::Text;
 use crate::units::template::slots_at;
 
-/// A scalar of the default values that gets another text.
+/// A scalar of the values that gets another text.
 struct Replacement {
     path: Vec<String>,
     old: String,
@@ -43,11 +42,11 @@ impl Replacement {
     }
 }
 
-/// Takes the edits that views have made in default values out of the draft, and makes each in the whole stack.
+/// Takes the edits that views have made in values out of the draft, and makes each in the whole stack.
 pub fn replace_in_stack(attempt: &mut ChartAttempt) {
     let tree = attempt.tree;
-    let is_in_defaults = |edit: &mut OwnedEdit| tree.member(edit.file).role == Role::Defaults;
-    let mut edits: Vec<OwnedEdit> = attempt.draft.edits.extract_if(.., is_in_defaults).collect();
+    let is_in_values = |edit: &mut OwnedEdit| tree.member(edit.file).role.holds_values();
+    let mut edits: Vec<OwnedEdit> = attempt.draft.edits.extract_if(.., is_in_values).collect();
     edits.sort_by_key(|owned| (owned.file, owned.edit.span.start));
     for same in edits.chunk_by(|a, b| a.file == b.file && a.edit == b.edit) {
         let owners = all_owners(same.iter().map(|edit| &edit.owners));
@@ -67,8 +66,15 @@ fn replace(
 ) {
     let chart = attempt.tree.chart_of(owned.file);
     let fetchers = attempt.templates.fetchers(owned.file, &owned.edit.span);
-    let moving = fetchers.into_iter().map(|action| Moving { action, path }).collect();
-    for place in chart.values.places(path) {
+    // A subchart knows the value without the keys that lead to its own.
+    let as_known = |action| {
+        (0..path.len()).map(move |start| Moving {
+            action,
+            path: &path[start..],
+        })
+    };
+    let moving = fetchers.into_iter().flat_map(as_known).collect();
+    for place in chart.values.places_that_are_set(attempt.store, path) {
         let Some(document) = attempt.open.open_first(place.file) else {
             continue;
         };

@@ -26,6 +26,8 @@ pub struct Source {
     pub frozen: Option<&'static str>,
     /// It lies where the kubelet takes static Pods from.
     pub holds_static_pods: bool,
+    /// It is below a chart whose `.helmignore` excludes it.
+    pub is_helm_ignored: bool,
     /// The versions that its objects name, but for Kubernetes' own.
     pub custom_versions: Vec<Box<str>>,
 }

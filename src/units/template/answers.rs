@@ -97,9 +97,9 @@ impl Template for Answers<'_, '_> {
                 None
             };
             // A named template has variables of its own, and a copy would read the caller's.
-            let has_its_variables =
-                last_assignment.is_none_or(|assigned| segment.fetched_at.is_none() && assigned <= site);
-            segment.arm == destination.arm && segment.is_portable && has_its_variables
+            let is_own = segment.fetched_at.is_none() && destination.fetched_at.is_none();
+            let has_its_variables = last_assignment.is_none_or(|assigned| is_own && assigned <= site);
+            segment.arm == destination.arm && segment.is_portable && destination.is_portable && has_its_variables
         })
     }
 
@@ -144,7 +144,7 @@ impl Template for Answers<'_, '_> {
     fn filling(&self, hole: usize) -> Option<Filling> {
         let path = self.projector.actions.values_path(hole)?;
         let store = self.projector.library.store;
-        let values = self.projector.values.filter(|values| !values.may_be_imported)?;
+        let values = self.projector.values.filter(|values| !values.is_partial)?;
         let Some(default) = values.default_at(store, path.iter().map(String::as_str)) else {
             return Some(Filling::default());
         };

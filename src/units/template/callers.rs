@@ -2,16 +2,22 @@
 
 use hashbrown::{HashMap, HashSet};
 
+use super::projector::old_version_in;
 use super::record::Trace;
 use super::subject::Reach;
 use super::value::{Data, Entry, Value};
 use super::views::Start;
+use crate::catalog::Catalog;
 use crate::diagnostic::{Applicability, FileId, Reason};
 use crate::units::draft::Root;
 
 const EXTENDED: Reason = Reason::fixed(
     Applicability::Manual,
     "A template that includes this one adds to the object, so they must be changed together, by hand.",
+);
+pub const CONSUMED: Reason = Reason::fixed(
+    Applicability::Manual,
+    "A template hands this object to a function, which may merge other fields into it, so it must be changed by hand.",
 );
 const SEVERAL_CHARTS: Reason = Reason::fixed(
     Applicability::Manual,
@@ -31,6 +37,7 @@ struct Call {
 pub struct Callers {
     calls: HashMap<String, Vec<Call>>,
     extended: HashSet<String>,
+    consumed: HashSet<String>,
 }
 
 impl Callers {
@@ -44,6 +51,7 @@ impl Callers {
             });
         }
         self.extended.extend(trace.extended_objects.iter().cloned());
+        self.consumed.extend(trace.consumed.iter().cloned());
     }
 
     pub fn is_called(&self, name: &str) -> bool {
@@ -51,22 +59,28 @@ impl Callers {
     }
 
     /// How the object of this name, which `root` defines, is reached. `None` if nothing calls it.
-    pub fn reach(&self, name: &str, root: Root) -> Option<Reach> {
+    pub fn reach(&self, name: &str, root: Root, catalog: &Catalog) -> Option<Reach> {
         let (first, others) = self.calls.get(name)?.split_first()?;
         let dot = others
             .iter()
             .fold(first.dot.clone(), |dot, other| common(&dot, &other.dot, MAX_DEPTH));
-        let limit = if self.extended.contains(name) {
-            Some(EXTENDED)
+        let limit_of_rewrites = if self.consumed.contains(name) {
+            Some(CONSUMED)
         } else {
-            others
-                .iter()
-                .any(|other| other.viewpoint != first.viewpoint)
-                .then_some(SEVERAL_CHARTS)
+            let is_shared = others.iter().any(|other| other.viewpoint != first.viewpoint);
+            is_shared.then_some(SEVERAL_CHARTS)
         };
+        let entries = self.calls[name]
+            .iter()
+            .flat_map(|call| call.dot.data.entries())
+            .flatten();
+        let mut lost = entries.filter(|entry| dot.field(&entry.key).data.known().is_none());
+        let lost_version =
+            lost.find_map(|entry| Some(old_version_in(catalog, entry.value.data.with_version()?)?.into()));
         Some(Reach {
             start: Start {
                 root,
+                lost_version,
                 dot: if matches!(dot.data, Data::Unknown) {
                     top_with_unknown_values()
                 } else {
@@ -75,7 +89,8 @@ impl Callers {
             },
             caller: first.caller,
             viewpoint: first.viewpoint,
-            limit,
+            limit: self.extended.contains(name).then_some(EXTENDED),
+            limit_of_rewrites,
         })
     }
 }
@@ -85,6 +100,7 @@ fn common(one: &Value, other: &Value, depth: usize) -> Value {
     let is_same = match (&one.data, &other.data) {
         (Data::Path(one), Data::Path(other)) => one == other,
         // A text is edited where it is written, so two equal ones are not one.
+        (Data::Text(one), Data::Text(other)) => one.has_sources_of(other),
         (Data::Bool(one), Data::Bool(other)) => one == other,
         _ => false,
     };

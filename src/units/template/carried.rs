@@ -1,6 +1,6 @@
 //! Whether text that a fix moves or copies within a view means the same in its new place.
 
-use super::rendered::Rendered;
+use super::rendered::{Circumstances, Origin, Rendered};
 use crate::syntax::text::Span;
 use crate::syntax::yaml::{PlacedEdit, Tree};
 
@@ -13,11 +13,14 @@ pub struct Carried<'c> {
 }
 
 impl Carried<'_> {
-    fn arm_at(self, offset: usize) -> Option<usize> {
-        Some(self.rendered.segment_at(self.start + offset)?.arm)
+    fn arm_at(self, offset: usize) -> Option<Circumstances> {
+        // The blanks that a function puts in front of a line go with that line.
+        let from_there = &self.rendered.segments[self.rendered.index_at(self.start + offset)..];
+        let segment = from_there.iter().find(|segment| segment.origin != Origin::Made)?;
+        Some(segment.circumstances())
     }
 
-    fn arm_of(self, PlacedEdit { edit, beside }: &PlacedEdit) -> Option<usize> {
+    fn arm_of(self, PlacedEdit { edit, beside }: &PlacedEdit) -> Option<Circumstances> {
         if edit.span.is_empty() {
             self.arm_at(beside.unwrap_or(edit.span.start.saturating_sub(1)))
         } else {

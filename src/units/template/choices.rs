@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
+use std::rc::Rc;
 
 use hashbrown::HashMap;
 
@@ -11,6 +12,7 @@ use super::evaluate::{Junction, Surroundings, evaluate, resolved};
 use super::frame::Binding;
 use super::record::Usage;
 use super::value::{Data, Dependence};
+use crate::diagnostic::Position;
 use crate::syntax::gotmpl::{Arm, Block, Expr, Node};
 use crate::syntax::text::Span;
 
@@ -46,8 +48,8 @@ impl Answer {
 /// The guards that a fix has written, which no earlier view knows.
 #[derive(Clone, Default)]
 pub struct NewGuards {
-    /// The new text of the template, in order.
-    pub spans: Vec<Span>,
+    /// The new text of the template and of its named templates, in order.
+    pub spans: Rc<[Range<Position>]>,
     pub outcome: GuardOutcome,
     pub holes: Vec<KeptHole>,
 }
@@ -75,44 +77,126 @@ pub struct Chooser {
     /// If set, only the way to this arm is followed, and nothing is printed.
     pub goal: Option<usize>,
     pub new_guards: NewGuards,
+    /// The answers that were given in named templates and inside expressions, in order.
+    pub asked: Vec<Question>,
+}
+
+/// A test that stands outside the template's own blocks, with one of its answers.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Question {
+    /// The action of the template itself that leads to it.
+    pub site: usize,
+    name: String,
+    /// For a comparison with a constant: the name of the choice that the subject equals any.
+    equals_something: Option<String>,
+    holds: bool,
+}
+
+impl Question {
+    pub fn with_other_answer(&self) -> Self {
+        Self {
+            holds: !self.holds,
+            ..self.clone()
+        }
+    }
+
+    pub fn answer_in(&self, choices: &mut Choices) {
+        if let Some(prefix) = self.equals_something.as_ref().filter(|_| self.holds) {
+            for (_, holds) in choices.iter_mut().filter(|(name, _)| name.starts_with(prefix)) {
+                *holds = false;
+            }
+            choices.insert(prefix.clone(), true);
+        }
+        choices.insert(self.name.clone(), self.holds);
+    }
+}
+
+/// The answer to give to an open test that has none yet.
+#[derive(Clone, Copy)]
+enum Wish {
+    Answer(bool),
+    /// That of the default values. Later views give the other.
+    Default {
+        site: usize,
+    },
+}
+
+impl Wish {
+    fn negated(self) -> Self {
+        match self {
+            Self::Answer(holds) => Self::Answer(!holds),
+            Self::Default { .. } => self,
+        }
+    }
+}
+
+impl NewGuards {
+    /// The answer to a test at this place, if a fix has written it.
+    pub fn answer(&self, head: Position) -> Option<Answer> {
+        let written = self.spans.get(self.spans.partition_point(|span| span.end <= head))?;
+        written
+            .contains(&head)
+            .then(|| Answer::open(self.outcome == GuardOutcome::Hold))
+    }
 }
 
 impl Chooser {
     /// Answers the test of one arm of a block, so as to see the most.
     pub fn answer(&mut self, around: &mut impl Surroundings, block: &Block, arm: &Arm, test: &Expr) -> Answer {
-        let spans = &self.new_guards.spans;
-        let written = spans.get(spans.partition_point(|span| span.end <= arm.head.start));
-        if written.is_some_and(|span| span.contains(&arm.head.start)) {
-            return Answer::open(self.new_guards.outcome == GuardOutcome::Hold);
-        }
         let has_unseen = |numbers: Range<usize>| self.unseen.range(numbers).next().is_some();
         // What follows the block is only seen if the turn goes on.
         let ends_turn = arm.body.iter().any(|node| matches!(node, Node::EndOfTurn));
         let wanted = has_unseen(arm.numbers.clone()) || !ends_turn && !has_unseen(arm.numbers.end..block.numbers().end);
-        self.decide(around, test, wanted)
+        self.decide(around, test, Wish::Answer(wanted))
     }
 
-    fn decide(&mut self, around: &mut impl Surroundings, test: &Expr, wanted: bool) -> Answer {
+    /// Answers a test in a named template or inside an expression, to which the action at `site` leads.
+    pub fn ask(&mut self, around: &mut impl Surroundings, test: &Expr, site: usize) -> Answer {
+        self.decide(around, test, Wish::Default { site })
+    }
+
+    fn decide(&mut self, around: &mut impl Surroundings, test: &Expr, wish: Wish) -> Answer {
         match test {
             Expr::Call("not" | "empty", operands) if operands.len() == 1 => {
-                return self.decide(around, &operands[0], !wanted).negated();
+                return self.decide(around, &operands[0], wish.negated()).negated();
             }
-            Expr::Call("and", operands) => return self.decide_junction(around, Junction::And, operands, wanted),
-            Expr::Call("or", operands) => return self.decide_junction(around, Junction::Or, operands, wanted),
+            Expr::Call("and", operands) => return self.decide_junction(around, Junction::And, operands, wish),
+            Expr::Call("or", operands) => return self.decide_junction(around, Junction::Or, operands, wish),
             _ => {}
         }
         let value = resolved(around, test, Usage::Tested);
-        if let Some(holds) = value.settled() {
-            return Answer {
-                depends: value.depends,
-                holds,
-                is_settled: true,
-            };
+        let by_default = Answer {
+            holds: value.data.truth().unwrap_or(true),
+            is_settled: value.settled().is_some(),
+            depends: value.depends,
+        };
+        let wanted = match wish {
+            _ if by_default.is_settled => return by_default,
+            Wish::Answer(holds) => holds,
+            Wish::Default { .. } if value.depends.is_users_choice() => by_default.holds,
+            Wish::Default { .. } => return by_default,
+        };
+        let is_negated = matches!(test, Expr::Call("ne", operands) if operands.len() == 2);
+        let question = match test {
+            Expr::Call("eq" | "ne", operands) if operands.len() == 2 => {
+                self.choose_equal(around, operands, wanted != is_negated)
+            }
+            _ => self.choose(name_of(around, test), wanted),
+        };
+        let mut answer = Answer::open(question.holds != is_negated);
+        answer.depends.on_missing = value.depends.on_missing;
+        if let Wish::Default { site } = wish {
+            self.asked.push(Question { site, ..question });
         }
-        match test {
-            Expr::Call("eq", operands) if operands.len() == 2 => self.choose_equal(around, operands, wanted),
-            Expr::Call("ne", operands) if operands.len() == 2 => self.choose_equal(around, operands, !wanted).negated(),
-            _ => Answer::open(*self.choices.entry(name_of(around, test)).or_insert(wanted)),
+        answer
+    }
+
+    fn choose(&mut self, name: String, wanted: bool) -> Question {
+        Question {
+            site: 0,
+            holds: *self.choices.entry_ref(&name).or_insert(wanted),
+            name,
+            equals_something: None,
         }
     }
 
@@ -122,13 +206,13 @@ impl Chooser {
         around: &mut impl Surroundings,
         junction: Junction,
         operands: &[Expr],
-        wanted: bool,
+        wish: Wish,
     ) -> Answer {
         let stop_at = junction.stops_at();
         let mut is_settled = true;
         let mut depends = Dependence::default();
         for operand in operands {
-            let answer = self.decide(around, operand, wanted);
+            let answer = self.decide(around, operand, wish);
             if answer.holds == stop_at {
                 return answer;
             }
@@ -143,18 +227,21 @@ impl Chooser {
     }
 
     /// One value cannot equal two different constants.
-    fn choose_equal(&mut self, around: &mut impl Surroundings, operands: &[Expr], wanted: bool) -> Answer {
+    fn choose_equal(&mut self, around: &mut impl Surroundings, operands: &[Expr], wanted: bool) -> Question {
         let is_constant = |operand: &Expr| matches!(operand, Expr::String { .. } | Expr::Constant(_));
         let subject_index = usize::from(is_constant(&operands[0]));
         let other = &operands[1 - subject_index];
         let equals_something = format!("{}=", name_of(around, &operands[subject_index]));
         let equals_this = format!("{equals_something}{}", name_of(around, other));
         let is_taken = is_constant(other) && self.choices.contains_key(&equals_something);
-        let holds = *self.choices.entry(equals_this).or_insert(wanted && !is_taken);
-        if holds {
-            self.choices.insert(equals_something, true);
+        let question = self.choose(equals_this, wanted && !is_taken);
+        if question.holds {
+            self.choices.insert(equals_something.clone(), true);
         }
-        Answer::open(holds)
+        Question {
+            equals_something: is_constant(other).then_some(equals_something),
+            ..question
+        }
     }
 }
 

@@ -23,6 +23,12 @@ pub enum Class {
     IndentedResult,
 }
 
+impl Class {
+    pub fn may_be_fetched(self) -> bool {
+        !matches!(self, Self::Silent | Self::Inline | Self::Lines)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Indent {
     /// `nindent`, not `indent`.
@@ -85,13 +91,17 @@ impl Cursor<'_> {
     }
 
     pub fn follows_decisive_key(&self) -> bool {
+        self.decisive_key().is_some()
+    }
+
+    pub fn decisive_key(&self) -> Option<&'static str> {
         let entry = self.line.trim_start_matches([' ', '-', '"']);
         let is_key = |key: &&str| {
             entry
                 .strip_prefix(key)
                 .is_some_and(|rest| rest.trim_start_matches('"').starts_with(':'))
         };
-        DECISIVE_KEYS.iter().any(is_key)
+        DECISIVE_KEYS.into_iter().find(is_key)
     }
 }
 

@@ -6,7 +6,7 @@ use super::frame::Binding;
 use super::functions;
 use super::record::Usage;
 use super::rendered::Rendered;
-use super::value::{Data, Dependence, Entry, Path, Value};
+use super::value::{Data, Dependence, Entry, Path, Value, names_api_version};
 use crate::catalog::Version;
 use crate::diagnostic::FileId;
 use crate::syntax::gotmpl::{Expr, semver};
@@ -33,6 +33,11 @@ pub trait Surroundings {
     fn tpl(&mut self, text: &Expr, dot: Value) -> Value;
     /// `.Capabilities.APIVersions.Has`.
     fn has_api(&self, name: &str) -> Value;
+    fn is_defined(&self, name: &str) -> bool;
+    /// How a view answers a test that picks one of two versions. `None` if it goes by the default values.
+    fn choose(&mut self, test: &Expr) -> Option<bool>;
+    /// Notes that a function has made something other than text of a text that names an API version.
+    fn note_use_of_version(&mut self, function: &str, text: &str, result: &Data);
     /// What a named template prints; `None` if it is not followed. `passes_dot` if its `.` is the caller's.
     fn include(&mut self, name: &str, dot: Value, passes_dot: bool) -> Option<Value>;
 }
@@ -133,7 +138,9 @@ fn call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], usage: U
             let mut value = evaluate(around, base, Usage::Used);
             for key in keys {
                 let key = resolved(around, key, Usage::Used);
-                value = index(around, &value, &key.data).also(key.depends);
+                let is_free_choice = key.depends.is_users_choice() && loses_versions(around, &value);
+                let known = if is_free_choice { &Data::Unknown } else { &key.data };
+                value = index(around, &value, known).also(key.depends);
             }
             value
         }
@@ -148,6 +155,15 @@ fn call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], usage: U
         }
         ("and", operands) => junction(around, Junction::And, operands, usage),
         ("or", operands) => junction(around, Junction::Or, operands, usage),
+        ("has" | "mustHas", [name, list]) if is_api_versions(around, list) => {
+            let name = resolved(around, name, Usage::Used);
+            let answer = name.data.known().map(|name| around.has_api(&name));
+            answer.unwrap_or(Data::Unknown.into()).also(name.depends)
+        }
+        ("ternary", [yes, no, test]) if is_version(yes) || is_version(no) => match around.choose(test) {
+            Some(holds) => evaluate(around, if holds { yes } else { no }, usage),
+            None => plain_call(around, name, arguments, usage),
+        },
         ("semverCompare", [constraint, version]) => semver_compare(around, constraint, version),
         ("tpl", [text, dot]) => {
             let dot = evaluate(around, dot, Usage::Used);
@@ -172,6 +188,28 @@ fn call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], usage: U
     }
 }
 
+fn is_api_versions(around: &mut impl Surroundings, list: &Expr) -> bool {
+    list.as_reference().is_some()
+        && matches!(evaluate(around, list, Usage::Used).data, Data::Path(path) if path.keys().eq(["Capabilities", "APIVersions"]))
+}
+
+pub fn is_version(expr: &Expr) -> bool {
+    matches!(expr, Expr::String { text, .. } if names_api_version(text))
+}
+
+/// Notes the versions in a table from which the values pick one, and says whether it has any.
+fn loses_versions(around: &mut impl Surroundings, table: &Value) -> bool {
+    let Data::Dict(dict) = &table.data else {
+        return false;
+    };
+    let mut has_any = false;
+    for text in dict.entries.iter().filter_map(|entry| entry.value.data.with_version()) {
+        around.note_use_of_version("index", text, &Data::Unknown);
+        has_any = true;
+    }
+    has_any
+}
+
 fn plain_call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], usage: Usage) -> Value {
     let usage = match name {
         "not" | "empty" | "len" | "kindIs" | "kindOf" | "typeIs" | "typeOf" => Usage::Tested,
@@ -193,7 +231,13 @@ fn plain_call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], us
         depends.add_stability(functions::stability(name));
     }
     let data: Vec<&Data> = values.iter().map(|value| &value.data).collect();
-    functions::call(name, &data).depending(depends)
+    let result = functions::call(name, &data);
+    if !matches!(result, Data::Text(_)) {
+        for text in data.iter().filter_map(|argument| argument.with_version()) {
+            around.note_use_of_version(name, text, &result);
+        }
+    }
+    result.depending(depends)
 }
 
 /// `set`, `unset` and the merges, which change their first argument and give it back.
@@ -262,7 +306,10 @@ fn include(around: &mut impl Surroundings, name: &Expr, argument: Option<&Expr>)
         // Nothing says what it reads of the values that it is given. With the top-level `.` it is a file or an
         // object of this chart, which is traced by itself, or a library's, which does not know this chart's values.
         use_parts(around, &dot);
-        Data::Unknown.depending(Dependence::UNSEEN)
+        Data::Unknown.depending(Dependence {
+            on_missing: matches!(name, Expr::String { text: name, .. } if !around.is_defined(name)),
+            ..Dependence::UNSEEN
+        })
     })
 }
 

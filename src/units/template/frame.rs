@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::actions::{Column, hole_label};
 use super::classify::Indent;
 use super::functions::changes_its_map;
-use super::rendered::{MAX_INDENT, Origin, Rendered, Segment};
+use super::rendered::{InNamed, MAX_INDENT, Origin, Rendered, Segment};
 use super::value::{Data, Dependence, Value};
 use crate::diagnostic::FileId;
 use crate::syntax::gotmpl::{Assignment, Block, Expr, Node, Test, TestKind};
@@ -41,6 +41,9 @@ pub struct Frame<'s> {
     variables: Vec<Variable<'s>>,
     pub output: Rendered,
     pub arm: usize,
+    pub in_named: Option<InNamed>,
+    /// What it prints becomes text of the template's own, and goes through no function but those that indent.
+    pub is_shown: bool,
     run: usize,
     /// What the conditions passed and the texts fetched so far depend on.
     pub depends: Dependence,
@@ -70,6 +73,7 @@ pub struct Outside {
     dot_binding: Binding,
     variables: usize,
     arm: usize,
+    in_named: Option<InNamed>,
     is_portable: bool,
 }
 
@@ -87,6 +91,8 @@ impl<'s> Frame<'s> {
             dot,
             output: Rendered::default(),
             arm: 0,
+            in_named: None,
+            is_shown: false,
             run: 0,
             depends: Dependence::default(),
             is_portable: true,
@@ -103,7 +109,23 @@ impl<'s> Frame<'s> {
         Self {
             variables: self.variables.clone(),
             is_portable: false,
+            is_shown: self.is_shown,
             ..Self::new(self.body, self.dot.clone())
+        }
+    }
+
+    pub fn of_named(body: Body<'s>, dot: Value) -> Self {
+        let start = match body.nodes.first() {
+            Some(Node::Text(text)) => text.start,
+            _ => 0,
+        };
+        Self {
+            in_named: Some(InNamed {
+                arm: start as u32,
+                margin: 0,
+                is_conditional: false,
+            }),
+            ..Self::new(body, dot)
         }
     }
 
@@ -122,6 +144,7 @@ impl<'s> Frame<'s> {
             dot_binding: self.dot_binding,
             variables: self.variables.len(),
             arm: self.arm,
+            in_named: self.in_named,
             is_portable: self.is_portable,
         }
     }
@@ -132,6 +155,7 @@ impl<'s> Frame<'s> {
         self.dot_binding = outside.dot_binding;
         self.variables.truncate(outside.variables);
         self.arm = outside.arm;
+        self.in_named = outside.in_named;
         self.is_portable = outside.is_portable;
     }
 
@@ -155,6 +179,11 @@ impl<'s> Frame<'s> {
             self.dot = value;
             self.dot_binding = binding;
         }
+    }
+
+    /// What it costs to look through the variables.
+    pub fn variable_count(&self) -> usize {
+        self.variables.len()
     }
 
     pub fn variable(&self, name: &str) -> Option<&Variable<'s>> {
@@ -239,6 +268,7 @@ impl<'s> Frame<'s> {
         Segment {
             arm: self.arm,
             run: self.run,
+            in_named: self.in_named,
             is_portable: self.is_portable,
             ..Segment::new(origin, self.body.file, source.clone())
         }
@@ -257,6 +287,10 @@ impl<'s> Frame<'s> {
             segment.arm = self.arm;
             segment.is_portable &= self.is_portable;
             self.prints_more |= segment.has_unseen_siblings;
+            match &mut segment.in_named {
+                Some(named) => named.is_conditional |= self.in_named.is_some_and(|own| own.is_conditional),
+                None => segment.is_settable = depends.on_values || depends.on_override,
+            }
         }
         self.depends = self.depends.and(depends);
         self.end_run();

@@ -57,6 +57,16 @@ pub fn stability(name: &str) -> Stability {
     }
 }
 
+/// Whether a function only says something of its arguments, and hands none of their text on.
+pub fn is_test(name: &str) -> bool {
+    #[rustfmt::skip]
+    const TESTS: &[&str] = &[
+        "eq", "ne", "lt", "le", "gt", "ge", "not", "empty", "has", "contains", "hasPrefix", "hasSuffix", "regexMatch",
+        "kindIs", "typeIs", "len", "fail",
+    ];
+    TESTS.contains(&name)
+}
+
 pub fn is_checksum(name: &str) -> bool {
     matches!(name, "sha1sum" | "sha256sum" | "sha512sum" | "adler32sum")
 }
@@ -155,7 +165,13 @@ fn compare(name: &str, arguments: &[&Data]) -> Option<bool> {
 /// Functions whose result has no place in the source.
 fn convert(name: &str, arguments: &[&Data]) -> Option<Data> {
     Some(match (name, arguments) {
-        ("int" | "int64" | "atoi" | "float64", [value]) => Data::Number(value.known()?.parse().ok()?),
+        ("int" | "int64", [Data::Number(number)]) => Data::Number(number.trunc()),
+        ("int" | "int64", [Data::Bool(flag)]) => Data::Number(u8::from(*flag).into()),
+        ("int" | "int64" | "float64", [Data::Nil]) => Data::Number(0.0),
+        // Sprig makes 0 of a text that it cannot read, such as `1.34` or `34+`.
+        ("int" | "int64" | "atoi", [text]) => Data::Number(text.known()?.parse::<i32>().unwrap_or(0).into()),
+        ("float64", [value]) => Data::Number(value.known()?.parse().unwrap_or(0.0)),
+        ("title", [text]) => Data::text(&title(&text.known()?)),
         ("lower", [text]) => Data::text(&text.known()?.to_lowercase()),
         ("replace", [old, new, text]) if text.known()?.len() < 256 && new.known()?.len() < 256 => {
             Data::text(&text.known()?.replace(&*old.known()?, &new.known()?))
@@ -178,6 +194,16 @@ fn convert(name: &str, arguments: &[&Data]) -> Option<Data> {
         }
         _ => return None,
     })
+}
+
+fn title(text: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    for word in text.split_inclusive(|character: char| !character.is_alphanumeric() && character != '_') {
+        let mut characters = word.chars();
+        result.extend(characters.next().into_iter().flat_map(char::to_uppercase));
+        result.push_str(characters.as_str());
+    }
+    result
 }
 
 /// Functions that only cut and join text, so that each part keeps its place in the source.
@@ -231,6 +257,13 @@ fn push_indented(result: &mut Rendered, text: &Rendered, width: usize) {
         result.push_made(&margin);
         result.push_slice(text, start..start + line.len());
         start += line.len();
+    }
+    for named in result
+        .segments
+        .iter_mut()
+        .filter_map(|segment| segment.in_named.as_mut())
+    {
+        named.margin = named.margin.saturating_add(margin.len() as u16);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::frame::Body;
 use super::writes::writes_object;
@@ -30,7 +30,8 @@ pub struct Library<'s> {
     pub store: &'s Store,
     /// The files that may define named templates. Of two definitions the later counts.
     definers: Rc<[FileId]>,
-    names: OnceCell<HashMap<&'s str, Named<'s>>>,
+    /// The definitions of each name, in that order.
+    names: OnceCell<HashMap<&'s str, Vec<Named<'s>>>>,
 }
 
 impl<'s> Library<'s> {
@@ -51,8 +52,16 @@ impl<'s> Library<'s> {
         self.store[file].as_str()
     }
 
-    pub fn is_definer(&self, file: FileId) -> bool {
-        self.definers.contains(&file)
+    pub fn definers(&self) -> &[FileId] {
+        &self.definers
+    }
+
+    /// The named template that holds an offset.
+    pub fn define_at(&self, file: FileId, offset: usize) -> Option<&'s Define<'s>> {
+        // They stand in the order of their ends.
+        let defines = self.defines(file);
+        let next = defines.get(defines.partition_point(|define| define.span.end <= offset));
+        next.filter(|define| define.span.contains(&offset))
     }
 
     pub fn defines(&self, file: FileId) -> &'s [Define<'s>] {
@@ -81,12 +90,15 @@ impl<'s> Library<'s> {
         })
     }
 
-    pub fn named(&self, name: &str) -> Option<&Named<'s>> {
-        self.names.get_or_init(|| self.read_names()).get(name)
+    /// `among` are the files to look in, if not all.
+    pub fn named(&self, name: &str, among: Option<&HashSet<FileId>>) -> Option<&Named<'s>> {
+        let definitions = self.names.get_or_init(|| self.read_names()).get(name)?;
+        let is_in_reach = |named: &&Named| among.is_none_or(|files| files.contains(&named.body.file));
+        definitions.iter().rfind(is_in_reach)
     }
 
-    fn read_names(&self) -> HashMap<&'s str, Named<'s>> {
-        let mut names = HashMap::new();
+    fn read_names(&self) -> HashMap<&'s str, Vec<Named<'s>>> {
+        let mut names: HashMap<_, Vec<_>> = HashMap::new();
         for &file in self.definers.iter() {
             for define in self.defines(file) {
                 let body = Body {
@@ -94,13 +106,10 @@ impl<'s> Library<'s> {
                     source: self.source(file),
                     nodes: &define.body,
                 };
-                names.insert(
-                    define.name.as_str(),
-                    Named {
-                        body,
-                        is_object: OnceCell::new(),
-                    },
-                );
+                names.entry(define.name.as_str()).or_default().push(Named {
+                    body,
+                    is_object: OnceCell::new(),
+                });
             }
         }
         names

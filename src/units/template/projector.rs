@@ -6,11 +6,13 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 
 use super::actions::Actions;
-use super::library::Library;
+use super::library::{Library, Named};
+use super::outcomes::Outcomes;
 use super::record::Trace;
 use super::rendered::Rendered;
-use super::stack::{DefaultValue, ValuesStack, slots_at};
+use super::stack::{FoundValue, Mount, ValuesStack, slots_at};
 use super::value::{Data, Dependence, Path, Value};
+use crate::catalog::{Catalog, versions_in};
 use crate::diagnostic::Position;
 use crate::rules::Stability;
 use crate::settings::Target;
@@ -44,6 +46,7 @@ pub struct Call {
     pub dot: Path,
     pub passes_dot: bool,
     pub is_traced: bool,
+    pub is_shown: bool,
 }
 
 /// All that an include leaves behind.
@@ -51,12 +54,51 @@ pub struct Included {
     pub value: Value,
     pub blocks: Vec<PassedBlock>,
     pub trace: Option<Trace>,
+    pub signs: Signs,
+}
+
+impl Included {
+    /// How many steps it takes to copy.
+    pub fn size(&self) -> usize {
+        let text = match &self.value.data {
+            Data::Text(text) => text.segments.len() + text.text.len() / 64,
+            _ => 0,
+        };
+        text + self.blocks.len()
+            + self
+                .trace
+                .as_ref()
+                .map_or(0, |trace| trace.reads.len() + trace.facts.len())
+    }
+}
+
+/// What a walk has met that its text does not show.
+#[derive(Clone, Default)]
+pub struct Signs {
+    /// It passed a block in a named template whose arm each view chooses.
+    pub has_choices: bool,
+    /// Walking every arm does not show all that one choice of arms can print.
+    pub hides_something: bool,
+    /// An old API version that went into something which could not be evaluated.
+    pub lost_version: Option<Rc<str>>,
+}
+
+impl Signs {
+    pub fn absorb(&mut self, other: &Self) {
+        self.has_choices |= other.has_choices;
+        self.hides_something |= other.hides_something;
+        if self.lost_version.is_none() {
+            self.lost_version.clone_from(&other.lost_version);
+        }
+    }
 }
 
 /// What is remembered from one rendering to the next, for one store, one target and one stack of values.
 #[derive(Default)]
 pub struct Memory {
     pub includes: RefCell<HashMap<Call, Rc<Included>>>,
+    /// Only kept for a proof.
+    pub outcomes: Option<Outcomes>,
 }
 
 #[derive(Clone, Copy)]
@@ -65,8 +107,16 @@ pub struct Projector<'p, 's> {
     pub library: &'p Library<'s>,
     /// `None` outside a chart, where every value is unknown.
     pub values: Option<&'p ValuesStack>,
+    /// Another file of the stack, which is put over the defaults.
+    pub overlay: Option<&'p Mount>,
     pub actions: &'p Actions,
     pub memory: &'p Memory,
+}
+
+/// The first API version in a text that is removed or deprecated in any release.
+pub fn old_version_in<'t>(catalog: &Catalog, text: &'t str) -> Option<&'t str> {
+    let mut versions = versions_in(text).map(|mention| mention.api);
+    versions.find(|api| catalog.old_version(api).next().is_some())
 }
 
 fn contains_any(key: &str, words: &[&str]) -> bool {
@@ -114,7 +164,28 @@ fn is_override(path: &Path, default: &Data) -> bool {
         || path.keys().any(|key| overrides_cluster(key) && key.ends_with('s'))
 }
 
-impl Projector<'_, '_> {
+impl<'p, 's> Projector<'p, 's> {
+    pub fn named(&self, name: &str) -> Option<&'p Named<'s>> {
+        let definers = self.values.and_then(|values| values.definers.as_deref());
+        self.library.named(name, definers)
+    }
+
+    /// Runs `work` with a file put over the defaults.
+    pub fn overlaid<T>(self, overlay: Option<&Mount>, work: impl FnOnce(Projector<'_, 's>) -> T) -> T {
+        if overlay.is_none() {
+            return work(self);
+        }
+        work(Projector {
+            overlay,
+            memory: &Memory::default(),
+            ..self
+        })
+    }
+
+    pub fn old_version_in<'t>(&self, text: &'t str) -> Option<&'t str> {
+        old_version_in(self.target.catalog, text)
+    }
+
     /// An old API version that a later item of a list in the default values has, and the first has not.
     pub fn old_version_of_later_item(&self, path: &Path) -> Option<String> {
         if !path.keys().any(str::is_empty) {
@@ -127,7 +198,7 @@ impl Projector<'_, '_> {
         let mut versions = slots_at(tree, &keys)
             .into_iter()
             .filter_map(|slot| tree.str(tree.value(slot)));
-        let is_old = |api: &str| self.target.catalog.old_version(api).next().is_some();
+        let is_old = |api: &str| self.old_version_in(api) == Some(api);
         versions
             .find(|api| Some(*api) != first && is_old(api))
             .map(str::to_owned)
@@ -142,8 +213,12 @@ impl Projector<'_, '_> {
                 let Some(values) = self.values else {
                     return Data::Unknown.depending(Dependence::VALUES);
                 };
-                let default = values.default_at(self.library.store, keys);
-                let data = default.map_or(Data::Nil, |found| data_of(&found));
+                let store = self.library.store;
+                let overlaid = self
+                    .overlay
+                    .and_then(|overlay| overlay.value_at(store, path.keys().skip(1)));
+                let found = overlaid.or_else(|| values.default_at(store, keys));
+                let data = found.map_or(Data::Nil, |found| data_of(&found));
                 if is_override(path, &data) {
                     data.depending(Dependence::OVERRIDE)
                 } else {
@@ -204,12 +279,12 @@ impl Projector<'_, '_> {
 }
 
 fn data_of(
-    DefaultValue {
+    FoundValue {
         file,
         document,
         tree,
         node,
-    }: &DefaultValue,
+    }: &FoundValue,
 ) -> Data {
     let text = tree.str(*node).unwrap_or_default();
     match tree.scalar_type(*node) {

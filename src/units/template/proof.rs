@@ -1,18 +1,23 @@
 //! Renders a template again from the edited files. Each view must read as its rules left it, and what no fix
 //! touched must come out as before. That one check covers arms that disagree, and definitions that objects share.
 
+use std::ops::Range;
+use std::rc::Rc;
+
 use hashbrown::HashMap;
 
 use super::actions::{HoleInText, holes_in};
 use super::choices::{GuardOutcome, KeptHole, NewGuards};
 use super::foreign;
-use super::projector::Projector;
-use super::rendered::{Rendered, Segment};
+use super::outcomes::Outcomes;
+use super::projector::{Memory, Projector};
+use super::rendered::{Origin, Rendered, Segment};
 use super::subject::{Language, Subject, ViewText};
+use super::value::names_api_version;
 use super::views::{self, View};
-use crate::diagnostic::{Applicability, Reason};
+use crate::diagnostic::{Applicability, Position, Reason};
 use crate::syntax::stand_in;
-use crate::syntax::text::Span;
+use crate::syntax::text::{self, Span};
 use crate::units::draft::{Draft, Fault, MeantView, OwnedEdit, ViewDocument, all_owners};
 use crate::units::edited::Edited;
 
@@ -22,7 +27,15 @@ const ARMS_DISAGREE: Reason = Reason::fixed(
 );
 const SHARED: Reason = Reason::fixed(
     Applicability::Manual,
-    "Its version is defined once for several objects, and one of the others cannot move.",
+    "Its version or its fields are defined once for several objects, and one of the others cannot move.",
+);
+const VERSION_READ: Reason = Reason::fixed(
+    Applicability::Manual,
+    "A template compares its version or prints it elsewhere, and would give something else afterwards.",
+);
+const READ_UNSEEN: Reason = Reason::fixed(
+    Applicability::Manual,
+    "Some of its fields stand in a named template that a function reads too, so it must be changed by hand.",
 );
 
 pub struct Prover<'p, 'b, 'a> {
@@ -31,9 +44,30 @@ pub struct Prover<'p, 'b, 'a> {
     pub after: Projector<'p, 'a>,
     pub draft: &'p Draft,
     pub edited: &'p Edited,
-    pub meant: &'p HashMap<ViewDocument, &'p MeantView>,
+    pub new_text: &'p Rc<[Range<Position>]>,
+    /// Those of this subject.
+    pub meant: Option<&'p HashMap<ViewDocument, &'p MeantView>>,
     /// The edits of named templates and values, which can reach any template.
     pub shared_edits: &'p [&'p OwnedEdit],
+    /// Empty unless this subject includes one of their named templates.
+    pub named_edits: &'p [NamedEdit<'p, 'b>],
+    pub has_edited_values: bool,
+}
+
+/// An edit of a named template.
+pub struct NamedEdit<'e, 's> {
+    pub name: &'s str,
+    pub owned: &'e OwnedEdit,
+}
+
+/// Where the edits have put new text, in order.
+pub fn new_text(edited: &Edited) -> Rc<[Range<Position>]> {
+    let in_file = |file| {
+        let at = move |offset| Position { file, offset };
+        let replacements = edited.replacements(file).iter();
+        replacements.map(move |replacement| at(replacement.new.start)..at(replacement.new.end))
+    };
+    edited.changed_files().flat_map(in_file).collect()
 }
 
 impl Prover<'_, '_, '_> {
@@ -49,6 +83,73 @@ impl Prover<'_, '_, '_> {
                 Vec::new()
             };
         }
+        let faults = self.faults_in_views();
+        if faults.is_empty() {
+            self.faults_out_of_sight()
+        } else {
+            faults
+        }
+    }
+
+    /// For what functions and tests make of an edited text.
+    fn faults_out_of_sight(&self) -> Vec<Fault> {
+        let own_literals = self.edits_of_own_literals();
+        if self.named_edits.is_empty() && own_literals.is_empty() {
+            return Vec::new();
+        }
+        let observe = |projector: Projector| {
+            let memory = Memory {
+                outcomes: Some(Outcomes::default()),
+                ..Memory::default()
+            };
+            let trace = views::trace(
+                Projector {
+                    memory: &memory,
+                    ..projector
+                },
+                &self.subject.reach.start,
+            );
+            (trace, memory.outcomes.unwrap_or_default())
+        };
+        let (trace, before) = observe(self.before);
+        let is_hidden = |edit: &&NamedEdit| trace.consumed.contains(edit.name) && !self.changes_a_version(edit.owned);
+        let hidden = self.named_edits.iter().filter(is_hidden);
+        let mut faults: Vec<Fault> = hidden
+            .map(|edit| Fault::of_all(&edit.owned.owners, READ_UNSEEN))
+            .collect();
+        if faults.is_empty() && !before.is_empty() && !before.agree_with(&observe(self.after).1) {
+            let edits = self.named_edits.iter().map(|edit| edit.owned).chain(own_literals);
+            faults.push(Fault::of_one(&all_owners(edits.map(|edit| &edit.owners)), VERSION_READ));
+        }
+        faults
+    }
+
+    /// The edits of strings that the template's own actions hold, such as the fallback of a variable.
+    fn edits_of_own_literals(&self) -> Vec<&OwnedEdit> {
+        let file = self.subject.root.file;
+        if self.meant.is_none() {
+            return Vec::new();
+        }
+        let segments = self.subject.views.iter().flat_map(|view| &view.rendered.segments);
+        let literals: Vec<&Segment> = segments
+            .filter(|segment| segment.origin == Origin::Text && segment.file == file)
+            .filter(|segment| segment.fetched_at.is_some() && segment.in_named.is_none())
+            .collect();
+        if literals.is_empty() {
+            return Vec::new();
+        }
+        let is_in_one = |edit: &&OwnedEdit| literals.iter().any(|literal| touches(edit, literal));
+        self.draft.edits.iter().filter(is_in_one).collect()
+    }
+
+    /// Whether an edit only makes one API version of another, which the outcomes follow.
+    fn changes_a_version(&self, OwnedEdit { file, edit, .. }: &OwnedEdit) -> bool {
+        let source = self.before.library.source(*file);
+        let line = text::line_start(source, edit.span.start)..text::line_end(source, edit.span.end);
+        !edit.text.contains('\n') && names_api_version(&source[line])
+    }
+
+    fn faults_in_views(&self) -> Vec<Fault> {
         if !self.may_have_changed() {
             return Vec::new();
         }
@@ -73,13 +174,15 @@ impl Prover<'_, '_, '_> {
     fn may_have_changed(&self) -> bool {
         let root = self.subject.root;
         let is_edited = !self.edited.replacements(root.file).is_empty();
-        if is_edited && !self.subject.views.is_empty() || self.meant.keys().any(|document| document.root == root) {
+        if is_edited && !self.subject.views.is_empty() || self.meant.is_some() {
             return true;
         }
-        if !is_edited && self.shared_edits.is_empty() {
+        if !is_edited && self.named_edits.is_empty() && !self.has_edited_values {
             return false;
         }
-        self.subject.survey.is_none()
+        // The survey goes by the default values.
+        self.subject.views.iter().any(|view| view.overlay.is_some())
+            || self.subject.survey.is_none()
             || self.subject.survey
                 != views::survey(self.after, &self.subject.reach.start)
                     .rendered
@@ -91,23 +194,12 @@ impl Prover<'_, '_, '_> {
         if self.subject.language == Language::Foreign {
             return foreign::view(self.after.library.source(root.file), root.file, self.after.actions).rendered;
         }
-        let spans = self
-            .edited
-            .replacements(root.file)
-            .iter()
-            .map(|replacement| replacement.new.clone())
-            .collect();
-        views::replay(
-            self.after,
-            &self.subject.reach.start,
-            &view.choices,
-            NewGuards {
-                spans,
-                outcome,
-                holes: self.kept_holes(&view.rendered),
-            },
-        )
-        .rendered
+        let new_guards = NewGuards {
+            spans: self.new_text.clone(),
+            outcome,
+            holes: self.kept_holes(&view.rendered),
+        };
+        views::replay(self.after, &self.subject.reach.start, view, new_guards)
     }
 
     fn kept_holes(&self, view: &Rendered) -> Vec<KeptHole> {
@@ -161,11 +253,12 @@ impl Prover<'_, '_, '_> {
         } in documents
         {
             let text = texts.get(index).copied().unwrap_or_default();
-            match self.meant.get(&ViewDocument {
+            let document = ViewDocument {
                 root: self.subject.root,
                 view: number,
                 index,
-            }) {
+            };
+            match self.meant.and_then(|meant| meant.get(&document)) {
                 Some(meant) if reads_as_meant(text, meant) && self.other_arms_read_as_meant(view, meant) => {}
                 Some(meant) => faults.push(Fault::of_one(&meant.owners, ARMS_DISAGREE)),
                 None if self.is_unharmed(&view.rendered, span, text) => {}

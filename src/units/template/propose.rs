@@ -10,15 +10,19 @@ use super::actions::holes_in;
 use super::answers::Answers;
 use super::carried::Carried;
 use super::projector::Projector;
+use super::record::Read;
+use super::rendered::Segment;
 use super::subject::{Language, Subject, ViewText, Viewpoint};
 use super::write_back::{SourceEdit, WriteBack};
-use super::{foreign, guards};
+use super::{foreign, guards, kinds};
 use crate::diagnostic::{
-    Applicability, Diagnostic, DiagnosticId, FileId, FilledHole, Guard, Operation, Position, Reason, Severity,
+    Applicability, Diagnostic, DiagnosticId, FileId, FilledHole, Guard, Operation, Position, Proposal, Reason,
+    Severity, Site,
 };
-use crate::rules::Scope;
+use crate::rules::convert::Route;
+use crate::rules::{Scope, values_override};
 use crate::syntax::stand_in;
-use crate::syntax::text::{self, Edit};
+use crate::syntax::text::{self, Edit, Span};
 use crate::syntax::yaml::{ParseError, PlacedEdit, Tree};
 use crate::units::draft::{Draft, Fault, MeantView, OwnedEdit, Owners, UNWRITABLE, ViewDocument, accepted};
 use crate::units::ownership::Ownership;
@@ -104,7 +108,9 @@ impl Proposer<'_, '_> {
             match stand_in::parse(text) {
                 Ok(tree) => {
                     let (kind_site, has_rewrites) = (self.kind_site(&document, &tree), self.has_rewrites(&tree));
-                    let accepted = self.document(&document, tree);
+                    let limit = self.limit_of(&document, &tree, has_rewrites);
+                    self.tell_of_unknown_kind(&document, &tree, kind_site);
+                    let accepted = self.document(&document, tree, limit);
                     // A view with no trigger says nothing of the triggers in another.
                     if is_matched || !accepted.is_empty() {
                         seen.push(Seen {
@@ -120,8 +126,12 @@ impl Proposer<'_, '_> {
         }
         self.unread(&unread, &seen);
         if subject.language == Language::Foreign {
-            self.doubt_what_a_version_rules_out(source);
+            let advice = "It stands under a test of a version, which may rule it out.";
+            self.doubt_what_stands_in(foreign::version_tests(source), advice);
         }
+        let unsure_arms = subject.views.iter().flat_map(|view| &view.unsure_arms);
+        let advice = "It stands under a test that includes a named template which is not here, and may rule it out.";
+        self.doubt_what_stands_in(unsure_arms.cloned().collect(), advice);
         self.draft.diagnostics.extend(self.diagnostics.into_values());
     }
 
@@ -132,8 +142,78 @@ impl Proposer<'_, '_> {
             .site(document.span.start + tree.span(kind).start)
     }
 
+    /// The best that a fix in one document can be.
+    fn limit_of(&self, document: &ViewText, tree: &Tree, has_rewrites: bool) -> Option<Reason> {
+        if !has_rewrites {
+            return None;
+        }
+        self.subject.reach.limit_of_rewrites.clone().or_else(|| {
+            self.settable(document, tree, "kind")?;
+            let other = kinds::kind_that_differs(self.projector.target, &tree.data(tree.root())?)?;
+            Some(Reason::manual(format!(
+                "Its kind comes from the values, and a {other} would need other edits."
+            )))
+        })
+    }
+
+    /// The segment from which a decisive key of the object has its value, if a user can set that.
+    fn settable(&self, document: &ViewText, tree: &Tree, key: &str) -> Option<&Segment> {
+        let span = text::shift(&tree.span(tree.get(tree.root(), key)?), document.span.start);
+        let mut segments = self.subject.views[document.view].rendered.segments_in(&span);
+        segments.find(|segment| segment.is_settable)
+    }
+
+    fn tell_of_unknown_kind(&mut self, document: &ViewText, tree: &Tree, kind_site: usize) {
+        let is_unknown = tree.str_at(tree.root(), "kind").is_some_and(stand_in::is_dynamic);
+        let Some(api) = tree.str_at(tree.root(), "apiVersion").filter(|_| is_unknown) else {
+            return;
+        };
+        let kinds = kinds::kinds_if_all_are_removed(self.projector.target, api);
+        if !kinds.is_empty() {
+            let named = [self.text_of(document), &kinds.join(" ")].join("\n");
+            let cause = "its kind is computed, and cannot be evaluated";
+            if let Some(diagnostic) = self.reviewer.not_analysed(&named, kind_site, cause) {
+                self.merge(diagnostic);
+            }
+        }
+    }
+
+    /// Warns those who set the value that a version with other fields is only the fallback of.
+    fn tell_of_fallback(&mut self, document: &ViewText, tree: &Tree) -> Option<()> {
+        let segment = self.settable(document, tree, "apiVersion")?;
+        let (site, values) = (segment.fetched_at?, self.projector.values?);
+        let old = self
+            .text_of(document)
+            .get(tree.span(tree.get(tree.root(), "apiVersion")?))?;
+        let (new, kind) = (
+            tree.str_at(tree.root(), "apiVersion")?,
+            tree.str_at(tree.root(), "kind")?,
+        );
+        let route = Route::find(self.projector.target, old.trim_matches(['"', '\'']), kind)?;
+        // Where a values file sets it, the change of that file says so.
+        let is_set = values.reaches(segment.file) || self.subject.views.iter().any(|view| view.overlay.is_some());
+        if route.to_api != new || route.keeps_fields() || is_set {
+            return None;
+        }
+        let names_api = |read: &&Read| read.path.iter().any(|key| key.to_ascii_lowercase().contains("api"));
+        let is_assigned_or_here = |read: &&Read| read.site.is_empty() || read.site.start == site;
+        let reads = self
+            .subject
+            .trace(self.projector)
+            .reads
+            .iter()
+            .filter(is_assigned_or_here)
+            .filter(names_api);
+        let read = reads.min_by_key(|read| (read.site.start != site, Reverse(read.path.len()), &read.path))?;
+        let finding = values_override::new_fallback(Site::text(site..site), &Site::path(&read.path), new);
+        self.merge(self.reviewer.tell(finding, Proposal::none())?);
+        Some(())
+    }
+
     /// Returns the proposals that were accepted in it.
-    fn document(&mut self, document: &ViewText, tree: Tree) -> Owners {
+    fn document(&mut self, document: &ViewText, tree: Tree, limit: Option<Reason>) -> Owners {
+        let mut scope = self.scope.clone();
+        scope.restrict(limit);
         let answers = Answers {
             projector: self.projector,
             subject: self.subject,
@@ -146,10 +226,7 @@ impl Proposer<'_, '_> {
             review,
             faults,
             ties,
-        } = self
-            .reviewer
-            .through(&answers)
-            .document(tree, &self.scope, Some(&answers));
+        } = self.reviewer.through(&answers).document(tree, &scope, Some(&answers));
         let owners = accepted(&review.diagnostics);
         self.draft.faults.extend(faults);
         self.draft.ties.extend(ties);
@@ -158,6 +235,9 @@ impl Proposer<'_, '_> {
         }
         if !owners.is_empty() && self.write_back(document, &tree, &review.diagnostics, &owners).is_none() {
             self.draft.faults.push(Fault::of_one(&owners, UNWRITABLE));
+        }
+        if !owners.is_empty() {
+            self.tell_of_fallback(document, &tree);
         }
         let version = tree
             .get(tree.root(), "apiVersion")
@@ -374,16 +454,20 @@ impl Proposer<'_, '_> {
         })
     }
 
-    fn doubt_what_a_version_rules_out(&mut self, source: &str) {
-        for test in foreign::version_tests(source) {
-            let test = self.reviewer.source_map.span_in_file(&test);
-            for Diagnostic { finding, .. } in self.diagnostics.values_mut() {
-                if test.contains(&finding.site.span.start) {
-                    finding.severity = Severity::Warning;
-                    *finding = finding
-                        .clone()
-                        .advising("It stands under a test of a version, which may rule it out.");
-                }
+    /// Makes warnings of the findings in arms that may never be printed.
+    fn doubt_what_stands_in(&mut self, mut arms: Vec<Span>, advice: &str) {
+        arms.sort_by_key(|arm| (arm.start, Reverse(arm.end)));
+        arms.dedup_by(|inner, outer| inner.end <= outer.end);
+        let arms: Vec<Span> = arms
+            .iter()
+            .map(|arm| self.reviewer.source_map.span_in_file(arm))
+            .collect();
+        for Diagnostic { finding, .. } in self.diagnostics.values_mut() {
+            let offset = finding.site.span.start;
+            let next = arms.get(arms.partition_point(|arm| arm.end <= offset));
+            if next.is_some_and(|arm| arm.contains(&offset)) && !finding.outlives_fix {
+                finding.severity = Severity::Warning;
+                *finding = finding.clone().advising(advice);
             }
         }
     }

@@ -52,6 +52,8 @@ pub struct Trace {
     pub object_calls: Vec<ObjectCall>,
     /// The named objects to which it adds entries of its own.
     pub extended_objects: HashSet<String>,
+    /// The named templates whose text goes where no view shows it: into a function, a test or a hole.
+    pub consumed: HashSet<String>,
 }
 
 impl Trace {
@@ -73,5 +75,6 @@ impl Trace {
         let room = MAX_OBJECT_CALLS.saturating_sub(self.object_calls.len());
         self.object_calls.extend(inner.object_calls.iter().take(room).cloned());
         self.extended_objects.extend(inner.extended_objects.iter().cloned());
+        self.consumed.extend(inner.consumed.iter().cloned());
     }
 }

@@ -37,6 +37,28 @@ pub struct Segment {
     pub has_unseen_siblings: bool,
     /// It is an action that is all that follows its key.
     pub is_whole_value: bool,
+    /// It is the value of a decisive key, and a user can put any other in its place.
+    pub is_settable: bool,
+    /// For the text and the actions of a named template.
+    pub in_named: Option<InNamed>,
+}
+
+/// Where a segment stands in its named template.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InNamed {
+    /// The offset of the innermost arm, or else of the body.
+    pub arm: u32,
+    /// How many blanks functions have put in front of its lines.
+    pub margin: u16,
+    /// An arm there is only taken for some values, or is repeated.
+    pub is_conditional: bool,
+}
+
+/// The segments that are printed together, and have the same `.` and variables.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Circumstances {
+    arm: usize,
+    in_named: Option<(FileId, u32)>,
 }
 
 impl Segment {
@@ -52,6 +74,15 @@ impl Segment {
             is_portable: true,
             has_unseen_siblings: false,
             is_whole_value: false,
+            is_settable: false,
+            in_named: None,
+        }
+    }
+
+    pub fn circumstances(&self) -> Circumstances {
+        Circumstances {
+            arm: self.arm,
+            in_named: self.in_named.map(|named| (self.file, named.arm)),
         }
     }
 
@@ -114,6 +145,12 @@ impl Rendered {
             self.segments.push(segment);
         }
         self.text.push_str(&other.text[span]);
+    }
+
+    /// Whether both are the very same text of the files.
+    pub fn has_sources_of(&self, other: &Self) -> bool {
+        let source = |segment: &Segment| (segment.file, segment.source.clone());
+        self.text == other.text && self.segments.iter().map(source).eq(other.segments.iter().map(source))
     }
 
     pub fn end_of(&self, index: usize) -> usize {

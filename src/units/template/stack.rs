@@ -1,4 +1,6 @@
-//! The files that can set a chart's values: its own and its parents'. Templates are evaluated with `values.yaml` alone.
+//! The files that can set a chart's values: its own, its parents' and its subcharts'.
+
+use std::rc::Rc;
 
 use hashbrown::HashSet;
 
@@ -10,7 +12,7 @@ use crate::units::store::{Document, Store};
 pub const GLOBAL: &str = "global";
 
 /// A place in a values file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ValuesFile {
     pub file: FileId,
     /// The keys that lead there. A parent has a subchart's values under its name or alias.
@@ -26,44 +28,93 @@ impl ValuesFile {
     }
 }
 
+/// Part of a file that a chart sees among its values.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Mount {
+    pub file: FileId,
+    /// The keys that lead to that part in the file.
+    pub keys: Vec<String>,
+    /// The keys under which the chart sees it.
+    pub under: Vec<String>,
+}
+
+impl Mount {
+    pub fn whole(file: FileId) -> Self {
+        Self {
+            file,
+            keys: Vec::new(),
+            under: Vec::new(),
+        }
+    }
+
+    /// What it holds of the value at `path`, as seen from that value.
+    pub fn inside(&self, path: &[String]) -> Option<Self> {
+        let agrees = |(own, key): (&String, &String)| own == key || key.is_empty();
+        self.under.iter().zip(path).all(agrees).then(|| Self {
+            file: self.file,
+            keys: [&self.keys, path.get(self.under.len()..).unwrap_or_default()].concat(),
+            under: self.under.get(path.len()..).unwrap_or_default().to_vec(),
+        })
+    }
+
+    /// The same part, seen below `path`.
+    pub fn below(self, path: &[String]) -> Self {
+        Self {
+            under: [path, &self.under].concat(),
+            ..self
+        }
+    }
+
+    pub fn place(&self, path: &[String]) -> Option<ValuesFile> {
+        self.inside(path)
+            .map(|Self { file, keys, .. }| ValuesFile { file, keys })
+    }
+
+    /// Its value at a path; for a list, its first item's.
+    pub fn value_at<'s, 'k>(
+        &self,
+        store: &'s Store,
+        mut path: impl Iterator<Item = &'k str>,
+    ) -> Option<FoundValue<'s>> {
+        if !self.under.iter().all(|own| path.next() == Some(own)) {
+            return None;
+        }
+        let document = store[self.file].first_document()?;
+        let tree = document.tree()?;
+        let step = |node, key: &str| match key {
+            "" => Some(tree.value(*tree.slots(node).first()?)),
+            key => tree.get(node, key),
+        };
+        let part = self.keys.iter().try_fold(tree.root(), |node, key| step(node, key))?;
+        Some(FoundValue {
+            file: self.file,
+            document,
+            tree,
+            node: path.try_fold(part, step)?,
+        })
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct ValuesStack {
     /// `.Chart.Name`, from which some charts make the keys of their values. `None` for a subchart, which may have aliases.
     pub chart_name: Option<String>,
-    /// The chart's own `values.yaml`.
+    /// The chart's own `values.yaml`, with which its templates are evaluated.
     pub defaults: Option<FileId>,
-    /// Every file that can set its values, `defaults` included. One that reaches it by two aliases is here twice.
-    pub files: Vec<ValuesFile>,
-    /// Its subcharts' defaults, each with the keys under which this chart sees them.
-    pub below: Vec<ValuesFile>,
-    /// `import-values` may copy them to other keys, which is not followed.
-    pub may_be_imported: bool,
+    /// All that can set its values, `defaults` included. A file that reaches it by two aliases is here twice.
+    pub mounts: Vec<Mount>,
+    /// There were too many to keep them all.
+    pub is_partial: bool,
+    /// The files whose named templates it can include, if that is not all in the unit.
+    pub definers: Option<Rc<HashSet<FileId>>>,
 }
 
 impl ValuesStack {
     /// Where a value can be set: each file, with the whole path there.
     pub fn places(&self, path: &[String]) -> Vec<ValuesFile> {
-        let is_global = path.first().is_some_and(|key| key == GLOBAL);
-        let mut places = Vec::new();
-        for ValuesFile { file, keys } in &self.files {
-            // Helm hands the `global` of each chart on the way down to its subcharts.
-            let shortest = if is_global { 0 } else { keys.len() };
-            for length in shortest..=keys.len() {
-                let place = ValuesFile {
-                    file: *file,
-                    keys: [&keys[..length], path].concat(),
-                };
-                if !places.contains(&place) {
-                    places.push(place);
-                }
-            }
-        }
-        for ValuesFile { file, keys } in &self.below {
-            if keys.iter().zip(path).all(|(key, own)| key == own) {
-                let keys = path.get(keys.len()..).unwrap_or_default().to_vec();
-                places.push(ValuesFile { file: *file, keys });
-            }
-        }
+        let mut places: Vec<ValuesFile> = self.mounts.iter().filter_map(|mount| mount.place(path)).collect();
+        places.sort_unstable();
+        places.dedup();
         places
     }
 
@@ -82,7 +133,7 @@ impl ValuesStack {
     }
 
     pub fn reaches(&self, file: FileId) -> bool {
-        self.files.iter().chain(&self.below).any(|own| own.file == file)
+        self.mounts.iter().any(|own| own.file == file)
     }
 
     /// Every string at or below a path, keys too, in every file.
@@ -108,33 +159,13 @@ impl ValuesStack {
     }
 
     /// The default at a path; for a list, its first item's.
-    pub fn default_at<'s, 'k>(
-        &self,
-        store: &'s Store,
-        path: impl Iterator<Item = &'k str>,
-    ) -> Option<DefaultValue<'s>> {
-        let file = self.defaults?;
-        let document = store[file].first_document()?;
-        let tree = document.tree()?;
-        let mut node = tree.root();
-        for key in path {
-            node = if key.is_empty() {
-                tree.value(*tree.slots(node).first()?)
-            } else {
-                tree.get(node, key)?
-            };
-        }
-        Some(DefaultValue {
-            file,
-            document,
-            tree,
-            node,
-        })
+    pub fn default_at<'s, 'k>(&self, store: &'s Store, path: impl Iterator<Item = &'k str>) -> Option<FoundValue<'s>> {
+        Mount::whole(self.defaults?).value_at(store, path)
     }
 }
 
-/// A node of a chart's own `values.yaml`.
-pub struct DefaultValue<'s> {
+/// A node of a values file.
+pub struct FoundValue<'s> {
     pub file: FileId,
     pub document: &'s Document,
     pub tree: &'s Tree<'s>,

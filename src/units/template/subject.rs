@@ -1,16 +1,17 @@
 //! One template, rendered as far as the rules need it.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use hashbrown::HashSet;
 
 use super::actions::holes_in;
 use super::projector::{Memory, Projector};
 use super::record::Trace;
-use super::render::{Gap, MAX_INCLUDES};
-use super::stack::{ValuesStack, slots_at};
+use super::render::Gap;
+use super::stack::{FoundValue, Mount, ValuesStack, slots_at};
 use super::value::Path;
-use super::views::{self, MAX_VIEWS, Start, View};
+use super::views::{self, MAX_VIEWS, Start, View, Views};
 use super::written::KeysWritten;
 use super::{documents, foreign};
 use crate::catalog::versions_in;
@@ -45,6 +46,8 @@ pub struct Viewpoint<'v> {
     pub memory: Memory,
     /// The keys of each whole file of `values`.
     pub values_scans: OnceCell<Vec<Scan<'v>>>,
+    /// Those of its mounts, but for the defaults, whose files name an old API version.
+    pub with_old_versions: OnceCell<Vec<&'v Mount>>,
 }
 
 /// What keeps a template from being read whole.
@@ -66,9 +69,14 @@ impl Obstacle {
 
     fn of(gap: Gap) -> Self {
         match gap {
-            Gap::TooManyIncludes { site } => {
-                Self::new(site, format!("it has more includes than the limit of {MAX_INCLUDES}"))
-            }
+            Gap::Limit { site, limit } => Self::new(site, limit.cause()),
+            Gap::Computed { site, old_version } => Self {
+                version: Some(old_version.to_string()),
+                ..Self::new(
+                    site,
+                    "an object's version is computed, and cannot be evaluated".to_owned(),
+                )
+            },
             Gap::ItemsDiffer { site, old_version } => Self {
                 version: Some(old_version),
                 ..Self::new(
@@ -90,6 +98,8 @@ pub struct Reach {
     pub viewpoint: usize,
     /// The best that a fix in it can be.
     pub limit: Option<Reason>,
+    /// The same, for an object whose fields change on its way.
+    pub limit_of_rewrites: Option<Reason>,
 }
 
 pub struct Subject {
@@ -121,7 +131,13 @@ impl Subject {
     }
 
     /// `is_of_interest` says whether a rule could find something in a text.
-    pub fn new(projector: Projector, reach: Reach, language: Language, is_of_interest: impl Fn(&str) -> bool) -> Self {
+    pub fn new<'v>(
+        projector: Projector<'_, 'v>,
+        viewpoint: &Viewpoint<'v>,
+        reach: Reach,
+        language: Language,
+        is_of_interest: impl Fn(&str) -> bool,
+    ) -> Self {
         let mut subject = Self::unrendered(reach, language);
         let file = subject.root.file;
         let text = &projector.library.store[file];
@@ -138,15 +154,48 @@ impl Subject {
         let survey = views::survey(projector, &subject.reach.start);
         subject.survey = survey.rendered.map(|rendered| rendered.text);
         subject.obstacle = survey.gap.map(Obstacle::of);
-        if subject.survey.as_deref().is_none_or(is_of_interest) {
-            let all = views::views(projector, &subject.reach.start);
+        let overlays = if survey.has_settable_key {
+            subject.overlays(projector, viewpoint)
+        } else {
+            Vec::new()
+        };
+        if !overlays.is_empty() || subject.survey.as_deref().is_none_or(is_of_interest) {
+            let mut all = Views::default();
+            for overlay in [None].into_iter().chain(overlays.into_iter().map(Some)) {
+                projector.overlaid(overlay, |projector| all.add(projector, &subject.reach.start));
+            }
             subject.views = all.views;
-            if !all.are_complete {
-                let cause = format!("it has more combinations of branches than the limit of {MAX_VIEWS}");
-                subject.obstacle = Some(Obstacle::new(0, cause));
+            if all.are_cut_short {
+                let cause = format!("its branches take more than the limit of {MAX_VIEWS} combinations, or of steps");
+                subject.obstacle.get_or_insert(Obstacle::new(0, cause));
             }
         }
         subject
+    }
+
+    /// For each old API version that another file puts into a value which the template reads, one such file.
+    fn overlays<'v>(&self, projector: Projector<'_, 'v>, viewpoint: &Viewpoint<'v>) -> Vec<&'v Mount> {
+        let (mounts, store) = (viewpoint.with_old_versions(projector), projector.library.store);
+        let Some(values) = viewpoint.values.filter(|_| !mounts.is_empty()) else {
+            return Vec::new();
+        };
+        let paths: BTreeSet<&Vec<String>> = self.trace(projector).reads.iter().map(|read| &read.path).collect();
+        let mut overlays = Vec::new();
+        for path in paths {
+            let keys = || path.iter().map(String::as_str);
+            let text = |found: FoundValue<'v>| found.tree.str(found.node);
+            let mut seen: HashSet<&str> = values.default_at(store, keys()).and_then(text).into_iter().collect();
+            for &mount in mounts {
+                if let Some(version) = mount.value_at(store, keys()).and_then(text)
+                    && projector.old_version_in(version) == Some(version)
+                    && seen.insert(version)
+                    && !overlays.contains(&mount)
+                {
+                    overlays.push(mount);
+                }
+            }
+        }
+        overlays
     }
 
     pub fn trace(&self, projector: Projector) -> &Trace {
@@ -161,7 +210,7 @@ impl Subject {
         // What stands in no block is counted to an arm of this number.
         const ALWAYS: usize = 0;
         let is_empty = [(Path::of_values(path).as_str().to_owned(), false)].into();
-        arm != ALWAYS && views::way_to_arm(projector, &self.reach.start, arm, is_empty).is_none()
+        arm != ALWAYS && !views::can_reach(projector, &self.reach.start, arm, is_empty)
     }
 
     pub fn keys_written(&self) -> &KeysWritten {
@@ -202,6 +251,19 @@ pub struct ViewText {
 }
 
 impl<'v> Viewpoint<'v> {
+    fn with_old_versions(&self, projector: Projector) -> &[&'v Mount] {
+        self.with_old_versions.get_or_init(|| {
+            let Some(values) = self.values else {
+                return Vec::new();
+            };
+            let names_one = |mount: &&Mount| {
+                let text = projector.library.store[mount.file].as_str();
+                Some(mount.file) != values.defaults && projector.old_version_in(text).is_some()
+            };
+            values.mounts.iter().filter(names_one).collect()
+        })
+    }
+
     /// Whether rendered text, with the values that fill its holes, names something that a rule looks for.
     pub fn matches(&self, projector: Projector<'_, 'v>, text: &str) -> bool {
         let prefilter = &self.profile.prefilter;
@@ -219,11 +281,10 @@ impl<'v> Viewpoint<'v> {
         }
         let store = projector.library.store;
         let scan_files = || {
-            values
-                .files
-                .iter()
-                .chain(&values.below)
-                .map(|place| prefilter.scan_keys(store[place.file].as_str()))
+            let files: BTreeSet<FileId> = values.mounts.iter().map(|mount| mount.file).collect();
+            files
+                .into_iter()
+                .map(|file| prefilter.scan_keys(store[file].as_str()))
                 .collect()
         };
         if !prefilter.fires(

@@ -6,11 +6,13 @@ use std::collections::BTreeMap;
 use hashbrown::{HashMap, HashSet};
 
 use super::actions::Actions;
-use super::callers::Callers;
+use super::callers::{CONSUMED, Callers};
 use super::defaults::Defaults;
+use super::includers::Includers;
 use super::library::Library;
+use super::mentions::Mentions;
 use super::projector::{Memory, Projector};
-use super::proof::Prover;
+use super::proof::{NamedEdit, Prover, new_text};
 use super::propose::{Proposer, ValueUse};
 use super::record::Trace;
 use super::stack::ValuesStack;
@@ -20,7 +22,6 @@ use crate::catalog::Catalog;
 use crate::diagnostic::{FileId, Position};
 use crate::rules::Scope;
 use crate::settings::Target;
-use crate::syntax::gotmpl::Expr;
 use crate::syntax::text::{Edit, Span};
 use crate::units::draft::{Draft, Fault, OwnedEdit, Root};
 use crate::units::edited::Edited;
@@ -82,6 +83,7 @@ impl<'t> Templates<'t> {
                 caller: file.file,
                 viewpoint,
                 limit: None,
+                limit_of_rewrites: None,
             };
             let whole = reach(Root {
                 file: file.file,
@@ -113,7 +115,7 @@ impl<'t> Templates<'t> {
                 || viewpoint.matches(projector, text)
                 || environment.definitions.is_named_in(text)
         };
-        let subject = Subject::new(projector, reach, language, is_of_interest);
+        let subject = Subject::new(projector, viewpoint, reach, language, is_of_interest);
         self.subjects.push(subject);
     }
 
@@ -132,29 +134,32 @@ impl<'t> Templates<'t> {
         }
         // One object may include another.
         let mut pending: Vec<&Reach> = objects.iter().collect();
-        while let Some(index) = pending.iter().position(|object| callers.is_called(name_of(object))) {
-            let object = pending.swap_remove(index);
-            if let Some(reach) = callers.reach(name_of(object), object.start.root) {
-                let projector = self.projector(&self.viewpoints[reach.viewpoint]);
-                callers.add(&reach, &views::trace(projector, &reach.start));
+        loop {
+            let called: Vec<&Reach> = pending
+                .extract_if(.., |object| callers.is_called(name_of(object)))
+                .collect();
+            if called.is_empty() {
+                break;
+            }
+            for object in called {
+                if let Some(reach) = callers.reach(name_of(object), object.start.root, self.catalog) {
+                    let projector = self.projector(&self.viewpoints[reach.viewpoint]);
+                    callers.add(&reach, &views::trace(projector, &reach.start));
+                }
             }
         }
+        let mentions = OnceCell::new();
         let as_called = |object: Reach| {
             let name = name_of(&object);
-            let called = callers.reach(name, object.start.root);
-            called.or_else(|| (!self.is_included_by_a_file(name)).then_some(object))
+            callers.reach(name, object.start.root, self.catalog).or_else(|| {
+                let mentions = mentions.get_or_init(|| Mentions::of(&self.library, &self.subjects));
+                (!mentions.is_included_by_a_file(name)).then(|| Reach {
+                    limit_of_rewrites: mentions.is_handed_on(name).then_some(CONSUMED),
+                    ..object
+                })
+            })
         };
         objects.into_iter().filter_map(as_called).collect()
-    }
-
-    /// Whether any arm of a template file includes a named template.
-    fn is_included_by_a_file(&self, name: &str) -> bool {
-        let includes_it = |expr: &Expr| expr.included_name() == Some(name);
-        let mut nodes = self
-            .subjects
-            .iter()
-            .flat_map(|subject| self.library.body(subject.root).nodes);
-        nodes.any(|node| node.has_expr(&includes_it))
     }
 
     /// A template outside a chart, where every value is unknown.
@@ -189,6 +194,7 @@ impl<'t> Templates<'t> {
                 values: file.values,
                 memory: Memory::default(),
                 values_scans: OnceCell::new(),
+                with_old_versions: OnceCell::new(),
             });
             self.viewpoints.len() - 1
         })
@@ -202,6 +208,7 @@ impl<'t> Templates<'t> {
             },
             library: &self.library,
             values: viewpoint.values,
+            overlay: None,
             actions: &self.actions,
             memory: &viewpoint.memory,
         }
@@ -286,8 +293,43 @@ impl<'t> Templates<'t> {
     pub fn prove(&self, draft: &Draft, edited: &Edited) -> Vec<Fault> {
         let library = self.library.in_store(&edited.store);
         let memories: Vec<Memory> = self.viewpoints.iter().map(|_| Memory::default()).collect();
-        let meant: HashMap<_, _> = draft.views.iter().map(|meant| (meant.document, meant)).collect();
-        let shared_edits: Vec<&OwnedEdit> = draft.edits.iter().filter(|edit| self.is_shared(edit)).collect();
+        let mut meant: HashMap<Root, HashMap<_, _>> = HashMap::new();
+        for view in &draft.views {
+            meant.entry(view.document.root).or_default().insert(view.document, view);
+        }
+        let stacks = self.viewpoints.iter().filter_map(|viewpoint| viewpoint.values);
+        let values_files: HashSet<FileId> = stacks
+            .flat_map(|values| &values.mounts)
+            .map(|mount| mount.file)
+            .collect();
+        let definers: HashSet<FileId> = self.library.definers().iter().copied().collect();
+        let define_of = |owned: &OwnedEdit| {
+            let is_template = definers.contains(&owned.file);
+            is_template.then(|| self.library.define_at(owned.file, owned.edit.span.start))?
+        };
+        // A template's own text reaches no other.
+        let is_shared = |owned: &&OwnedEdit| values_files.contains(&owned.file) || define_of(owned).is_some();
+        let shared_edits: Vec<&OwnedEdit> = draft.edits.iter().filter(is_shared).collect();
+        let named_edits: Vec<NamedEdit> = shared_edits
+            .iter()
+            .filter_map(|&owned| {
+                Some(NamedEdit {
+                    name: &define_of(owned)?.name,
+                    owned,
+                })
+            })
+            .collect();
+        let has_edited_values = named_edits.len() < shared_edits.len();
+        let includers = Includers::of(
+            &self.library,
+            named_edits.iter().map(|edit| edit.name).collect(),
+            |name| {
+                values_files
+                    .iter()
+                    .any(|file| self.library.source(*file).contains(name))
+            },
+        );
+        let new_text = new_text(edited);
         let mut faults = Vec::new();
         for subject in &self.subjects {
             let before = self.projector(&self.viewpoints[subject.reach.viewpoint]);
@@ -295,32 +337,25 @@ impl<'t> Templates<'t> {
                 target: before.target,
                 library: &library,
                 values: before.values,
+                overlay: None,
                 actions: before.actions,
                 memory: &memories[subject.reach.viewpoint],
             };
+            let includes_edits = includers.are_in(self.library.body(subject.root).nodes);
             let prover = Prover {
                 subject,
                 before,
                 after,
                 draft,
                 edited,
-                meant: &meant,
+                new_text: &new_text,
+                meant: meant.get(&subject.root),
                 shared_edits: &shared_edits,
+                named_edits: if includes_edits { &named_edits } else { &[] },
+                has_edited_values,
             };
             faults.extend(prover.faults());
         }
         faults
-    }
-
-    /// Whether an edit lies in a named template or in default values. A template's own text reaches no other.
-    fn is_shared(&self, OwnedEdit { file, edit, .. }: &OwnedEdit) -> bool {
-        let mut stacks = self.viewpoints.iter().filter_map(|viewpoint| viewpoint.values);
-        stacks.any(|values| values.defaults == Some(*file))
-            || self.library.is_definer(*file)
-                && self
-                    .library
-                    .defines(*file)
-                    .iter()
-                    .any(|define| define.span.contains(&edit.span.start))
     }
 }

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::rendered::Rendered;
+use crate::catalog::versions_in;
 use crate::rules::Stability;
 use crate::syntax::stand_in::{HOLE, placeholder_number};
 use crate::syntax::text;
@@ -145,6 +146,8 @@ pub struct Dependence {
     pub stability: Stability,
     /// A variable that it reads was assigned in one of several arms that were all walked.
     pub on_arms: bool,
+    /// It comes from a named template that is not here.
+    pub on_missing: bool,
 }
 
 impl Dependence {
@@ -155,6 +158,7 @@ impl Dependence {
         on_files: false,
         stability: Stability::Stable,
         on_arms: false,
+        on_missing: false,
     };
     pub const VALUES: Self = Self {
         on_values: true,
@@ -189,7 +193,13 @@ impl Dependence {
             on_files: self.on_files || other.on_files,
             stability: self.stability.max(other.stability),
             on_arms: self.on_arms || other.on_arms,
+            on_missing: self.on_missing || other.on_missing,
         }
+    }
+
+    /// Whether the values alone decide it, so that it can turn out either way on the target.
+    pub fn is_users_choice(self) -> bool {
+        self.on_values && !self.on_cluster && !self.on_override
     }
 
     pub fn add_stability(&mut self, stability: Stability) {
@@ -214,6 +224,10 @@ impl From<Data> for Value {
             depends: Dependence::NOTHING,
         }
     }
+}
+
+pub fn names_api_version(text: &str) -> bool {
+    versions_in(text).next().is_some()
 }
 
 impl Data {
@@ -280,6 +294,14 @@ impl Data {
             }
             Self::Bool(flag) => Some(flag.to_string().into()),
             Self::Number(number) => Some(number.to_string().into()),
+            _ => None,
+        }
+    }
+
+    /// Its text, if that names an API version.
+    pub fn with_version(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) if names_api_version(&text.text) => Some(&text.text),
             _ => None,
         }
     }

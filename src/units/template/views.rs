@@ -1,30 +1,50 @@
 //! The three ways to render a template: with every arm, with every arm and a trace, and as views.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
+use std::rc::Rc;
 
-use super::choices::{Choices, Chooser, NewGuards};
+use hashbrown::HashSet;
+
+use super::choices::{Choices, Chooser, NewGuards, Question};
 use super::projector::{PassedBlock, Projector};
 use super::record::Trace;
 use super::render::{Gap, Mode, Walk, walk};
 use super::rendered::Rendered;
+use super::stack::Mount;
 use super::value::Value;
 use crate::syntax::gotmpl::Node;
+use crate::syntax::text::Span;
 use crate::units::draft::Root;
 
 pub const MAX_VIEWS: usize = 256;
+/// For all the views of one template, and for finding the ways to their arms.
+const MAX_STEPS: usize = 8_000_000;
 
 /// What a template prints for one choice of arms.
 #[derive(Debug, Default)]
 pub struct View {
     pub rendered: Rendered,
     pub choices: Choices,
+    /// The file that is put over the default values.
+    pub overlay: Option<Mount>,
     pub blocks: Vec<PassedBlock>,
+    /// The arms that it takes under a test which cannot be read.
+    pub unsure_arms: Vec<Span>,
 }
 
+/// Views that between them take every arm.
+#[derive(Default)]
 pub struct Views {
     pub views: Vec<View>,
-    /// The limit on views was enough to take every arm.
-    pub are_complete: bool,
+    /// The limits were reached first.
+    pub are_cut_short: bool,
+    steps: usize,
+}
+
+/// Answers that no view has given yet, and the view in which their tests were passed.
+struct Untried {
+    view: usize,
+    answers: Vec<Question>,
 }
 
 /// Where a rendering starts.
@@ -32,6 +52,8 @@ pub struct Views {
 pub struct Start {
     pub root: Root,
     pub dot: Value,
+    /// An old API version that only some callers put into `dot`.
+    pub lost_version: Option<Rc<str>>,
 }
 
 impl Start {
@@ -39,11 +61,18 @@ impl Start {
         Self {
             root,
             dot: Value::top(),
+            lost_version: None,
         }
     }
 
     fn walk(&self, projector: Projector, mode: Mode) -> Walk {
-        walk(projector, projector.library.body(self.root), self.dot.clone(), mode)
+        walk(
+            projector,
+            projector.library.body(self.root),
+            self.dot.clone(),
+            self.lost_version.clone(),
+            mode,
+        )
     }
 }
 
@@ -52,12 +81,15 @@ pub struct Survey {
     /// a view can, for the cost of one. `None` where it would not.
     pub rendered: Option<Rendered>,
     pub gap: Option<Gap>,
+    /// A version or a kind depends on the values.
+    pub has_settable_key: bool,
 }
 
 pub fn survey(projector: Projector, start: &Start) -> Survey {
     let walk = start.walk(projector, Mode::Survey);
     Survey {
-        rendered: (!walk.hides_something).then_some(walk.rendered),
+        rendered: (!walk.signs.hides_something).then_some(walk.rendered),
+        has_settable_key: walk.has_settable_key,
         gap: walk.gap,
     }
 }
@@ -70,78 +102,120 @@ pub fn trace(projector: Projector, start: &Start) -> Trace {
     }
 }
 
-/// Views that between them take every arm.
-pub fn views(projector: Projector, start: &Start) -> Views {
-    let mut unseen = BTreeSet::new();
-    for node in projector.library.body(start.root).nodes {
-        if let Node::Block(block) = node {
-            unseen.extend(block.numbers());
+impl Views {
+    /// Adds the views for the projector's values.
+    pub fn add(&mut self, projector: Projector, start: &Start) {
+        let mut unseen = BTreeSet::new();
+        for node in projector.library.body(start.root).nodes {
+            if let Node::Block(block) = node {
+                unseen.extend(block.numbers());
+            }
+        }
+        let mut given = HashSet::new();
+        let mut untried = VecDeque::new();
+        let mut next = Some(Choices::new());
+        while let Some(choices) = next {
+            if self.views.len() == MAX_VIEWS || self.steps > MAX_STEPS {
+                self.are_cut_short = true;
+                return;
+            }
+            let mut chooser = Chooser {
+                choices,
+                unseen,
+                ..Chooser::default()
+            };
+            let view = self.render(projector, start, &mut chooser);
+            unseen = chooser.unseen;
+            let news = chooser.asked.into_iter().filter(|asked| given.insert(asked.clone()));
+            untried.push_back(Untried {
+                view: self.views.len(),
+                answers: news.map(|asked| asked.with_other_answer()).collect(),
+            });
+            self.views.push(view);
+            next = self
+                .way_to_next_arm(projector, start, &mut unseen)
+                .or_else(|| self.next_answers(&mut untried, &given));
         }
     }
-    let mut views = Vec::new();
-    let mut choices = Some(Choices::new());
-    while let Some(first_choices) = choices {
-        if views.len() == MAX_VIEWS {
-            return Views {
-                views,
-                are_complete: false,
-            };
+
+    /// The answers that lead to the first unseen arm that can be taken. It counts as seen from here on.
+    fn way_to_next_arm(
+        &mut self,
+        projector: Projector,
+        start: &Start,
+        unseen: &mut BTreeSet<usize>,
+    ) -> Option<Choices> {
+        while let Some(goal) = unseen.pop_first() {
+            if self.steps > MAX_STEPS {
+                self.are_cut_short = true;
+                return None;
+            }
+            if let Some(way) = self.way_to_arm(projector, start, goal, Choices::new()) {
+                return Some(way);
+            }
         }
+        None
+    }
+
+    /// The choices of an earlier view, with the other answer to each of its tests in named templates.
+    fn next_answers(&self, untried: &mut VecDeque<Untried>, given: &HashSet<Question>) -> Option<Choices> {
+        while let Some(Untried { view, mut answers }) = untried.pop_front() {
+            answers.retain(|answer| !given.contains(answer));
+            if answers.is_empty() {
+                continue;
+            }
+            let mut choices = self.views[view].choices.clone();
+            for answer in answers.iter().rev() {
+                answer.answer_in(&mut choices);
+            }
+            // The first may keep the later ones from being asked, so those get another turn.
+            answers.remove(0);
+            untried.push_back(Untried { view, answers });
+            return Some(choices);
+        }
+        None
+    }
+
+    fn way_to_arm(&mut self, projector: Projector, start: &Start, goal: usize, given: Choices) -> Option<Choices> {
         let mut chooser = Chooser {
-            choices: first_choices,
-            unseen,
+            choices: given,
+            unseen: [goal].into(),
+            goal: Some(goal),
             ..Chooser::default()
         };
-        views.push(render(projector, start, &mut chooser));
-        unseen = chooser.unseen;
-        choices = way_to_next_arm(projector, start, &mut unseen);
+        let way = self.render(projector, start, &mut chooser);
+        chooser.unseen.is_empty().then_some(way.choices)
     }
-    Views {
-        views,
-        are_complete: true,
-    }
-}
 
-/// The answers that lead to the first unseen arm that can be taken. It counts as seen from here on.
-fn way_to_next_arm(projector: Projector, start: &Start, unseen: &mut BTreeSet<usize>) -> Option<Choices> {
-    while let Some(goal) = unseen.pop_first() {
-        if let Some(way) = way_to_arm(projector, start, goal, Choices::new()) {
-            return Some(way);
+    fn render(&mut self, projector: Projector, start: &Start, chooser: &mut Chooser) -> View {
+        let walk = start.walk(projector, Mode::View(std::mem::take(chooser)));
+        if let Mode::View(after) = walk.mode {
+            *chooser = after;
+        }
+        self.steps += walk.steps;
+        View {
+            rendered: walk.rendered,
+            choices: std::mem::take(&mut chooser.choices),
+            overlay: projector.overlay.cloned(),
+            blocks: walk.blocks,
+            unsure_arms: walk.unsure_arms,
         }
     }
-    None
 }
 
-/// The answers that lead to an arm, if there are any that agree with those `given`.
-pub fn way_to_arm(projector: Projector, start: &Start, goal: usize, given: Choices) -> Option<Choices> {
-    let mut chooser = Chooser {
-        choices: given,
-        unseen: [goal].into(),
-        goal: Some(goal),
-        ..Chooser::default()
-    };
-    let way = render(projector, start, &mut chooser);
-    chooser.unseen.is_empty().then_some(way.choices)
+/// Whether any answers that agree with those `given` lead to an arm.
+pub fn can_reach(projector: Projector, start: &Start, arm: usize, given: Choices) -> bool {
+    Views::default().way_to_arm(projector, start, arm, given).is_some()
 }
 
-/// The view for choices made earlier.
-pub fn replay(projector: Projector, start: &Start, choices: &Choices, new_guards: NewGuards) -> View {
-    let mut chooser = Chooser {
-        choices: choices.clone(),
+/// An earlier view, with the same choices, from the projector's files.
+pub fn replay(projector: Projector, start: &Start, view: &View, new_guards: NewGuards) -> Rendered {
+    let chooser = Chooser {
+        choices: view.choices.clone(),
         new_guards,
         ..Chooser::default()
     };
-    render(projector, start, &mut chooser)
-}
-
-fn render(projector: Projector, start: &Start, chooser: &mut Chooser) -> View {
-    let walk = start.walk(projector, Mode::View(std::mem::take(chooser)));
-    if let Mode::View(after) = walk.mode {
-        *chooser = after;
-    }
-    View {
-        rendered: walk.rendered,
-        choices: std::mem::take(&mut chooser.choices),
-        blocks: walk.blocks,
-    }
+    projector.overlaid(view.overlay.as_ref(), |projector| {
+        start.walk(projector, Mode::View(chooser)).rendered
+    })
 }

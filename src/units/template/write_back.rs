@@ -26,9 +26,24 @@ impl SourceEdit {
         Self { file: first.file, edit }
     }
 
-    fn insertion(segment: &Segment, offset: usize, text: String) -> Self {
-        Self::new(segment, segment, &(offset..offset), text)
+    fn insertion(segment: &Segment, offset: usize, text: &str) -> Option<Self> {
+        let margin = segment.in_named.map_or(0, |named| named.margin.into());
+        Some(Self::new(segment, segment, &(offset..offset), dedent(text, margin)?))
     }
+}
+
+/// Takes from each line but the first the margin that a function will put there. `None` if a line has less.
+fn dedent(text: &str, margin: usize) -> Option<String> {
+    let mut lines = text.split_inclusive('\n');
+    let mut dedented = lines.next().unwrap_or_default().to_owned();
+    for line in lines {
+        let blanks = text::indentation(line).len();
+        if blanks < margin && !line.trim().is_empty() {
+            return None;
+        }
+        dedented.push_str(&line[blanks.min(margin)..]);
+    }
+    Some(dedented)
 }
 
 pub struct WriteBack<'w> {
@@ -125,9 +140,10 @@ impl WriteBack<'_> {
         let (first, last) = (segments.first()?, segments.last()?);
         let whole = || vec![SourceEdit::new(first, last, &edit.span, &edit.text)];
         if first.fetched_at.is_some() || last.fetched_at.is_some() {
-            // Fetched text may have been indented on its way here, so only a word of it can be changed.
-            let is_a_word = segments.len() == 1 && first.origin == Origin::Text && !edit.text.contains('\n');
-            return is_a_word.then(whole);
+            if segments.len() == 1 && first.origin == Origin::Text && !edit.text.contains('\n') {
+                return Some(whole());
+            }
+            return Some(vec![self.replacement_in_named(edit, segments)?]);
         }
         if first.run == last.run {
             return Some(whole());
@@ -144,16 +160,62 @@ impl WriteBack<'_> {
         Some(indices.map(deletion).collect())
     }
 
-    /// The template's own segments that touch an offset, left to right. With `arm`, only that arm's.
-    fn touching(&self, offset: usize, arm: Option<usize>) -> impl DoubleEndedIterator<Item = &Segment> {
+    /// For segments that follow each other in one arm of a named template, with only new margins between them.
+    fn replacement_in_named(&self, edit: &Edit, segments: &[Segment]) -> Option<SourceEdit> {
+        let written: Vec<&Segment> = segments
+            .iter()
+            .filter(|segment| segment.origin != Origin::Made)
+            .collect();
+        let (first, last) = (*written.first()?, *written.last()?);
+        let source = self.store[first.file].as_str();
+        let follows = |pair: &[&Segment]| {
+            pair[1].circumstances() == first.circumstances()
+                && source
+                    .get(pair[0].source.end..pair[1].source.start)
+                    .is_some_and(|between| between.trim().is_empty())
+        };
+        if !written.windows(2).all(follows) {
+            return None;
+        }
+        let margin = usize::from(first.in_named?.margin);
+        let covered = first
+            .start
+            .saturating_sub(edit.span.start)
+            .min(text::indentation(&edit.text).len());
+        let span = edit.span.start.max(first.start)..edit.span.end;
+        Some(SourceEdit::new(
+            first,
+            last,
+            &span,
+            dedent(&edit.text[covered..], margin)?,
+        ))
+    }
+
+    /// The written segments that touch an offset, left to right. With an `anchor`, only those printed whenever it is.
+    fn touching<'a>(
+        &'a self,
+        offset: usize,
+        anchor: Option<&'a Segment>,
+    ) -> impl DoubleEndedIterator<Item = &'a Segment> {
         let segments = &self.view.rendered.segments;
         let first = segments
             .partition_point(|segment| segment.start < offset)
             .saturating_sub(1);
         let end = segments.partition_point(|segment| segment.start <= offset);
-        segments[first..end].iter().filter(move |segment| {
-            segment.fetched_at.is_none() && segment.origin != Origin::Made && arm.is_none_or(|arm| segment.arm == arm)
-        })
+        let goes_with_anchor = move |segment: &&Segment| {
+            let is_own = segment.fetched_at.is_none();
+            match anchor {
+                None => is_own || segment.in_named.is_some(),
+                Some(anchor) if is_own => {
+                    segment.arm == anchor.arm && !anchor.in_named.is_some_and(|named| named.is_conditional)
+                }
+                Some(anchor) => segment.in_named.is_some() && segment.circumstances() == anchor.circumstances(),
+            }
+        };
+        let written = segments[first..end]
+            .iter()
+            .filter(|segment| segment.origin != Origin::Made);
+        written.filter(goes_with_anchor)
     }
 
     fn insertions(&self, edit: &Edit, beside: Option<usize>) -> Option<Vec<SourceEdit>> {
@@ -174,20 +236,14 @@ impl WriteBack<'_> {
 
     fn insertion(&self, edit: Edit, beside: Option<usize>) -> Option<SourceEdit> {
         let at = edit.span.start;
-        let arm = beside
-            .and_then(|beside| self.view.rendered.segment_at(beside))
-            .map(|segment| segment.arm);
+        let anchor = beside.and_then(|beside| self.view.rendered.segment_at(beside));
         let Some(lines) = edit.text.strip_prefix(text::newline(&edit.text)) else {
-            return Some(SourceEdit::insertion(
-                self.touching(at, arm).next_back()?,
-                at,
-                edit.text,
-            ));
+            return SourceEdit::insertion(self.touching(at, anchor).next_back()?, at, &edit.text);
         };
         let indent = text::indentation(lines);
         let gap = self.gap_after(at, indent.len());
         for offset in gap.line_ends {
-            let mut ends = self.touching(offset, arm).filter(|segment| {
+            let mut ends = self.touching(offset, anchor).filter(|segment| {
                 let rest = &self.store[segment.file].as_str()[segment.source_at(offset)..];
                 rest.is_empty() || rest.starts_with(['\n', '\r'])
             });
@@ -198,7 +254,7 @@ impl WriteBack<'_> {
                 ends.next()
             };
             if let Some(segment) = end {
-                return Some(SourceEdit::insertion(segment, offset, edit.text));
+                return SourceEdit::insertion(segment, offset, &edit.text);
             }
         }
         // The line end before the next key belongs to another arm, so the new lines go right in front of the key.
@@ -208,7 +264,7 @@ impl WriteBack<'_> {
         }
         let key = next_line + indent.len();
         let text = format!("{}{}{indent}", lines.trim_start(), text::newline(&edit.text));
-        Some(SourceEdit::insertion(self.touching(key, arm).next_back()?, key, text))
+        SourceEdit::insertion(self.touching(key, anchor).next_back()?, key, &text)
     }
 
     /// New lines can go after any blank line, comment or hole up to the next content, but must come after the holes

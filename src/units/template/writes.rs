@@ -1,6 +1,8 @@
 //! What an arm or a named template writes by itself, read from its syntax tree.
 
 use super::classify::{Layout, prints_nothing};
+use super::evaluate::is_version;
+use super::value::names_api_version;
 use crate::syntax::gotmpl::{Expr, Node};
 
 /// The key that a line of a view starts with.
@@ -16,13 +18,18 @@ pub fn has_content(line: &str) -> bool {
 
 /// Whether these nodes, with every arm taken, print `apiVersion` and `kind` at the margin.
 pub fn writes_object(source: &str, nodes: &[Node]) -> bool {
-    let mut outline = String::new();
-    push_outline(source, nodes, &mut outline);
+    let outline = outline(source, nodes);
     let writes = |key| outline.lines().any(|line| key_of(line) == Some(key));
     writes("apiVersion") && writes("kind")
 }
 
-/// Appends what the nodes print, arm after arm, with one character for each action.
+/// What the nodes print, arm after arm, with one character for each action.
+pub fn outline(source: &str, nodes: &[Node]) -> String {
+    let mut outline = String::new();
+    push_outline(source, nodes, &mut outline);
+    outline
+}
+
 fn push_outline(source: &str, nodes: &[Node], outline: &mut String) {
     for node in nodes {
         match node {
@@ -75,6 +82,17 @@ pub fn prints_anything(source: &str, nodes: &[Node]) -> bool {
         Node::Print(print) => !prints_nothing(print),
         Node::Block(block) => block.arms.iter().any(|arm| prints_anything(source, &arm.body)),
         Node::Assign(_) | Node::EndOfTurn | Node::Silent => false,
+    })
+}
+
+/// Whether some arm of these nodes prints an API version that is written there, or assigns one.
+pub fn writes_version(source: &str, nodes: &[Node]) -> bool {
+    nodes.iter().any(|node| match node {
+        Node::Text(span) => names_api_version(&source[span.clone()]),
+        Node::Print(print) => print.expr.has_part(&is_version),
+        Node::Assign(assignment) => assignment.value.has_part(&is_version),
+        Node::Block(block) => block.arms.iter().any(|arm| writes_version(source, &arm.body)),
+        Node::EndOfTurn | Node::Silent => false,
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::renderer::{Mode, Renderer};
 use crate::diagnostic::Position;
-use crate::syntax::gotmpl::{self, Arm, Block, Node, TestKind};
+use crate::syntax::gotmpl::{self, Arm, Block, Expr, Node, TestKind};
 use crate::units::template::choices::Answer;
 use crate::units::template::evaluate::{Surroundings, evaluate, resolved, use_whole};
 use crate::units::template::frame::Frame;
@@ -10,28 +10,44 @@ use crate::units::template::projector::PassedBlock;
 use crate::units::template::record::Usage;
 use crate::units::template::rendered::Origin;
 use crate::units::template::value::{Data, Dependence, Value};
-use crate::units::template::writes::prints_anything;
+use crate::units::template::writes::{prints_anything, writes_version};
 
 /// How many turns of loops over literal lists one trace follows.
 const MAX_TURNS: usize = 256;
+
+/// The arm of a block that its tests lead to.
+struct Way {
+    taken: usize,
+    /// The target alone decides it.
+    is_settled: bool,
+    tests: Dependence,
+}
 
 impl<'r, 's> Renderer<'r, 's> {
     pub fn block(&mut self, block: &'r Block<'r>) {
         if !self.is_in_named_template() && self.chooser().is_none() {
             return self.every_arm(block);
         }
-        let mut is_settled = true;
-        let mut tests = Dependence::default();
-        let mut taken = block.arms.len() - 1;
-        for (index, arm) in block.arms.iter().enumerate() {
-            let answer = self.answer(block, arm);
-            is_settled &= answer.is_settled;
-            tests = tests.and(answer.depends);
-            if answer.holds {
-                taken = index;
-                break;
+        let mut way = self.way_through(block, Self::answer);
+        if self.is_in_named_template() && self.is_choice(block, &way) {
+            self.signs.has_choices = true;
+            self.signs.hides_something |= !self.frame.is_shown;
+            match self.mode {
+                Mode::Survey if self.frame.is_shown => return self.every_arm(block),
+                Mode::View(_) => {
+                    let chosen = self.way_through(block, Self::ask);
+                    if !fails(&block.arms[chosen.taken]) {
+                        way = chosen;
+                    }
+                }
+                _ => {}
             }
         }
+        let Way {
+            taken,
+            is_settled,
+            tests,
+        } = way;
         let is_own = !self.is_in_named_template();
         if is_settled || is_own && block.is_bare() {
             self.blocks.push(PassedBlock {
@@ -45,6 +61,9 @@ impl<'r, 's> Renderer<'r, 's> {
                 offset: is_own.then_some(self.frame.output.text.len()),
             });
         }
+        if is_own && tests.on_missing {
+            self.unsure_arms.push(block.arms[taken].inside.clone());
+        }
         if is_own || is_settled {
             self.frame.depends = self.frame.depends.and(tests);
             return self.arm(&block.arms[taken], is_settled);
@@ -52,7 +71,54 @@ impl<'r, 's> Renderer<'r, 's> {
         self.open_block(block, taken, tests);
     }
 
-    /// A block of a named template whose arm the values choose. It is printed as the default values have it.
+    fn way_through(&mut self, block: &Block, answer: fn(&mut Self, &Block, &Arm) -> Answer) -> Way {
+        let mut way = Way {
+            taken: block.arms.len() - 1,
+            is_settled: true,
+            tests: Dependence::default(),
+        };
+        for (index, arm) in block.arms.iter().enumerate() {
+            let answer = answer(self, block, arm);
+            way.is_settled &= answer.is_settled;
+            way.tests = way.tests.and(answer.depends);
+            if answer.holds {
+                way.taken = index;
+                break;
+            }
+        }
+        way
+    }
+
+    /// Whether the views are to take each arm of a block in a named template. Elsewhere the default values choose.
+    fn is_choice(&self, block: &Block, way: &Way) -> bool {
+        let is_open = !way.is_settled && way.tests.on_values;
+        let names_version = || block.arms.iter().any(|arm| writes_version(self.source(), &arm.body));
+        self.new_guard(&block.arms[0]).is_some() || is_open && (self.frame.is_shown || names_version())
+    }
+
+    fn new_guard(&self, arm: &Arm) -> Option<Answer> {
+        let Mode::View(chooser) = &self.mode else {
+            return None;
+        };
+        chooser.new_guards.answer(Position {
+            file: self.file(),
+            offset: arm.head.start,
+        })
+    }
+
+    /// The answer of a view to a test in a named template.
+    fn ask(&mut self, block: &Block, arm: &Arm) -> Answer {
+        let site = self.site.start;
+        let asked = match &arm.test {
+            Some(test) if self.new_guard(arm).is_none() => {
+                self.with_chooser(|chooser, around| chooser.ask(around, &test.expr, site))
+            }
+            _ => None,
+        };
+        asked.unwrap_or_else(|| self.answer(block, arm))
+    }
+
+    /// A block of a named template whose arm the values choose.
     fn open_block(&mut self, block: &'r Block<'r>, taken: usize, mut tests: Dependence) {
         self.note_other_arms(block, taken);
         let outer = std::mem::take(&mut self.frame.depends);
@@ -69,7 +135,7 @@ impl<'r, 's> Renderer<'r, 's> {
     fn other_arms_print_the_same(&mut self, block: &'r Block<'r>, taken: usize, start: usize) -> bool {
         let has_inner_block = |arm: &Arm| arm.body.iter().any(|node| matches!(node, Node::Block(_)));
         let may_ask_cluster = self.frame.depends.on_cluster || block.arms.iter().any(has_inner_block);
-        if !may_ask_cluster || block.arms.iter().any(Arm::repeats) {
+        if self.frame.is_shown || !may_ask_cluster || block.arms.iter().any(Arm::repeats) {
             return false;
         }
         // With the arms of each block traced twice, nested blocks would take exponential time.
@@ -94,9 +160,13 @@ impl<'r, 's> Renderer<'r, 's> {
             };
         };
         self.arrive_at(&block.span);
-        if let Some(mut chooser) = self.chooser().map(std::mem::take) {
-            let answer = chooser.answer(self, block, arm, &test.expr);
-            self.mode = Mode::View(chooser);
+        self.action = &self.source()[arm.head.clone()];
+        if let Some(answer) = self.new_guard(arm) {
+            return answer;
+        }
+        if !self.is_in_named_template()
+            && let Some(answer) = self.with_chooser(|chooser, around| chooser.answer(around, block, arm, &test.expr))
+        {
             return answer;
         }
         let value = resolved(self, &test.expr, Usage::Tested);
@@ -154,11 +224,15 @@ impl<'r, 's> Renderer<'r, 's> {
             let printed = &self.frame.output.text[start..];
             if !is_settled && is_in_a_line && !printed.is_empty() && !printed.starts_with(['\n', '\r']) {
                 // The next arm's words must not run into this one's, and half a version says nothing.
-                self.hides_something |= is_decisive;
+                self.signs.hides_something |= is_decisive;
                 self.frame.push(" ", Origin::Made, &(0..0));
             }
             if answer.is_settled {
                 return;
+            }
+            if self.is_in_named_template() && !is_in_a_line && !self.cursor().starts_line() {
+                // Trim markers often leave no line break between the arms of a named template.
+                self.frame.push("\n", Origin::Made, &(0..0));
             }
         }
     }
@@ -183,11 +257,14 @@ impl<'r, 's> Renderer<'r, 's> {
         }
     }
 
-    /// What `.` is in each turn of a `range`. One turn stands for all, but where a trace can follow each item.
+    /// What `.` is in each turn of a `range`. One turn stands for all, but where a trace can follow each item,
+    /// or each is an API version.
     fn items_of(&mut self, collection: &Value) -> Vec<Value> {
         match &collection.data {
             Data::List(items)
-                if self.is_tracing() && collection.settled() == Some(true) && self.turns + items.len() <= MAX_TURNS =>
+                if (self.is_tracing() || items.iter().all(|item| item.data.with_version().is_some()))
+                    && collection.settled() == Some(true)
+                    && self.turns + items.len() <= MAX_TURNS =>
             {
                 self.turns += items.len();
                 items.iter().map(|item| item.clone().also(collection.depends)).collect()
@@ -202,6 +279,10 @@ impl<'r, 's> Renderer<'r, 's> {
         bind(&mut self.frame);
         if self.is_in_named_template() {
             self.frame.is_portable &= is_settled;
+            if let Some(named) = &mut self.frame.in_named {
+                named.arm = arm.head.start as u32;
+                named.is_conditional |= !is_settled || arm.repeats();
+            }
         } else {
             self.frame.arm = arm.numbers.start;
             if let Some(chooser) = self.chooser() {
@@ -211,4 +292,10 @@ impl<'r, 's> Renderer<'r, 's> {
         self.nodes(&arm.body);
         self.frame.leave(outside);
     }
+}
+
+/// Whether Helm stops in an arm, so that nothing is deployed.
+fn fails(arm: &Arm) -> bool {
+    let stops = |node: &Node| matches!(node, Node::Print(print) if matches!(print.expr, Expr::Call("fail", _)));
+    arm.body.iter().any(stops)
 }

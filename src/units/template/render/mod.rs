@@ -1,9 +1,9 @@
 //! Walks a template once, and prints what it passes.
 
 mod blocks;
+mod budget;
 mod printing;
 mod renderer;
 mod surroundings;
 
 pub use renderer::{Gap, Mode, Walk, walk};
-pub use surroundings::MAX_INCLUDES;

@@ -1,6 +1,9 @@
 //! What a walk makes of an action that prints: its text, a placeholder or a hole.
 
-use super::renderer::Renderer;
+use std::rc::Rc;
+
+use super::renderer::{Gap, Mode, Renderer, Shown};
+use crate::catalog::versions_in;
 use crate::diagnostic::Position;
 use crate::syntax::gotmpl::{Expr, Print};
 use crate::syntax::stand_in::placeholder_number;
@@ -10,26 +13,43 @@ use crate::units::template::evaluate::{Surroundings, evaluate, resolved};
 use crate::units::template::frame::IncludedObject;
 use crate::units::template::record::{ActionFacts, Usage};
 use crate::units::template::rendered::Origin;
-use crate::units::template::value::{Data, Path};
+use crate::units::template::value::{Data, Path, Value, names_api_version};
 use crate::units::template::writes::{always_prints, prints_its_value};
 
 impl<'r, 's> Renderer<'r, 's> {
     pub fn print(&mut self, print: &'r Print<'r>) {
         self.arrive_at(&print.span);
-        if self.is_tracing() {
-            self.trace_action(print);
-        }
+        self.action = &self.source()[print.span.clone()];
         let layout = Layout::of(&print.expr);
+        self.shown = match layout.inner.included_name() {
+            _ if !self.frame.is_shown || !layout.is_include() => Shown::Nothing,
+            Some(name) => Shown::Named(name),
+            None => Shown::Any,
+        };
+        let traced = self.is_tracing().then(|| self.trace_action(print));
         let is_at_margin = self.frame.line().is_empty() && layout.indent.is_none();
         let opens_block = may_open_block(&layout, self.cursor()) && self.begins_with_line_break(layout.inner);
         let class = classify(print, &layout, self.cursor(), opens_block);
+        let is_fetched = class.may_be_fetched() && self.fetch(print, &layout, class);
         match class {
+            _ if is_fetched => {}
             Class::Silent => self.pass_silently(print),
-            Class::Inline => self.placeholder(print, &layout),
-            Class::Lines => self.hole(print, &layout),
-            _ if self.fetch(print, &layout, class) => {}
-            Class::Decisive | Class::Result => self.placeholder(print, &layout),
-            Class::IncludedLines | Class::IndentedResult => self.hole(print, &layout),
+            Class::Inline | Class::Decisive | Class::Result => self.placeholder(print, &layout),
+            Class::Lines | Class::IncludedLines | Class::IndentedResult => self.hole(print, &layout),
+        }
+        let is_in_views = is_fetched && (self.frame.is_shown || class != Class::Decisive);
+        let shown = std::mem::take(&mut self.shown);
+        if let Some(Value {
+            data: Data::Text(text), ..
+        }) = traced.filter(|_| !is_in_views)
+        {
+            if names_api_version(&text.text) {
+                self.note_outcome(&text.text);
+            }
+            if shown != Shown::Nothing && class != Class::Inline {
+                // A hole hides its named template, as a function would.
+                evaluate(self, layout.inner, Usage::Used);
+            }
         }
         let is_unindented = layout.indent.is_some_and(|indent| indent.width == Some(0));
         if self.is_tracing() && (is_at_margin || is_unindented) {
@@ -45,11 +65,7 @@ impl<'r, 's> Renderer<'r, 's> {
 
     fn note_object(&mut self, printed: &'r Expr<'r>) {
         if let Some(name) = printed.included_name()
-            && self
-                .projector
-                .library
-                .named(name)
-                .is_some_and(|named| named.is_object())
+            && self.projector.named(name).is_some_and(|named| named.is_object())
         {
             let end = self.frame.output.text.len();
             self.frame.objects.push(IncludedObject { name, end });
@@ -68,7 +84,7 @@ impl<'r, 's> Renderer<'r, 's> {
         printed.is_some_and(|printed| printed.text.starts_with(['\n', '\r']))
     }
 
-    fn trace_action(&mut self, print: &Print) {
+    fn trace_action(&mut self, print: &Print) -> Value {
         let outer = self.last_assignment.take();
         let value = resolved(self, &print.expr, Usage::Used);
         self.frame.depends.add_stability(value.depends.stability);
@@ -85,30 +101,72 @@ impl<'r, 's> Renderer<'r, 's> {
             trace.note(action, facts);
         }
         self.last_assignment = outer;
+        value
     }
 
     /// Prints the action's own text, if that is known and worth having. Returns whether it was.
     fn fetch(&mut self, print: &Print, layout: &Layout, class: Class) -> bool {
         let outer = self.is_deciding;
         self.is_deciding |= class == Class::Decisive;
+        let had_choices = std::mem::take(&mut self.signs.has_choices);
         let value = resolved(self, &print.expr, Usage::Used);
         self.is_deciding = outer;
-        self.hides_something |= value.depends.on_arms;
+        // The arms of a named template, one after another, make no version or kind.
+        self.signs.hides_something |= value.depends.on_arms || class == Class::Decisive && self.signs.has_choices;
+        self.signs.has_choices |= had_choices;
+        if class == Class::Decisive {
+            self.note_decisive_value(&value);
+        }
         let Some(text) = value.data.printed() else {
             return false;
         };
+        self.budget.spend_on_text(&text.text);
         let is_unknown =
             |line: &str| !line.is_empty() && line.chars().all(|character| placeholder_number(character).is_some());
         let is_worth_having = match class {
             Class::Decisive => true,
+            Class::IncludedLines if self.frame.is_shown && matches!(self.mode, Mode::Survey) => true,
             // A named template whose lines are themselves unknown shows nothing.
             Class::IncludedLines => !text.text.lines().map(str::trim).any(is_unknown),
-            _ => layout.is_include() || !value.depends.on_values,
+            _ => {
+                layout.is_include() || !value.depends.on_values || class == Class::Result && is_api_version(&text.text)
+            }
         };
         if is_worth_having {
             self.frame.push_fetched(&text, print.span.start, value.depends);
         }
         is_worth_having
+    }
+
+    fn note_decisive_value(&mut self, value: &Value) {
+        self.has_settable_key |= value.depends.on_values || value.depends.on_override;
+        if value.data.known().is_none()
+            && !value.depends.on_arms
+            && !self.signs.hides_something
+            && self.cursor().decisive_key() == Some("apiVersion")
+            && let Some(old_version) = self.signs.lost_version.clone()
+        {
+            self.note_computed(old_version);
+        }
+    }
+
+    fn note_computed(&mut self, old_version: Rc<str>) {
+        let site = self.site.start;
+        self.gap.get_or_insert(Gap::Computed { site, old_version });
+        // Each template that includes this must hear of it.
+        self.cuts += 1;
+    }
+
+    /// No rule sees an object that is built with `dict`.
+    fn note_built_object(&mut self, printed: &Data) {
+        let Data::Dict(dict) = printed else { return };
+        let entry = |key: &str| dict.entries.iter().find(|entry| entry.key == key);
+        if let (Some(version), Some(_)) = (entry("apiVersion"), entry("kind"))
+            && let Some(text) = version.value.data.with_version()
+            && let Some(old_version) = self.projector.old_version_in(text)
+        {
+            self.note_computed(old_version.into());
+        }
     }
 
     fn placeholder(&mut self, print: &Print, layout: &Layout) {
@@ -145,7 +203,7 @@ impl<'r, 's> Renderer<'r, 's> {
         let Some(name) = printed.included_name() else {
             return Content::Unknown;
         };
-        match self.projector.library.named(name) {
+        match self.projector.named(name) {
             Some(named) if !always_prints(named.body.source, named.body.nodes) => Content::Unknown,
             _ => Content::Lines,
         }
@@ -154,7 +212,11 @@ impl<'r, 's> Renderer<'r, 's> {
     /// What an expression prints as YAML, if that is a path.
     fn printed_path(&mut self, expr: &Expr) -> Option<Path> {
         let printed = match expr {
-            Expr::Call("toYaml", arguments) => evaluate(self, arguments.first()?, Usage::Used),
+            Expr::Call("toYaml" | "toJson" | "toPrettyJson", arguments) => {
+                let printed = evaluate(self, without_empty_default(arguments.first()?), Usage::Used);
+                self.note_built_object(&printed.data);
+                printed
+            }
             Expr::Call("include", arguments) if self.passes_value_on(arguments.first()?) => {
                 let argument = evaluate(self, arguments.get(1)?, Usage::Used);
                 matches!(argument.data, Data::Dict(_)).then(|| argument.field("value"))?
@@ -172,7 +234,22 @@ impl<'r, 's> Renderer<'r, 's> {
         let Expr::String { text: name, .. } = name else {
             return false;
         };
-        let named = self.projector.library.named(name);
+        let named = self.projector.named(name);
         named.is_none_or(|named| prints_its_value(named.body.source, named.body.nodes))
     }
+}
+
+/// `default list` only makes one empty value of another.
+fn without_empty_default<'e, 's>(expr: &'e Expr<'s>) -> &'e Expr<'s> {
+    match expr {
+        Expr::Call("default", arguments) => match &arguments[..] {
+            [Expr::Call("list" | "dict", items), given] if items.is_empty() => given,
+            _ => expr,
+        },
+        _ => expr,
+    }
+}
+
+fn is_api_version(text: &str) -> bool {
+    versions_in(text).next().is_some_and(|mention| mention.api == text)
 }

@@ -1,12 +1,15 @@
 //! The state of one walk, and the order in which it passes the nodes.
 
+use std::rc::Rc;
+
+use super::budget::{Budget, Limit};
 use crate::syntax::gotmpl::{Assignment, Expr, Node};
 use crate::syntax::text::Span;
 use crate::units::template::choices::{Chooser, binding_to};
 use crate::units::template::documents;
 use crate::units::template::evaluate::{Surroundings, evaluate, use_whole};
 use crate::units::template::frame::{Binding, Body, Frame, IncludedObject};
-use crate::units::template::projector::{PassedBlock, Projector};
+use crate::units::template::projector::{PassedBlock, Projector, Signs};
 use crate::units::template::record::{Trace, Usage};
 use crate::units::template::rendered::{Origin, Rendered};
 use crate::units::template::value::{Data, Value};
@@ -23,8 +26,14 @@ pub enum Mode {
 
 /// Why a walk does not show what the template prints.
 pub enum Gap {
-    TooManyIncludes {
+    Limit {
         site: usize,
+        limit: Limit,
+    },
+    /// An object's version cannot be evaluated, and this one has gone into it.
+    Computed {
+        site: usize,
+        old_version: Rc<str>,
     },
     /// The items of a list in the values have different versions, and only the first is taken.
     ItemsDiffer {
@@ -38,21 +47,47 @@ pub struct Walk {
     pub rendered: Rendered,
     pub mode: Mode,
     pub blocks: Vec<PassedBlock>,
-    /// Walking every arm does not show all that one choice of arms can print.
-    pub hides_something: bool,
+    pub signs: Signs,
     pub gap: Option<Gap>,
+    pub steps: usize,
+    /// The arms of the template itself that stand under a test which cannot be read.
+    pub unsure_arms: Vec<Span>,
+    /// A decisive key has taken its value from the values.
+    pub has_settable_key: bool,
 }
 
-pub fn walk<'r>(projector: Projector<'r, '_>, body: Body<'r>, dot: Value, mode: Mode) -> Walk {
+/// `lost_version` has gone into `dot`.
+pub fn walk<'r>(
+    projector: Projector<'r, '_>,
+    body: Body<'r>,
+    dot: Value,
+    lost_version: Option<Rc<str>>,
+    mode: Mode,
+) -> Walk {
     let mut renderer = Renderer::new(projector, Frame::new(body, dot), mode);
+    renderer.frame.is_shown = true;
+    renderer.signs.lost_version = lost_version;
     renderer.body();
     Walk {
         rendered: renderer.frame.output,
         mode: renderer.mode,
         blocks: renderer.blocks,
-        hides_something: renderer.hides_something,
+        signs: renderer.signs,
         gap: renderer.gap,
+        steps: renderer.budget.steps,
+        unsure_arms: renderer.unsure_arms,
+        has_settable_key: renderer.has_settable_key,
     }
+}
+
+/// The include that the action at hand prints as it is.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Shown<'r> {
+    #[default]
+    Nothing,
+    Named(&'r str),
+    /// Its name is computed.
+    Any,
 }
 
 pub(super) struct Renderer<'r, 's> {
@@ -61,7 +96,12 @@ pub(super) struct Renderer<'r, 's> {
     pub mode: Mode,
     /// How many includes deep it is.
     pub depth: usize,
-    pub includes: usize,
+    /// The named templates that are being walked.
+    pub callers: Vec<&'r [Node<'r>]>,
+    pub budget: Budget,
+    pub shown: Shown<'r>,
+    /// The source of the action or the test at hand, in whichever template.
+    pub action: &'r str,
     pub turns: usize,
     pub blocks: Vec<PassedBlock>,
     /// The action or block of the template itself that is being evaluated.
@@ -72,8 +112,12 @@ pub(super) struct Renderer<'r, 's> {
     pub is_deciding: bool,
     /// How many includes were not followed, for the limits.
     pub cuts: usize,
-    pub hides_something: bool,
+    /// What the action at hand gives is only hashed.
+    pub is_hashing: bool,
+    pub signs: Signs,
     pub gap: Option<Gap>,
+    pub unsure_arms: Vec<Span>,
+    pub has_settable_key: bool,
 }
 
 impl<'r, 's> Renderer<'r, 's> {
@@ -83,15 +127,21 @@ impl<'r, 's> Renderer<'r, 's> {
             frame,
             mode,
             depth: 0,
-            includes: 0,
+            callers: Vec::new(),
+            budget: Budget::default(),
+            shown: Shown::Nothing,
+            action: "",
             turns: 0,
             blocks: Vec::new(),
             site: 0..0,
             last_assignment: None,
             is_deciding: false,
             cuts: 0,
-            hides_something: false,
+            is_hashing: false,
+            signs: Signs::default(),
             gap: None,
+            unsure_arms: Vec::new(),
+            has_settable_key: false,
         }
     }
 
@@ -110,7 +160,26 @@ impl<'r, 's> Renderer<'r, 's> {
         }
     }
 
-    /// What picks the arms here. Nothing does in a named template.
+    /// Notes that something was left out for a limit. It may have read any of the values.
+    pub fn stop_at(&mut self, limit: Limit) {
+        let site = self.site.start;
+        self.gap.get_or_insert(Gap::Limit { site, limit });
+        self.cuts += 1;
+        self.expose_values();
+    }
+
+    /// Lends the chooser of a view. What it has evaluated meanwhile goes by the default values.
+    pub fn with_chooser<T>(&mut self, work: impl FnOnce(&mut Chooser, &mut Self) -> T) -> Option<T> {
+        let Mode::View(chooser) = &mut self.mode else {
+            return None;
+        };
+        let mut chooser = std::mem::take(chooser);
+        let result = work(&mut chooser, self);
+        self.mode = Mode::View(chooser);
+        Some(result)
+    }
+
+    /// What picks the arms of the template itself.
     pub fn chooser(&mut self) -> Option<&mut Chooser> {
         match &mut self.mode {
             Mode::View(chooser) if self.depth == 0 => Some(chooser),
@@ -137,15 +206,19 @@ impl<'r, 's> Renderer<'r, 's> {
 
     pub fn body(&mut self) {
         self.nodes(self.frame.body.nodes);
-        if let Mode::Trace(trace) = &mut self.mode {
-            let extended = self
-                .frame
-                .objects
-                .iter()
-                .filter(|object| is_extended(&self.frame.output.text, object));
-            trace
-                .extended_objects
-                .extend(extended.map(|object| object.name.to_owned()));
+        if let Mode::Trace(trace) = &mut self.mode
+            && !self.frame.objects.is_empty()
+        {
+            let output = &self.frame.output.text;
+            let documents = documents::as_helm_does(output);
+            let document_of = |object: &IncludedObject| documents.partition_point(|document| document.end < object.end);
+            for objects in self.frame.objects.chunk_by(|a, b| document_of(a) == document_of(b)) {
+                let document = documents.get(document_of(&objects[0]));
+                if document.is_some_and(|document| extends_an_object(&output[document.clone()])) {
+                    let names = objects.iter().map(|object| object.name.to_owned());
+                    trace.extended_objects.extend(names);
+                }
+            }
         }
     }
 
@@ -155,13 +228,19 @@ impl<'r, 's> Renderer<'r, 's> {
             if self.frame.has_ended_turn {
                 return;
             }
+            self.budget.steps += 1 + self.frame.variable_count() / 32;
+            if self.budget.is_spent() {
+                return self.stop_at(Limit::Steps);
+            }
             match node {
                 Node::Text(_) | Node::Print(_) if goal.is_some() => {}
                 Node::Block(block) if goal.is_some_and(|goal| !block.numbers().contains(&goal)) => {
-                    self.frame.pass_by(block)
+                    self.budget.steps += block.numbers().len();
+                    self.frame.pass_by(block);
                 }
                 Node::Text(span) => {
                     let (text, segment) = (&self.source()[span.clone()], self.frame.segment(Origin::Text, span));
+                    self.budget.steps += text.len() / 1024;
                     self.projector.actions.push_text(&mut self.frame.output, text, segment);
                 }
                 Node::Print(print) => self.print(print),
@@ -189,7 +268,14 @@ impl<'r, 's> Renderer<'r, 's> {
 
     fn assign(&mut self, assignment: &'r Assignment<'r>) {
         self.arrive_at(&(assignment.offset..assignment.offset));
+        self.action = assignment.name;
         let mut value = evaluate(self, &assignment.value, Usage::Used);
+        match &value.data {
+            Data::Text(text) => self.budget.spend_on_text(&text.text),
+            // The whole body is searched for what changes it.
+            Data::Dict(_) => self.budget.steps += self.frame.body.nodes.len(),
+            _ => {}
+        }
         if value.is_too_large() {
             value = Value::open().also(use_whole(self, &value));
         }
@@ -205,12 +291,8 @@ impl<'r, 's> Renderer<'r, 's> {
 }
 
 /// Whether the document that an object is printed into goes on with entries that belong to that object.
-fn is_extended(output: &str, object: &IncludedObject) -> bool {
-    let documents = documents::as_helm_does(output);
-    let Some(document) = documents.iter().find(|document| document.end >= object.end) else {
-        return false;
-    };
-    let mut keys = output[document.clone()]
+fn extends_an_object(document: &str) -> bool {
+    let mut keys = document
         .lines()
         .filter(|line| has_content(line))
         .filter_map(key_of)

@@ -2,37 +2,31 @@
 
 use std::rc::Rc;
 
-use super::renderer::{Gap, Mode, Renderer};
+use super::budget::Limit;
+use super::renderer::{Gap, Mode, Renderer, Shown};
 use crate::catalog::Version;
 use crate::diagnostic::FileId;
 use crate::rules::Stability;
 use crate::syntax::gotmpl::{self, Expr, Node};
 use crate::units::template::evaluate::{Surroundings, resolved, use_whole};
 use crate::units::template::frame::{Binding, Body, Frame, Variable};
-use crate::units::template::functions::MAX_TEXT;
+use crate::units::template::functions::{self, MAX_TEXT};
 use crate::units::template::projector::{Call, Included, stability_by_name};
 use crate::units::template::record::{ObjectCall, Read, Trace, Usage};
 use crate::units::template::value::{Data, Dependence, Path, Value};
 
-/// Named templates may include each other without end.
-const MAX_INCLUDE_DEPTH: usize = 12;
-pub const MAX_INCLUDES: usize = 2000;
+/// A named template that includes itself walks a tree of values, of which so many levels show what it prints.
+const MAX_REENTRIES: usize = 2;
 
 impl<'r, 's> Renderer<'r, 's> {
     /// Counts an include, and says whether the limits let it be followed.
     fn may_go_deeper(&mut self) -> bool {
-        self.includes += 1;
-        if self.includes >= MAX_INCLUDES {
-            self.gap.get_or_insert(Gap::TooManyIncludes { site: self.site.start });
-            self.expose_values();
-        }
-        let may = self.depth < MAX_INCLUDE_DEPTH && self.includes < MAX_INCLUDES;
-        self.cuts += usize::from(!may);
-        may
+        let allowed = self.budget.include(self.depth);
+        allowed.map_err(|limit| self.stop_at(limit)).is_ok()
     }
 
-    fn render_named(&mut self, name: &str, dot: Value, passes_dot: bool) -> Option<Included> {
-        let named = self.projector.library.named(name)?;
+    fn render_named(&mut self, name: &str, dot: Value, passes_dot: bool, is_shown: bool) -> Option<Included> {
+        let named = self.projector.named(name)?;
         if named.is_object() {
             self.trace()?.object_calls.push(ObjectCall {
                 name: name.to_owned(),
@@ -40,28 +34,52 @@ impl<'r, 's> Renderer<'r, 's> {
             });
             return None;
         }
+        let entries = self
+            .callers
+            .iter()
+            .filter(|nodes| std::ptr::eq(**nodes, named.body.nodes));
+        if entries.count() > MAX_REENTRIES {
+            self.cuts += 1;
+            return None;
+        }
         if !self.may_go_deeper() {
             return None;
         }
-        let mut frame = Frame::new(named.body, dot);
+        let mut frame = Frame::of_named(named.body, dot);
         frame.is_portable = passes_dot;
+        frame.is_shown = is_shown;
         let caller = std::mem::replace(&mut self.frame, frame);
         let blocks = std::mem::take(&mut self.blocks);
-        let last_assignment = self.last_assignment;
+        let signs = std::mem::take(&mut self.signs);
+        let shown = std::mem::take(&mut self.shown);
+        let (last_assignment, action) = (self.last_assignment, self.action);
+        self.callers.push(named.body.nodes);
         self.depth += 1;
         let ((), trace) = self.apart(Self::body);
         self.depth -= 1;
-        self.last_assignment = last_assignment;
+        self.callers.pop();
+        (self.last_assignment, self.action, self.shown) = (last_assignment, action, shown);
         let frame = std::mem::replace(&mut self.frame, caller);
         Some(Included {
             value: if frame.output.text.len() > MAX_TEXT {
+                self.stop_at(Limit::Text);
                 Data::Unknown.depending(frame.depends)
             } else {
                 frame.into_value()
             },
             blocks: std::mem::replace(&mut self.blocks, blocks),
+            signs: std::mem::replace(&mut self.signs, signs),
             trace,
         })
+    }
+
+    /// Notes for a proof what the action at hand makes of a version.
+    pub fn note_outcome(&self, outcome: &str) {
+        if let Some(outcomes) = &self.projector.memory.outcomes
+            && !self.is_hashing
+        {
+            outcomes.note(self.action, outcome);
+        }
     }
 
     /// The strings that may be part of a text for `tpl`: those of the values that went into it, in the whole stack.
@@ -100,11 +118,12 @@ impl<'r, 's> Renderer<'r, 's> {
         );
         let mut inner = Renderer {
             depth: self.depth + 1,
-            includes: self.includes,
+            budget: self.budget,
+            is_hashing: self.is_hashing,
             ..Renderer::new(self.projector, frame, Mode::Trace(Trace::default()))
         };
         inner.body();
-        self.includes = inner.includes;
+        self.budget = inner.budget;
         self.cuts += inner.cuts;
         if let Some(trace) = inner.trace() {
             // Its actions stand in no file.
@@ -142,10 +161,13 @@ impl Surroundings for Renderer<'_, '_> {
     }
 
     fn hashed(&mut self, expr: &Expr) -> Value {
+        let outer = std::mem::replace(&mut self.is_hashing, true);
         let (value, mut trace) = self.apart(|renderer| resolved(renderer, expr, Usage::Used));
+        self.is_hashing = outer;
         if let Some(trace) = &mut trace {
             // A checksum of all the values is meant to change with any of them.
             trace.reads.retain(|read| !read.path.is_empty());
+            trace.consumed.clear();
         }
         self.absorb(trace.as_ref());
         value
@@ -215,7 +237,32 @@ impl Surroundings for Renderer<'_, '_> {
         self.projector.has_api(name)
     }
 
+    fn is_defined(&self, name: &str) -> bool {
+        self.projector.named(name).is_some()
+    }
+
+    fn choose(&mut self, test: &Expr) -> Option<bool> {
+        if !resolved(self, test, Usage::Tested).depends.is_users_choice() {
+            return None;
+        }
+        self.signs.has_choices = true;
+        self.signs.hides_something = true;
+        let site = self.site.start;
+        self.with_chooser(|chooser, around| chooser.ask(around, test, site).holds)
+    }
+
+    fn note_use_of_version(&mut self, function: &str, text: &str, result: &Data) {
+        self.note_outcome(result.known().as_deref().unwrap_or(text));
+        if matches!(result, Data::Unknown) && !functions::is_test(function) && self.signs.lost_version.is_none() {
+            self.signs.lost_version = self.projector.old_version_in(text).map(Rc::from);
+        }
+    }
+
     fn include(&mut self, name: &str, dot: Value, passes_dot: bool) -> Option<Value> {
+        let is_shown = self.shown == Shown::Any || self.shown == Shown::Named(name);
+        if !is_shown && let Some(trace) = self.trace() {
+            trace.consumed.get_or_insert_with(name, str::to_owned);
+        }
         let includes = &self.projector.memory.includes;
         let call = match &dot.data {
             Data::Path(path) if dot.depends == Dependence::default() => Some(Call {
@@ -223,24 +270,34 @@ impl Surroundings for Renderer<'_, '_> {
                 dot: path.clone(),
                 passes_dot,
                 is_traced: self.is_tracing(),
+                is_shown,
             }),
             _ => None,
         };
+        let is_view = matches!(self.mode, Mode::View(_));
+        let is_always_the_same = |included: &Rc<Included>| !is_view || !included.signs.has_choices;
         let known = call.as_ref().and_then(|call| includes.borrow().get(call).cloned());
-        let included = match known {
+        let included = match known.filter(is_always_the_same) {
             Some(included) => included,
             None => {
                 let cuts = self.cuts;
-                let included = Rc::new(self.render_named(name, dot, passes_dot)?);
+                let included = Rc::new(self.render_named(name, dot, passes_dot, is_shown)?);
                 if let Some(call) = call
                     && self.cuts == cuts
+                    && is_always_the_same(&included)
                 {
                     includes.borrow_mut().insert(call, included.clone());
                 }
                 included
             }
         };
+        self.budget.steps += included.size();
+        if self.budget.is_spent() {
+            self.stop_at(Limit::Steps);
+            return None;
+        }
         self.blocks.extend(&included.blocks);
+        self.signs.absorb(&included.signs);
         self.absorb(included.trace.as_ref());
         Some(included.value.clone())
     }

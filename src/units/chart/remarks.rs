@@ -1,0 +1,75 @@
+//! What else in a chart its author must change once the fixes are made.
+
+use std::collections::BTreeMap;
+
+use super::attempt::ChartAttempt;
+use super::role::Role;
+use super::tree::ChartId;
+use crate::catalog::Version;
+use crate::diagnostic::{FileId, Finding, Proposal, Site};
+use crate::rules::{chart_kube_version, chart_tests};
+use crate::syntax::text::{self, wildcard_match};
+use crate::syntax::yaml::{Id, Tree};
+use crate::units::source::Source;
+
+/// The fixes that are made in one chart's templates.
+#[derive(Default)]
+struct Fixes<'f> {
+    holds_from: Option<Version>,
+    /// The names of the files, in order.
+    templates: Vec<&'f str>,
+}
+
+pub fn add(attempt: &mut ChartAttempt, sources: &[Source]) {
+    let tree = attempt.tree;
+    let mut fixes: BTreeMap<ChartId, Fixes> = BTreeMap::new();
+    for diagnostic in attempt
+        .draft
+        .diagnostics
+        .iter()
+        .filter(|diagnostic| diagnostic.is_accepted())
+    {
+        let member = tree.member(diagnostic.file);
+        if matches!(member.role, Role::Template | Role::Partial) {
+            let fixes = fixes.entry(member.chart).or_default();
+            fixes.holds_from = fixes.holds_from.max(diagnostic.proposal.holds_from);
+            fixes.templates.push(sources[diagnostic.file.0].name());
+        }
+    }
+    for file in attempt.store.files() {
+        let member = tree.member(file);
+        match (member.role, fixes.get(&member.chart)) {
+            (Role::Metadata, Some(fixes)) => tell(attempt, file, |tree, site_of| {
+                let node = tree.get(tree.root(), "kubeVersion")?;
+                chart_kube_version::left_too_low(site_of(node), tree.str(node)?, fixes.holds_from?)
+            }),
+            (Role::Suite, Some(fixes)) => tell(attempt, file, |tree, site_of| {
+                let tests = tree.key_node(tree.slot(tree.root(), "tests")?);
+                Some(chart_tests::finding(site_of(tests), tested(tree, &fixes.templates)?))
+            }),
+            _ => {}
+        }
+    }
+}
+
+/// `find` is given the file's first document, and the site in the file of any node.
+fn tell(attempt: &mut ChartAttempt, file: FileId, find: impl Fn(&Tree, &dyn Fn(Id) -> Site) -> Option<Finding>) {
+    let Some(document) = attempt.store[file].first_document() else {
+        return;
+    };
+    let Some(tree) = document.tree() else { return };
+    let site_of = |node| Site::of(tree, node).narrowed(text::shift(&tree.span(node), document.span.start));
+    let diagnostic =
+        find(tree, &site_of).and_then(|finding| (attempt.reviewer_of)(file).tell(finding, Proposal::none()));
+    attempt.draft.diagnostics.extend(diagnostic);
+}
+
+/// The first of these templates that a suite renders. One that lists none renders all.
+fn tested<'t>(suite: &Tree, templates: &[&'t str]) -> Option<&'t str> {
+    let listed = suite.strings_at(suite.root(), "templates");
+    let is_listed = |name: &&str| {
+        let mut names = listed.iter().map(|path| path.rsplit('/').next().unwrap_or(path));
+        listed.is_empty() || name.starts_with('_') || names.any(|pattern| wildcard_match(pattern, name))
+    };
+    templates.iter().copied().find(is_listed)
+}

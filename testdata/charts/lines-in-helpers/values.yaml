@@ -1,0 +1,3 @@
+admin: false
+legacy: false
+port: 8080

@@ -1,0 +1,5 @@
+apiVersion: apps/v1beta1
+kind: {{ .Values.workload }}
+spec:
+  selector:
+    matchLabels: {app: a}

@@ -1,0 +1,8 @@
+apiVersion: {{ include "api" . }}
+kind: Ingress
+metadata:
+  name: site
+spec:
+  backend:
+    serviceName: site
+    servicePort: 80

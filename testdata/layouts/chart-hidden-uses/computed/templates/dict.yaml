@@ -1,0 +1,1 @@
+{{ dict "kind" "CronJob" "apiVersion" "batch/v1beta1" | toYaml }}

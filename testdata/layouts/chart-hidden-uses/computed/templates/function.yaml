@@ -1,0 +1,2 @@
+apiVersion: {{ nospace "batch/v1beta1 " }}
+kind: CronJob

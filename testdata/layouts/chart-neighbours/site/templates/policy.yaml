@@ -1,0 +1,4 @@
+{{- if include "shared.isOld" . }}
+apiVersion: policy/v1beta1
+kind: PodSecurityPolicy
+{{- end }}

@@ -1,0 +1,2 @@
+templates: [policy.yaml]
+tests: []

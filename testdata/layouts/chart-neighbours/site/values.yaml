@@ -1,0 +1,7 @@
+web:
+  scaling:
+    metrics:
+      - type: Pods
+        pods:
+          metricName: load
+          targetAverageValue: 4

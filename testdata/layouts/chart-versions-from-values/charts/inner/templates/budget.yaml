@@ -1,0 +1,4 @@
+apiVersion: {{ .Values.global.budgetApi }}
+kind: PodDisruptionBudget
+metadata:
+  name: inner

@@ -1,0 +1,1 @@
+ingressApi: extensions/v1beta1

@@ -1,0 +1,2 @@
+global:
+  budgetApi: policy/v1beta1

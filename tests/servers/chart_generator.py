@@ -1,0 +1,355 @@
+"""Seeded Helm charts on removed API versions, built from the idioms of real ones, with settings of their values."""
+
+from __future__ import annotations
+
+import copy
+import json
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+Lines = list[str]
+Values = dict[str, Any]
+Keys = tuple[str, ...]
+
+SETTINGS = 3
+"""How many settings each chart has beside its defaults."""
+
+
+@dataclass
+class Setting:
+    """One way to install a chart."""
+
+    own: Values = field(default_factory=dict)
+    """A user's values, which kubelift never sees."""
+    file: str | None = None
+    """A values file in the tree, which a fix may change."""
+
+
+@dataclass
+class Tree:
+    """A folder that holds the chart `top`, and perhaps its `file://` dependency `part`."""
+
+    files: dict[str, str]
+    settings: list[Setting]
+
+
+def indented(lines: Lines, width: int) -> Lines:
+    """A line that starts with `<` stays at the margin, and `@N;` in any line is its column."""
+    shifted = []
+    for line in lines:
+        head, mark, tail = line.partition("@")
+        if mark:
+            column, _, rest = tail.partition(";")
+            line = f"{head}@{int(column) + width};{rest}"
+        shifted.append(line if line.startswith("<") else " " * width + line)
+    return shifted
+
+
+def action(pipeline: str) -> str:
+    return f"{{{{ {pipeline} }}}}"
+
+
+def under(key: str, lines: Lines) -> Lines:
+    return [f"{key}:", *indented(lines, 2)]
+
+
+def item(lines: Lines) -> Lines:
+    """The first line must be a plain entry."""
+    return [f"- {lines[0]}", *indented(lines[1:], 2)]
+
+
+def text(lines: Lines) -> str:
+    return "".join(line.removeprefix("<").replace("@", "").replace(";", "") + "\n" for line in lines)
+
+
+def put(values: Values, keys: Keys, value: object) -> None:
+    for key in keys[:-1]:
+        values = values.setdefault(key, {})
+    values[keys[-1]] = copy.deepcopy(value)
+
+
+def path_data(name: str, port: int | str) -> Values:
+    return {"path": f"/{name}", "backend": {"serviceName": name, "servicePort": port}}
+
+
+def metric_data(name: str, percent: int) -> Values:
+    return {"type": "Resource", "resource": {"name": name, "targetAverageUtilization": percent}}
+
+
+class Builder:
+    """Writes the templates, named templates and default values of one chart."""
+
+    def __init__(self, seed: int) -> None:
+        self.random = random.Random(seed)
+        self.defaults: Values = {}
+        self.for_users: dict[Keys, Sequence[object]] = {}
+        self.for_files: dict[Keys, Sequence[object]] = {}
+        self.helpers: Lines = []
+        self.variables: Lines = []
+        self.readings: list[str] = []
+        self.count = 0
+        self.in_helper = False
+
+    def chance(self, share: float) -> bool:
+        return self.random.random() < share
+
+    def name(self) -> str:
+        self.count += 1
+        return f"n{self.count}"
+
+    def value(self, options: Sequence[object], *, changes_shape: bool = False, hint: str = "") -> str:
+        """A reference to a new value. Only files in the tree set one that a fix may change."""
+        key = self.name() + hint
+        keys = self.random.choice([(key,), (key,), ("app", key), ("global", key)])
+        put(self.defaults, keys, self.random.choice(options))
+        (self.for_files if changes_shape else self.for_users)[keys] = options
+        return "$.Values." + ".".join(keys)
+
+    def switch(self) -> str:
+        return self.value([True, False])
+
+    def helper(self, body: Callable[[], Lines], *, is_inline: bool = False) -> str:
+        """A call of a new named template."""
+        name, outer = self.name(), self.in_helper
+        self.in_helper = True
+        lines = body()
+        self.in_helper = outer
+        self.helpers += [f'{{{{- define "{name}" -}}}}', *lines, "{{- end -}}" if is_inline else "{{- end }}"]
+        return f'include "{name}" $'
+
+    def through_variable(self, pipeline: str) -> str:
+        if self.in_helper:
+            return pipeline
+        variable = f"${self.name()}"
+        self.variables.append(f"{{{{- {variable} := {pipeline} }}}}")
+        return variable
+
+    def scalar(self, options: Sequence[object], *, may_be_empty: bool = False) -> str:
+        """Text that prints one of the options."""
+        one, other = self.random.choice(options), self.random.choice(options)
+        settable = [*options, None] if may_be_empty else options
+        forms: list[Callable[[], str]] = [
+            lambda: str(one),
+            lambda: f"{{{{ {self.value(settable)} }}}}",
+            lambda: f"{{{{ {self.value(settable)} }}}}",
+            lambda: f"{{{{ {self.value([*options, None])} | default {json.dumps(one)} }}}}",
+            lambda: f"{{{{ {self.through_variable(self.value(settable))} }}}}",
+            lambda: action(self.helper(lambda: [action(self.value(options))], is_inline=True)),
+            lambda: f"{{{{ ternary {json.dumps(one)} {json.dumps(other)} {self.switch()} }}}}",
+        ]
+        if all(isinstance(option, str) for option in options):
+            forms.append(lambda: f"{{{{ {self.value(settable)} | quote }}}}")
+            forms.append(lambda: f"{{{{ tpl {self.value(options)} $ }}}}")
+        if self.chance(0.05):
+            return f"{{{{ if {self.switch()} }}}}{one}{{{{ else }}}}{other}{{{{ end }}}}"
+        return self.random.choice(forms)()
+
+    def lines_of(self, pipeline: str) -> Lines:
+        if self.chance(0.3):
+            return [f"<{{{{ {pipeline} | indent @0; }}}}"]
+        return [f"{{{{- {pipeline} | nindent @0; }}}}"]
+
+    def anywhere(self, body: Callable[[], Lines]) -> Lines:
+        """Lines that stand here, or in a named template."""
+        return self.lines_of(self.helper(body)) if self.chance(0.25) else body()
+
+    def optional(self, body: Callable[[], Lines]) -> Lines:
+        """Lines that are always there, never, or for some values."""
+
+        def guarded() -> Lines:
+            test = self.random.choice(["if", "if not", "with"])
+            return [f"{{{{- {test} {self.switch()} }}}}", *body(), "{{- end }}"]
+
+        return self.anywhere(self.random.choice([body, guarded, guarded])) if self.chance(0.7) else []
+
+    def data(self, options: Sequence[object], *, changes_shape: bool, key: str | None = None) -> Lines:
+        """A block from the values, below `key` if there is one. Without a key, an empty one prints nothing."""
+        value = self.value(options, changes_shape=changes_shape)
+        if self.chance(0.1):
+            self.readings.append(f"toJson {value}")
+        guard = self.random.choice(["if", "with", *([""] if key else [])])
+        operand = "." if guard == "with" else value
+        pipeline = self.random.choice([f"toYaml {operand}", f"{operand} | toYaml", f"tpl (toYaml {operand}) $"])
+        if key and all(isinstance(option, dict) for option in options) and self.chance(0.1):
+            pipeline = f"toYaml (merge (dict) {operand})"
+        lines = under(key, self.lines_of(pipeline)) if key else self.lines_of(pipeline)
+        return [f"{{{{- {guard} {value} }}}}", *lines, "{{- end }}"] if guard else lines
+
+    def version(self, versions: Sequence[str]) -> Lines:
+        """The lines that name one of these versions, which have the same fields."""
+        one, other = self.random.choice(versions), self.random.choice(versions)
+
+        def either(test: str) -> Lines:
+            return [f"{{{{- if {test} -}}}}", one, "{{- else -}}", other, "{{- end -}}"]
+
+        def from_values(options: Sequence[str]) -> str:
+            return self.value(options, changes_shape=True, hint=self.random.choice(["Api", "ApiVersion"]))
+
+        forms: list[Callable[[], str]] = [
+            lambda: self.helper(lambda: [f'{{{{- print "{one}" -}}}}'], is_inline=True),
+            lambda: self.helper(lambda: either(self.switch()), is_inline=True),
+            lambda: self.helper(
+                lambda: either('semverCompare ">=1.14-0" $.Capabilities.KubeVersion.Version'), is_inline=True
+            ),
+            lambda: self.helper(lambda: [f"{{{{ {from_values(versions)} }}}}"], is_inline=True),
+            lambda: from_values(versions),
+            lambda: from_values([*versions, ""]) + f' | default "{one}"',
+            lambda: f'ternary "{one}" "{other}" {self.switch()}',
+        ]
+        if self.chance(0.4):
+            return [f"apiVersion: {one}"]
+        pipeline = self.random.choice(forms)()
+        if self.chance(0.15):
+            self.readings.append(self.random.choice([pipeline, f'eq ({pipeline}) "{one}"']))
+        return [f"apiVersion: {{{{ {self.through_variable(pipeline) if self.chance(0.2) else pipeline} }}}}"]
+
+    def head(self, versions: Sequence[str], kind: str) -> Lines:
+        return [*self.version(versions), f"kind: {kind}", "metadata:", f"  name: {{{{ $.Chart.Name }}}}-{self.name()}"]
+
+    def backend(self) -> Lines:
+        ports = self.random.choice([[80, 8080], ["http"], [80, "http"]])
+        entries = [f"serviceName: {self.scalar(['web', 'shop'])}", f"servicePort: {self.scalar(ports)}"]
+        return self.random.sample(entries, 2)
+
+    def path(self) -> Lines:
+        path_type = self.optional(lambda: [f"pathType: {self.scalar(['Prefix', 'Exact'], may_be_empty=True)}"])
+        return item([f"path: /{self.name()}", *path_type, *under("backend", self.anywhere(self.backend))])
+
+    def ranged_paths(self) -> Lines:
+        paths = self.value([[], [{"at": "/a", "port": 80}], [{"at": "/b", "port": "http"}, {"at": "/c", "port": 1}]])
+        backend = under("backend", ["serviceName: web", "servicePort: {{ .port }}"])
+        return [f"{{{{- range {paths} }}}}", *item(["path: {{ .at }}", *backend]), "{{- end }}"]
+
+    def ingress(self) -> Lines:
+        paths = self.anywhere(self.path) + self.optional(self.path)
+        if self.chance(0.3):
+            paths += self.anywhere(self.ranged_paths)
+        if self.chance(0.4):
+            paths += self.data([[], [path_data("a", 80)], [path_data("b", "http")]], changes_shape=True)
+        spec = under("rules", item(["host: example.com", *under("http", under("paths", paths))]))
+        if self.chance(0.15):
+            spec += self.data([path_data(name, 80)["backend"] for name in "ab"], changes_shape=True, key="backend")
+        elif self.chance(0.3):
+            spec += self.optional(lambda: under("backend", self.backend()))
+        return [*self.head(["extensions/v1beta1", "networking.k8s.io/v1beta1"], "Ingress"), *under("spec", spec)]
+
+    def metric(self) -> Lines:
+        if self.chance(0.3):
+            pods = [f"metricName: {self.scalar(['load'])}", f"targetAverageValue: {self.scalar([5, 9])}"]
+            return item(["type: Pods", *under("pods", pods)])
+        resource = ["name: cpu", f"targetAverageUtilization: {self.scalar([50, 70])}"]
+        return item(["type: Resource", *under("resource", resource)])
+
+    def autoscaler(self) -> Lines:
+        spec = ["scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}", "maxReplicas: 5"]
+        if self.chance(0.4):
+            options = [[metric_data("cpu", 60)], [metric_data("memory", 40), metric_data("cpu", 30)]]
+            spec += self.data(options, changes_shape=True, key="metrics")
+        else:
+            spec += under("metrics", self.anywhere(self.metric) + self.optional(self.metric))
+        return [*self.head(["autoscaling/v2beta1"], "HorizontalPodAutoscaler"), *under("spec", spec)]
+
+    def labels(self) -> Lines:
+        return [f"app: {self.scalar(['web', 'shop'])}"]
+
+    def budget(self) -> Lines:
+        if self.chance(0.2):
+            selector = self.data([{}, {"app": "web"}], changes_shape=False, key="matchLabels")
+        else:
+            selector = under("matchLabels", self.random.choice([self.anywhere, self.optional])(self.labels))
+        spec = [f"minAvailable: {self.scalar([1, 2])}", *under("selector", selector)]
+        return [*self.head(["policy/v1beta1"], "PodDisruptionBudget"), *under("spec", spec)]
+
+    def rollout(self, kind: str) -> Lines:
+        if kind != "Deployment":
+            types = ["RollingUpdate", "OnDelete"]
+            if self.chance(0.5):
+                maps = [{}, None, *({"type": name} for name in types)]
+                return self.data(maps, changes_shape=False, key="updateStrategy")
+            return self.optional(lambda: under("updateStrategy", [f"type: {self.scalar(types, may_be_empty=True)}"]))
+        if self.chance(0.4):
+            limits = [{"maxSurge": 3}, {"maxUnavailable": 0}, None]
+            strategies = [{}, None, {"type": "Recreate"}, *({"rollingUpdate": limit} for limit in limits)]
+            return self.data(strategies, changes_shape=False, key="strategy")
+        if self.chance(0.4):
+            return under("strategy", [f"type: {self.scalar(['RollingUpdate', 'Recreate'], may_be_empty=True)}"])
+        if self.chance(0.3):
+            return under("strategy", self.data([{}, {"maxSurge": 0}], changes_shape=False, key="rollingUpdate"))
+        return self.optional(
+            lambda: under("strategy", under("rollingUpdate", [f"maxSurge: {self.scalar([0, 2], may_be_empty=True)}"]))
+        )
+
+    def workload(self) -> Lines:
+        kind = self.random.choice(["Deployment", "Deployment", "DaemonSet", "StatefulSet"])
+        oldest = "apps/v1beta1" if kind == "StatefulSet" else "extensions/v1beta1"
+        versions = [oldest if self.chance(0.75) else "apps/v1beta2"]
+        labels = self.anywhere(self.labels)
+        has_selector = versions == ["apps/v1beta2"] or self.chance(0.5)
+        selector = under("selector", under("matchLabels", labels)) if has_selector else []
+        pod = under(
+            "metadata", under("labels", labels + (self.optional(lambda: ["tier: a"]) if self.chance(0.2) else []))
+        )
+        pod += under("spec", ["containers: [{name: main, image: main}]"])
+        spec = [*selector, *self.rollout(kind), *under("template", pod)]
+        if kind == "Deployment" and self.chance(0.1):
+            kind = f"{{{{ {self.value(['Deployment', 'DaemonSet'])} }}}}"
+            spec = [*selector, *under("template", pod)]
+        return [*self.head(versions, kind), *under("spec", spec)]
+
+    def webhook(self) -> Lines:
+        hook = ["name: check.example.com", "sideEffects: None", "clientConfig:", "  service: {namespace: a, name: b}"]
+        hook += self.optional(lambda: [f"failurePolicy: {self.scalar(['Fail', 'Ignore'], may_be_empty=True)}"])
+        hook += self.optional(lambda: [f"timeoutSeconds: {self.scalar([5, 20], may_be_empty=True)}"])
+        head = self.head(["admissionregistration.k8s.io/v1beta1"], "ValidatingWebhookConfiguration")
+        return [*head, *under("webhooks", item(hook))]
+
+    def templates(self) -> dict[str, str]:
+        """By file name. A ConfigMap shows what other readers make of versions and values."""
+        files = {}
+        kinds = [self.ingress, self.autoscaler, self.budget, self.workload, self.workload, self.webhook]
+        for make in self.random.sample(kinds, 3):
+            self.variables = []
+            if self.chance(0.1):
+                lines = [f"{{{{ {self.helper(make)} }}}}"]
+            else:
+                body = make()
+                lines = [*self.variables, *body]
+            files[f"{self.name()}.yaml"] = text(lines)
+        readings = [f"r{index}: {{{{ {pipeline} | quote }}}}" for index, pipeline in enumerate(self.readings)]
+        head = ["apiVersion: v1", "kind: ConfigMap", "metadata:", "  name: {{ .Chart.Name }}"]
+        return {**files, "readings.yaml": text(head + under("data", readings)), "_helpers.tpl": text(self.helpers)}
+
+    def overrides(self, options: dict[Keys, Sequence[object]], names: Sequence[str]) -> Values:
+        """Values for a chart that knows this one by these names, or for this one itself if there are none."""
+        values: Values = {}
+        for prefix in [(name,) for name in names] or [()]:
+            for keys, choices in options.items():
+                if self.chance(0.6):
+                    put(values, keys if keys[0] == "global" else prefix + keys, self.random.choice(choices))
+        return values
+
+
+def generate(seed: int) -> Tree:
+    builder = Builder(seed)
+    templates = builder.templates()
+    folder = builder.random.choice(["top", "top", "top/charts/part", "part"])
+    files = {f"{folder}/templates/{name}": body for name, body in templates.items()}
+    metadata: Values = {"apiVersion": "v2", "name": folder.rpartition("/")[2], "version": "1.0.0"}
+    files[f"{folder}/Chart.yaml"] = yaml.safe_dump(metadata)
+    files[f"{folder}/values.yaml"] = yaml.safe_dump(builder.defaults)
+    names: list[str] = []
+    if folder != "top":
+        names = builder.random.choice([["part"], ["one"], ["one", "two"]])
+        dependency = {"name": "part", "version": "1.0.0", "repository": "file://../part" if folder == "part" else ""}
+        listed = [dependency if name == "part" else {**dependency, "alias": name} for name in names]
+        files["top/Chart.yaml"] = yaml.safe_dump({**metadata, "name": "top", "dependencies": listed})
+        files["top/values.yaml"] = yaml.safe_dump(builder.overrides(builder.for_files, names))
+    settings = [Setting()]
+    for name in builder.random.sample(["ci/a.yaml", "values-b.yaml", "env/c/values.yaml", "examples/d.yaml"], SETTINGS):
+        files[f"top/{name}"] = yaml.safe_dump(builder.overrides(builder.for_files, names))
+        settings.append(Setting(builder.overrides(builder.for_users, names), f"top/{name}"))
+    return Tree(files, settings)
