@@ -10,6 +10,8 @@ pub struct Settings {
     pub target: Version,
     /// Whether someone chose the target, rather than leaving it at the newest.
     pub target_is_chosen: bool,
+    /// It was given as a managed cluster reports it, such as `v1.34.3-eks-1`.
+    pub target_has_suffix: bool,
     pub from: Option<Version>,
     /// The target of each add-on that has one.
     pub addons: BTreeMap<String, Version>,
@@ -47,6 +49,7 @@ impl Settings {
         Self {
             target,
             target_is_chosen: true,
+            target_has_suffix: false,
             from: None,
             addons: BTreeMap::new(),
             deprecated: false,

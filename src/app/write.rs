@@ -109,6 +109,7 @@ mod tests {
             profile: Arc::new(Profile::new(&catalog, Settings::new(Version::kubernetes(34)))),
             content: Some(Content::decode(old_version.into())),
             is_wanted: true,
+            is_helm_ignored: false,
             matches: true,
             frozen: None,
             holds_static_pods: false,

@@ -44,7 +44,7 @@ mod validation;
 mod version;
 mod violation;
 
-pub use api::{chart_kube_version, chart_tests, half_migrated, patch, values_override};
+pub use api::{chart_guards, chart_kube_version, chart_tests, half_migrated, patch, values_override};
 pub use context::{Context, Review, SourceMap};
 pub use definitions::Definitions;
 pub use driver::{check_document, check_script};

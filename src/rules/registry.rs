@@ -27,6 +27,8 @@ pub static REGISTRY: &[Registered] = &[
     Rule(&api::chart_kube_version::RULE),
     Rule(&api::values_override::RULE),
     Rule(&api::chart_tests::RULE),
+    Rule(&api::chart_guards::VENDOR_SUFFIX),
+    Rule(&api::chart_guards::DROPPED_OBJECT),
     Family(&field::passes::FAMILY),
     Family(&field::as_flag::FAMILY),
     Rule(&field::static_pod_reference::RULE),

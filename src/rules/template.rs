@@ -75,4 +75,8 @@ pub trait Template {
 
     /// Whether this map or list has other entries, or none, for another choice of arms.
     fn has_conditional_entries(&self, tree: &Tree, collection: Id) -> bool;
+
+    /// The texts that the chart's values files put at `keys` below a node; `""` stands for each item. Of the scalars,
+    /// only a `secretName` is followed.
+    fn texts_from_values(&self, tree: &Tree, node: Id, keys: &[&str]) -> Vec<String>;
 }

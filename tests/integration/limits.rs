@@ -207,8 +207,8 @@ fn each_item_of_a_list_that_cannot_be_written_is_left_alone() {
 fn includes_past_a_limit_are_refused_by_its_name() {
     for (levels, times, cause) in [(40, 1, "nest deeper than the limit"), (12, 9, "than the limit")] {
         let level = |level| {
-            let next = format!("{{{{ include \"l{}\" . }}}}", level + 1).repeat(times);
-            format!("{{{{ define \"l{level}\" }}}}\n# text{next}{{{{ end }}}}")
+            let next = format!("{{{{ include \"l{}\" . }}}}\n", level + 1).repeat(times);
+            format!("{{{{ define \"l{level}\" }}}}\n# text\n{next}{{{{ end }}}}")
         };
         let helpers: String = (0..levels).map(level).collect();
         let template = format!("{OLD_ROLE}{{{{ include \"l0\" . }}}}\n");

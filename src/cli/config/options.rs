@@ -108,6 +108,7 @@ impl Options {
         if let Some(target) = &self.target {
             settings.target = kubernetes_version(catalog, target, OLDEST)?;
             settings.target_is_chosen = true;
+            settings.target_has_suffix = target.contains('-');
         }
         if let Some(from) = &self.from {
             settings.from = Some(kubernetes_version(catalog, from, OLDEST_FROM)?);

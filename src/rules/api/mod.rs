@@ -1,5 +1,6 @@
 //! Objects on API versions that the target has removed or deprecated, and whatever names those versions.
 
+pub mod chart_guards;
 pub mod chart_kube_version;
 pub mod chart_tests;
 mod credential_plugin;

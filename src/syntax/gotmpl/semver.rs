@@ -93,6 +93,15 @@ pub fn satisfies(constraint: &str, version: &str) -> Option<bool> {
     Some(any_holds)
 }
 
+/// Whether a constraint is one `>=` and no more, so that `-0` at its end only lets prereleases in.
+pub fn is_lower_bound(constraint: &str) -> bool {
+    let bound = constraint
+        .strip_prefix(">=")
+        .unwrap_or_default()
+        .trim_start_matches([' ', 'v']);
+    !bound.is_empty() && bound.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+}
+
 #[cfg(test)]
 mod tests {
     /// The server tests put the same table to Helm's own `semverCompare`.

@@ -94,6 +94,8 @@ pub struct Actions {
     holes: RefCell<Numbering<Hole>>,
     /// By placeholder, for the actions of Go templates.
     forms: RefCell<HashMap<char, Form>>,
+    /// By placeholder, for the few actions whose values a rule asks about.
+    paths: RefCell<HashMap<char, Path>>,
 }
 
 impl Actions {
@@ -127,6 +129,15 @@ impl Actions {
     pub fn form_of(&self, scalar: &str) -> Option<Form> {
         let placeholder: char = scalar.parse().ok().filter(|own| *own != char::REPLACEMENT_CHARACTER)?;
         self.forms.borrow().get(&placeholder).cloned()
+    }
+
+    pub fn note_path(&self, placeholder: char, path: Path) {
+        self.paths.borrow_mut().insert(placeholder, path);
+    }
+
+    /// The path in the values that a scalar prints, if it is one action and that was noted.
+    pub fn path_of(&self, scalar: &str) -> Option<Vec<String>> {
+        self.paths.borrow().get(&scalar.parse::<char>().ok()?)?.in_values()
     }
 
     pub fn hole(&self, action: &str, content: Content) -> usize {

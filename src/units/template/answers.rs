@@ -11,7 +11,7 @@ use super::subject::{Language, Subject};
 use super::written::MapPlace;
 use crate::diagnostic::Position;
 use crate::rules::{Fallback, Filling, Printed, SourceMap, Stability, Template};
-use crate::syntax::stand_in::placeholder_number;
+use crate::syntax::stand_in::{Sight, placeholder_number};
 use crate::syntax::text::{self, Span};
 use crate::syntax::yaml::{Id, Style, Tree};
 
@@ -183,6 +183,27 @@ impl Template for Answers<'_, '_> {
             },
             None => Fallback::Impossible,
         }
+    }
+
+    fn texts_from_values(&self, tree: &Tree, node: Id, keys: &[&str]) -> Vec<String> {
+        let (actions, store) = (self.projector.actions, self.projector.library.store);
+        let of_holes = tree.holes_in(node).filter_map(|hole| actions.values_path(hole));
+        let mut texts = Vec::new();
+        for mut path in of_holes.chain(tree.str(node).and_then(|scalar| actions.path_of(scalar))) {
+            path.extend(keys.iter().map(|key| (*key).to_owned()));
+            let places = self
+                .projector
+                .values
+                .into_iter()
+                .flat_map(|values| values.places(&path));
+            for (file, values) in places.filter_map(|place| place.values_in(store)) {
+                let scalars = values
+                    .into_iter()
+                    .filter(|value| !file.is_null(*value) && !file.is_dynamic(*value));
+                texts.extend(scalars.filter_map(|value| file.str(value)).map(str::to_owned));
+            }
+        }
+        texts
     }
 
     fn has_conditional_entries(&self, tree: &Tree, collection: Id) -> bool {

@@ -95,13 +95,12 @@ impl Cursor<'_> {
     }
 
     pub fn decisive_key(&self) -> Option<&'static str> {
-        let entry = self.line.trim_start_matches([' ', '-', '"']);
-        let is_key = |key: &&str| {
-            entry
-                .strip_prefix(key)
-                .is_some_and(|rest| rest.trim_start_matches('"').starts_with(':'))
-        };
-        DECISIVE_KEYS.into_iter().find(is_key)
+        DECISIVE_KEYS.into_iter().find(|key| self.follows_key(key))
+    }
+
+    pub fn follows_key(&self, key: &str) -> bool {
+        let rest = self.line.trim_start_matches([' ', '-', '"']).strip_prefix(key);
+        rest.is_some_and(|rest| rest.trim_start_matches('"').starts_with(':'))
     }
 }
 

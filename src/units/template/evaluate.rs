@@ -33,6 +33,8 @@ pub trait Surroundings {
     fn tpl(&mut self, text: &Expr, dot: Value) -> Value;
     /// `.Capabilities.APIVersions.Has`.
     fn has_api(&self, name: &str) -> Value;
+    /// Notes that a vendor's suffix in the cluster's version could change a result, for want of `-0` at this offset.
+    fn mind_suffix(&mut self, bound_end: Option<usize>);
     fn is_defined(&self, name: &str) -> bool;
     /// How a view answers a test that picks one of two versions. `None` if it goes by the default values.
     fn choose(&mut self, test: &Expr) -> Option<bool>;
@@ -164,6 +166,9 @@ fn call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], usage: U
             Some(holds) => evaluate(around, if holds { yes } else { no }, usage),
             None => plain_call(around, name, arguments, usage),
         },
+        ("default", [fallback, given]) | ("coalesce", [given, fallback]) if is_emptied(around, given, fallback) => {
+            evaluate(around, fallback, usage).also(Dependence::VALUES)
+        }
         ("semverCompare", [constraint, version]) => semver_compare(around, constraint, version),
         ("tpl", [text, dot]) => {
             let dot = evaluate(around, dot, Usage::Used);
@@ -191,6 +196,15 @@ fn call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], usage: U
 fn is_api_versions(around: &mut impl Surroundings, list: &Expr) -> bool {
     list.as_reference().is_some()
         && matches!(evaluate(around, list, Usage::Used).data, Data::Path(path) if path.keys().eq(["Capabilities", "APIVersions"]))
+}
+
+/// Whether a view takes a version in the values to be emptied, so that the one behind it shows.
+fn is_emptied(around: &mut impl Surroundings, given: &Expr, fallback: &Expr) -> bool {
+    let may_be_version = is_version(fallback) || fallback.included_name().is_some();
+    may_be_version
+        && given.as_reference().is_some()
+        && resolved(around, given, Usage::Tested).data.with_version().is_some()
+        && around.choose(given) == Some(false)
 }
 
 pub fn is_version(expr: &Expr) -> bool {
@@ -231,6 +245,9 @@ fn plain_call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], us
         depends.add_stability(functions::stability(name));
     }
     let data: Vec<&Data> = values.iter().map(|value| &value.data).collect();
+    if depends.on_cluster && matches!(name, "int" | "int64" | "atoi" | "float64") {
+        around.mind_suffix(None);
+    }
     let result = functions::call(name, &data);
     if !matches!(result, Data::Text(_)) {
         for text in data.iter().filter_map(|argument| argument.with_version()) {
@@ -390,6 +407,10 @@ fn junction(around: &mut impl Surroundings, junction: Junction, operands: &[Expr
 }
 
 fn semver_compare(around: &mut impl Surroundings, constraint: &Expr, version: &Expr) -> Value {
+    let bound_end = match constraint {
+        Expr::String { text, offset } if semver::is_lower_bound(text) => offset.map(|start| start + text.len()),
+        _ => None,
+    };
     let constraint = resolved(around, constraint, Usage::Used);
     let mut value = resolved(around, version, Usage::Used);
     if value.data.known().is_none()
@@ -401,6 +422,13 @@ fn semver_compare(around: &mut impl Surroundings, constraint: &Expr, version: &E
         (Some(constraint), Some(version)) => semver::satisfies(&constraint, &version),
         _ => None,
     };
+    let refuses_prereleases = constraint
+        .data
+        .known()
+        .is_some_and(|constraint| !constraint.contains('-'));
+    if holds == Some(true) && value.depends.on_cluster && refuses_prereleases {
+        around.mind_suffix(bound_end);
+    }
     holds
         .map_or(Data::Unknown, Data::Bool)
         .depending(value.depends.and(constraint.depends))

@@ -1,6 +1,7 @@
 //! All that a template can reach while it is rendered: the target, the named templates and the values.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use hashbrown::HashMap;
@@ -81,12 +82,18 @@ pub struct Signs {
     pub hides_something: bool,
     /// An old API version that went into something which could not be evaluated.
     pub lost_version: Option<Rc<str>>,
+    /// It read the cluster's version in a way that a vendor's suffix would upset.
+    pub minds_suffix: bool,
+    /// Where those of its constraints end that `-0` would mend.
+    pub lower_bounds: BTreeSet<Position>,
 }
 
 impl Signs {
     pub fn absorb(&mut self, other: &Self) {
         self.has_choices |= other.has_choices;
         self.hides_something |= other.hides_something;
+        self.minds_suffix |= other.minds_suffix;
+        self.lower_bounds.extend(&other.lower_bounds);
         if self.lost_version.is_none() {
             self.lost_version.clone_from(&other.lost_version);
         }
@@ -99,6 +106,8 @@ pub struct Memory {
     pub includes: RefCell<HashMap<Call, Rc<Included>>>,
     /// Only kept for a proof.
     pub outcomes: Option<Outcomes>,
+    /// The target reports its version as a managed cluster does.
+    pub has_vendor_suffix: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -238,6 +247,10 @@ impl<'p, 's> Projector<'p, 's> {
     fn capability(&self, keys: &[&str]) -> Value {
         let version = self.target.settings.target;
         let text = match keys {
+            ["KubeVersion"] | ["KubeVersion", "Version" | "GitVersion"] if self.memory.has_vendor_suffix => {
+                format!("v{version}.1-vendor")
+            }
+            ["KubeVersion", "Minor"] if self.memory.has_vendor_suffix => format!("{}+", version.minor),
             ["KubeVersion"] | ["KubeVersion", "Version" | "GitVersion"] => format!("v{version}.0"),
             ["KubeVersion", "Major"] => version.major.to_string(),
             ["KubeVersion", "Minor"] => version.minor.to_string(),

@@ -10,8 +10,10 @@ use super::projector::{Memory, Projector};
 use super::record::Trace;
 use super::render::Gap;
 use super::stack::{FoundValue, Mount, ValuesStack, slots_at};
+use super::suffix::{self, Relapse};
 use super::value::Path;
 use super::views::{self, MAX_VIEWS, Start, View, Views};
+use super::writes::WrittenObject;
 use super::written::KeysWritten;
 use super::{documents, foreign};
 use crate::catalog::versions_in;
@@ -111,6 +113,9 @@ pub struct Subject {
     /// Empty if no rule could find anything in them.
     pub views: Vec<View>,
     pub obstacle: Option<Obstacle>,
+    pub relapse: Option<Relapse>,
+    /// The objects in arms that the cluster rules out.
+    pub dropped: Vec<WrittenObject>,
     trace: OnceCell<Trace>,
     keys_written: OnceCell<KeysWritten>,
 }
@@ -125,6 +130,8 @@ impl Subject {
             survey: None,
             views: Vec::new(),
             obstacle: None,
+            relapse: None,
+            dropped: Vec::new(),
             trace: OnceCell::new(),
             keys_written: OnceCell::new(),
         }
@@ -152,6 +159,8 @@ impl Subject {
             return subject;
         }
         let survey = views::survey(projector, &subject.reach.start);
+        subject.relapse = suffix::relapse(projector, &subject.reach.start, &survey);
+        subject.dropped = survey.dropped;
         subject.survey = survey.rendered.map(|rendered| rendered.text);
         subject.obstacle = survey.gap.map(Obstacle::of);
         let overlays = if survey.has_settable_key {

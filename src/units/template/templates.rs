@@ -1,12 +1,13 @@
 //! Templates that share named templates and values: those of a chart, or one that stands alone.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::collections::BTreeMap;
 
 use hashbrown::{HashMap, HashSet};
 
 use super::actions::Actions;
 use super::callers::{CONSUMED, Callers};
+use super::cluster_tests;
 use super::defaults::Defaults;
 use super::includers::Includers;
 use super::library::Library;
@@ -222,7 +223,19 @@ impl<'t> Templates<'t> {
         draft: &mut Draft,
     ) -> Vec<ValueUse> {
         let mut value_uses = Vec::new();
+        let kinds = LazyCell::new(|| cluster_tests::kinds_printed(&self.subjects));
         for (subject_index, subject) in self.subjects.iter().enumerate() {
+            if let Some(relapse) = &subject.relapse {
+                cluster_tests::propose_for_relapse(relapse, &reviewer_of(subject.root.file), draft);
+            }
+            for object in &subject.dropped {
+                cluster_tests::tell_of_dropped(
+                    object,
+                    |kind| kinds.contains(kind),
+                    &reviewer_of(subject.root.file),
+                    draft,
+                );
+            }
             if subject.views.is_empty() && subject.obstacle.is_none() {
                 continue;
             }

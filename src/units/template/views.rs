@@ -6,12 +6,13 @@ use std::rc::Rc;
 use hashbrown::HashSet;
 
 use super::choices::{Choices, Chooser, NewGuards, Question};
-use super::projector::{PassedBlock, Projector};
+use super::projector::{PassedBlock, Projector, Signs};
 use super::record::Trace;
 use super::render::{Gap, Mode, Walk, walk};
 use super::rendered::Rendered;
 use super::stack::Mount;
 use super::value::Value;
+use super::writes::WrittenObject;
 use crate::syntax::gotmpl::Node;
 use crate::syntax::text::Span;
 use crate::units::draft::Root;
@@ -83,6 +84,9 @@ pub struct Survey {
     pub gap: Option<Gap>,
     /// A version or a kind depends on the values.
     pub has_settable_key: bool,
+    pub signs: Signs,
+    /// The objects in arms that the cluster rules out.
+    pub dropped: Vec<WrittenObject>,
 }
 
 pub fn survey(projector: Projector, start: &Start) -> Survey {
@@ -91,6 +95,8 @@ pub fn survey(projector: Projector, start: &Start) -> Survey {
         rendered: (!walk.signs.hides_something).then_some(walk.rendered),
         has_settable_key: walk.has_settable_key,
         gap: walk.gap,
+        signs: walk.signs,
+        dropped: walk.dropped,
     }
 }
 

@@ -100,9 +100,11 @@ fn is_only_a_version(output: &str) -> bool {
 impl WriteBack<'_> {
     /// `None` if the edit spans a control action, or lies in text that a function made.
     pub fn edits(&self, PlacedEdit { mut edit, beside }: PlacedEdit) -> Option<Vec<SourceEdit>> {
-        // A key that has lost its lines is null without saying so, which leaves room for those of other arms.
-        if edit.text == " null" && self.view.rendered.text[edit.span.clone()].contains('\n') {
-            edit.text.clear();
+        // A bare key is null without saying so, which leaves room for the lines of a hole or of other arms.
+        if let Some(bare) = edit.text.strip_suffix(" null")
+            && !self.view.rendered.text[edit.span.clone()].ends_with("null")
+        {
+            edit.text.truncate(bare.len());
         }
         if edit.text.contains(HOLE) {
             return None;

@@ -3,7 +3,7 @@
 use super::classify::{Layout, prints_nothing};
 use super::evaluate::is_version;
 use super::value::names_api_version;
-use crate::syntax::gotmpl::{Expr, Node};
+use crate::syntax::gotmpl::{Arm, Expr, Node};
 
 /// The key that a line of a view starts with.
 pub fn key_of(line: &str) -> Option<&str> {
@@ -21,6 +21,37 @@ pub fn writes_object(source: &str, nodes: &[Node]) -> bool {
     let outline = outline(source, nodes);
     let writes = |key| outline.lines().any(|line| key_of(line) == Some(key));
     writes("apiVersion") && writes("kind")
+}
+
+/// An object whose version and kind an arm writes out.
+pub struct WrittenObject {
+    /// Where the arm starts.
+    pub site: usize,
+    pub api: String,
+    pub kind: String,
+}
+
+pub fn written_object(source: &str, arm: &Arm) -> Option<WrittenObject> {
+    let outline = outline(source, &arm.body);
+    Some(WrittenObject {
+        site: arm.head.start,
+        api: values_at_margin(&outline, "apiVersion").next()?.to_owned(),
+        kind: values_at_margin(&outline, "kind").next()?.to_owned(),
+    })
+}
+
+/// What follows a key of an object, in an outline or a survey.
+pub fn values_at_margin<'t>(printed: &'t str, key: &str) -> impl Iterator<Item = &'t str> {
+    let lines = printed.lines().filter(move |line| key_of(line) == Some(key));
+    lines.filter_map(|line| {
+        Some(
+            line.split_once(':')?
+                .1
+                .split_whitespace()
+                .next()?
+                .trim_matches(['"', '\'']),
+        )
+    })
 }
 
 /// What the nodes print, arm after arm, with one character for each action.

@@ -1,2 +1,3 @@
 global:
   budgetApi: policy/v1beta1
+jobApiVersion: batch/v1beta1

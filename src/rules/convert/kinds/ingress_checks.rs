@@ -14,15 +14,11 @@ pub fn check(rewrite: &Rewrite) -> Attempt {
         return Ok(());
     }
     let tree = &*rewrite.tree;
-    for entry in tree.items_at(rewrite.object, "spec.tls") {
-        if let Some(name) = rewrite.literal_at(entry, "secretName")
-            && !name.is_empty()
-            && !is_subdomain(name)
-        {
-            return blocked(format!(
-                "No Secret can be named `{name}`, and v1 refuses it as a `secretName`."
-            ));
-        }
+    let mut names = secret_names(rewrite).into_iter();
+    if let Some(name) = names.find(|name| !name.is_empty() && !is_subdomain(name)) {
+        return blocked(format!(
+            "No Secret can be named `{name}`, and v1 refuses it as a `secretName`."
+        ));
     }
     for rule in tree.items_at(rewrite.object, "spec.rules") {
         if let Some(host) = tree.str_at(rule, "host").filter(|host| host.contains('*'))
@@ -34,6 +30,30 @@ pub fn check(rewrite: &Rewrite) -> Attempt {
         }
     }
     Ok(())
+}
+
+/// Those that are written out, and those that a chart's values give.
+fn secret_names(rewrite: &Rewrite) -> Vec<String> {
+    let tree = &*rewrite.tree;
+    let Some(tls) = tree.at(rewrite.object, "spec.tls") else {
+        return Vec::new();
+    };
+    let from_values = |node: Id, keys: &[&str]| {
+        let template = rewrite.template.into_iter();
+        template
+            .flat_map(|template| template.texts_from_values(tree, node, keys))
+            .collect::<Vec<_>>()
+    };
+    let mut names = from_values(tls, &["", "secretName"]);
+    for entry in tree.items(tls) {
+        names.extend(rewrite.literal_at(entry, "secretName").map(str::to_owned));
+        names.extend(
+            tree.get(entry, "secretName")
+                .into_iter()
+                .flat_map(|name| from_values(name, &[])),
+        );
+    }
+    names
 }
 
 /// In a template, another arm may write it.

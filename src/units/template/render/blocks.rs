@@ -10,7 +10,7 @@ use crate::units::template::projector::PassedBlock;
 use crate::units::template::record::Usage;
 use crate::units::template::rendered::Origin;
 use crate::units::template::value::{Data, Dependence, Value};
-use crate::units::template::writes::{prints_anything, writes_version};
+use crate::units::template::writes::{prints_anything, writes_version, written_object};
 
 /// How many turns of loops over literal lists one trace follows.
 const MAX_TURNS: usize = 256;
@@ -213,6 +213,9 @@ impl<'r, 's> Renderer<'r, 's> {
             let answer = self.answer(block, arm);
             is_settled &= answer.is_settled;
             if answer.is_settled && !answer.holds {
+                if answer.depends.on_cluster && !self.is_in_named_template() && !self.is_tracing() {
+                    self.dropped.extend(written_object(self.source(), arm));
+                }
                 continue;
             }
             let start = self.frame.output.text.len();

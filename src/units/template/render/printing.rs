@@ -175,6 +175,17 @@ impl<'r, 's> Renderer<'r, 's> {
                 .push(" ", Origin::Made, &(print.span.start..print.span.start));
         }
         let placeholder = self.projector.actions.placeholder_of(self.source(), print);
+        if matches!(self.mode, Mode::View(_)) && self.cursor().follows_key("secretName") {
+            let printed = match &print.expr {
+                Expr::Call("quote" | "squote", arguments) => arguments.last().unwrap_or(&print.expr),
+                expr => expr,
+            };
+            if printed.as_reference().is_some()
+                && let Data::Path(path) = evaluate(self, printed, Usage::Used).data
+            {
+                self.projector.actions.note_path(placeholder, path);
+            }
+        }
         self.frame
             .push(placeholder.encode_utf8(&mut [0; 4]), Origin::Action, &print.span);
         if let Some(segment) = self.frame.output.segments.last_mut() {

@@ -13,7 +13,7 @@ use crate::units::template::projector::{PassedBlock, Projector, Signs};
 use crate::units::template::record::{Trace, Usage};
 use crate::units::template::rendered::{Origin, Rendered};
 use crate::units::template::value::{Data, Value};
-use crate::units::template::writes::{has_content, key_of};
+use crate::units::template::writes::{WrittenObject, has_content, key_of};
 
 pub enum Mode {
     /// Every arm that the target allows is walked.
@@ -52,6 +52,8 @@ pub struct Walk {
     pub steps: usize,
     /// The arms of the template itself that stand under a test which cannot be read.
     pub unsure_arms: Vec<Span>,
+    /// The objects in arms that the cluster rules out.
+    pub dropped: Vec<WrittenObject>,
     /// A decisive key has taken its value from the values.
     pub has_settable_key: bool,
 }
@@ -76,6 +78,7 @@ pub fn walk<'r>(
         gap: renderer.gap,
         steps: renderer.budget.steps,
         unsure_arms: renderer.unsure_arms,
+        dropped: renderer.dropped,
         has_settable_key: renderer.has_settable_key,
     }
 }
@@ -117,6 +120,8 @@ pub(super) struct Renderer<'r, 's> {
     pub signs: Signs,
     pub gap: Option<Gap>,
     pub unsure_arms: Vec<Span>,
+    /// The objects in arms that the cluster rules out.
+    pub dropped: Vec<WrittenObject>,
     pub has_settable_key: bool,
 }
 
@@ -141,6 +146,7 @@ impl<'r, 's> Renderer<'r, 's> {
             signs: Signs::default(),
             gap: None,
             unsure_arms: Vec::new(),
+            dropped: Vec::new(),
             has_settable_key: false,
         }
     }

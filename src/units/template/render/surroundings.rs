@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::budget::Limit;
 use super::renderer::{Gap, Mode, Renderer, Shown};
 use crate::catalog::Version;
-use crate::diagnostic::FileId;
+use crate::diagnostic::{FileId, Position};
 use crate::rules::Stability;
 use crate::syntax::gotmpl::{self, Expr, Node};
 use crate::units::template::evaluate::{Surroundings, resolved, use_whole};
@@ -214,6 +214,12 @@ impl Surroundings for Renderer<'_, '_> {
 
     fn look_up(&mut self, path: &Path, usage: Usage) -> Value {
         let mut value = self.projector.look_up(path);
+        let is_old_version = |text| self.projector.old_version_in(text).is_some();
+        if usage == Usage::Tested && value.depends.on_override && value.data.with_version().is_some_and(is_old_version)
+        {
+            // It is about to change, and so must the version that stands in for it when a user empties it.
+            value.depends = Dependence::VALUES;
+        }
         if self.is_deciding
             && let Some(old_version) = self.projector.old_version_of_later_item(path)
         {
@@ -235,6 +241,14 @@ impl Surroundings for Renderer<'_, '_> {
 
     fn has_api(&self, name: &str) -> Value {
         self.projector.has_api(name)
+    }
+
+    fn mind_suffix(&mut self, bound_end: Option<usize>) {
+        let file = self.file();
+        self.signs.minds_suffix = true;
+        self.signs
+            .lower_bounds
+            .extend(bound_end.map(|offset| Position { file, offset }));
     }
 
     fn is_defined(&self, name: &str) -> bool {

@@ -1,0 +1,2 @@
+apiVersion: {{ include "jobs" . }}
+kind: CronJob

@@ -1,0 +1,2 @@
+tls:
+  - secretName: Site_TLS

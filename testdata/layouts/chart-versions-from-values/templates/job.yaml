@@ -1,0 +1,2 @@
+apiVersion: {{ .Values.jobApiVersion | default "batch/v1beta1" }}
+kind: CronJob
