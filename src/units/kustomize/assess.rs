@@ -1,19 +1,32 @@
 //! Works out which amendments a group's move calls for. Whether they are enough is for the proof to say.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::adapt::Adapter;
 use super::amend::{Amendment, Change, Transaction};
-use super::files::KustomizeFiles;
+use super::files::{KustomizeFiles, ObjectName};
 use super::groups::{Group, ObjectInLayer, Passer};
 use super::kinds::key_followed_from_v1;
 use super::model::{BuiltObject, Fit, FollowerId, LayerId, Model, ResourceId};
+use super::reader::folder_of;
 use super::selector::Selector;
 use crate::diagnostic::{FileId, Proposal};
 use crate::rules::convert::{Attempt, Blocked, Conversion, Route, blocked};
 use crate::settings::Target;
+
+/// What is worked out once for all the groups of a tree.
+#[derive(Default)]
+pub struct Answers {
+    /// By folder.
+    staged: HashMap<PathBuf, HashSet<ObjectName>>,
+    /// Whether a follower that picks nothing would change with an object of some version.
+    would_change: HashMap<(FollowerId, String), bool>,
+    /// Whether some file holds a key.
+    is_mentioned: HashMap<&'static str, bool>,
+}
 
 /// Tries one group's move out.
 pub struct Assessor<'a, 'c, 't> {
@@ -21,6 +34,7 @@ pub struct Assessor<'a, 'c, 't> {
     pub target: Target<'c>,
     pub routes: &'a BTreeMap<ResourceId, Route<'c>>,
     pub adapter: Adapter<'a>,
+    pub answers: &'a mut Answers,
     pub files: &'a KustomizeFiles<'a>,
     pub transaction: Transaction<'a, 't>,
     /// What there is to say of the move.
@@ -44,9 +58,7 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
             self.check_aim(follower)?;
             self.note_waking(follower);
         }
-        for &Passer { follower, resource } in &group.passers {
-            self.note_passing(follower, resource);
-        }
+        self.note_passing(&group.passers);
         let mut seen = HashSet::new();
         for ObjectInLayer { layer, built } in &group.builds {
             let Some(route) = self.route(built.resource) else {
@@ -198,41 +210,61 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
     }
 
     /// Whether a run that was killed had staged a resource on its new version. Objects are renamed into place last.
-    fn was_about_to_move(&self, id: ResourceId) -> bool {
-        let resource = &self.model[id];
-        self.route(id).is_some_and(|route| {
-            self.files
-                .has_staged(resource.spot.file(), &resource.object.name, route)
-        })
+    fn was_about_to_move(&mut self, id: ResourceId) -> bool {
+        let (files, resource) = (self.files, &self.model[id]);
+        let Some(route) = self.route(id) else {
+            return false;
+        };
+        let folder = folder_of(&files.sources[resource.spot.file().0].path);
+        let staged = self.answers.staged.entry(folder.to_owned());
+        staged
+            .or_insert_with(|| files.staged_objects(folder))
+            .contains(&ObjectName {
+                api: route.to_api.clone(),
+                kind: route.to_kind.clone(),
+                name: resource.object.name.clone(),
+            })
     }
 
-    /// A follower that picks nothing may be meant for this resource in a way that kubelift does not see.
-    fn note_passing(&mut self, follower: FollowerId, resource: ResourceId) {
-        let Some(route) = self.route(resource) else {
-            return;
-        };
-        let conversion = Conversion::Move(route.clone());
-        let amendment = Change::Convert {
-            follower,
-            resource,
-            conversion,
-        }
-        .into();
-        let mut trial = self.transaction.nested();
-        let outcome = trial.amend(self.model, self.target, &amendment, &mut Proposal::safe());
-        let must_follow = outcome.is_err() || !trial.changed().is_empty();
-        trial.roll_back();
-        if must_follow {
+    /// A follower that picks nothing may be meant for a resource in a way that kubelift does not see.
+    fn note_passing(&mut self, passers: &[Passer]) {
+        if let Some(passer) = passers.iter().find(|passer| self.would_change(passer)) {
             self.proposal.add_doubt(format!(
-                "A patch or reference in {} is written for its kind and version, and picks nothing; make sure that it is not meant for this object.",
-                self.name_of(self.model[follower].layer)
+                "A patch or reference in {} is written for its kind and version, and picks nothing; make sure that it \
+                 is not meant for this object.",
+                self.name_of(self.model[passer.follower].layer)
             ));
         }
     }
 
+    fn would_change(&mut self, &Passer { follower, resource }: &Passer) -> bool {
+        let Some(route) = self.route(resource) else {
+            return false;
+        };
+        let known = self.answers.would_change.entry((follower, route.old_api().to_owned()));
+        *known.or_insert_with(|| {
+            let conversion = Conversion::Move(route.clone());
+            let amendment = Change::Convert {
+                follower,
+                resource,
+                conversion,
+            }
+            .into();
+            let mut trial = self.transaction.nested();
+            let outcome = trial.amend(self.model, self.target, &amendment, &mut Proposal::safe());
+            let changes = outcome.is_err() || !trial.changed().is_empty();
+            trial.roll_back();
+            changes
+        })
+    }
+
     fn note_new_references(&mut self, layer: LayerId, built: &BuiltObject) {
-        let key = key_followed_from_v1(&self.model[built.resource].object.kind).filter(|_| built.is_renamed);
-        if let Some(key) = key.filter(|key| self.files.sources.iter().any(|source| source.text().contains(key))) {
+        let Some(key) = key_followed_from_v1(&self.model[built.resource].object.kind).filter(|_| built.is_renamed)
+        else {
+            return;
+        };
+        let is_mentioned = || self.files.sources.iter().any(|source| source.text().contains(key));
+        if *self.answers.is_mentioned.entry(key).or_insert_with(is_mentioned) {
             self.proposal.add_doubt(format!(
                 "{} renames it, and only on v1 does kustomize write the new name into each `{key}`.",
                 self.name_of(layer)

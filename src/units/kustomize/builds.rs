@@ -145,6 +145,9 @@ impl Builder<'_> {
         let layer = &self.layers[id.0];
         self.applied.insert(id);
         for link in &layer.resources {
+            if self.is_spent() {
+                return;
+            }
             let mut loose = Accumulated::default();
             for file in self.index.files(link) {
                 let inner = self.layer_of_file.get(&file).copied();

@@ -26,6 +26,12 @@ pub enum Effect {
     Writes(FieldSpec),
 }
 
+impl Effect {
+    pub fn substitutes(&self) -> bool {
+        matches!(self, Self::Writes(spec) if spec.write == Write::Substitute)
+    }
+}
+
 /// One of the pieces of a string that a delimiter parts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Piece {

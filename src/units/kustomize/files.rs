@@ -1,25 +1,31 @@
 //! The files of a kustomize tree, and what holds for each.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::builds;
 use super::holders::{holds_layers, layers_of};
 use super::index::{FileIndex, Folders};
 use super::layer::{Layer, Link};
 use super::model::Model;
-use super::reader::folder_of;
 use super::resources::Extent;
 use super::transformers::LinkedFile;
 use crate::catalog::Catalog;
 use crate::diagnostic::FileId;
-use crate::rules::convert::Route;
 use crate::rules::{Object, find_objects};
 use crate::settings::{Settings, Target};
 use crate::units::profile::{Environment, Profile};
 use crate::units::source::Source;
 use crate::units::store::{Document, Store, Text};
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct ObjectName {
+    pub api: String,
+    pub kind: String,
+    pub name: Option<String>,
+}
 
 pub struct KustomizeFiles<'k> {
     pub environment: Environment<'k>,
@@ -78,15 +84,21 @@ impl<'k> KustomizeFiles<'k> {
         }
     }
 
-    /// Whether a text that was staged beside a file has an object of this name at the end of a route.
-    pub fn has_staged(&self, file: FileId, name: &Option<String>, route: &Route) -> bool {
-        let is_meant =
-            |object: &Object| object.api == route.to_api && object.kind == route.to_kind && object.name == *name;
-        let staged = self.index.folders.staged_texts(folder_of(&self.sources[file.0].path));
-        staged.into_iter().map(Text::new).any(|text| {
-            let mut trees = text.documents().iter().filter_map(Document::tree);
-            trees.any(|tree| find_objects(tree).iter().any(|found| is_meant(&found.object)))
-        })
+    /// The objects in the texts that a killed run has left in a folder.
+    pub fn staged_objects(&self, folder: &Path) -> HashSet<ObjectName> {
+        let mut names = HashSet::new();
+        for text in self.index.folders.staged_texts(folder).into_iter().map(Text::new) {
+            for found in text
+                .documents()
+                .iter()
+                .filter_map(Document::tree)
+                .flat_map(find_objects)
+            {
+                let Object { api, kind, name, .. } = found.object;
+                names.insert(ObjectName { api, kind, name });
+            }
+        }
+        names
     }
 
     pub fn is_wanted(&self, file: FileId) -> bool {

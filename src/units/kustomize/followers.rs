@@ -12,6 +12,17 @@ use crate::syntax::stand_in;
 use crate::syntax::yaml::{self, Id, Tree};
 use crate::units::store::Store;
 
+const SELECTOR_KEYS: [&str; 8] = [
+    "annotationSelector",
+    "apiVersion",
+    "group",
+    "kind",
+    "labelSelector",
+    "name",
+    "namespace",
+    "version",
+];
+
 pub struct PatchBody {
     pub spot: Spot,
     /// Which of the documents in a string it is.
@@ -57,7 +68,18 @@ pub fn patch_data(tree: &Tree, node: Id) -> Option<Vec<Value>> {
 
 fn selector_at(store: &Store, spot: Option<Spot>, aim: Aim) -> Selector {
     let data = spot.and_then(|spot| spot.tree(store)?.data(spot.node));
-    Selector::read(&data.unwrap_or_default(), aim)
+    let Some(Value::Object(fields)) = data else {
+        return Selector::read(&Value::Null, aim);
+    };
+    // kustomize reads the keys whatever their case.
+    let spelled = |key: String| {
+        let known = SELECTOR_KEYS.iter().find(|known| known.eq_ignore_ascii_case(&key));
+        known.map_or(key, |known| (*known).to_owned())
+    };
+    Selector::read(
+        &fields.into_iter().map(|(key, value)| (spelled(key), value)).collect(),
+        aim,
+    )
 }
 
 /// What stands in one place of a patch's file or entry.
@@ -73,7 +95,14 @@ fn found_at(store: &Store, spot: Spot) -> Vec<Found<'_>> {
     let Some(patches) = patch_data(tree, spot.node) else {
         return vec![Found::Unreadable(tree.str(spot.node).unwrap_or_default())];
     };
-    let patch = |(number, data)| Found::Patch(PatchBody { spot, number, data });
+    let patch = |(number, data): (usize, Value)| {
+        // kustomize takes each item of a list for a patch.
+        if data["kind"].as_str().is_some_and(|kind| kind.ends_with("List")) && data["items"].is_array() {
+            Found::Unreadable("")
+        } else {
+            Found::Patch(PatchBody { spot, number, data })
+        }
+    };
     patches.into_iter().enumerate().map(patch).collect()
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::adapt::Adapter;
 use super::amend::{Amendment, Transaction};
-use super::assess::Assessor;
+use super::assess::{Answers, Assessor};
 use super::files::KustomizeFiles;
 use super::groups::{Group, groups};
 use super::model::{BuiltObject, Model, ResourceId};
@@ -39,6 +39,7 @@ struct Planner<'p, 'c> {
     model: &'p Model,
     /// Each move is tried out here, and taken back.
     scratch: OpenDocuments<'p>,
+    answers: Answers,
     moves: Moves<'c>,
 }
 
@@ -48,6 +49,7 @@ pub fn plan<'c>(files: &'c KustomizeFiles<'c>, store: &Store, model: &Model) -> 
         store,
         model,
         scratch: OpenDocuments::new(store),
+        answers: Answers::default(),
         moves: Moves::default(),
     };
     for group in groups(model) {
@@ -97,6 +99,7 @@ impl<'c> Planner<'_, 'c> {
             target: files.target(file),
             routes,
             adapter: Adapter::new(model, files.target(file), &self.moves.supplied),
+            answers: &mut self.answers,
             files,
             transaction: Transaction::new(&mut self.scratch),
             proposal: Proposal::safe(),

@@ -367,14 +367,14 @@ impl<'p> Proof<'p> {
         self.compare_followers(pair, fixes, expected, &unfixed, built.new)?;
 
         // Then the other fixes: the build must do to the fixed base what it does without them.
+        // Variables are filled in wherever they stand in a string, so a fix that edits the string does not mind them.
+        let plain = new.without(|id| self.after[id].follower.effect.substitutes());
+        let [old, new] = [base, fixed_base].map(|base| self.build(&plain, base)?.object.ok_or(Flaw::Fails));
         let base = Change {
             old: base,
             new: fixed_base,
         };
-        let built = Change {
-            old: &unfixed,
-            new: built.new,
-        };
+        let built = Change { old: &old?, new: &new? };
         compare::clash(base, built).map_or(Ok(()), |path| Err(Flaw::Clashes(path)))
     }
 

@@ -1,0 +1,3 @@
+varReference:
+  - kind: ConfigMap
+    path: data
