@@ -11,7 +11,7 @@ import ssl
 from collections.abc import Iterator
 from contextlib import closing
 from http.client import HTTPSConnection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import lab
 from lab import Object
@@ -98,11 +98,15 @@ def _isolated(text: str, name: str) -> Object:
     return item
 
 
+def _lacks_image(item: Object) -> bool:
+    """A server takes such a StatefulSet, and then refuses each of its pods."""
+    pod = item.get("spec", {}).get("template", {}).get("spec", {})
+    return any("image" not in container for container in pod.get("containers", []))
+
+
 def _comparable(stored: Object) -> Object:
     result = {key: value for key, value in stored.items() if key not in ("apiVersion", "status")}
     result["metadata"] = {key: stored["metadata"].get(key) for key in ("labels", "annotations")}
-    # An old server stores an autoscaler as v1, which moves the CPU metric to the end.
-    result.get("spec", {}).get("metrics", []).sort(key=json.dumps)
     return result
 
 
@@ -110,13 +114,15 @@ def judge(migrations: set[Migration]) -> dict[Migration, Verdict]:
     originals = sorted({migration.old for migration in migrations})
     names = {old: f"object{number}" for number, old in enumerate(originals)}
     with lab.Cluster(OLDEST) as cluster:
-        refusals: dict[str, Any] = {}
+        refusals: dict[str, str] = {}
         with closing(_Client(cluster)) as client:
             for old, name in names.items():
                 item = _isolated(old, name)
                 answer = client.request("POST", _collection(item), item)
                 if answer.status != 201:
                     refusals[old] = answer.body["message"]
+                elif _lacks_image(item):
+                    refusals[old] = "a container has no image"
         cluster.switch(lab.NEWEST)
         with closing(_Client(cluster)) as client:
             return {

@@ -173,7 +173,7 @@ def autoscaler(random: Random, name: str) -> Specimen:
     share = "targetAverageUtilization" if api.endswith("1") else "target/averageUtilization"
     operations = [
         operation("replace", f"/spec/metrics/0/resource/{share}", 80),
-        operation("add", "/spec/metrics/-", metric("cpu", 50)),
+        operation("add", "/spec/metrics/-", metric("ephemeral-storage", 50)),
     ]
     merges = [nested("spec.maxReplicas", 9), nested("spec.metrics", [metric("memory", 70)])]
     strings = ["spec.scaleTargetRef.name"]

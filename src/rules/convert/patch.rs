@@ -1,5 +1,6 @@
 //! Patches, selectors and field paths that follow an object to its new version.
 
+use hashbrown::HashSet;
 use serde_json::{Value, json};
 
 use super::attempt::{Attempt, Blocked, blocked};
@@ -49,7 +50,7 @@ impl<'p> Patch<'p> {
         let catalog = self.target.catalog;
         let scope = Scope::default();
         let mut rewrite = Rewrite::new(tree, node, self.kind, &scope, proposal);
-        rewrite.mark_patched(node);
+        self.mark_what_is_merged(&mut rewrite);
         let outcome = self.conversion.apply(catalog, &mut rewrite).outcome;
         if let Conversion::Move(route) = self.conversion
             && let Some(named) = tree.str_at(node, "apiVersion")
@@ -59,6 +60,30 @@ impl<'p> Patch<'p> {
             route.write_version(tree, node);
         }
         outcome
+    }
+
+    /// A webhook that the patch adds is whole, and needs the old defaults as much as the object's own.
+    fn mark_what_is_merged(&self, rewrite: &mut Rewrite) {
+        let patch = rewrite.object;
+        // Another patch may have added it, which only the proof of a move would notice.
+        let base = self.base.filter(|_| matches!(self.conversion, Conversion::Move(_)));
+        let known = base.and_then(|base| base["webhooks"].as_array());
+        let Some((known, list)) = known.zip(rewrite.tree.get(patch, "webhooks")) else {
+            return rewrite.mark_patched(patch);
+        };
+        let known: HashSet<&str> = known.iter().filter_map(|webhook| webhook["name"].as_str()).collect();
+        let tree = &*rewrite.tree;
+        let is_added = |item: Id| {
+            tree.get(item, "clientConfig").is_some()
+                && tree.str_at(item, "name").is_some_and(|name| !known.contains(name))
+        };
+        let mut merged = tree.items(list);
+        merged.retain(|item| !is_added(*item));
+        merged.extend(tree.get(patch, "metadata"));
+        rewrite.mark_partial(patch);
+        for node in merged {
+            rewrite.mark_patched(node);
+        }
     }
 
     fn convert_operation(&self, tree: &mut Tree, operation: Id, proposal: &mut Proposal) -> Attempt {

@@ -117,6 +117,9 @@ impl Reader<'_> {
             entries.extend(self.replacement(entry));
         }
         entries.extend(files("transformers", Role::Transformers));
+        for entry in self.items(root, "transformers") {
+            entries.extend(self.patches_named_inline(entry));
+        }
         entries.extend(
             self.items(root, "vars")
                 .into_iter()

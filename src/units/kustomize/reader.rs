@@ -63,7 +63,11 @@ impl<'r> Reader<'r> {
     }
 
     pub fn link(&self, node: Id) -> Option<Link> {
-        let written = self.tree.str(node)?;
+        self.link_to(self.tree.str(node)?, node)
+    }
+
+    /// `node` holds the path, alone or among other text.
+    pub fn link_to(&self, written: &str, node: Id) -> Option<Link> {
         if written.contains('\n') || written.starts_with('{') {
             return None;
         }

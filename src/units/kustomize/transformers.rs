@@ -7,11 +7,11 @@ use hashbrown::HashSet;
 
 use super::effect::{Effect, FieldSpec, Missing, Write};
 use super::index::{Folders, is_kustomization};
-use super::layer::{Entry, Layer, Link, Phase, Reference, Role};
+use super::layer::{Entry, Layer, Link, PatchEntry, PatchOptions, PatchSource, Phase, Reference, Role};
 use super::reader::{Reader, folder_of};
 use super::selector::Aim;
 use crate::diagnostic::FileId;
-use crate::syntax::yaml::{self, Id};
+use crate::syntax::yaml::{self, Id, Tree};
 use crate::units::store::Text;
 
 /// The transformers that change nothing that a move does, and nothing that a target looks at.
@@ -104,6 +104,35 @@ impl Reader<'_> {
         !yaml::documents(text).all(|span| {
             yaml::plain_value(&text[span], "kind").is_some_and(|kind| HARMLESS_TRANSFORMERS.contains(&kind))
         })
+    }
+
+    /// The patch files that an inline transformer names. They are no objects, and stay while those do.
+    pub fn patches_named_inline(&self, entry: Id) -> Vec<Entry> {
+        let text = self
+            .tree
+            .str(entry)
+            .filter(|_| self.link(entry).is_none())
+            .unwrap_or_default();
+        let mut entries = Vec::new();
+        for inner in yaml::documents(text).filter_map(|span| Tree::parse(&text[span]).ok()) {
+            let root = inner.root();
+            for written in inner
+                .str_at(root, "path")
+                .into_iter()
+                .chain(inner.strings_at(root, "paths"))
+            {
+                entries.extend(self.link_to(written, entry).map(|link| {
+                    Entry::Patch(PatchEntry {
+                        entry: self.spot(entry),
+                        target: None,
+                        body: PatchSource::File(link),
+                        phase: Phase::AfterTransformers,
+                        options: PatchOptions::default(),
+                    })
+                }));
+            }
+        }
+        entries
     }
 
     fn transformer(&self, layer: &mut Layer) -> Vec<Entry> {

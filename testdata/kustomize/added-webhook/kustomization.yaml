@@ -1,0 +1,3 @@
+resources: [webhooks.yaml]
+patches:
+  - path: patch.yaml

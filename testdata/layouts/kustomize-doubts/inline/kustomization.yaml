@@ -1,0 +1,7 @@
+resources: [object.yaml]
+transformers:
+  - |
+    apiVersion: builtin
+    kind: PatchTransformer
+    metadata: {name: site}
+    path: patch.yaml

@@ -1,0 +1,8 @@
+apiVersion: networking.k8s.io/v1beta1
+kind: Ingress
+metadata:
+  name: inline
+spec:
+  backend:
+    serviceName: inline
+    servicePort: 80
