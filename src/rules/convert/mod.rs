@@ -15,7 +15,7 @@ pub(super) mod route;
 pub(super) mod steps;
 
 pub use attempt::{Attempt, Blocked, blocked, settle};
-pub use conversion::Conversion;
+pub use conversion::{Conversion, has_new_fields};
 pub use fragment::Fragment;
 pub use object::migrated;
 pub use patch::{Patch, edit_documents};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use hashbrown::{HashMap, HashSet};
+use serde_json::Value;
 
 use super::adapt::Adapter;
 use super::amend::{Amendment, Change, Transaction};
@@ -12,10 +13,12 @@ use super::groups::{Group, ObjectInLayer, Passer};
 use super::kinds::key_followed_from_v1;
 use super::model::{BuiltObject, Fit, FollowerId, LayerId, Model, ResourceId};
 use super::reader::folder_of;
+use super::run::Run;
 use super::selector::Selector;
 use crate::diagnostic::{FileId, Proposal};
-use crate::rules::convert::{Attempt, Blocked, Conversion, Route, blocked};
+use crate::rules::convert::{Attempt, Blocked, Conversion, Route, blocked, has_new_fields};
 use crate::settings::Target;
+use crate::syntax::yaml::Tree;
 
 /// What is worked out once for all the groups of a tree.
 #[derive(Default)]
@@ -68,6 +71,7 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
             if !built.steps.is_empty() && seen.insert((built.resource, &built.steps)) {
                 self.note_new_references(*layer, built);
                 self.note_own_schema(*layer, built);
+                self.note_early_fields(*layer, built, route);
                 self.adapt_build(built)?;
             }
         }
@@ -267,6 +271,35 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
         if *self.answers.is_mentioned.entry(key).or_insert_with(is_mentioned) {
             self.proposal.add_doubt(format!(
                 "{} renames it, and only on v1 does kustomize write the new name into each `{key}`.",
+                self.name_of(layer)
+            ));
+        }
+    }
+
+    /// A server drops the fields of the new version that a patch sets, until the object moves.
+    fn note_early_fields(&mut self, layer: LayerId, built: &BuiltObject, route: &Route) {
+        let model = self.model;
+        if route.keeps_fields() || built.followers().all(|id| model[id].follower.patch.is_none()) {
+            return;
+        }
+        let has_them = |object: &Value| {
+            Tree::parse("").is_ok_and(|mut tree| {
+                let node = tree.build(object);
+                has_new_fields(route, &tree, node)
+            })
+        };
+        let base = &model[built.resource].data;
+        // A build that fails has no meaning to keep, and one that sets the version itself means those fields.
+        let outcome = Run::of(model, &built.steps)
+            .on(base)
+            .ok()
+            .filter(|outcome| outcome.failures == 0);
+        let today = outcome
+            .and_then(|outcome| outcome.object)
+            .filter(|today| today["apiVersion"] == base["apiVersion"]);
+        if today.is_some_and(|today| has_them(&today)) && !has_them(base) && !self.was_about_to_move(built.resource) {
+            self.proposal.add_doubt(format!(
+                "A patch in the build of {} sets fields that only the new version has, and that start to count.",
                 self.name_of(layer)
             ));
         }

@@ -86,7 +86,13 @@ fn scopes(store: &Store, model: &Model, moves: &Moves) -> HashMap<Position, Scop
             .is_patched = true;
     }
     for spot in model.followers.iter().flat_map(|placed| placed.follower.spots()) {
-        scopes.entry(spot.document).or_default();
+        scopes.entry(spot.document).or_default().is_built_on = true;
+    }
+    // A fix can make a follower pick an object that it passed by, which the proof must see in a check too.
+    if !model.followers.is_empty() {
+        for resource in &model.resources {
+            scopes.entry(resource.spot.document).or_default();
+        }
     }
     for root in model.layers.iter().filter_map(|layer| layer.root) {
         scopes.entry(root.document).or_default();
@@ -125,7 +131,6 @@ impl<'t> Documents<'t> for TreeDocuments<'_, '_, 't> {
             .then(|| Limit::RestartsPods.reason());
         Scope {
             holds_static_pods: of_file.holds_static_pods,
-            is_built_on: known.is_some(),
             may_be_renamed: self.unit.renames_objects,
             limit: of_file.limit.or(restart),
             ..known.cloned().unwrap_or_default()
