@@ -211,7 +211,8 @@ class Builder:
         return [*self.version(versions), f"kind: {kind}", "metadata:", f"  name: {{{{ $.Chart.Name }}}}-{self.name()}"]
 
     def backend(self) -> Lines:
-        ports = self.random.choice([[80, 8080], ["http"], [80, "http"]])
+        sorts: list[list[object]] = [[80, 8080], ["http"], [80, "http"]]
+        ports = self.random.choice(sorts)
         entries = [f"serviceName: {self.scalar(['web', 'shop'])}", f"servicePort: {self.scalar(ports)}"]
         return self.random.sample(entries, 2)
 
@@ -326,7 +327,8 @@ class Builder:
     def overrides(self, options: dict[Keys, Sequence[object]], names: Sequence[str]) -> Values:
         """Values for a chart that knows this one by these names, or for this one itself if there are none."""
         values: Values = {}
-        for prefix in [(name,) for name in names] or [()]:
+        prefixes: list[Keys] = [(name,) for name in names]
+        for prefix in prefixes or [()]:
             for keys, choices in options.items():
                 if self.chance(0.6):
                     put(values, keys if keys[0] == "global" else prefix + keys, self.random.choice(choices))

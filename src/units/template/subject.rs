@@ -169,7 +169,13 @@ impl Subject {
             Vec::new()
         };
         if !overlays.is_empty() || subject.survey.as_deref().is_none_or(is_of_interest) {
-            let mut all = Views::default();
+            let is_current = |survey: &str| projector.old_version_in(survey).is_none();
+            let is_asked_for_all = projector.target.settings.validate || !overlays.is_empty();
+            let mut all = if !is_asked_for_all && subject.survey.as_deref().is_some_and(is_current) {
+                Views::sparing()
+            } else {
+                Views::default()
+            };
             for overlay in [None].into_iter().chain(overlays.into_iter().map(Some)) {
                 projector.overlaid(overlay, |projector| all.add(projector, &subject.reach.start));
             }

@@ -39,6 +39,8 @@ pub struct Views {
     pub views: Vec<View>,
     /// The limits were reached first.
     pub are_cut_short: bool,
+    /// How many more views may go to the arms of named templates, if not as many as it takes.
+    spare: Option<usize>,
     steps: usize,
 }
 
@@ -109,6 +111,15 @@ pub fn trace(projector: Projector, start: &Start) -> Trace {
 }
 
 impl Views {
+    /// For a template whose objects stay on their versions. A large one has hundreds of tests in its named
+    /// templates, and two more views take most of their arms.
+    pub fn sparing() -> Self {
+        Self {
+            spare: Some(2),
+            ..Self::default()
+        }
+    }
+
     /// Adds the views for the projector's values.
     pub fn add(&mut self, projector: Projector, start: &Start) {
         let mut unseen = BTreeSet::new();
@@ -164,11 +175,14 @@ impl Views {
     }
 
     /// The choices of an earlier view, with the other answer to each of its tests in named templates.
-    fn next_answers(&self, untried: &mut VecDeque<Untried>, given: &HashSet<Question>) -> Option<Choices> {
+    fn next_answers(&mut self, untried: &mut VecDeque<Untried>, given: &HashSet<Question>) -> Option<Choices> {
         while let Some(Untried { view, mut answers }) = untried.pop_front() {
             answers.retain(|answer| !given.contains(answer));
             if answers.is_empty() {
                 continue;
+            }
+            if let Some(spare) = &mut self.spare {
+                *spare = spare.checked_sub(1)?;
             }
             let mut choices = self.views[view].choices.clone();
             for answer in answers.iter().rev() {
