@@ -86,6 +86,21 @@ fn a_local_chart_waits_for_the_layers_above_it_and_for_no_others() {
 }
 
 #[test]
+fn without_a_repository_a_path_stands_for_each_folder_that_fits() {
+    let patches = PATCHES.replace('\n', "\n  ");
+    let flux =
+        format!("apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nspec:\n  path: shop\n  {patches}");
+    let repo = Repo::new(&[
+        ("shop/notes.txt", ""),
+        ("copy/shop/ingress.yaml", INGRESS),
+        ("copy/flux.yaml", &flux),
+    ]);
+    let _ = std::fs::remove_dir_all(repo.path(".git"));
+    repo.run("fix --target 1.37");
+    assert!(repo.read("copy/flux.yaml").contains("defaultBackend"));
+}
+
+#[test]
 fn only_the_object_itself_among_staged_texts_shows_a_killed_run() {
     let patches =
         "patches:\n  - target: {kind: Ingress, version: v1}\n    patch: '[{op: add, path: /spec/tls, value: []}]'\n";

@@ -156,24 +156,27 @@ impl Reader<'_> {
         let Some(written) = self.tree.str_at(source, "path").or(is_flux.then_some("")) else {
             return Vec::new();
         };
-        let link = |expanded: String| {
-            let written = expanded.trim_start_matches("./").trim_matches('/').to_owned();
-            let (path, origin) = match written.find('*') {
-                Some(star) => (self.pattern_in_repository(&written, star)?, LinkOrigin::DeployedPattern),
-                None => (self.folder_in_repository(&written)?, LinkOrigin::DeployedFolder),
+        let mut links = Vec::new();
+        for expanded in self.expanded(written) {
+            let written = expanded.trim_start_matches("./").trim_matches('/');
+            let (paths, origin) = match written.find('*') {
+                Some(star) => (self.patterns_in_repository(written, star), LinkOrigin::DeployedPattern),
+                None => (self.folders_in_repository(written), LinkOrigin::DeployedFolder),
             };
-            Some(Link { path, written, origin })
-        };
-        self.expanded(written).into_iter().filter_map(link).collect()
+            links.extend(paths.into_iter().map(|path| Link {
+                path,
+                written: written.to_owned(),
+                origin: origin.clone(),
+            }));
+        }
+        links
     }
 
     /// `star` is the offset of the first wildcard.
-    fn pattern_in_repository(&self, pattern: &str, star: usize) -> Option<PathBuf> {
+    fn patterns_in_repository(&self, pattern: &str, star: usize) -> Vec<PathBuf> {
         if let Some(slash) = pattern[..star].rfind('/') {
-            return Some(
-                self.folder_in_repository(&pattern[..slash])?
-                    .join(&pattern[slash + 1..]),
-            );
+            let folders = self.folders_in_repository(&pattern[..slash]).into_iter();
+            return folders.map(|folder| folder.join(&pattern[slash + 1..])).collect();
         }
         // Where nothing marks the top, it may be anywhere.
         let top = self
@@ -181,7 +184,7 @@ impl Reader<'_> {
             .ancestors()
             .find(|top| self.folders.exists(&top.join(".git")));
         let anywhere = || Some(self.folder.ancestors().last()?.join("**"));
-        Some(top.map(Path::to_owned).or_else(anywhere)?.join(pattern))
+        Vec::from_iter(top.map(Path::to_owned).or_else(anywhere).map(|top| top.join(pattern)))
     }
 
     /// Only the name counts, since a fork or a mirror has another owner or host.
@@ -193,8 +196,9 @@ impl Reader<'_> {
                 .all(|remote| !name_in(remote).eq_ignore_ascii_case(name_in(url)))
     }
 
-    /// A path starts at the top of a repository, which a copy of one does not mark: the outermost that fits is taken.
-    fn folder_in_repository(&self, written: &str) -> Option<PathBuf> {
+    /// A path starts at the top of a repository, which a copy of one does not mark: there, each folder that fits may
+    /// be meant.
+    fn folders_in_repository(&self, written: &str) -> Vec<PathBuf> {
         // Every repository has a top, so only a kustomization there suggests that this one is meant.
         let is_top = written.is_empty() || written == ".";
         let fits = |path: &Path| {
@@ -204,16 +208,16 @@ impl Reader<'_> {
                 self.folders.is_folder(path)
             }
         };
-        let mut found = None;
+        let mut found = Vec::new();
         for top in self.folder.ancestors() {
             let path = normalized(&top.join(written));
             if fits(&path) {
-                found = Some(path);
+                found.push(path);
             }
             if self.folders.exists(&top.join(".git")) {
-                break;
+                return Vec::from_iter(found.pop());
             }
         }
-        found
+        if is_top { Vec::from_iter(found.pop()) } else { found }
     }
 }
