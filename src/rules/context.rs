@@ -38,7 +38,9 @@ pub struct Review {
     /// With `--validate`, all holes whose place is certain.
     pub holes_to_validate: Vec<FilledHole>,
     pub notes: Notes,
-    /// When the document, a built-in object, was last seen to have no violation. It saves the gate a second walk.
+    /// How many objects were seen to have no violation, each once its fixes were made.
+    pub valid_objects: usize,
+    /// When that was known of them all. It saves the gate a second walk.
     pub valid_at: Option<Mark>,
 }
 

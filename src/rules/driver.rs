@@ -39,6 +39,10 @@ pub fn check_document(cx: &mut Context, tree: &mut Tree) {
             return;
         }
     }
+    // Through an alias, the fix of one object could have reached another.
+    if cx.review.valid_objects == survey.objects.len() && !tree.has_aliases() {
+        cx.review.valid_at = Some(tree.mark());
+    }
     check_references_and_queries(cx, tree, checks, &survey);
 }
 

@@ -25,7 +25,7 @@ pub fn describe_object(api: &str, kind: &str, name: Option<&str>) -> String {
 
 impl Object {
     pub fn at(tree: &Tree, node: Id) -> Option<Self> {
-        let kind = tree.str_at(node, "kind")?;
+        let kind = tree.str(tree.get(node, "kind")?)?;
         let api = match tree.str_at(node, "apiVersion") {
             Some(api) => api,
             None if node == tree.root() => "",

@@ -104,8 +104,9 @@ fn check(cx: &mut Context, tree: &mut Tree, object: &Object) {
         is_patch: cx.scope.shape.is_patch(),
     };
     let violations = validation.of_object(tree, object);
-    if violations.is_empty() && object.node == tree.root() && has_built_in_schema(object) {
-        cx.review.valid_at = Some(tree.mark());
+    let is_plain_list = object.api == "v1" && object.kind == "List";
+    if violations.is_empty() && (has_built_in_schema(object) || is_plain_list) {
+        cx.review.valid_objects += 1;
     }
     for violation in violations {
         // What a fix has written is for the gate to judge.
