@@ -199,11 +199,14 @@ impl Subject {
         for path in paths {
             let keys = || path.iter().map(String::as_str);
             let text = |found: FoundValue<'v>| found.tree.str(found.node);
-            let mut seen: HashSet<&str> = values.default_at(store, keys()).and_then(text).into_iter().collect();
+            let default = values.default_at(store, keys()).and_then(text);
+            // A change goes to every file that has the same version at the same keys, and no further.
+            let mut seen = HashSet::new();
             for &mount in mounts {
                 if let Some(version) = mount.value_at(store, keys()).and_then(text)
                     && projector.old_version_in(version) == Some(version)
-                    && seen.insert(version)
+                    && Some(version) != default
+                    && seen.insert((version, &mount.keys))
                     && !overlays.contains(&mount)
                 {
                     overlays.push(mount);

@@ -1,0 +1,2 @@
+apiVersion: {{ .Values.api | default "batch/v1beta1" }}
+kind: CronJob
