@@ -13,8 +13,9 @@ pub fn drop_if_empty(tree: &mut Tree, holder: Id, key: &str) {
 
 /// Drops what `owners` have emptied, as part of their fixes.
 pub fn drop_if_emptied_by(cx: &mut Context, tree: &mut Tree, holder: Id, key: &str, owners: &[Accepted]) {
-    // A patch's list replaces that of its base, which would come back without it.
-    let hides_base = cx.scope.shape.is_patch() && tree.get(holder, key).is_some_and(|value| tree.is_list(value));
+    // The list of a patch or a drop-in replaces that of its base, which would come back without it.
+    let has_base = cx.scope.shape.is_patch() || cx.scope.is_drop_in;
+    let hides_base = has_base && tree.get(holder, key).is_some_and(|value| tree.is_list(value));
     if !owners.is_empty() && !hides_base {
         match tree.slot(holder, key) {
             Some(slot) if is_emptied_in_one_arm(cx, tree, slot) => {

@@ -8,6 +8,7 @@ use crate::diagnostic::Reason;
 pub enum Limit {
     RestartsPods,
     UnknownReader,
+    PartOfObject,
     /// The text is a template that kubelift does not render.
     Template,
     /// A string or an unknown program holds the command.
@@ -56,6 +57,10 @@ impl Limit {
             Self::UnknownReader => (
                 Unsafe,
                 "It is nested in a document whose reader may expect the old version.",
+            ),
+            Self::PartOfObject => (
+                Unsafe,
+                "It may be only part of an object, and a default that the fix writes would replace the live value.",
             ),
             Self::Template => (Unsafe, "It stands in a template, so check what that renders."),
             Self::UnknownRunner => (Unsafe, "It is not certain that this text is run as a command."),

@@ -42,6 +42,13 @@ pub fn embedded_scope(tree: &Tree, outer: &Scope, string: Id) -> Option<Scope> {
     let objects = objects_around(tree, string);
     let mut limits = outer.limits.clone();
     limits.extend(objects.iter().filter_map(|object| Limit::of_machines(&object.api)));
+    let is_immutable = |object: &Object| {
+        tree.get(object.node, "immutable")
+            .is_some_and(|flag| tree.bool(flag) != Some(false))
+    };
+    if objects.iter().any(|object| object.api == "v1" && is_immutable(object)) {
+        limits.push(Limit::ImmutableField);
+    }
     if is_under(&["containers", "initContainers"]) {
         let pods = objects.first().map(|object| PodTemplate::all_in(tree, object, outer));
         limits.push(
@@ -60,6 +67,9 @@ pub fn embedded_scope(tree: &Tree, outer: &Scope, string: Id) -> Option<Scope> {
     Some(Scope {
         shape,
         holds_static_pods: has_fields(tree, holder) && tree.str_at(holder, "path").is_some_and(is_static_pod_path),
+        is_mounted: objects
+            .iter()
+            .any(|object| matches!(object.kind.as_str(), "ConfigMap" | "Secret")),
         limit: outer.limit.clone(),
         limits,
         ..Scope::default()

@@ -185,10 +185,12 @@ impl Survey {
             if tree.slots(node).is_empty() || FOREIGN_KEYS.contains(&tree.key(slot)) {
                 return false;
             }
-            if tree.owns_value(slot)
-                && let Some(object) = Object::at(tree, node)
-            {
-                survey.add_nested(tree, object);
+            if tree.owns_value(slot) && tree.get(node, "kind").is_some() {
+                if let Some(object) = Object::at(tree, node) {
+                    survey.add_nested(tree, object);
+                } else if tree.get(node, "api_version").is_some() {
+                    survey.references.push(Reference { node, is_known: false });
+                }
             }
             true
         });
@@ -203,14 +205,29 @@ impl Survey {
         if tree.get(node, "metadata").is_none() && (is_known || tree.get(node, "name").is_some()) {
             self.references.push(Reference { node, is_known });
         } else if !is_item_of_typed_list(tree, &object) {
-            let limit = if OBJECT_KEYS.contains(&key) {
-                None
-            } else {
+            let limit = if !OBJECT_KEYS.contains(&key) {
                 Some(Limit::UnknownReader)
+            } else if is_merged_into_another(tree, node) {
+                Some(Limit::PartOfObject)
+            } else {
+                None
             };
             self.objects.push(FoundObject { object, limit });
         }
     }
+}
+
+/// Ansible and Open Cluster Management say beside an object whether it is all of one.
+fn is_merged_into_another(tree: &Tree, node: Id) -> bool {
+    let mut holder = tree.parent(tree.parent(node));
+    if tree.is_list(holder) {
+        holder = tree.parent(tree.parent(holder));
+    }
+    tree.str_at(holder, "state").is_some_and(|state| state != "present")
+        || tree.get(holder, "merge_type").is_some()
+        || tree
+            .str_at(holder, "complianceType")
+            .is_some_and(|how| !how.eq_ignore_ascii_case("mustonlyhave"))
 }
 
 /// Such an item is migrated with its list, whose version must move with it.

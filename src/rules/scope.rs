@@ -40,6 +40,10 @@ pub struct Scope {
     pub is_from_helm: bool,
     /// The file is in a folder of static Pod manifests.
     pub holds_static_pods: bool,
+    /// It stands in a ConfigMap or a Secret, for a pod to read.
+    pub is_mounted: bool,
+    /// It is in a `.d` folder, whose files override another's settings.
+    pub is_drop_in: bool,
     /// A kustomization builds on it, and may add what it lacks.
     pub is_built_on: bool,
     /// Some build changes an object of this document.

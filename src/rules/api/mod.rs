@@ -1,5 +1,6 @@
 //! Objects on API versions that the target has removed or deprecated, and whatever names those versions.
 
+mod ansible;
 pub mod chart_guards;
 pub mod chart_kube_version;
 pub mod chart_tests;

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::ansible;
 use crate::catalog::{OLDEST, group_of};
 use crate::diagnostic::RuleId;
 use crate::diagnostic::{Proposal, Site};
@@ -32,8 +33,8 @@ pub static RULE: Rule = Rule {
     id: "api/reference",
     summary: "A field names another object by a version that the target has removed or deprecated.",
     details: &[
-        "It covers `scaleTargetRef` and its kin, owner references, Flux's `healthChecks` and Argo CD's \
-         `ignoreDifferences`.",
+        "It covers `scaleTargetRef` and its kin, owner references, Flux's `healthChecks`, Argo CD's \
+         `ignoreDifferences`, and the `api_version` of Ansible's modules.",
     ],
     example: Some(EXAMPLE),
     sources: &[sources::DEPRECATION_GUIDE],
@@ -46,7 +47,9 @@ fn check_reference(cx: &mut Context, tree: &mut Tree, Reference { node, is_known
     if cx.scope.followed.contains(&node) {
         return;
     }
-    let Some(named) = Object::at(tree, node) else { return };
+    let Some(named) = Object::at(tree, node) else {
+        return ansible::check(cx, tree, node, RULE.id);
+    };
     let Some(route) = Route::find(cx.target(), &named.api, &named.kind) else {
         return;
     };

@@ -9,6 +9,7 @@ use super::attempt::{Attempt, blocked};
 use crate::catalog::{PathPart, parts_of};
 use crate::diagnostic::Proposal;
 use crate::rules::emptied::drop_if_empty;
+use crate::rules::limits::Limit;
 use crate::rules::scope::Scope;
 use crate::rules::template::{Fallback, Filling, Printed, Template};
 use crate::syntax::stand_in::{self, Lookup, Sight};
@@ -121,6 +122,13 @@ impl<'r, 't> Rewrite<'r, 't> {
 
     pub fn add_doubt(&mut self, why: impl Into<Cow<'static, str>>) {
         self.proposal.add_doubt(why);
+    }
+
+    /// For an object that lacks what it needs, where no build or template is known to add it.
+    pub fn doubt_as_patch(&mut self) {
+        if self.template.is_none() && !self.scope.is_patched && !self.is_partial(self.object) {
+            self.proposal.add(Limit::PartOfObject.reason());
+        }
     }
 
     pub fn add_remark(&mut self, remark: impl Into<Cow<'static, str>>) {
@@ -296,10 +304,13 @@ impl<'r, 't> Rewrite<'r, 't> {
 
     /// A field that a template prints from an empty value is not set, so it needs the default too.
     fn fall_back(&mut self, node: Id, key: &str, default: &Value) {
-        let Some(template) = self.template.filter(|_| !self.is_finishing) else {
-            return;
+        let fallback = match self.template {
+            _ if self.is_finishing => Fallback::Needless,
+            Some(template) => template.fallback(self.tree, node, default),
+            None if self.tree.is_dynamic(node) => Fallback::Impossible,
+            None => Fallback::Needless,
         };
-        match template.fallback(self.tree, node, default) {
+        match fallback {
             Fallback::Needless => {}
             Fallback::Scalar(scalar) => self.tree.set_text(node, &scalar),
             Fallback::Impossible => self.add_doubt(format!(

@@ -202,7 +202,9 @@ fn is_by_chance(cx: &Context, tree: &Tree, object: &Object, violation: &Violatio
 
 /// For a chart's value that goes into an object of `kind`.
 pub fn value_finding(target: Target, tree: &Tree, kind: &str, violation: &Violation) -> Finding {
-    plain_finding(target, tree, &format!("This value goes into a {kind}"), violation)
+    let mut finding = plain_finding(target, tree, &format!("This value goes into a {kind}"), violation);
+    finding.is_confidential = kind == "Secret";
+    finding
 }
 
 fn plain_finding(target: Target, tree: &Tree, subject: &str, violation: &Violation) -> Finding {
@@ -227,6 +229,7 @@ fn plain_finding(target: Target, tree: &Tree, subject: &str, violation: &Violati
 
 fn finding(cx: &Context, tree: &Tree, object: &Object, violation: &Violation) -> Finding {
     let mut finding = plain_finding(cx.target(), tree, &object.label(), violation);
+    finding.is_confidential = object.kind == "Secret";
     let is_dated = violation.is_dated();
     let is_optional = |template: &dyn Template| {
         template.is_optional(&tree.span(tree.key_node(violation.slot)), &object.version_span(tree))

@@ -69,8 +69,17 @@ fn credentials_in(text: &str, part: &Span) -> Vec<Span> {
     spans
 }
 
+/// In an escaped string, the `n` of a `\n` is no part of the word after it.
+fn without_escape(text: &str, mut word: Span) -> Option<Span> {
+    if text[..word.start].ends_with('\\') && text[word.clone()].starts_with(['n', 'r', 't']) {
+        word.start += 1;
+    }
+    (!word.is_empty()).then_some(word)
+}
+
 fn named_values(text: &str) -> Vec<Span> {
-    let words: Vec<Span> = shapes::runs(text, |byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte)).collect();
+    let runs = shapes::runs(text, |byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
+    let words: Vec<Span> = runs.filter_map(|run| without_escape(text, run)).collect();
     let word = |index: usize| words.get(index).map_or("", |span| &text[span.clone()]);
     // On a long line, an object's kind may be out of reach.
     let may_have_secret_object = text.contains("Secret") || text.len() >= REACH;
@@ -124,6 +133,7 @@ mod tests {
         for text in [
             "k3s agent --token=sesame --kept",
             "k3s agent -t sesame --kept",
+            "kept: \"env:\\n- name: DB_PASSWORD\\n  value: sesame\"",
             "run --api-key 'open sesame' --kept",
             "run --password=a'b sesame'é --kept",
             "run --token \\\n  sesame --kept",

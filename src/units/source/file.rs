@@ -1,6 +1,6 @@
 //! One file that a run knows of.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::encoding::{Content, Encoding};
@@ -67,6 +67,11 @@ impl Source {
     pub fn scope(&self) -> Scope {
         Scope {
             holds_static_pods: self.holds_static_pods,
+            is_drop_in: self
+                .path
+                .parent()
+                .and_then(Path::extension)
+                .is_some_and(|end| end == "d"),
             limit: self.why_frozen().map(Reason::manual),
             ..Scope::default()
         }

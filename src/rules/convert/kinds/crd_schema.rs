@@ -180,6 +180,10 @@ fn keep_unknown_fields(rewrite: &mut Rewrite, node: Id) -> Attempt {
         "object" if !describes_values => rewrite.default(node, &[PRESERVE], &json!(true), Place::After("type")),
         // A node with no type took any value; giving it one would refuse objects that are stored today.
         "" if tree.get(node, INT_OR_STRING).is_none() => {
+            // It took null too, which v1 prunes unless it is told.
+            if rewrite.lacks(node, PRESERVE)? {
+                rewrite.default(node, &["nullable"], &json!(true), Place::Before("properties"))?;
+            }
             rewrite.default(node, &[PRESERVE], &json!(true), Place::Before("properties"))
         }
         "" | "object" | "boolean" | "integer" | "number" | "string" => Ok(()),

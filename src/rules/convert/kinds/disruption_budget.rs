@@ -30,7 +30,8 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
         .into_iter()
         .map(|slot| tree.value(slot))
         .collect();
-    let selects_something = |part: &Id| !tree.slots(*part).is_empty() || tree.str(*part).is_some();
+    let selects_something =
+        |part: &Id| !tree.slots(*part).is_empty() || (tree.str(*part).is_some() && !tree.is_dynamic(*part));
     if parts.iter().any(selects_something) || rewrite.is_partial(selector) {
         return Ok(());
     }
@@ -40,7 +41,8 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
         .flat_map(|part| tree.holes_in(*part))
         .collect();
     let may_stay_empty = |hole: &usize| rewrite.template.is_none_or(|template| template.may_stay_empty(*hole));
-    if tree.is_dynamic(selector) || !holes.is_empty() && holes.iter().all(may_stay_empty) {
+    let is_printed = parts.iter().chain([&selector]).any(|part| tree.is_dynamic(*part));
+    if is_printed || !holes.is_empty() && holes.iter().all(may_stay_empty) {
         rewrite.add_doubt(
             "Its selector can render empty, which matched no pod and in v1 matches all; write it only if it is set.",
         );

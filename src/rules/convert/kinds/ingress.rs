@@ -154,8 +154,9 @@ fn read_literal_port(rewrite: &mut Rewrite, slot: Id, text: &str) -> Port {
     ) {
         return Port::Number;
     }
-    // A port's name is in lower case, so this is a placeholder that some tool fills in.
-    if !rewrite.tree.is_dynamic(rewrite.tree.value(slot)) && text.contains(|c: char| c.is_ascii_uppercase() || c == '_')
+    // No port's name has such a character, so this is a placeholder that some tool fills in.
+    if !rewrite.tree.is_dynamic(rewrite.tree.value(slot))
+        && text.contains(|c| !matches!(c, 'a'..='z' | '0'..='9' | '-'))
     {
         rewrite.add_doubt(format!(
             "The port `{text}` is taken for a number; if it stands for a name, the key must be `name`."

@@ -46,12 +46,17 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
     if rewrite.is_finishing {
         return Ok(());
     }
+    if rewrite.scope.is_mounted {
+        rewrite
+            .add_doubt("A second scheduler runs from an image of its own, which must be new enough for this version.");
+    }
     match version_of(rewrite.api) {
         "v1beta1" => {
             let gone = ["NodeLabel", "ServiceAffinity", "NodePreferAvoidPods"];
             refuse_enabled(rewrite, &gone, "has no successor; use node or pod affinity, or taints")?;
             for profile in rewrite.each("profiles[]")? {
                 merge_scorers(rewrite, profile)?;
+                keep_own_spreading(rewrite, profile)?;
             }
             Ok(())
         }
@@ -110,6 +115,19 @@ fn merge_scorers(rewrite: &mut Rewrite, profile: Id) -> Attempt {
              choose it.",
         ),
     }
+}
+
+/// v1beta1 took a list of constraints to mean that they replace the built-in ones. Later versions must be told.
+fn keep_own_spreading(rewrite: &mut Rewrite, profile: Id) -> Attempt {
+    let Some(config) = named(rewrite.tree, profile, "pluginConfig", "PodTopologySpread") else {
+        return Ok(());
+    };
+    let constraints = rewrite.tree.at(config, "args.defaultConstraints");
+    if constraints.is_none_or(|list| rewrite.tree.is_empty(list)) {
+        return Ok(());
+    }
+    let place = Place::Before("defaultConstraints");
+    rewrite.default(config, &["args", "defaultingType"], &json!("List"), place)
 }
 
 fn rename_to_fit(tree: &mut Tree, profile: Id, list: &str, plugin: &str) {

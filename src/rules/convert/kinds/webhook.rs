@@ -7,8 +7,8 @@ use crate::rules::convert::attempt::{Attempt, blocked};
 use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::trigger::Term;
-use crate::syntax::stand_in;
-use crate::syntax::yaml::{Id, Place};
+use crate::syntax::stand_in::{self, Lookup, Sight};
+use crate::syntax::yaml::{Id, Place, Tree};
 
 pub static REWRITE: KindRewrite = KindRewrite {
     convert,
@@ -31,6 +31,9 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
         }
         rewrite.default(webhook, &["admissionReviewVersions"], &json!(["v1beta1"]), PLACE)?;
         if !rewrite.is_finishing {
+            if leads_nowhere(rewrite.tree, webhook) {
+                rewrite.doubt_as_patch();
+            }
             rewrite.fill_empty_list(webhook, "admissionReviewVersions", &json!(["v1beta1"]));
             rewrite.default(webhook, &["failurePolicy"], &json!("Ignore"), PLACE)?;
             rewrite.default(webhook, &["matchPolicy"], &json!("Exact"), PLACE)?;
@@ -39,6 +42,16 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
         side_effects(rewrite, webhook)?;
     }
     Ok(())
+}
+
+/// No server takes such a webhook by itself, so it is one for `kubectl patch` or the like.
+fn leads_nowhere(tree: &Tree, webhook: Id) -> bool {
+    let lacks = |config: Id| {
+        ["url", "service"]
+            .iter()
+            .all(|key| tree.lookup(config, key) == Lookup::Absent)
+    };
+    tree.get(webhook, "clientConfig").is_some_and(lacks)
 }
 
 fn side_effects(rewrite: &mut Rewrite, webhook: Id) -> Attempt {

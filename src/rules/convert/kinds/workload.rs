@@ -9,7 +9,7 @@ use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::scope::Shape;
 use crate::rules::template::{Printed, Stability};
 use crate::rules::trigger::Term;
-use crate::syntax::stand_in;
+use crate::syntax::stand_in::{self, Lookup, Sight};
 use crate::syntax::yaml::{Id, Place, Tree};
 
 pub static REWRITE: KindRewrite = KindRewrite {
@@ -42,6 +42,33 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
     if let Some(metadata) = rewrite.tree.get(rewrite.object, "metadata") {
         rewrite.tree.take(metadata, "initializers");
     }
+    let before = rewrite.tree.mark();
+    write_old_defaults(rewrite, spec)?;
+    if rewrite.tree.mark() != before && lacks_containers(rewrite, spec) {
+        rewrite.doubt_as_patch();
+    }
+    Ok(())
+}
+
+/// No server takes such a workload by itself, so it is one for `kubectl patch` or the like.
+fn lacks_containers(rewrite: &Rewrite, spec: Id) -> bool {
+    let tree = &*rewrite.tree;
+    let lacks_image = |container: Id| tree.lookup(container, "image") == Lookup::Absent;
+    let has_no_pod = tree
+        .get(spec, "template")
+        .is_some_and(|pod| tree.lookup(pod, "spec") == Lookup::Absent);
+    // OpenShift fills in the images that this annotation names.
+    let annotations = tree.at(rewrite.object, "metadata.annotations");
+    let has_triggers = annotations.is_some_and(|map| tree.get(map, "image.openshift.io/triggers").is_some());
+    has_no_pod
+        || (!has_triggers
+            && tree
+                .items_at(spec, "template.spec.containers")
+                .into_iter()
+                .any(lacks_image))
+}
+
+fn write_old_defaults(rewrite: &mut Rewrite, spec: Id) -> Attempt {
     add_selector(rewrite, spec)?;
     match (rewrite.api, rewrite.kind) {
         ("extensions/v1beta1", "Deployment") => {

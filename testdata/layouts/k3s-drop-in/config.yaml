@@ -1,0 +1,3 @@
+kubelet-arg:
+  - network-plugin=cni
+node-name: edge

@@ -1,0 +1,2 @@
+kubelet-arg:
+  - network-plugin=cni
