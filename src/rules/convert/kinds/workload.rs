@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::catalog::group_of;
 use crate::diagnostic::{Condition, Guard, Operation};
 use crate::rules::convert::attempt::{Attempt, blocked};
 use crate::rules::convert::kind_rewrite::KindRewrite;
@@ -44,7 +45,9 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
     }
     let before = rewrite.tree.mark();
     write_old_defaults(rewrite, spec)?;
-    if rewrite.tree.mark() != before && lacks_containers(rewrite, spec) {
+    // A custom resource may borrow this rewrite, and has rules of its own.
+    let is_built_in = !group_of(rewrite.api).contains('.');
+    if rewrite.tree.mark() != before && is_built_in && lacks_containers(rewrite, spec) {
         rewrite.doubt_as_patch();
     }
     Ok(())
