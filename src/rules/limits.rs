@@ -9,6 +9,8 @@ pub enum Limit {
     RestartsPods,
     UnknownReader,
     PartOfObject,
+    /// A scheduler beside the cluster's own.
+    OwnImage,
     /// The text is a template that kubelift does not render.
     Template,
     /// A string or an unknown program holds the command.
@@ -57,6 +59,10 @@ impl Limit {
             Self::UnknownReader => (
                 Unsafe,
                 "It is nested in a document whose reader may expect the old version.",
+            ),
+            Self::OwnImage => (
+                Unsafe,
+                "An upgrade of the cluster leaves this scheduler's image as it is, so raise that with the fix.",
             ),
             Self::PartOfObject => (
                 Unsafe,

@@ -20,6 +20,14 @@ pub fn select_parts(tree: &Tree, from: Id, path: &[PathPart]) -> Vec<Id> {
 fn follow<'p>(tree: &Tree, from: Id, path: impl Iterator<Item = PathPart<&'p str>>) -> Vec<Id> {
     let mut nodes = vec![from];
     for part in path {
+        if let (PathPart::Key(key), [node]) = (&part, &mut nodes[..]) {
+            // Most paths end here, before any list.
+            let Some(value) = tree.get(*node, key) else {
+                return Vec::new();
+            };
+            *node = value;
+            continue;
+        }
         let mut next = Vec::new();
         for node in nodes {
             match part {
@@ -27,6 +35,9 @@ fn follow<'p>(tree: &Tree, from: Id, path: impl Iterator<Item = PathPart<&'p str
                 PathPart::Items => next.extend(tree.items(node)),
                 PathPart::Values => next.extend(tree.entries(node).into_iter().map(|slot| tree.value(slot))),
             }
+        }
+        if next.is_empty() {
+            return next;
         }
         // Aliases lead to one node by many ways.
         next.sort_unstable();

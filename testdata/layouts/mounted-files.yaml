@@ -15,3 +15,16 @@ data:
   config.yaml: |
     apiVersion: kubescheduler.config.k8s.io/v1beta3
     kind: KubeSchedulerConfiguration
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: second-scheduler}
+spec:
+  selector: {matchLabels: {app: scheduler}}
+  template:
+    metadata: {labels: {app: scheduler}}
+    spec:
+      containers:
+        - name: scheduler
+          image: registry.k8s.io/kube-scheduler:v1.20.4
+          command: [kube-scheduler, --port=0]

@@ -28,6 +28,9 @@ pub static RULE: Rule = Rule {
     checks: &[Check::Argument(check)],
 };
 
+/// Each flag is compared with all the others. No component has half as many.
+const MAX_ARGUMENTS: usize = 1000;
+
 fn check(cx: &mut Context, reviewed: &ReviewedArgument) -> Option<ArgumentFix> {
     let argument = reviewed.argument;
     let Dated { release, entry: flag } = cx.catalog.flag_removal(reviewed.component, &argument.name)?;
@@ -40,6 +43,10 @@ fn check(cx: &mut Context, reviewed: &ReviewedArgument) -> Option<ArgumentFix> {
         argument.name
     );
     let finding = Finding::error(RULE.id, reviewed.site(), headline).since(release);
+    if reviewed.all.len() > MAX_ARGUMENTS {
+        cx.report(finding.advising(&format!("A command of more than {MAX_ARGUMENTS} flags gets no fix.")));
+        return None;
+    }
     let neighbour = Neighbour::of(flag, reviewed.all);
     let deletion = match &flag.rename {
         Some(new) if neighbour.is_none() && reviewed.all.iter().any(|other| other.name == *new) => {

@@ -1,7 +1,7 @@
 //! The places that hold a component's arguments and gates. They are no rules: they read what they hold, hand it
 //! to the checks, and write the fixes back.
 
-use crate::catalog::GateSet;
+use crate::catalog::{Component, GateSet};
 use crate::rules::args::container::ContainerArguments;
 use crate::rules::args::words::Spelling;
 use crate::rules::args::yaml::{Section, review_gate_map};
@@ -89,12 +89,15 @@ pub fn review_untyped(cx: &mut Context, tree: &mut Tree, checks: &'static Checks
 pub fn review_containers(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, pod: &PodTemplate) {
     for node in pod.containers(tree) {
         if let Some(ContainerArguments { component, words }) = ContainerArguments::read(tree, node) {
-            Section {
+            let section = Section {
                 node,
                 component,
                 checks,
-            }
-            .review_words(cx, tree, &words, Spelling::Dashed);
+            };
+            let is_second_scheduler = component == Component::Scheduler && pod.object.kind != "Pod";
+            cx.limited(is_second_scheduler.then_some(Limit::OwnImage), |cx| {
+                section.review_words(cx, tree, &words, Spelling::Dashed);
+            });
         }
     }
 }

@@ -28,7 +28,7 @@ impl Siblings {
         }
         let mut kubeadm = KubeadmFile::default();
         let mut offsets = Vec::new();
-        for span in yaml::documents(text) {
+        for span in yaml::documents(text).filter(|span| !is_of_another_group(&text[span.clone()])) {
             let Ok(tree) = Tree::parse(&text[span.clone()]) else {
                 continue;
             };
@@ -60,4 +60,10 @@ impl Siblings {
         });
         Self { kubeadm, tie }
     }
+}
+
+/// Saves parsing what only mentions kubeadm's fields, as Cluster API's large definitions do.
+fn is_of_another_group(document: &str) -> bool {
+    let version = document.lines().find_map(|line| line.strip_prefix("apiVersion:"));
+    version.is_some_and(|version| version.contains('/') && !version.contains("kubeadm.k8s.io/"))
 }

@@ -1,5 +1,7 @@
 //! An object, and what is certain about it. In a template or a patch, what is unknown is not refused.
 
+use std::cell::OnceCell;
+
 use hashbrown::HashSet;
 
 use crate::diagnostic::Proposal;
@@ -17,8 +19,7 @@ pub struct Subject<'s> {
     pub object: &'s Object,
     scope: &'s Scope,
     template: Option<&'s dyn Template>,
-    /// It is no patch, listed in a kustomization or not.
-    is_whole: bool,
+    is_whole: OnceCell<bool>,
 }
 
 impl<'s> Subject<'s> {
@@ -28,8 +29,15 @@ impl<'s> Subject<'s> {
             object,
             scope: &cx.scope,
             template: cx.template,
-            is_whole: !cx.scope.shape.is_patch() && looks_whole(tree, object, &cx.scope),
+            is_whole: OnceCell::new(),
         }
+    }
+
+    /// It is no patch, listed in a kustomization or not.
+    fn is_whole(&self) -> bool {
+        *self
+            .is_whole
+            .get_or_init(|| !self.is_patch() && looks_whole(self.tree, self.object, self.scope))
     }
 
     pub fn is_patch(&self) -> bool {
@@ -68,7 +76,7 @@ impl<'s> Subject<'s> {
 
     /// Whether the object that the server gets has nothing under `key`.
     pub fn lacks(&self, map: Id, key: &str) -> bool {
-        self.is_whole && self.item_lacks(map, key)
+        self.item_lacks(map, key) && self.is_whole()
     }
 
     /// The same, in an item of a list that a patch replaces whole, and so has to write out.
@@ -85,7 +93,8 @@ impl<'s> Subject<'s> {
         let Some(list) = self.tree.get(map, key) else {
             return self.lacks(map, key).then(HashSet::new);
         };
-        let is_complete = self.is_whole && !self.scope.is_patched && self.template.is_none() && self.tree.is_list(list);
+        let is_complete =
+            self.is_whole() && !self.scope.is_patched && self.template.is_none() && self.tree.is_list(list);
         let names = self.tree.items(list).into_iter().map(|item| self.text_at(item, path));
         is_complete.then(|| names.collect())?
     }
@@ -99,7 +108,7 @@ impl<'s> Subject<'s> {
 
     /// For a fix that keeps the meaning of the object as it stands here.
     pub fn safe_fix(&self) -> Proposal {
-        if self.is_whole && !self.scope.is_patched {
+        if self.is_whole() && !self.scope.is_patched {
             return Proposal::safe();
         }
         Proposal::safe().unsafe_because("Another file has a part in this object, and may depend on the old form.")

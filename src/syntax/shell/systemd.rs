@@ -102,8 +102,16 @@ impl<'s> Reader<'s> {
         self.at += length;
     }
 
+    /// Takes one character, and the ordinary ones after it.
     fn character(&mut self, value: &mut Value) {
-        let end = self.source.ceil_char_boundary(self.at + 1);
+        let mut end = self.source.ceil_char_boundary(self.at + 1);
+        let is_ordinary = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'/' | b'_' | b'=');
+        if self.source.as_bytes().get(self.at).is_some_and(is_ordinary) {
+            end += self.source.as_bytes()[end..]
+                .iter()
+                .take_while(|byte| is_ordinary(byte))
+                .count();
+        }
         value.push_verbatim(self.source, self.at..end);
         self.at = end;
     }

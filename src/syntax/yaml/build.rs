@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
+use super::key_bits::KeyBits;
 use super::scalar::Style;
 use super::tree::{Id, Kind, MAX_DEPTH, Node, Tag, Tree};
 
@@ -74,6 +75,7 @@ impl<'t> Tree<'t> {
             slots,
             list: false,
             flow: false,
+            keys: KeyBits::ANY,
         })
     }
 
@@ -83,6 +85,7 @@ impl<'t> Tree<'t> {
             slots,
             list: true,
             flow: false,
+            keys: KeyBits::ANY,
         })
     }
 

@@ -58,7 +58,16 @@ impl Tree<'_> {
 
     pub fn set_slots(&mut self, collection: Id, slots: Vec<Id>) {
         if let Kind::Collection { list, flow, .. } = *self.kind(collection) {
-            self.replace(collection, Kind::Collection { slots, list, flow });
+            let keys = self.key_bits(&slots);
+            self.replace(
+                collection,
+                Kind::Collection {
+                    slots,
+                    list,
+                    flow,
+                    keys,
+                },
+            );
         }
     }
 

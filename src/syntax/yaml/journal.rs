@@ -1,5 +1,6 @@
 //! The journal of changes, which lets a rule try one and take it back, and tells the printer what to write.
 
+use super::key_bits::KeyBits;
 use super::tree::{Change, Id, Kind, Tree, Undo};
 
 /// A point to roll back to.
@@ -56,6 +57,9 @@ impl<'t> Tree<'t> {
     }
 
     pub(super) fn replace(&mut self, id: Id, kind: Kind<'t>) {
+        if let Kind::Scalar { text, .. } = &kind {
+            self.renamed = self.renamed.with(KeyBits::of(text));
+        }
         let before = std::mem::replace(&mut self.node_mut(id).kind, kind);
         self.journal.push(Change {
             node: id,

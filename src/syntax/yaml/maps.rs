@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use hashbrown::{HashMap, HashSet};
 
+use super::key_bits::KeyBits;
 use super::scalar::Style;
-use super::tree::{Id, Tree};
+use super::tree::{Id, Kind, Tree};
 use crate::syntax::text;
 
 /// Up to this many keys, comparing each pair is faster than hashing.
@@ -159,10 +160,28 @@ impl Tree<'_> {
         })
     }
 
-    pub fn slot(&self, map: Id, key: &str) -> Option<Id> {
-        if !self.is_map(map) {
-            return None;
+    pub(super) fn key_bits(&self, slots: &[Id]) -> KeyBits {
+        let mut bits = KeyBits::default();
+        for &slot in slots {
+            match self.kind(self.key_node(slot)) {
+                Kind::Scalar { text, .. } if text != "<<" => bits = bits.with(KeyBits::of(text)),
+                _ => return KeyBits::ANY,
+            }
         }
+        bits
+    }
+
+    #[inline]
+    pub fn slot(&self, map: Id, key: &str) -> Option<Id> {
+        match self.kind(map) {
+            Kind::Collection { list: false, keys, .. } if keys.with(self.renamed).may_hold(key) => {
+                self.search(map, key)
+            }
+            _ => None,
+        }
+    }
+
+    fn search(&self, map: Id, key: &str) -> Option<Id> {
         let has_key = |slot: &Id| self.key(*slot) == key;
         if self.has_merges && self.slots(map).iter().any(|slot| self.is_merge(*slot)) {
             return self.by_precedence(map).iter().map(|member| member.slot).find(has_key);
@@ -171,6 +190,7 @@ impl Tree<'_> {
     }
 
     /// The value under `key`. A null counts as absent, as it does for the server, unless a hole fills it.
+    #[inline]
     pub fn get(&self, map: Id, key: &str) -> Option<Id> {
         let value = self.value(self.slot(map, key)?);
         if self.is_null(value) && !self.is_open(value) {

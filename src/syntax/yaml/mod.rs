@@ -11,6 +11,7 @@ mod footprint;
 mod holes;
 mod items;
 mod journal;
+mod key_bits;
 mod layout;
 mod maps;
 mod meaning;

@@ -3,6 +3,7 @@
 use granit_parser::{ErrorKind, Event, Options, Parser, ScalarKind, StructureStyle};
 use hashbrown::HashMap;
 
+use super::key_bits::KeyBits;
 use super::scalar::Style;
 use super::tree::{Id, Kind, MAX_DEPTH, Node, Tag, Tree};
 use crate::syntax::text::{self, Span};
@@ -134,6 +135,7 @@ impl<'t> Builder<'t> {
                     slots: Vec::new(),
                     list: matches!(event, Event::SequenceStart { .. }),
                     flow: style == StructureStyle::Flow,
+                    keys: KeyBits::ANY,
                 };
                 self.open(collection, span, tag)?;
             }
@@ -295,8 +297,10 @@ impl<'t> Builder<'t> {
         } else {
             tree.node_mut(open.id).end = span.end as u32;
         }
-        if let Kind::Collection { slots, .. } = &mut tree.node_mut(open.id).kind {
+        let bits = tree.key_bits(&open.slots);
+        if let Kind::Collection { slots, keys, .. } = &mut tree.node_mut(open.id).kind {
             *slots = open.slots;
+            *keys = bits;
         }
         self.finish(open.id);
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::key_bits::KeyBits;
 use super::scalar::{self, Style, Type};
 use crate::syntax::text::Span;
 
@@ -20,9 +21,20 @@ impl Id {
 
 #[derive(Clone, Debug)]
 pub(super) enum Kind<'t> {
-    Scalar { text: Cow<'t, str>, style: Style },
-    Collection { slots: Vec<Id>, list: bool, flow: bool },
-    Slot { key: Option<Id>, value: Id },
+    Scalar {
+        text: Cow<'t, str>,
+        style: Style,
+    },
+    Collection {
+        slots: Vec<Id>,
+        list: bool,
+        flow: bool,
+        keys: KeyBits,
+    },
+    Slot {
+        key: Option<Id>,
+        value: Id,
+    },
     Alias(Id),
 }
 
@@ -95,6 +107,8 @@ pub struct Tree<'t> {
     pub(super) aliases: Vec<Id>,
     /// In the order of their nodes.
     pub(super) tags: Vec<Tag<'t>>,
+    /// Of each text that a scalar has been given. Any of them may be a key, in any map.
+    pub(super) renamed: KeyBits,
     pub(super) has_merges: bool,
     pub(super) has_anchors_or_tags: bool,
     /// How deep the parsed collections nest.
@@ -114,6 +128,7 @@ impl<'t> Tree<'t> {
             hole_offsets: Vec::new(),
             aliases: Vec::new(),
             tags: Vec::new(),
+            renamed: KeyBits::default(),
             has_merges: false,
             has_anchors_or_tags: false,
             depth: 0,

@@ -6,6 +6,7 @@ use crate::catalog::{parts_of, version_of};
 use crate::rules::convert::attempt::{Attempt, blocked};
 use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
+use crate::rules::limits::Limit;
 use crate::syntax::yaml::{Id, Place, Tree};
 
 pub static REWRITE: KindRewrite = KindRewrite {
@@ -47,8 +48,7 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
         return Ok(());
     }
     if rewrite.scope.is_mounted {
-        rewrite
-            .add_doubt("A second scheduler runs from an image of its own, which must be new enough for this version.");
+        rewrite.proposal.add(Limit::OwnImage.reason());
     }
     match version_of(rewrite.api) {
         "v1beta1" => {
