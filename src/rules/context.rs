@@ -141,6 +141,9 @@ impl<'c> Context<'c> {
     /// Hands in a finding whose fix is only carried out later, together with others. See [`Self::own_changes`].
     pub fn offer(&mut self, mut finding: Finding, mut proposal: Proposal) -> Option<Accepted> {
         self.place(&mut finding);
+        if self.scope.pinned_to.is_some() && proposal.holds_from > self.scope.pinned_to {
+            proposal.add(Limit::OwnImage.reason());
+        }
         for reason in &mut proposal.reasons {
             if !reason.text.is_ascii() {
                 reason.text = self.source_map.text_in_file(reason.text.to_string()).into();

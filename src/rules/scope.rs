@@ -1,6 +1,7 @@
 //! What is known of a document's surroundings.
 
 use super::limits::Limit;
+use crate::catalog::Version;
 use crate::diagnostic::Reason;
 use crate::syntax::yaml::Id;
 
@@ -40,6 +41,8 @@ pub struct Scope {
     pub is_from_helm: bool,
     /// The file is in a folder of static Pod manifests.
     pub holds_static_pods: bool,
+    /// The release that the component at hand stays on when the cluster is upgraded.
+    pub pinned_to: Option<Version>,
     /// It stands in a ConfigMap or a Secret, for a pod to read.
     pub is_mounted: bool,
     /// It is in a `.d` folder, whose files override another's settings.

@@ -26,5 +26,5 @@ spec:
     spec:
       containers:
         - name: scheduler
-          image: registry.k8s.io/kube-scheduler:v1.20.4
+          image: registry.k8s.io/kube-scheduler:v1.17.4
           command: [kube-scheduler, --port=0]
