@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::gaps::Gap;
 use super::project::{Arrival, Project};
-use super::reading::{Reading, is_walked, may_be_json_patch, read, read_walked};
+use super::reading::{Reading, Screening, is_walked, may_be_json_patch, read, read_walked};
 use super::workspace::Workspace;
 use crate::io::git::repository;
 use crate::io::walk::{self, Walked};
@@ -109,7 +109,7 @@ pub fn scan(project: Project) -> Scan {
     }
     let read_named = |buffer: &mut Vec<u8>, file: &&PathBuf| {
         let source = project.source(file.to_path_buf(), Arrival::Named);
-        read(project, source, Arrival::Named, buffer)
+        read(project, source, Arrival::Named, Screening::Now, buffer)
     };
     let readings: Vec<Reading> = files
         .par_iter()

@@ -1,5 +1,6 @@
 //! Reads one file, and keeps its text if a rule could match it.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -97,10 +98,29 @@ pub fn read_walked(project: Project, file: WalkedFile, arrival: Arrival, buffer:
         source.frozen.get_or_insert(LINKED);
         source.is_wanted &= !resolved(&source.path).is_ok_and(|target| is_walked(project.workspace, &target));
     }
-    read(project, source, arrival, buffer)
+    let screening = if file.is_template {
+        Screening::ByChart
+    } else {
+        Screening::Now
+    };
+    read(project, source, arrival, screening, buffer)
 }
 
-pub fn read(project: Project, mut source: Source, arrival: Arrival, buffer: &mut Vec<u8>) -> Reading {
+/// When the prefilter sees a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Screening {
+    Now,
+    /// It is a template, of which the prefilter sees what it prints.
+    ByChart,
+}
+
+pub fn read(
+    project: Project,
+    mut source: Source,
+    arrival: Arrival,
+    screening: Screening,
+    buffer: &mut Vec<u8>,
+) -> Reading {
     if !source.is_wanted && !TELLING_ENDINGS.iter().any(|ending| source.name().ends_with(ending)) {
         return Reading::File(source);
     }
@@ -119,7 +139,14 @@ pub fn read(project: Project, mut source: Source, arrival: Arrival, buffer: &mut
         return Reading::Unreadable { source, cause };
     }
     let text = source::text_of(buffer);
-    examine(project.catalog, &mut source, &text);
+    // Of a file that is not text, only the prefilter can say whether that is worth telling.
+    let is_put_off = screening == Screening::ByChart && matches!(text, Cow::Borrowed(_)) && !text.contains('\0');
+    if is_put_off {
+        source.matches = source.is_wanted;
+        source.custom_versions = custom_versions(project.catalog, &text);
+    } else {
+        examine(project.catalog, &mut source, &text);
+    }
     let is_kept = source.matches
         || arrival == Arrival::Named
         || kustomize::is_kustomization(source.name())

@@ -54,6 +54,10 @@ impl ChartFolder {
         Some(Self { part, ..self.clone() })
     }
 
+    pub fn holds_templates(&self) -> bool {
+        self.part == Part::Templates
+    }
+
     /// Whether Helm reads an entry of this folder for the objects that it installs.
     pub fn loads(&self, path: &Path, is_folder: bool) -> bool {
         let name = names::file_name(path);

@@ -22,6 +22,8 @@ pub struct WalkedFile {
     pub path: PathBuf,
     /// It is a symbolic link in a chart, or lies in a folder that is.
     pub is_linked: bool,
+    /// It lies below a chart's `templates`.
+    pub is_template: bool,
 }
 
 pub enum Walked<T> {
@@ -111,7 +113,12 @@ impl Folder {
         }
         if is_file {
             let is_linked = self.links > 0 || is_link && self.helm_loads(&path, false);
-            return Ok(Entry::File(WalkedFile { path, is_linked }));
+            let is_template = self.chart.as_ref().is_some_and(ChartFolder::holds_templates);
+            return Ok(Entry::File(WalkedFile {
+                path,
+                is_linked,
+                is_template,
+            }));
         }
         let matches_all = self.ignored.matches(&path, true);
         let mut child = self.child(path);
