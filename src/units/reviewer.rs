@@ -1,5 +1,7 @@
 //! Puts one document to the rules: its tree, its aliases, and the texts inside its strings.
 
+use std::cell::OnceCell;
+
 use super::aliases;
 use super::draft::{Fault, OwnedEdit, Tie};
 use super::gate::Gate;
@@ -66,15 +68,19 @@ impl SourceMap for Part<'_> {
 /// The value of a scalar, which quotes, escapes and indentation set apart from its source.
 struct ScalarValue<'s> {
     outer: &'s dyn SourceMap,
-    offsets: Vec<u32>,
+    tree: &'s Tree<'s>,
+    string: Id,
+    /// Most strings have no finding to place.
+    offsets: OnceCell<Vec<u32>>,
 }
 
 impl SourceMap for ScalarValue<'_> {
     fn span_in_file(&self, span: &Span) -> Span {
+        let offsets = self.offsets.get_or_init(|| self.tree.value_offsets(self.string));
         let outer = |offset: usize| {
-            self.offsets
+            offsets
                 .get(offset)
-                .or(self.offsets.last())
+                .or(offsets.last())
                 .map_or(0, |outer| *outer as usize)
         };
         self.outer.span_in_file(&(outer(span.start)..outer(span.end)))
@@ -218,7 +224,9 @@ impl<'r> Reviewer<'r> {
         };
         let source_map = ScalarValue {
             outer: self.source_map,
-            offsets: tree.value_offsets(string),
+            tree,
+            string,
+            offsets: OnceCell::new(),
         };
         let inner = self.embedded(text, &source_map, &scope);
         let before = tree.mark();
