@@ -42,18 +42,34 @@ impl Seen<'_> {
     }
 }
 
+/// The arms of the template that has printed a text.
+pub trait Arms {
+    fn arm_at(&self, offset: usize) -> usize;
+}
+
 #[derive(Clone, Copy)]
 pub struct KeyInText<'t> {
     pub text: &'t str,
     /// Where its name starts.
     pub offset: usize,
+    pub arms: Option<&'t dyn Arms>,
 }
 
 impl<'t> KeyInText<'t> {
     /// The entry that a line holds, if its key is a plain word.
     pub fn on(text: &'t str, line: &Line) -> Option<Self> {
         let offset = line.start + line.column;
-        line.key().map(|_| Self { text, offset })
+        line.key().map(|_| Self {
+            text,
+            offset,
+            arms: None,
+        })
+    }
+
+    /// The arm that prints a part of the text. A text that is no template has only one.
+    pub fn arm_of(self, part: &str) -> usize {
+        let offset = part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
+        self.arms.map_or(0, |arms| arms.arm_at(offset))
     }
 
     pub fn value(self) -> Seen<'t> {
@@ -69,7 +85,7 @@ impl<'t> KeyInText<'t> {
         self.value().may_be(test)
     }
 
-    fn line(self) -> Line<'t> {
+    pub fn line(self) -> Line<'t> {
         Line::at(self.text, text::line_start(self.text, self.offset))
     }
 
@@ -166,7 +182,7 @@ fn read_quoted(inside: &str, quote: char) -> Seen<'_> {
     let end = inside.find([quote, '\\', '\n']).unwrap_or(inside.len());
     let (scalar, after) = inside.split_at(end);
     if is_dynamic(scalar) {
-        Seen::Dynamic
+        read_dynamic(scalar)
     } else if after.strip_prefix(quote).is_some_and(|after| !after.starts_with(quote)) {
         Seen::Scalar(scalar)
     } else {
@@ -180,11 +196,21 @@ fn read_plain(text: &str, start: usize) -> Seen<'_> {
     let (scalar, after) = rest.split_at(end);
     let ends_line = after.is_empty() || after.starts_with('\n') || after.starts_with('#') && scalar.ends_with(' ');
     if is_dynamic(scalar) {
-        Seen::Dynamic
+        read_dynamic(scalar)
     } else if ends_line && below(text, start).is_none() {
         Seen::Scalar(scalar.trim_end())
     } else {
         Seen::Unknown
+    }
+}
+
+/// A survey puts the arms of a block side by side, and a word without a placeholder may be all that one prints.
+fn read_dynamic(scalar: &str) -> Seen<'_> {
+    let has_placeholder = |text: &str| text.contains(stand_in::is_unknown);
+    if has_placeholder(scalar) && !scalar.split_ascii_whitespace().all(has_placeholder) {
+        Seen::Unknown
+    } else {
+        Seen::Dynamic
     }
 }
 
@@ -212,7 +238,11 @@ mod tests {
 
     fn key(text: &str) -> KeyInText<'_> {
         let offset = text.find('k').unwrap();
-        KeyInText { text, offset }
+        KeyInText {
+            text,
+            offset,
+            arms: None,
+        }
     }
 
     #[test]
@@ -226,6 +256,9 @@ mod tests {
             ("k:\n- a\n", Seen::Block),
             ("k: [a, b]\n", Seen::Flow("a, b")),
             ("k: a-{{ .b }}\n", Seen::Dynamic),
+            ("k: a-\u{F0000} \u{F0001}\n", Seen::Dynamic),
+            ("k: \u{F0000} a\n", Seen::Unknown),
+            ("k:\n  \u{F0000}\n  - a\n", Seen::Block),
             ("k: a\n  b\n", Seen::Unknown),
             ("k:\n  a\n", Seen::Unknown),
             ("k: 'a''b'\n", Seen::Unknown),

@@ -1,6 +1,6 @@
 //! The lines of a text that has not been parsed.
 
-use crate::syntax::text;
+use crate::syntax::{stand_in, text};
 
 /// A line of a block collection.
 pub struct Line<'t> {
@@ -35,7 +35,12 @@ impl<'t> Line<'t> {
     /// Whether it says nothing of the structure.
     pub fn is_blank(&self) -> bool {
         self.indentation == self.column
-            && (self.content.is_empty() || self.is_comment() || self.content.starts_with("{{"))
+            && (self.content.is_empty() || self.is_comment() || self.content.starts_with("{{") || self.is_unknown())
+    }
+
+    /// Whether it holds nothing but placeholders.
+    fn is_unknown(&self) -> bool {
+        self.content.chars().all(|c| c == ' ' || stand_in::is_unknown(c))
     }
 
     pub fn opens_item(&self) -> bool {

@@ -49,6 +49,7 @@ pub use context::{Context, Review, SourceMap};
 pub use definitions::Definitions;
 pub use driver::{check_document, check_script};
 pub use file::{broken_reference, ineffective_ignore, not_analysed};
+pub use glance::Arms;
 pub use kubeadm::file::Siblings;
 pub use limits::Limit;
 pub use nested::{embedded_scope, here_document_scope, is_static_pod_path};

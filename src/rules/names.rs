@@ -1,9 +1,7 @@
 //! The forms of name that the API server insists on.
 
-use super::trigger::is_dns_label;
-
 pub fn is_label(name: &str) -> bool {
-    is_dns_label(name.as_bytes())
+    name.len() <= 63 && has_form(name, |c| c.is_ascii_lowercase() || c.is_ascii_digit(), "-")
 }
 
 /// Unlike a label, a part of a subdomain may be longer than 63 bytes.

@@ -13,8 +13,6 @@ pub enum Term<'t> {
     /// The value of a `kind` key, or the same with `List` after it.
     Kind(&'t str),
     Key(&'t str),
-    /// A key whose value is neither `None` nor a DNS label.
-    KeyWithOddName(&'t str),
     /// A key whose value is not a scalar on the same line.
     KeyWithCollection(&'t str),
     /// A key whose value may be a list: it is no map that starts on the next line, as in a schema.
@@ -53,12 +51,4 @@ pub type Trigger<'t> = Vec<Term<'t>>;
 /// Whether a byte can stand in the key of a term.
 pub fn is_in_name(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'_')
-}
-
-/// What [`Term::KeyWithOddName`] passes over. An empty name is none.
-pub fn is_dns_label(name: &[u8]) -> bool {
-    (1..64).contains(&name.len())
-        && name.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
-        && !name.starts_with(b"-")
-        && !name.ends_with(b"-")
 }

@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use crate::catalog::Version;
 use crate::diagnostic::{Finding, Site};
 use crate::rules::context::Context;
+use crate::rules::glance::{Glance, KeyInText, Seen};
 use crate::rules::objects::Object;
 use crate::rules::pod::PodTemplate;
 use crate::rules::rule::{Check, Rule, Triggers};
@@ -30,18 +31,39 @@ pub static RULE: Rule = Rule {
     sources: &[sources::RELEASE_NOTES_1_36],
     applies_from: Version::kubernetes(36),
     triggers: Triggers::Any(&[
-        &[Term::KeyWithOddName("clusterIP")],
-        &[Term::Key("clusterIPs")],
-        &[Term::Key("externalIPs")],
-        &[Term::Key("loadBalancerSourceRanges")],
-        &[Term::Key("ipBlock"), Term::Kind("NetworkPolicy")],
-        &[Term::Key("addresses"), Term::Kind("Endpoints")],
-        &[Term::Key("addresses"), Term::Kind("EndpointSlice")],
-        &[Term::Key("hostAliases"), Term::Key("ip")],
-        &[Term::Key("nameservers")],
+        &[addresses_under("clusterIP")],
+        &[addresses_under("clusterIPs")],
+        &[addresses_under("externalIPs")],
+        &[addresses_under("loadBalancerSourceRanges")],
+        &[addresses_under("ipBlock"), Term::Kind("NetworkPolicy")],
+        &[addresses_under("addresses"), Term::Kind("Endpoints")],
+        &[addresses_under("addresses"), Term::Kind("EndpointSlice")],
+        &[addresses_under("hostAliases"), Term::Key("ip")],
+        &[addresses_under("nameservers")],
     ]),
     checks: &[Check::BuiltIn(check_object), Check::Pod(check_pod)],
 };
+
+const fn addresses_under(key: &str) -> Term<'_> {
+    Term::Glance {
+        key,
+        glance: Glance(may_be_ambiguous),
+    }
+}
+
+fn may_be_ambiguous(key: KeyInText) -> bool {
+    let is_in_address = |c: char| c.is_ascii_hexdigit() || matches!(c, '.' | ':' | '/' | '+');
+    // An alias or an escape can stand for any address.
+    let may_hold_one = |text: &str| {
+        text.contains(['*', '\\']) || text.split(|c| !is_in_address(c)).any(|word| ambiguity(word).is_some())
+    };
+    match key.value() {
+        Seen::Scalar(text) | Seen::Flow(text) => may_hold_one(text),
+        Seen::Block => key.lines_inside().any(|line| may_hold_one(line.content)),
+        Seen::Dynamic => false,
+        Seen::Unknown => true,
+    }
+}
 
 fn check_object(cx: &mut Context, tree: &mut Tree, object: &Object) {
     let paths: &[&str] = match object.kind.as_str() {

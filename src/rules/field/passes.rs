@@ -75,10 +75,15 @@ fn triggers(target: Target<'_>) -> Vec<Trigger<'_>> {
     let mut triggers = Vec::new();
     for Dated { entry: field, .. } in reached_fields(target) {
         let key = field.path.last_key().filter(|key| *key != "kind");
-        if key.is_some()
+        if let Some(key) = key
             && let Some(words) = telling_words(field)
         {
-            triggers.extend(words.into_iter().map(|word| vec![Term::Text(word)]));
+            for word in words {
+                // A plain word, such as `endpoints`, tells nothing without its key.
+                let is_plain = word.bytes().all(|byte| byte.is_ascii_lowercase());
+                let key = terms::key(key).filter(|_| is_plain);
+                triggers.push(key.into_iter().chain([Term::Text(word)]).collect());
+            }
             continue;
         }
         let key = key.and_then(terms::key);

@@ -6,7 +6,7 @@ use super::kinds::Names;
 use super::siblings::{Sibling, may_differ, may_hold};
 use super::words::{Start, Words};
 use crate::catalog::versions_in;
-use crate::rules::glance::{Glance, KeyInText};
+use crate::rules::glance::{Arms, Glance, KeyInText};
 use crate::rules::trigger::{Term, Trigger};
 use crate::syntax::{text, yaml};
 
@@ -17,7 +17,6 @@ type Sign = usize;
 #[derive(Debug, Default)]
 struct KeySigns {
     any_value: Option<Sign>,
-    odd_name: Option<Sign>,
     collection: Option<Sign>,
     list: Option<Sign>,
 }
@@ -51,9 +50,15 @@ pub struct Scan<'t> {
     signs: Vec<Sign>,
     /// With `<<` or an escape, the text does not show which keys share a map.
     hides_siblings: bool,
+    arms: Option<&'t dyn Arms>,
 }
 
-impl Scan<'_> {
+impl<'t> Scan<'t> {
+    /// For a text that a template prints.
+    pub fn in_arms(self, arms: Option<&'t dyn Arms>) -> Self {
+        Self { arms, ..self }
+    }
+
     fn add(&mut self, sign: Sign) {
         if !self.signs.contains(&sign) {
             self.signs.push(sign);
@@ -69,6 +74,7 @@ impl Scan<'_> {
                 may_find(KeyInText {
                     text: self.text,
                     offset: found.offset,
+                    arms: self.arms,
                 })
             }),
         }
@@ -122,7 +128,6 @@ impl Prefilter {
             | Term::Glance { key, .. }
             | Term::Beside { anchor: key, .. }
             | Term::Lacks { anchor: key, .. } => *self.signs_of(key).any_value.get_or_insert(next),
-            Term::KeyWithOddName(key) => *self.signs_of(key).odd_name.get_or_insert(next),
             Term::KeyWithCollection(key) => *self.signs_of(key).collection.get_or_insert(next),
             Term::KeyWithList(key) => *self.signs_of(key).list.get_or_insert(next),
             Term::Text(text) => self.words.add(text, Start::Anywhere, next),
@@ -156,6 +161,7 @@ impl Prefilter {
             text,
             signs: Vec::new(),
             hides_siblings: false,
+            arms: None,
         };
         let mut may_be_any_kind = false;
         let mut names = Names::default();
@@ -177,11 +183,6 @@ impl Prefilter {
             if let Some(sign) = signs.any_value {
                 scan.add(sign);
             }
-            if let Some(sign) = signs.odd_name
-                && !key.has_plain_name()
-            {
-                scan.add(sign);
-            }
             if let Some(sign) = signs.list
                 && !key.has_block_map()
             {
@@ -194,7 +195,7 @@ impl Prefilter {
             }
         }
         if let Some(sign) = self.unknown_kind
-            && (scan.hides_siblings || names.may_be_unknown())
+            && (scan.hides_siblings || names.may_be_unknown(text))
         {
             scan.add(sign);
         }
@@ -255,10 +256,14 @@ impl Prefilter {
 
     /// Whether one document names something that a rule looks for.
     pub fn matches_document(&self, text: &str) -> bool {
-        // An old version at the top settles it without reading the rest of a long document.
+        self.fires_at_top(text) || self.fires(&self.scan(text), &[])
+    }
+
+    /// An old version at the top settles it without reading the rest of a long document.
+    pub fn fires_at_top(&self, text: &str) -> bool {
         let head = &text[..text::line_start(text, text.floor_char_boundary(512))];
         let mut signs = versions_in(head).filter_map(|mention| self.versions.get(mention.api.as_bytes()));
-        signs.any(|sign| self.triggers[*sign].iter().any(|tests| tests.len() == 1)) || self.fires(&self.scan(text), &[])
+        signs.any(|sign| self.triggers[*sign].iter().any(|tests| tests.len() == 1))
     }
 
     pub fn matches(&self, text: &str) -> bool {
@@ -285,7 +290,6 @@ mod tests {
             vec![Term::Version("apps/v1"), Term::Kind("Deployment"), lacks_selector],
             vec![Term::Text("k8s.gcr.io")],
             vec![Term::Word("extensions")],
-            vec![Term::KeyWithOddName("serviceName")],
             vec![Term::KeyWithCollection("image")],
             vec![Term::KeyWithList("volumes")],
             vec![Term::Beside {
@@ -310,9 +314,6 @@ mod tests {
                 true,
             ),
             ("apiVersion: apps/v1beta1\nkind: Deployment\ntemplate: a\n", false),
-            ("serviceName: db-1\nreplicas: 1\n", false),
-            ("serviceName: db.internal\n", true),
-            ("serviceName: db\n  one\n", true),
             ("image: k8s.gcr.io/pause", true),
             (r#"image: "k8s\u002egcr\x2eio""#, true),
             ("image: \"k8s.g\\\n  cr.io\"", true),

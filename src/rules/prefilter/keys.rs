@@ -2,11 +2,9 @@
 
 use hashbrown::HashMap;
 
-use crate::rules::trigger::{is_dns_label, is_in_name};
+use crate::rules::trigger::is_in_name;
 
 pub(super) type Table<T> = HashMap<Box<[u8]>, T>;
-
-const MAX_LOOKAHEAD: usize = 256;
 
 /// A colon, with the name in front of it.
 #[derive(Clone, Copy)]
@@ -76,21 +74,6 @@ impl<'t> Key<'t> {
         Some(&value[..value.iter().position(|byte| !is_in_word(*byte)).unwrap_or(value.len())])
     }
 
-    /// Whether its value is surely `None` or a DNS label, with no more on the lines below.
-    pub fn has_plain_name(&self) -> bool {
-        let value = self.rest.trim_ascii_start();
-        let (quote, value) = match value.split_first() {
-            Some((quote @ (b'"' | b'\''), inside)) => (Some(*quote), inside),
-            _ => (None, value),
-        };
-        let (name, after) = value.split_at(value.iter().position(|byte| !is_in_name(*byte)).unwrap_or(value.len()));
-        let is_all = match quote {
-            Some(quote) => after.first() == Some(&quote),
-            None => ends_plain_scalar(after),
-        };
-        is_all && (is_dns_label(name) || name == b"None")
-    }
-
     /// Whether nothing follows it on its line, and a word starts the next.
     pub fn has_block_map(&self) -> bool {
         let next_line = self.rest.strip_prefix(b"\n").or(self.rest.strip_prefix(b"\r\n"));
@@ -104,25 +87,5 @@ impl<'t> Key<'t> {
             first,
             None | Some(b'\n' | b'\r' | b'\\' | b'{' | b'[' | b'&' | b'*' | b'!' | b'#')
         )
-    }
-}
-
-/// Whether a scalar without quotes surely ends in front of `after`.
-fn ends_plain_scalar(after: &[u8]) -> bool {
-    // In an escaped string, the line is the whole text, and would be read once for each key.
-    let is_cut = after.len() > MAX_LOOKAHEAD;
-    let after = &after[..after.len().min(MAX_LOOKAHEAD)];
-    let mut lines = after.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii);
-    match lines.next().unwrap_or_default() {
-        [] => {}
-        [b'#', ..] => return after.starts_with(b" "),
-        [b'}' | b']', ..] | [b',', b' ', ..] | [b','] => return true,
-        _ => return false,
-    }
-    // A line below that is no entry goes on with the scalar.
-    match lines.find(|line| !line.is_empty()) {
-        None => !is_cut,
-        Some([b'#' | b'{', ..]) => true,
-        Some(line) => line.contains(&b':') || line.starts_with(b"---"),
     }
 }

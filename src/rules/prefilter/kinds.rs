@@ -11,6 +11,7 @@ const MAX_KEYS: usize = 64;
 struct Named<'t> {
     /// `None` if the text does not show it.
     value: Option<&'t str>,
+    offset: usize,
     /// `None` if the key does not start its line.
     column: Option<usize>,
     /// It may stand in a flow map or an escaped string, where columns say nothing.
@@ -31,6 +32,7 @@ impl<'t> Named<'t> {
         let starts_line = before.is_empty() || before.ends_with(['\n', '\r']);
         Self {
             value: value.and_then(|value| std::str::from_utf8(value).ok()),
+            offset: key.offset,
             column: starts_line.then_some(unquoted.len() - before.len()),
             may_be_inline: !starts_line || before.trim_ascii_end().ends_with(['{', ',']),
         }
@@ -51,17 +53,23 @@ impl<'t> Names<'t> {
     }
 
     /// Whether some map may have a version and a kind that Kubernetes does not serve together.
-    pub fn may_be_unknown(&self) -> bool {
+    pub fn may_be_unknown(&self, text: &str) -> bool {
         if self.versions.is_empty() || self.kinds.is_empty() {
             return false;
         }
         if self.versions.len() > MAX_KEYS || self.kinds.len() > MAX_KEYS {
             return true;
         }
+        let is_unknown = |version, kind| may_be_unknown(version, kind) && share_document(text, version, kind);
         self.versions
             .iter()
-            .any(|version| self.kinds.iter().any(|kind| may_be_unknown(version, kind)))
+            .any(|version| self.kinds.iter().any(|kind| is_unknown(version, kind)))
     }
+}
+
+/// The survey of a template is scanned whole.
+fn share_document(text: &str, one: &Named, other: &Named) -> bool {
+    !text[one.offset.min(other.offset)..one.offset.max(other.offset)].contains("\n---\n")
 }
 
 fn may_be_unknown(version: &Named, kind: &Named) -> bool {

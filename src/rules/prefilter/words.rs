@@ -38,6 +38,7 @@ pub(super) struct Words {
     firsts: Vec<u16>,
 }
 
+#[inline]
 fn bucket(start: &[u8; 4]) -> usize {
     (u32::from_le_bytes(*start).wrapping_mul(0x9E37_79B1) >> (32 - BUCKETS.ilog2())) as usize
 }

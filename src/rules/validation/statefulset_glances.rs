@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 
 use super::quantity;
 use crate::rules::glance::{KeyInText, Seen};
-use crate::rules::lines::{Line, lines_below};
+use crate::rules::lines::{Line, lines_above, lines_below};
 use crate::rules::names::is_label;
 use crate::syntax::stand_in::HOLE;
 
@@ -15,13 +15,18 @@ pub fn may_have_odd_labels(list: KeyInText) -> bool {
     may_have_odd_names(list, is_label)
 }
 
-/// Whether the name of an item may be invalid, or that of another.
+/// Whether the name of an item may be invalid, or that of another in the same arm.
 pub fn may_have_odd_names(list: KeyInText, is_valid: fn(&str) -> bool) -> bool {
     let mut seen = HashSet::new();
     list.item_names().into_iter().any(|name| match name {
-        Seen::Scalar(name) => !is_valid(name) || !seen.insert(name),
+        Seen::Scalar(name) => !is_valid(name) || !seen.insert((name, list.arm_of(name))),
         other => other == Seen::Unknown,
     })
+}
+
+/// In a template, neither a missing image nor a missing volume is told.
+fn is_template(text: &str) -> bool {
+    text.contains(HOLE)
 }
 
 /// Whether the list has more items than images.
@@ -38,19 +43,22 @@ pub fn may_lack_image(containers: KeyInText) -> bool {
         without_image += isize::from(line.opens_item());
         without_image -= isize::from(line.value_of("image").is_some_and(|image| !image.is_empty()));
     }
-    without_image > 0
+    without_image > 0 && !is_template(containers.text)
 }
 
 /// It reads the whole text, and holds as soon as that has a second pod, so it does so once.
 pub fn may_mount_nothing(containers: KeyInText) -> bool {
     let text = containers.text;
+    if is_template(text) {
+        return false;
+    }
     if !text[containers.offset..].starts_with("containers:") || text.matches("containers:").count() != 1 {
         return true;
     }
     let mut mounts = Vec::new();
     let mut volumes = HashSet::new();
     for line in std::iter::once(Line::at(text, 0)).chain(lines_below(text, 0)) {
-        if line.content.starts_with("{{") || line.content.contains(HOLE) {
+        if line.content.starts_with("{{") {
             return false;
         }
         match (line.key(), KeyInText::on(text, &line)) {
@@ -62,6 +70,26 @@ pub fn may_mount_nothing(containers: KeyInText) -> bool {
     }
     let may_be_loose = |mount: &Seen| *mount == Seen::Unknown || *mount != Seen::Dynamic && !volumes.contains(mount);
     !volumes.contains(&Seen::Dynamic) && mounts.iter().any(may_be_loose)
+}
+
+/// Whether one arm may print both this `valueFrom` and a `value`.
+pub fn may_have_value_too(source: KeyInText) -> bool {
+    /// A variable has far fewer lines.
+    const MAX_LINES: usize = 32;
+    let (text, own) = (source.text, source.line());
+    if source.arms.is_none() || own.key().is_none() {
+        return true;
+    }
+    let may_be_value = |(distance, line): (usize, Line)| {
+        distance == MAX_LINES
+            || line.value_of("value").is_some() && source.arm_of(line.content) == source.arm_of(own.content)
+    };
+    let is_inside = |line: &Line| line.is_blank() || line.indentation >= own.column;
+    let mut below = lines_below(text, own.start).take_while(is_inside).enumerate();
+    // The item starts on the first line above that is not inside it.
+    let mut has_started = own.opens_item();
+    let above = lines_above(text, own.start).take_while(|line| !std::mem::replace(&mut has_started, !is_inside(line)));
+    below.any(may_be_value) || above.enumerate().any(may_be_value)
 }
 
 pub fn may_exceed_limit(resources: KeyInText) -> bool {

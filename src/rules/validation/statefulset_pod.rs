@@ -5,7 +5,8 @@ use hashbrown::{HashMap, HashSet};
 use super::quantity;
 use super::refusal::Refusal;
 use super::statefulset_glances::{
-    RESOURCES, may_exceed_limit, may_have_odd_labels, may_have_odd_names, may_lack_image, may_mount_nothing,
+    RESOURCES, may_exceed_limit, may_have_odd_labels, may_have_odd_names, may_have_value_too, may_lack_image,
+    may_mount_nothing,
 };
 use super::subject::Subject;
 use super::tightening::{Search, Tightening, glance};
@@ -62,6 +63,7 @@ pub static RULE: Tightening = Tightening {
                 anchor: "valueFrom",
                 key: "value",
             },
+            glance("valueFrom", may_have_value_too),
         ],
     ],
     searches: &[Search::Pod(search)],

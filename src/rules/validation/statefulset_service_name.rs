@@ -2,7 +2,7 @@
 
 use super::refusal::Refusal;
 use super::subject::Subject;
-use super::tightening::{Search, Tightening};
+use super::tightening::{Search, Tightening, glance};
 use crate::catalog::Version;
 use crate::rules::names::is_label;
 use crate::rules::sources;
@@ -33,18 +33,22 @@ pub static RULE: Tightening = Tightening {
     example: EXAMPLE,
     source: sources::RELEASE_NOTES_1_33,
     since: Version::kubernetes(33),
-    triggers: &[
-        &[Term::KeyWithOddName("serviceName"), Term::Kind("StatefulSet")],
-        &[Term::Kind("StatefulSet"), Term::Key("serviceName"), Term::Text("None")],
-    ],
+    triggers: &[&[
+        glance("serviceName", |key| key.may_be(is_odd)),
+        Term::Kind("StatefulSet"),
+    ]],
     searches: &[Search::Object(&["StatefulSet"], |subject| {
         Vec::from_iter(check(subject))
     })],
 };
 
+fn is_odd(name: &str) -> bool {
+    !name.is_empty() && !is_label(name)
+}
+
 fn check(subject: &Subject) -> Option<Refusal> {
     let node = subject.tree.at(subject.object.node, "spec.serviceName")?;
-    let name = subject.text(node).filter(|name| !name.is_empty() && !is_label(name))?;
+    let name = subject.text(node).filter(|name| is_odd(name))?;
     let refusal = Refusal::new(
         node,
         format!("has `{name}` for `serviceName`, a name that is not a DNS label"),

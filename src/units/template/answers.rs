@@ -138,7 +138,9 @@ impl Template for Answers<'_, '_> {
 
     fn another_arm_writes(&self, tree: &Tree, map: Id, key: &str) -> bool {
         let place = MapPlace::of(self.rendered, self.start, tree, map);
-        self.subject.views.len() > 1 && self.subject.keys_written().in_map(place).any(|own| own == key)
+        self.subject.views.len() > 1
+            && self.subject.names_key(key)
+            && self.subject.keys_written().in_map(place).any(|own| own == key)
     }
 
     fn filling(&self, hole: usize) -> Option<Filling> {

@@ -95,12 +95,18 @@ impl Cursor<'_> {
     }
 
     pub fn decisive_key(&self) -> Option<&'static str> {
-        DECISIVE_KEYS.into_iter().find(|key| self.follows_key(key))
+        let own = self.key()?;
+        DECISIVE_KEYS.into_iter().find(|key| *key == own)
     }
 
     pub fn follows_key(&self, key: &str) -> bool {
-        let rest = self.line.trim_start_matches([' ', '-', '"']).strip_prefix(key);
-        rest.is_some_and(|rest| rest.trim_start_matches('"').starts_with(':'))
+        self.key() == Some(key)
+    }
+
+    fn key(&self) -> Option<&str> {
+        let start = self.line.bytes().position(|byte| !matches!(byte, b' ' | b'-' | b'"'))?;
+        let colon = self.line.bytes().position(|byte| byte == b':')?;
+        Some(self.line[start..colon].trim_end_matches('"'))
     }
 }
 

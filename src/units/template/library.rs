@@ -6,7 +6,7 @@ use std::rc::Rc;
 use hashbrown::{HashMap, HashSet};
 
 use super::frame::Body;
-use super::writes::writes_object;
+use super::writes::{always_prints, prints_inline, prints_its_value, writes_object};
 use crate::diagnostic::FileId;
 use crate::syntax::gotmpl::Define;
 use crate::units::draft::Root;
@@ -15,6 +15,7 @@ use crate::units::store::Store;
 pub struct Named<'s> {
     pub body: Body<'s>,
     is_object: OnceCell<bool>,
+    only_relays_value: OnceCell<bool>,
 }
 
 impl Named<'_> {
@@ -23,6 +24,14 @@ impl Named<'_> {
         *self
             .is_object
             .get_or_init(|| writes_object(self.body.source, self.body.nodes))
+    }
+
+    /// Whether each of its arms would print the `value` that it is given as a placeholder, and nothing else.
+    pub fn only_relays_value(&self) -> bool {
+        let Body { source, nodes, .. } = self.body;
+        *self
+            .only_relays_value
+            .get_or_init(|| prints_its_value(source, nodes) && always_prints(source, nodes) && prints_inline(nodes))
     }
 }
 
@@ -109,6 +118,7 @@ impl<'s> Library<'s> {
                 names.entry(define.name.as_str()).or_default().push(Named {
                     body,
                     is_object: OnceCell::new(),
+                    only_relays_value: OnceCell::new(),
                 });
             }
         }

@@ -104,6 +104,7 @@ impl Signs {
 #[derive(Default)]
 pub struct Memory {
     pub includes: RefCell<HashMap<Call, Rc<Included>>>,
+    pub looked_up: RefCell<HashMap<Path, Value>>,
     /// Only kept for a proof.
     pub outcomes: Option<Outcomes>,
     /// The target reports its version as a managed cluster does.
@@ -214,6 +215,11 @@ impl<'p, 's> Projector<'p, 's> {
     }
 
     pub fn look_up(&self, path: &Path) -> Value {
+        let mut known = self.memory.looked_up.borrow_mut();
+        known.entry(path.clone()).or_insert_with(|| self.find(path)).clone()
+    }
+
+    fn find(&self, path: &Path) -> Value {
         let mut keys = path.keys();
         match keys.next() {
             None => Data::Map { is_empty: false }.into(),

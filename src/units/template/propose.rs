@@ -101,7 +101,7 @@ impl Proposer<'_, '_> {
         let mut unread = Vec::new();
         for document in subject.documents() {
             let text = self.text_of(&document);
-            let is_matched = self.viewpoint.matches(self.projector, text);
+            let is_matched = self.viewpoint.matches(self.projector, text, None);
             if !is_matched && !self.reviewer.admits_unmatched(text) {
                 continue;
             }

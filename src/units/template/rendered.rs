@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::diagnostic::FileId;
+use crate::rules::Arms;
 use crate::syntax::text::Span;
 
 /// `indent` takes any number, which must not fill the memory.
@@ -101,6 +102,12 @@ impl Segment {
 pub struct Rendered {
     pub text: String,
     pub segments: Vec<Segment>,
+}
+
+impl Arms for Rendered {
+    fn arm_at(&self, offset: usize) -> usize {
+        self.segment_at(offset).map_or(0, |segment| segment.arm)
+    }
 }
 
 impl Rendered {

@@ -1,14 +1,15 @@
 //! One template, rendered as far as the rules need it.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::actions::holes_in;
 use super::projector::{Memory, Projector};
 use super::record::Trace;
 use super::render::Gap;
+use super::rendered::Rendered;
 use super::stack::{FoundValue, Mount, ValuesStack, slots_at};
 use super::suffix::{self, Relapse};
 use super::value::Path;
@@ -18,7 +19,7 @@ use super::written::KeysWritten;
 use super::{documents, foreign};
 use crate::catalog::versions_in;
 use crate::diagnostic::{FileId, Reason};
-use crate::rules::Scan;
+use crate::rules::{Arms, Scan};
 use crate::syntax::stand_in::{self, HOLE};
 use crate::syntax::text::{self, Span};
 use crate::syntax::yaml;
@@ -118,6 +119,7 @@ pub struct Subject {
     pub dropped: Vec<WrittenObject>,
     trace: OnceCell<Trace>,
     keys_written: OnceCell<KeysWritten>,
+    keys_named: RefCell<HashMap<String, bool>>,
 }
 
 impl Subject {
@@ -134,16 +136,17 @@ impl Subject {
             dropped: Vec::new(),
             trace: OnceCell::new(),
             keys_written: OnceCell::new(),
+            keys_named: RefCell::default(),
         }
     }
 
-    /// `is_of_interest` says whether a rule could find something in a text.
+    /// `is_of_interest` says whether a rule could find something in a survey.
     pub fn new<'v>(
         projector: Projector<'_, 'v>,
         viewpoint: &Viewpoint<'v>,
         reach: Reach,
         language: Language,
-        is_of_interest: impl Fn(&str) -> bool,
+        is_of_interest: impl Fn(&Rendered) -> bool,
     ) -> Self {
         let mut subject = Self::unrendered(reach, language);
         let file = subject.root.file;
@@ -161,6 +164,7 @@ impl Subject {
         let survey = views::survey(projector, &subject.reach.start);
         subject.relapse = suffix::relapse(projector, &subject.reach.start, &survey);
         subject.dropped = survey.dropped;
+        let may_have_findings = survey.rendered.as_ref().is_none_or(is_of_interest);
         subject.survey = survey.rendered.map(|rendered| rendered.text);
         subject.obstacle = survey.gap.map(Obstacle::of);
         let overlays = if survey.has_settable_key {
@@ -168,7 +172,7 @@ impl Subject {
         } else {
             Vec::new()
         };
-        if !overlays.is_empty() || subject.survey.as_deref().is_none_or(is_of_interest) {
+        if !overlays.is_empty() || may_have_findings {
             let is_current = |survey: &str| projector.old_version_in(survey).is_none();
             let is_asked_for_all = projector.target.settings.validate || !overlays.is_empty();
             let mut all = if !is_asked_for_all && subject.survey.as_deref().is_some_and(is_current) {
@@ -231,6 +235,12 @@ impl Subject {
         arm != ALWAYS && !views::can_reach(projector, &self.reach.start, arm, is_empty)
     }
 
+    /// Whether any view names a key. If none does, `keys_written` need not parse them all.
+    pub fn names_key(&self, key: &str) -> bool {
+        let search = || self.views.iter().any(|view| view.rendered.text.contains(key));
+        *self.keys_named.borrow_mut().entry_ref(key).or_insert_with(search)
+    }
+
     pub fn keys_written(&self) -> &KeysWritten {
         self.keys_written.get_or_init(|| {
             let mut written = KeysWritten::default();
@@ -283,9 +293,12 @@ impl<'v> Viewpoint<'v> {
     }
 
     /// Whether rendered text, with the values that fill its holes, names something that a rule looks for.
-    pub fn matches(&self, projector: Projector<'_, 'v>, text: &str) -> bool {
+    pub fn matches(&self, projector: Projector<'_, 'v>, text: &str, arms: Option<&dyn Arms>) -> bool {
         let prefilter = &self.profile.prefilter;
-        let scan = prefilter.scan(text);
+        if prefilter.fires_at_top(text) {
+            return true;
+        }
+        let scan = prefilter.scan(text).in_arms(arms);
         if prefilter.fires(&scan, &[]) {
             return true;
         }

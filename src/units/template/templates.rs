@@ -16,6 +16,7 @@ use super::projector::{Memory, Projector};
 use super::proof::{NamedEdit, Prover, new_text};
 use super::propose::{Proposer, ValueUse};
 use super::record::Trace;
+use super::rendered::Rendered;
 use super::stack::ValuesStack;
 use super::subject::{Language, Reach, Subject, Viewpoint};
 use super::views::{self, Start};
@@ -111,10 +112,10 @@ impl<'t> Templates<'t> {
     fn add_subject(&mut self, environment: Environment, reach: Reach, language: Language) {
         let viewpoint = &self.viewpoints[reach.viewpoint];
         let projector = self.projector(viewpoint);
-        let is_of_interest = |text: &str| {
+        let is_of_interest = |survey: &Rendered| {
             viewpoint.profile.prefilter.is_off()
-                || viewpoint.matches(projector, text)
-                || environment.definitions.is_named_in(text)
+                || viewpoint.matches(projector, &survey.text, Some(survey))
+                || environment.definitions.is_named_in(&survey.text)
         };
         let subject = Subject::new(projector, viewpoint, reach, language, is_of_interest);
         self.subjects.push(subject);

@@ -41,13 +41,10 @@ impl Path {
     pub fn descendant(&self, fields: &str) -> Self {
         let mut path = String::with_capacity(self.0.len() + fields.len());
         path.push_str(&self.0);
-        path.extend(fields.chars().map(|character| {
-            if character == '.' {
-                char::from(Self::SEPARATOR)
-            } else {
-                character
-            }
-        }));
+        for key in text::split_short(fields, b'.').skip(1) {
+            path.push(char::from(Self::SEPARATOR));
+            path.push_str(key);
+        }
         Self(path.into())
     }
 

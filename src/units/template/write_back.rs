@@ -312,7 +312,7 @@ impl WriteBack<'_> {
                     .keys_written()
                     .is_in_arms(&arm.numbers, &Line { column, key })
             };
-            is_written(Some(key.into())) || is_only_entry && is_written(None)
+            self.subject.names_key(key) && is_written(Some(key.into())) || is_only_entry && is_written(None)
         };
         // A block that deeper lines follow stands inside one of the entries.
         let is_between_entries = |offset: usize| {

@@ -92,6 +92,18 @@ pub fn prints_its_value(source: &str, nodes: &[Node]) -> bool {
     })
 }
 
+/// Whether no action makes lines of what it prints.
+pub fn prints_inline(nodes: &[Node]) -> bool {
+    nodes.iter().all(|node| match node {
+        Node::Print(print) => {
+            let layout = Layout::of(&print.expr);
+            layout.indent.is_none() && !matches!(layout.inner, Expr::Call("toYaml", _))
+        }
+        Node::Block(block) => block.arms.iter().all(|arm| prints_inline(&arm.body)),
+        _ => true,
+    })
+}
+
 fn is_its_value(expr: &Expr) -> bool {
     match Layout::of(expr).inner {
         Expr::Fields(_, fields) => *fields == ".value",

@@ -30,7 +30,8 @@ impl<'r, 's> Renderer<'r, 's> {
         let is_at_margin = self.frame.line().is_empty() && layout.indent.is_none();
         let opens_block = may_open_block(&layout, self.cursor()) && self.begins_with_line_break(layout.inner);
         let class = classify(print, &layout, self.cursor(), opens_block);
-        let is_fetched = class.may_be_fetched() && self.fetch(print, &layout, class);
+        let is_sure_hole = class == Class::IncludedLines && !self.is_tracing() && self.relays_values(layout.inner);
+        let is_fetched = class.may_be_fetched() && !is_sure_hole && self.fetch(print, &layout, class);
         match class {
             _ if is_fetched => {}
             Class::Silent => self.pass_silently(print),
@@ -55,6 +56,15 @@ impl<'r, 's> Renderer<'r, 's> {
         if self.is_tracing() && (is_at_margin || is_unindented) {
             self.note_object(layout.inner);
         }
+    }
+
+    /// Whether an include only hands on some of the values, so that walking it would show nothing.
+    fn relays_values(&mut self, include: &Expr) -> bool {
+        let named = include.included_name().and_then(|name| self.projector.named(name));
+        named.is_some_and(|named| named.only_relays_value())
+            && self
+                .printed_path(include)
+                .is_some_and(|path| path.keys().next() == Some("Values"))
     }
 
     fn pass_silently(&mut self, print: &Print) {

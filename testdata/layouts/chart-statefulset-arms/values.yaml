@@ -1,0 +1,2 @@
+persistent: true
+zone: ""
