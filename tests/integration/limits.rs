@@ -221,3 +221,23 @@ fn includes_past_a_limit_are_refused_by_its_name() {
         assert!(run.code == 1 && run.out.contains(cause), "{}{}", run.out, run.err);
     }
 }
+
+#[test]
+fn flags_and_annotations_past_their_limit_are_reported_and_not_fixed() {
+    let fixes = |count: usize| {
+        let annotation = |n| format!("    container.apparmor.security.beta.kubernetes.io/c{n}: runtime/default\n");
+        let annotations: String = (0..count).map(annotation).collect();
+        let flags = "--insecure-port=0, ".repeat(count);
+        let pod = format!(
+            "apiVersion: v1\nkind: Pod\nmetadata:\n  annotations:\n{annotations}spec:\n  hostNetwork: true\n  \
+             containers:\n    - {{name: c0, command: [kube-apiserver, {flags}]}}\n"
+        );
+        let findings = Repo::new(&[("pod.yaml", &pod)]).findings("check --target 1.34");
+        ["field/apparmor-annotation", "flag/removed"].map(|rule| {
+            let first = findings.iter().find(|finding| finding["rule"] == rule).unwrap();
+            first["fix"].as_str().unwrap().to_owned()
+        })
+    };
+    assert_eq!(fixes(1000), ["unsafe", "safe"]);
+    assert_eq!(fixes(1001), ["none", "none"]);
+}

@@ -1,5 +1,8 @@
 //! The seccomp and AppArmor annotations, which became fields of the security context.
 
+use std::cell::OnceCell;
+
+use hashbrown::HashMap;
 use serde_json::{Value, json};
 
 use crate::catalog::Version;
@@ -89,6 +92,9 @@ struct ProfileAnnotation {
     holder: Option<Id>,
 }
 
+/// Taking one out of its map reads all the others.
+const MAX_ANNOTATIONS: usize = 1000;
+
 fn check(cx: &mut Context, tree: &mut Tree, pod: &PodTemplate, module: Module) {
     let Some(metadata) = tree.get(pod.node, "metadata") else {
         return;
@@ -97,25 +103,39 @@ fn check(cx: &mut Context, tree: &mut Tree, pod: &PodTemplate, module: Module) {
         return;
     };
     let start = cx.checkpoint();
+    let containers = OnceCell::new();
+    let has_too_many = tree.slots(annotations).len() > MAX_ANNOTATIONS;
     for slot in tree.entries(annotations) {
-        let Some(annotation) = ProfileAnnotation::read(tree, pod, slot) else {
+        let Some(annotation) = ProfileAnnotation::read(tree, pod, &containers, slot) else {
             continue;
         };
         if annotation.module == module {
             let finding = annotation.finding(cx, tree, pod.object);
-            let proposal = annotation.move_to_field(tree, annotations);
+            let proposal = if has_too_many {
+                Proposal::safe()
+                    .manual_because(format!("A pod of more than {MAX_ANNOTATIONS} annotations gets no fix."))
+            } else {
+                annotation.move_to_field(tree, annotations)
+            };
             cx.propose(tree, finding, proposal.holding_from(module.rule().applies_from));
         }
     }
     drop_if_emptied_since(cx, tree, metadata, "annotations", start);
 }
 
+fn containers_by_name(tree: &Tree, pod: &PodTemplate) -> HashMap<String, Id> {
+    let named = |container: Id| Some((tree.str_at(container, "name")?.to_owned(), container));
+    pod.containers(tree).into_iter().filter_map(named).collect()
+}
+
 impl ProfileAnnotation {
-    fn read(tree: &Tree, pod: &PodTemplate, slot: Id) -> Option<Self> {
+    fn read(tree: &Tree, pod: &PodTemplate, containers: &OnceCell<HashMap<String, Id>>, slot: Id) -> Option<Self> {
         let (prefix, name) = tree.key(slot).split_once('/')?;
         let container = || {
-            let is_named = |container: &Id| tree.str_at(*container, "name") == Some(name);
-            pod.containers(tree).into_iter().find(is_named)
+            containers
+                .get_or_init(|| containers_by_name(tree, pod))
+                .get(name)
+                .copied()
         };
         let of = |module, holder| Some(Self { slot, module, holder });
         match prefix {
