@@ -15,7 +15,16 @@ pub enum Limit {
     Template,
     /// A string or an unknown program holds the command.
     UnknownRunner,
+    VersionTest,
+    /// Only its name says that a component is given the variable.
+    UnknownVariable,
+    /// It is not known how the variable is passed, and the fixes leave nothing in it.
+    EmptiedVariable,
     SharedVariable,
+    /// Text is joined to the variable's last word.
+    ExtendedVariable,
+    /// The script counts the elements of an array.
+    IndexedVariable,
     /// The script's variables decide which arguments come together.
     UnknownOrder,
     /// A flag that takes a value has none in sight.
@@ -71,6 +80,23 @@ impl Limit {
             Self::Template => (Unsafe, "It stands in a template, so check what that renders."),
             Self::UnknownRunner => (Unsafe, "It is not certain that this text is run as a command."),
             Self::SharedVariable => (Unsafe, "The variable that holds it has other readers."),
+            Self::VersionTest => (
+                Unsafe,
+                "It stands under a test of the version, so it may be meant for older clusters.",
+            ),
+            Self::UnknownVariable => (
+                Unsafe,
+                "Nothing here shows which program is given the variable that holds it.",
+            ),
+            Self::EmptiedVariable => (
+                Unsafe,
+                "The fix empties the variable, and a unit that passes it as `${NAME}` then gives an empty argument.",
+            ),
+            Self::ExtendedVariable => (Unsafe, "The script joins more text to the variable that holds it."),
+            Self::IndexedVariable => (
+                Unsafe,
+                "The script names an element of this array by its index, which the fix may shift.",
+            ),
             Self::UnknownOrder => (
                 Unsafe,
                 "Another setting may apply too, and which of them counts is only known when the script runs.",

@@ -42,9 +42,11 @@ mod trigger;
 mod validate;
 mod validation;
 mod version;
+mod version_test;
 mod violation;
 
 pub use api::{chart_guards, chart_kube_version, chart_tests, half_migrated, patch, values_override};
+pub use args::command::{Prelude, is_given_to_shell};
 pub use context::{Context, Review, SourceMap};
 pub use definitions::Definitions;
 pub use driver::{check_document, check_script};
@@ -52,7 +54,7 @@ pub use file::{broken_reference, ineffective_ignore, not_analysed};
 pub use glance::Arms;
 pub use kubeadm::file::Siblings;
 pub use limits::Limit;
-pub use nested::{embedded_scope, here_document_scope, is_static_pod_path};
+pub use nested::{embedded_scope, field_beside, here_document_scope, is_pattern, is_static_pod_path};
 pub use notes::Notes;
 pub use objects::{FoundObject, Object, describe_object, find_objects};
 pub use prefilter::{Prefilter, Scan};
@@ -63,4 +65,5 @@ pub use template::{Fallback, Filling, Printed, Stability, Template};
 #[cfg(test)]
 pub use trigger::Term;
 pub use validate::{Part, Validation, has_built_in_schema};
+pub use version_test::is_version_test;
 pub use violation::{Problem, Violation};

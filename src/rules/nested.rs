@@ -4,6 +4,7 @@ use super::limits::Limit;
 use super::objects::Object;
 use super::pod::PodTemplate;
 use super::scope::{Scope, Shape};
+use super::version_test::is_version_test;
 use crate::syntax::yaml::{Id, Tree};
 
 const PROSE_KEYS: [&str; 4] = ["description", "openAPIV3Schema", "annotations", "status"];
@@ -18,6 +19,8 @@ const KEYS_WITH_RULES: [&str; 8] = [
     "expr",
     "query",
 ];
+/// What Ansible looks for in a file.
+const PATTERN_KEYS: [&str; 5] = ["regexp", "regex", "search_string", "insertafter", "insertbefore"];
 const STATIC_POD_FOLDERS: [&str; 5] = [
     "etc/kubernetes/manifests",
     "static-pod",
@@ -36,7 +39,7 @@ pub fn embedded_scope(tree: &Tree, outer: &Scope, string: Id) -> Option<Scope> {
         keys.pop();
     }
     let is_under = |names: &[&str]| keys.iter().any(|key| names.contains(key));
-    if is_under(&PROSE_KEYS) || is_under(&KEYS_WITH_RULES) || outer.shape == Shape::Record {
+    if is_under(&PROSE_KEYS) || is_under(&KEYS_WITH_RULES) || is_pattern(tree, string) || outer.shape == Shape::Record {
         return None;
     }
     let objects = objects_around(tree, string);
@@ -49,6 +52,7 @@ pub fn embedded_scope(tree: &Tree, outer: &Scope, string: Id) -> Option<Scope> {
     if objects.iter().any(|object| object.api == "v1" && is_immutable(object)) {
         limits.push(Limit::ImmutableField);
     }
+    limits.extend(is_under_version_test(tree, string).then_some(Limit::VersionTest));
     if is_under(&["containers", "initContainers"]) {
         let pods = objects.first().map(|object| PodTemplate::all_in(tree, object, outer));
         limits.push(
@@ -73,6 +77,28 @@ pub fn embedded_scope(tree: &Tree, outer: &Scope, string: Id) -> Option<Scope> {
         limit: outer.limit.clone(),
         limits,
         ..Scope::default()
+    })
+}
+
+/// The value of another key of the map that holds a string.
+pub fn field_beside(tree: &Tree, string: Id, key: &str) -> Option<Id> {
+    let holder = tree.parent(tree.parent(string));
+    tree.get(Some(holder).filter(|map| has_fields(tree, *map))?, key)
+}
+
+/// Whether a task looks for a string in a file, and does not write it.
+pub fn is_pattern(tree: &Tree, string: Id) -> bool {
+    let key = tree.key(tree.parent(string));
+    let is_absent = || field_beside(tree, string, "state").and_then(|state| tree.str(state)) == Some("absent");
+    PATTERN_KEYS.contains(&key) || ["line", "block"].contains(&key) && is_absent()
+}
+
+/// Whether a task, or a step of a pipeline, only runs for some releases.
+fn is_under_version_test(tree: &Tree, string: Id) -> bool {
+    let holders = tree.slots_above(string).into_iter().map(|slot| tree.parent(slot));
+    holders.filter(|map| has_fields(tree, *map)).any(|map| {
+        let single = ["when", "if"].into_iter().filter_map(|key| tree.str_at(map, key));
+        single.chain(tree.strings_at(map, "when")).any(is_version_test)
     })
 }
 

@@ -16,6 +16,7 @@ mod ownership;
 mod plain;
 mod profile;
 mod proof;
+mod readers;
 mod record;
 mod reviewed;
 mod reviewer;

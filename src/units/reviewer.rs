@@ -3,9 +3,10 @@
 use std::cell::OnceCell;
 
 use super::aliases;
-use super::draft::{Fault, OwnedEdit, Tie};
+use super::draft::{Fault, OwnedEdit, Tie, accepted};
 use super::gate::Gate;
 use super::profile::{Environment, Profile};
+use super::readers::{self, EditedString};
 pub use super::reviewed::Reviewed;
 use crate::diagnostic::{Applicability, Diagnostic, Finding, Operation, Policy, Proposal, Reason, Severity, Site};
 use crate::rules::{self, Context, Notes, Scope, Shape, SourceMap, Template};
@@ -195,9 +196,13 @@ impl<'r> Reviewer<'r> {
             ties: Vec::new(),
         };
         if !reviewed.review.deletes_document() {
-            for string in self.strings_to_read(&reviewed.tree) {
-                self.string(&mut reviewed, string, scope);
-            }
+            let strings = self.strings_to_read(&reviewed.tree).into_iter();
+            let edited: Vec<_> = strings
+                .filter_map(|string| self.string(&mut reviewed, string, scope))
+                .collect();
+            reviewed
+                .faults
+                .extend(readers::faults_of_strings(&reviewed.tree, &edited));
         }
         reviewed
     }
@@ -217,11 +222,9 @@ impl<'r> Reviewer<'r> {
     }
 
     /// Reviews the text of a string. Its edits become one change of the scalar, which all of its proposals own.
-    fn string(&self, reviewed: &mut Reviewed, string: Id, outer: &Scope) {
+    fn string(&self, reviewed: &mut Reviewed, string: Id, outer: &Scope) -> Option<EditedString> {
         let tree = &mut reviewed.tree;
-        let (Some(scope), Some(text)) = (rules::embedded_scope(tree, outer, string), tree.str(string)) else {
-            return;
-        };
+        let (scope, text) = (rules::embedded_scope(tree, outer, string)?, tree.str(string)?);
         let source_map = ScalarValue {
             outer: self.source_map,
             tree,
@@ -229,6 +232,11 @@ impl<'r> Reviewer<'r> {
             offsets: OnceCell::new(),
         };
         let inner = self.embedded(text, &source_map, &scope);
+        let change = inner.edited.is_some().then(|| EditedString {
+            node: string,
+            old: text.to_owned(),
+            owners: accepted(&inner.diagnostics),
+        });
         let before = tree.mark();
         if let Some(edited) = &inner.edited {
             tree.set_text(string, edited);
@@ -245,5 +253,6 @@ impl<'r> Reviewer<'r> {
         reviewed.review.notes.absorb(inner.notes);
         reviewed.faults.extend(inner.faults);
         reviewed.ties.extend(inner.ties);
+        change
     }
 }

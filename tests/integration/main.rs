@@ -16,6 +16,7 @@ mod passes;
 mod plan;
 mod released;
 mod safety;
+mod script_readers;
 mod scripts;
 mod style_writer;
 mod styles;

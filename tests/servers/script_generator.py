@@ -162,8 +162,8 @@ class Generator:
         """Some lines that start one component."""
         component = self.chance.choice(list(HARMLESS_FLAGS))
         ways: list[Callable[[str], str]] = [self.direct, self.array, self.string]
-        ways += [self.gates_variable, self.k3s, self.bootstrap]
-        text = self.chance.choices(ways, weights=[4, 2, 2, 1, 1, 1])[0](component)
+        ways += [self.gates_variable, self.k3s, self.bootstrap, self.extended]
+        text = self.chance.choices(ways, weights=[4, 2, 2, 1, 1, 1, 0.2])[0](component)
         while self.sometimes(0.25):
             text = self.nested(text)
         return text
@@ -245,6 +245,20 @@ class Generator:
         self.variables += 1
         return f"{self.chance.choice(['ARGS', 'flags', 'OPTS_'])}{self.variables}"
 
+    def extended(self, component: str) -> str:
+        """Later lines count on how the variable ends, or on the places of its elements."""
+        self.is_fixable = False
+        name = f"KUBELET_{self.variable()}" if component == "kubelet" else self.variable()
+        flag, more = f"--feature-gates={self.chance.choice(REMOVED_GATES)}", self.chance.choice(CURRENT_GATES)
+        shapes = [
+            f"{name}={flag}\n{name}+=,{more}\n{component} ${name}",
+            f'{name}="--v=2 {flag}"\n{name}="${name},{more}"\n{component} ${name}',
+            f"{name}={flag}\n{component} --v=2 ${{{name}}},{more}",
+            f"{name}={flag}\n{component} ${name}\nother ${name} last",
+            f'{name}=({flag} --v=1)\n{name}[1]=--v=2\n{component} "${{{name}[@]}}"',
+        ]
+        return self.chance.choice(shapes)
+
     # Ways to give a component its arguments
 
     def command(self, program: str, words: list[str]) -> str:
@@ -276,11 +290,13 @@ class Generator:
         return "\n".join([*lines, self.command(component, [f'"${{{name}[@]}}"']), *self.reader(f'"${{{name}[@]}}"')])
 
     def reader(self, reference: str) -> list[str]:
-        """Another program that is given the same variable, and must go on getting all of it."""
+        """A program or a test that reads the same variable, and must go on getting all of it."""
         if not self.sometimes(0.05):
             return []
         self.is_fixable = False
-        return [f"other {reference}"]
+        name = re.sub(r"\W", "", reference)
+        tests = [f'[[ "${{{name}[*]}}" == *-*=* ]] && other set', f'copy="${{{name}[*]}}"; other "${{#copy}}"']
+        return [self.chance.choice([f"other {reference}", *tests])]
 
     def argument_string(self, component: str) -> str:
         words = ["".join(word) for one in self.arguments(component, is_plain=True) for word in one.words]

@@ -23,7 +23,7 @@ const fn wrapper(names: &'static [&'static str], letters: &'static str, operands
     }
 }
 
-const WRAPPERS: [Wrapper; 17] = [
+const WRAPPERS: [Wrapper; 18] = [
     wrapper(
         &[
             "nohup",
@@ -54,6 +54,8 @@ const WRAPPERS: [Wrapper; 17] = [
     wrapper(&["timeout"], "ks", 1),
     wrapper(&["flock"], "Ew", 1),
     wrapper(&["chroot", "taskset", "chrt", "gosu", "su-exec"], "", 1),
+    // `ip netns exec NAME`.
+    wrapper(&["ip"], "", 3),
     wrapper(&["ssh"], "BbcDEeFIiJLlmOoPpQRSWw", 1),
 ];
 /// The long options of the wrappers that take a value.
@@ -103,7 +105,7 @@ impl Prelude {
         let mut operands = 0;
         while let Some(word) = words.get(at) {
             let is_text = splits_again && word.contains(char::is_whitespace);
-            if word.starts_with('-') {
+            if word.starts_with('-') && !(at == 0 && word.starts_with("-kube")) {
                 at += usize::from(wrapper.is_some_and(|wrapper| wrapper.takes_value(word)));
             } else if operands > 0 {
                 operands -= 1;
@@ -209,9 +211,16 @@ impl Launch {
     }
 
     fn at(words: &[&str], program: usize) -> Option<Self> {
-        // Make does not print a command that starts with `@`.
-        match base_name(words.get(program)?).trim_start_matches('@') {
+        // Make does not print a command that starts with `@`, and lets one fail that starts with `-`.
+        match base_name(words.get(program)?).trim_start_matches(['@', '-']) {
             "kubelet-wrapper" => Some(Self::after(program, Component::Kubelet)),
+            "start-stop-daemon" => {
+                let option = words
+                    .iter()
+                    .position(|word| ["--exec", "-x", "--startas"].contains(word))?;
+                let component = Component::named(base_name(words.get(option + 1)?))?;
+                Some(Self::after(words.iter().position(|word| *word == "--")?, component))
+            }
             "hyperkube" => {
                 let name = words.get(program + 1)?;
                 let component = Component::named(name).or_else(|| Component::named(&format!("kube-{name}")))?;
@@ -330,6 +339,36 @@ pub fn component_of_variable(name: &str) -> Option<Component> {
     } else {
         None
     }
+}
+
+/// Whether kubeadm's drop-in passes the variable, which it does as `$NAME`, so that an empty one leaves no word.
+pub fn is_variable_of_kubeadm(name: &str) -> bool {
+    const GROUPS: [&str; 11] = [
+        "EXTRA",
+        "KUBEADM",
+        "CONFIG",
+        "KUBECONFIG",
+        "SYSTEM_PODS",
+        "NETWORK",
+        "DNS",
+        "AUTHZ",
+        "CADVISOR",
+        "CGROUP",
+        "CERTIFICATE",
+    ];
+    let group = name
+        .strip_prefix("KUBELET_")
+        .and_then(|rest| rest.strip_suffix("_ARGS"));
+    group.is_some_and(|group| GROUPS.contains(&group))
+}
+
+/// Whether a variable that is named after a component can hardly be for a program beside it, as
+/// `KUBELET_EXPORTER_ARGS` is.
+pub fn is_usual_variable(name: &str) -> bool {
+    const PARTS: &str = "KUBE KUBELET API APISERVER CONTROLLER MANAGER SCHEDULER PROXY ARGS OPTS OPTIONS FLAGS ARGUMENTS \
+        PARAMS EXTRA TEST ADDITIONAL CUSTOM DEFAULT COMMON BASE LOG LOGGING FEATURE GATES RUNTIME CONTAINER NODE CLOUD \
+        PROVIDER NETWORK PLUGIN VOLUME ADDRESS PORT HOSTNAME SERVER POD INFRA CNI";
+    is_variable_of_kubeadm(name) || name.split('_').all(|part| PARTS.split(' ').any(|known| known == part))
 }
 
 /// The component of k3s's and RKE2's `kubelet-arg` and its kin.

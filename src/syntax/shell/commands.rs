@@ -5,7 +5,7 @@
 
 use super::expansion::name_length;
 use super::parser::{Awaited, LineEnds, Parser};
-use super::script::{Command, HereDocument, Role, Script, Token, Word};
+use super::script::{Command, HereDocument, Redirection, Role, Script, Token, Word};
 use super::template;
 use super::value::{Value, line_break};
 use super::word::{Expanded, WordEnd, blank_to_fill};
@@ -66,6 +66,7 @@ pub(super) fn split_markdown(source: &str) -> Script {
                     body: start..at,
                     word,
                     is_expanded: false,
+                    is_comment: false,
                     pipeline: None,
                 });
             }
@@ -316,7 +317,7 @@ impl Parser<'_> {
         self.script.add_command(command);
     }
 
-    fn redirect(&mut self, command: &mut Command, Redirection { descriptor, operator }: Redirection) {
+    fn redirect(&mut self, command: &mut Command, Arrow { descriptor, operator }: Arrow) {
         let opened_at = self.at;
         self.take(descriptor.len() + operator.len());
         command.is_redirected |= ["", "1"].contains(&descriptor) && operator.contains('>') && operator != ">&";
@@ -337,6 +338,12 @@ impl Parser<'_> {
         let target = self.script.add_word(Word::alone(start..self.at, value));
         if operator == "<<<" {
             command.here_string = Some(target);
+        } else if ["", "0", "1"].contains(&descriptor) && ["<", ">", ">>", ">|", "&>", "&>>"].contains(&operator) {
+            self.script.redirections.push(Redirection {
+                pipeline: command.pipeline,
+                operator,
+                word: target,
+            });
         }
     }
 
@@ -369,6 +376,7 @@ impl Parser<'_> {
                 body,
                 word,
                 is_expanded: awaited.is_expanded,
+                is_comment: is_comment(&self.source[opening.clone()]),
                 pipeline: Some(awaited.pipeline),
             });
         }
@@ -391,17 +399,25 @@ impl Parser<'_> {
     }
 }
 
+/// Whether a line only opens a here-document for `:`.
+fn is_comment(opening: &str) -> bool {
+    let rest = opening.trim_start().strip_prefix(':').map(str::trim_start);
+    let delimiter = rest.and_then(|rest| rest.strip_prefix("<<"));
+    delimiter.is_some_and(|delimiter| !delimiter.contains(['<', ';', '&', '|']))
+}
+
 fn operator(text: &str) -> Option<&'static str> {
     let operator = OPERATORS.into_iter().find(|operator| text.starts_with(operator));
     operator.filter(|_| !text.starts_with("&>"))
 }
 
-struct Redirection<'s> {
+/// What a redirection starts with.
+struct Arrow<'s> {
     descriptor: &'s str,
     operator: &'static str,
 }
 
-fn redirection(text: &str) -> Option<Redirection<'_>> {
+fn redirection(text: &str) -> Option<Arrow<'_>> {
     let length = match text.strip_prefix('{') {
         Some(name) if name[name_length(name)..].starts_with('}') => name_length(name) + 2,
         _ => text.bytes().take_while(u8::is_ascii_digit).count(),
@@ -412,7 +428,7 @@ fn redirection(text: &str) -> Option<Redirection<'_>> {
     }
     let is_word = rest.starts_with("<(") || rest.starts_with(">(") || rest.starts_with('<') && blank_to_fill(rest) > 0;
     let operator = REDIRECTIONS.into_iter().find(|operator| rest.starts_with(operator))?;
-    (!is_word).then_some(Redirection { descriptor, operator })
+    (!is_word).then_some(Arrow { descriptor, operator })
 }
 
 /// The length of the `name=(` or `name+=(` that `text` starts with.

@@ -4,6 +4,7 @@
 //! of its own, a *layer*, as that of `sh -c` is. A change is made to a word of any layer, and is printed and proved
 //! layer by layer on its way out to the file.
 
+mod branches;
 mod commands;
 mod expansion;
 mod grammar;
@@ -24,7 +25,7 @@ pub use grammar::Grammar;
 pub use proof::Flaw;
 pub use reading::{Layer, Reading, WordId};
 pub use rewrite::{Change, WordChange, rewrite};
-pub use script::{Command, HereDocument, Role};
+pub use script::{Command, HereDocument, Redirection, Role, Script};
 
 /// A text as one word of a command line.
 pub fn quoted(text: &str) -> String {

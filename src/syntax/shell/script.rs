@@ -52,6 +52,14 @@ pub struct Command {
     pub is_garbled: bool,
 }
 
+/// One of standard input or output, to or from a file.
+#[derive(Debug)]
+pub struct Redirection {
+    pub pipeline: usize,
+    pub operator: &'static str,
+    pub word: usize,
+}
+
 /// A here-document, or a fenced block of Markdown.
 #[derive(Debug)]
 pub struct HereDocument {
@@ -62,6 +70,8 @@ pub struct HereDocument {
     pub word: usize,
     /// Its delimiter has no quotes, so the shell expands its text.
     pub is_expanded: bool,
+    /// It is given to `:`, which ignores it.
+    pub is_comment: bool,
     /// `None` for a fenced block.
     pub pipeline: Option<usize>,
 }
@@ -80,6 +90,7 @@ pub struct Script {
     pub words: Vec<Word>,
     pub commands: Vec<Command>,
     pub here_documents: Vec<HereDocument>,
+    pub redirections: Vec<Redirection>,
     /// All of the text but its blanks and a template's statements. Those of a substitution come before the word that holds it.
     pub(super) tokens: Vec<Token>,
     /// Each reaches from a quote or a substitution that is never closed to where reading could go on.

@@ -5,6 +5,7 @@ use hashbrown::{HashMap, HashSet};
 use crate::diagnostic::{Applicability, Reason};
 use crate::syntax::shell::{HereDocument, Layer, Reading, Reference, WordId};
 use crate::syntax::text::Span;
+use crate::units::readers::{EDITORS, names, only_replaces};
 
 const NAMES_CHANGED_TEXT: Reason = Reason::fixed(
     Applicability::Manual,
@@ -19,10 +20,6 @@ const MAY_COUNT_ON_LAYOUT: Reason = Reason::fixed(
     "The here-document goes through a filter that may count on its lines or its fields.",
 );
 
-const EDITORS: [&str; 17] = [
-    "sed", "gsed", "awk", "gawk", "perl", "python", "python3", "ruby", "yq", "jq", "ed", "patch", "grep", "head",
-    "tail", "cut", "tr",
-];
 /// Outside a here-document's own pipeline, these most likely read something else.
 const READERS: [&str; 5] = ["grep", "head", "tail", "cut", "tr"];
 const CLIENTS: [&str; 3] = ["kubectl", "oc", "kubeadm"];
@@ -113,11 +110,6 @@ impl Filters {
     }
 }
 
-fn names(text: &str) -> impl Iterator<Item = &str> {
-    let names = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    names.filter(|name| name.len() > 1 && !["true", "false"].contains(name))
-}
-
 /// The names that stand more or less often in the new text. A placeholder is replaced in each of its copies.
 fn changed_names<'t>(old: &'t str, new: &'t str) -> Vec<&'t str> {
     let mut counts: HashMap<&str, [usize; 2]> = HashMap::new();
@@ -132,19 +124,4 @@ fn changed_names<'t>(old: &'t str, new: &'t str) -> Vec<&'t str> {
     };
     let changed = counts.into_iter().filter(|(name, count)| is_changed(name, *count));
     changed.map(|(name, _)| name).collect()
-}
-
-/// Whether an argument of sed is an option, or only replaces text that is tied to no line and no column.
-fn only_replaces(argument: &str) -> bool {
-    let is_replacement = |script: &str| {
-        let mut characters = script.trim_start().chars();
-        let (Some('s'), Some(separator)) = (characters.next(), characters.next()) else {
-            return script.trim().is_empty();
-        };
-        let mut parts = characters.as_str().split(separator);
-        let (pattern, replacement) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-        let adds_lines = replacement.contains("\\n") || replacement.contains('\n');
-        !separator.is_alphanumeric() && !pattern.starts_with(['^', ' ']) && !adds_lines
-    };
-    ["-e", "-E", "-r"].contains(&argument) || argument.split(';').all(is_replacement)
 }

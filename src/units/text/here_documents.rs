@@ -63,7 +63,9 @@ impl<'h> HereDocuments<'h> {
             read.extend(comments.map(|comment| self.reading.span_in_file(layer, comment)));
             for here in &layer.script.here_documents {
                 let span = self.reading.span_in_file(layer, &here.body);
-                if self.reading.holds_yaml(layer, here) {
+                if here.is_comment {
+                    read.push(span);
+                } else if self.reading.holds_yaml(layer, here) {
                     self.yaml(layer, here, &span, scope, draft);
                     read.push(span);
                 } else {

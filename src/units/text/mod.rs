@@ -7,6 +7,7 @@ mod here_documents;
 mod model;
 mod script;
 mod stream;
+mod surroundings;
 mod templated;
 mod unit;
 mod versions;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::here_documents::HereDocuments;
+use super::surroundings;
 use crate::diagnostic::{Applicability, Diagnostic, DiagnosticId, FileId, Operation, Reason};
 use crate::rules::{self, Scope};
 use crate::syntax::shell::{self, Change, Flaw, Reading, WordChange};
@@ -31,7 +32,10 @@ pub(super) fn propose(reviewer: &Reviewer, file: FileId, script: &str, scope: &S
     });
     draft.diagnostics.extend(diagnostics);
     draft.notes.absorb(cx.review.notes);
+    let first_edit = draft.edits.len();
     HereDocuments::new(reviewer, file, &reading).propose(scope, edits, draft);
+    let faults = surroundings::faults(&reading, &draft.edits[first_edit..]);
+    draft.faults.extend(faults);
 }
 
 /// A variable that two components are given is reviewed for each, and only the first can have a fix.

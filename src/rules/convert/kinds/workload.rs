@@ -101,6 +101,8 @@ struct SelectorLabels {
     are_all: bool,
     /// That of the least stable one.
     stability: Stability,
+    /// A shell or envsubst fills one in.
+    has_variable: bool,
 }
 
 /// The old versions took the pod's labels as the selector.
@@ -147,7 +149,13 @@ fn copy_stable_labels(rewrite: &mut Rewrite, spec: Id, labels: Id) -> SelectorLa
         copies: Vec::new(),
         are_all: !tree.is_open(labels),
         stability: Stability::Stable,
+        has_variable: false,
     };
+    // Another value of a variable in the name makes another object.
+    let name = tree
+        .str_at(rewrite.object, "metadata.name")
+        .unwrap_or_default()
+        .to_owned();
     for label in tree.entries(labels) {
         if let Some(template) = rewrite.template {
             let spans = [tree.span(tree.key_node(label)), tree.span(tree.value(label))];
@@ -161,6 +169,9 @@ fn copy_stable_labels(rewrite: &mut Rewrite, spec: Id, labels: Id) -> SelectorLa
             }
             chosen.stability = chosen.stability.max(stability);
         }
+        chosen.has_variable |= tree
+            .str(tree.value(label))
+            .is_some_and(|value| value.contains('$') && !name.contains(value));
         chosen.copies.extend(tree.copy(label));
     }
     chosen
@@ -174,6 +185,11 @@ fn explain_selector(rewrite: &mut Rewrite, labels: &SelectorLabels) {
         rewrite.proposal.add_doubt(
             "A pod label comes from a named template that is out of sight. If it changes with the version, the \
              immutable selector stops the next upgrade.",
+        );
+    }
+    if labels.has_variable {
+        rewrite.proposal.add_doubt(
+            "A variable fills in a pod label. If its value changes, the immutable selector stops the next apply.",
         );
     }
     if !labels.are_all {

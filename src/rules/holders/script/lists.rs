@@ -35,6 +35,8 @@ pub struct List {
     pub start: usize,
     pub form: Form,
     pub limit: Option<Limit>,
+    /// If no word is left of it, something else may be read differently.
+    pub needs_word: bool,
 }
 
 impl List {
@@ -44,6 +46,7 @@ impl List {
             start: 0,
             form: Form::Words,
             limit,
+            needs_word: false,
         }
     }
 }
@@ -76,8 +79,17 @@ pub fn review(cx: &mut Context, reading: &Reading, checks: &'static Checks, grou
                 argument.limit = argument.limit.max(Some(Limit::UnknownOrder));
             }
         }
-        for together in arguments.chunks_mut(MAX_ARGUMENTS) {
-            reviewer.arguments(cx, group.program, together);
+        let review = |cx: &mut Context, arguments: &mut [Argument]| {
+            for together in arguments.chunks_mut(MAX_ARGUMENTS) {
+                reviewer.arguments(cx, group.program, together);
+            }
+        };
+        let first = cx.review.diagnostics.len();
+        review(cx, &mut arguments);
+        if limit_emptied(&mut arguments, &places) {
+            cx.review.diagnostics.truncate(first);
+            arguments.iter_mut().for_each(|argument| argument.fix = None);
+            review(cx, &mut arguments);
         }
         for (argument, place) in arguments.iter().zip(&places) {
             let Some(fix) = &argument.fix else { continue };
@@ -86,6 +98,29 @@ pub fn review(cx: &mut Context, reading: &Reading, checks: &'static Checks, grou
             }
         }
     }
+}
+
+/// Limits the fixes that leave no word in a list that needs one. Returns whether there are any.
+fn limit_emptied(arguments: &mut [Argument], places: &[Place]) -> bool {
+    let mut has_any = false;
+    let mut start = 0;
+    for of_list in places.chunk_by(|a, b| std::ptr::eq(a.list, b.list)) {
+        let own = &mut arguments[start..start + of_list.len()];
+        start += of_list.len();
+        let is_removed = |argument: &Argument| {
+            argument
+                .fix
+                .as_ref()
+                .is_some_and(|fix| fix.change == ArgumentChange::Remove)
+        };
+        if of_list[0].list.needs_word && own.iter().all(is_removed) {
+            has_any = true;
+            for argument in own {
+                argument.limit = argument.limit.max(Some(Limit::EmptiedVariable));
+            }
+        }
+    }
+    has_any
 }
 
 fn read<'g>(cx: &Context, reading: &Reading, reviewer: Reviewer, group: &'g Group) -> (Vec<Argument>, Vec<Place<'g>>) {

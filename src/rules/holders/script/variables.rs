@@ -3,11 +3,11 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::lists::{Form, Group, List};
-use crate::rules::args::command::component_of_variable;
+use crate::rules::args::command::{base_name, component_of_variable, is_usual_variable, is_variable_of_kubeadm};
 use crate::rules::args::gate::GATES_FLAG;
 use crate::rules::args::review::Program;
 use crate::rules::limits::Limit;
-use crate::syntax::shell::{Grammar, Reading, Reference, WordId};
+use crate::syntax::shell::{Grammar, Reading, Reference, Role, WordId, name_length};
 use crate::syntax::stand_in;
 use crate::syntax::text::{self, Span};
 
@@ -33,6 +33,8 @@ struct Reader {
     offset: usize,
     /// It does something else if the variable is empty.
     tests: bool,
+    /// It stands in a message, which nothing reads.
+    is_printed: bool,
 }
 
 /// The assignments from one that starts afresh to the next that does so after the variable was read. Functions often
@@ -55,6 +57,13 @@ struct Variable {
     is_shared: bool,
     /// It may hold a value with flags after it.
     hides_flags: bool,
+    /// Some `+=` joins its text to the word before.
+    is_extended: bool,
+    is_indexed: bool,
+    /// It holds the value of `--feature-gates`.
+    holds_gates: bool,
+    /// The variables whose values become part of its own.
+    parts: HashSet<String>,
 }
 
 /// A list, and the variable that holds it.
@@ -90,7 +99,7 @@ pub fn group(reading: &mut Reading, starts: Vec<Group>, assignments: Vec<Assignm
         let mut has_variables = start.has_variables;
         for list in &mut start.lists {
             list.limit = list.limit.max(follower.hides_flags(list).then_some(Limit::SplitValue));
-            has_variables |= follower.follow_list(start.program, list);
+            has_variables |= follower.follow_list(start.program, list, None);
         }
         if has_variables {
             follower.held.extend(start.lists.into_iter().map(|list| Held {
@@ -112,8 +121,8 @@ pub fn group(reading: &mut Reading, starts: Vec<Group>, assignments: Vec<Assignm
         variable,
     }) = follower.held.get(next)
     {
-        if variable.is_some() {
-            follower.follow_list(*program, &list.clone());
+        if let Some(holder) = variable.clone() {
+            follower.follow_list(*program, &list.clone(), Some(&holder));
         }
         next += 1;
     }
@@ -126,19 +135,24 @@ fn variables(reading: &Reading, mut assignments: Vec<Assignment>) -> HashMap<Str
     for assignment in &assignments {
         variables.entry_ref(&assignment.name).or_default();
     }
+    let messages = messages(reading);
     let lines = text::lines(reading.source()).filter(|(_, line)| !line.trim_start().starts_with('#'));
     for (line_start, line) in lines {
         for (at, _) in line.match_indices('$') {
             if let Some(reference) = Reference::at_start(&line[at..])
                 && let Some(variable) = variables.get_mut(reference.name)
             {
+                let offset = line_start + at;
+                let next = messages.partition_point(|message| message.start <= offset);
                 variable.readers.push(Reader {
-                    offset: line_start + at,
+                    offset,
+                    is_printed: messages[..next].last().is_some_and(|message| message.contains(&offset)),
                     tests: !reference.is_plain(),
                 });
             }
         }
     }
+    note_uses_by_name(reading, &mut variables);
     assignments.sort_by_key(|assignment| assignment.span_in_file.start);
     for assignment in assignments {
         let variable = variables.entry_ref(&assignment.name).or_default();
@@ -146,6 +160,14 @@ fn variables(reading: &Reading, mut assignments: Vec<Assignment>) -> HashMap<Str
             let value = &reading.value(word)[start..];
             let starts_with_value = value.starts_with(|c: char| c.is_alphanumeric() || c == '/');
             variable.hides_flags |= starts_with_value && value.contains(" -");
+            let last = variable.lives.last().and_then(|life| life.assignments.last());
+            let ends_in_word = |last: &Assignment| match last.value {
+                Assigned::Text { word, start } => reading.value(word)[start..].ends_with(|c: char| !c.is_whitespace()),
+                Assigned::Words(_) => true,
+            };
+            let starts_in_word = value.starts_with(|c: char| !c.is_whitespace());
+            variable.is_extended |=
+                assignment.appends && starts_in_word && (value.starts_with(',') || last.is_some_and(ends_in_word));
         }
         let is_read_in = |span: Span| {
             let next = variable.readers.partition_point(|reader| reader.offset < span.start);
@@ -166,6 +188,52 @@ fn variables(reading: &Reading, mut assignments: Vec<Assignment>) -> HashMap<Str
     variables
 }
 
+/// Where the script prints a sentence for whoever runs it, in order.
+fn messages(reading: &Reading) -> Vec<Span> {
+    let top = reading.top();
+    let mut spans = Vec::new();
+    for command in top.script.commands.iter().filter(|command| !command.is_redirected) {
+        let values = command.words.iter().map(|word| top.value(*word));
+        let mut values = values.filter(|value| !["-n", "-e"].contains(value));
+        let (Some(program), Some(first)) = (values.next().map(base_name), values.next()) else {
+            continue;
+        };
+        let speaks = ["echo", "printf", "info", "debug", "warn"].contains(&program) || program.starts_with("log");
+        // A function that prints nothing but the variable returns it.
+        let is_sentence = first.starts_with(|c: char| !stand_in::is_unknown(c) && !"-%".contains(c));
+        if speaks && is_sentence && command.role == Role::Run {
+            let words = command
+                .words
+                .iter()
+                .filter(|word| !top.value(**word).contains(stand_in::EFFECT));
+            spans.extend(words.map(|word| reading.word_in_file(top.id(*word))));
+        }
+    }
+    spans.sort_by_key(|span| span.start);
+    spans
+}
+
+/// Finds `NAME[2]=`, `unset NAME[2]`, and a name that is kept to be read through another variable.
+fn note_uses_by_name(reading: &Reading, variables: &mut HashMap<String, Variable>) {
+    for layer in reading.layers() {
+        for command in &layer.script.commands {
+            let is_declared =
+                ["export", "local", "declare", "typeset", "readonly", "unset"].contains(&layer.value(command.words[0]));
+            for (index, word) in command.words.iter().enumerate() {
+                let value = layer.value(*word);
+                let (name, rest) = value.split_at(name_length(value));
+                if let Some(variable) = variables.get_mut(name) {
+                    variable.is_indexed |= rest.starts_with('[');
+                    variable.is_shared |= rest.is_empty() && index > 0 && !is_declared && name.contains('_');
+                }
+                if let Some(variable) = rest.strip_prefix('=').and_then(|name| variables.get_mut(name)) {
+                    variable.is_shared = true;
+                }
+            }
+        }
+    }
+}
+
 impl Follower<'_> {
     /// Whether the shell may split some flag's value into further flags.
     fn hides_flags(&self, list: &List) -> bool {
@@ -177,7 +245,7 @@ impl Follower<'_> {
     }
 
     /// Returns whether the list reads a variable that the script assigns.
-    fn follow_list(&mut self, program: Program, list: &List) -> bool {
+    fn follow_list(&mut self, program: Program, list: &List, holder: Option<&str>) -> bool {
         let mut has_variables = false;
         let mut follows_gates_flag = false;
         for &word in &list.words {
@@ -192,6 +260,7 @@ impl Follower<'_> {
                 continue;
             };
             let is_split = self.reading.word(word).is_split;
+            let is_joined = form == Form::Words && value.chars().count() > 1;
             for unknown in self.reading.unknowns(word).collect::<Vec<_>>() {
                 let Some(reference) = Reference::at_start(&unknown.text) else {
                     continue;
@@ -200,6 +269,9 @@ impl Follower<'_> {
                     continue;
                 };
                 has_variables = true;
+                variable.is_extended |= is_joined;
+                variable.holds_gates |= form == Form::Gates;
+                variable.is_shared |= list.needs_word && holder.is_none();
                 // An emptied variable must leave no word among words, and one after an option.
                 variable.is_shared |= match form {
                     Form::Gates => is_value_word && is_split,
@@ -212,6 +284,9 @@ impl Follower<'_> {
                     .take_while(|reader| reader.offset < span.end);
                 variable.followed.extend(inside.map(|reader| reader.offset));
                 self.follow_variable(program, reference.name, span.start, Some(form));
+                if let Some(holder) = holder.and_then(|name| self.variables.get_mut(name)) {
+                    holder.parts.insert(reference.name.to_owned());
+                }
             }
         }
         has_variables
@@ -236,10 +311,9 @@ impl Follower<'_> {
             let limit = assignment.limit.max((!is_first).then_some(Limit::OtherComponent));
             let list = match assignment.value {
                 Assigned::Text { word, start } if form == Some(Form::Gates) => List {
-                    words: vec![word],
                     start,
                     form: Form::Gates,
-                    limit,
+                    ..List::of_words(vec![word], limit)
                 },
                 Assigned::Text { word, start } => {
                     let words = self.reading.open(word, start, Grammar::Arguments).arguments();
@@ -260,9 +334,7 @@ impl Follower<'_> {
     }
 
     fn into_groups(self) -> Vec<Group> {
-        let variables = self.variables.iter();
-        let doubted = variables.filter(|(name, variable)| variable.has_other_readers(name));
-        let doubted: HashSet<&String> = doubted.map(|(name, _)| name).collect();
+        let limits = limits(&self.variables);
         let mut groups: Vec<Group> = Vec::new();
         for Held {
             program,
@@ -270,8 +342,9 @@ impl Follower<'_> {
             variable,
         } in self.held
         {
-            if variable.is_some_and(|name| doubted.contains(&name)) {
-                list.limit = list.limit.max(Some(Limit::SharedVariable));
+            if let Some((name, variable)) = variable.and_then(|name| self.variables.get_key_value(&name)) {
+                list.limit = list.limit.max(limits.get(name.as_str()).copied());
+                list.needs_word = variable.followed.is_empty() && !is_variable_of_kubeadm(name);
             }
             match groups.iter_mut().find(|group| group.program == program) {
                 Some(group) => group.lists.push(list),
@@ -286,12 +359,40 @@ impl Follower<'_> {
     }
 }
 
+/// What holds back a fix in each variable. Whatever reads a variable reads its parts too.
+fn limits(variables: &HashMap<String, Variable>) -> HashMap<&str, Limit> {
+    let own = variables
+        .iter()
+        .filter_map(|(name, variable)| Some((name.as_str(), variable.limit(name)?)));
+    let mut waiting: Vec<(&str, Limit)> = own.collect();
+    let mut limits = HashMap::new();
+    while let Some((name, limit)) = waiting.pop() {
+        if limits.get(name).is_none_or(|known| *known < limit) {
+            limits.insert(name, limit);
+            let parts = variables.get(name).into_iter().flat_map(|variable| &variable.parts);
+            waiting.extend(parts.map(|part| (part.as_str(), limit)));
+        }
+    }
+    limits
+}
+
 impl Variable {
-    fn has_other_readers(&self, name: &str) -> bool {
-        // Whoever reads one that is named after a component passes it on to that component.
+    fn limit(&self, name: &str) -> Option<Limit> {
         let is_named = component_of_variable(name).is_some();
-        let is_other = |reader: &Reader| reader.tests || !is_named && !self.followed.contains(&reader.offset);
+        let is_other = |reader: &Reader| {
+            reader.tests || !(is_named && reader.is_printed) && !self.followed.contains(&reader.offset)
+        };
         let mut assignments = self.lives.iter().flat_map(|life| &life.assignments);
-        self.is_shared || self.readers.iter().any(is_other) || !is_named && assignments.any(|one| one.is_exported)
+        // Whoever inherits one that is named after a component passes it on to that component.
+        let is_inherited = !is_named && assignments.any(|one| one.is_exported);
+        if self.is_indexed {
+            Some(Limit::IndexedVariable)
+        } else if self.is_extended && !self.holds_gates {
+            Some(Limit::ExtendedVariable)
+        } else if self.is_shared || is_inherited || self.readers.iter().any(is_other) {
+            Some(Limit::SharedVariable)
+        } else {
+            (self.followed.is_empty() && !is_usual_variable(name)).then_some(Limit::UnknownVariable)
+        }
     }
 }

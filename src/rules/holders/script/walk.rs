@@ -122,7 +122,9 @@ impl Walker<'_, '_> {
             self.command(layer, command, place);
         }
         for here in &layer.script.here_documents {
-            if !self.reading.holds_yaml(layer, here) {
+            let text = layer.value(here.word).trim_start();
+            let is_help = text.starts_with("Usage") || text.starts_with("usage");
+            if !here.is_comment && !is_help && !self.reading.holds_yaml(layer, here) {
                 self.open(layer.id(here.word), 0, Grammar::guess(layer.value(here.word)), place);
             }
         }
@@ -343,7 +345,14 @@ impl Walker<'_, '_> {
             };
             let (component, list) = if option == EXTRA_ARGUMENTS {
                 let words = self.reading.open(value, start, Grammar::Arguments).arguments();
-                (Component::Kubelet, List::of_words(words, self.limit_of_string(value)))
+                // Without quotes, an emptied variable leaves the option the next word for its value.
+                let is_variable = self.reading.value(value).starts_with(stand_in::is_unknown);
+                let is_bare = value != word && is_variable && self.reading.word(value).is_split;
+                let list = List {
+                    needs_word: is_bare,
+                    ..List::of_words(words, self.limit_of_string(value))
+                };
+                (Component::Kubelet, list)
             } else if let Some(component) = option.strip_prefix("--").and_then(component_of_k3s_key) {
                 let option = (value != word).then_some(word);
                 let list = List {

@@ -1,0 +1,121 @@
+//! The strings of one document, such as cloud-init's files and commands, or a playbook's tasks.
+
+use hashbrown::{HashMap, HashSet};
+
+use super::flow::{Commands, Written};
+use super::index::{Change, Readers, file_name};
+use super::programs::EDITORS;
+use super::terms;
+use crate::rules;
+use crate::syntax::shell;
+use crate::syntax::yaml::{Id, Tree};
+use crate::units::draft::{Fault, Owners};
+
+/// How the keys end that hold commands, in small letters.
+const COMMAND_KEYS: [&str; 10] = [
+    "cmd", "command", "commands", "shell", "script", "run", "raw", "args", "argv", ".sh",
+];
+const CONDITION_KEYS: [&str; 5] = ["when", "failed_when", "changed_when", "until", "that"];
+
+/// A string that fixes have changed.
+pub struct EditedString {
+    pub node: Id,
+    pub old: String,
+    pub owners: Owners,
+}
+
+pub fn faults_of_strings(tree: &Tree, edited: &[EditedString]) -> Vec<Fault> {
+    if edited.is_empty() {
+        return Vec::new();
+    }
+    let old: HashMap<Id, &str> = edited.iter().map(|one| (one.node, one.old.as_str())).collect();
+    let mut readers = Readers::default();
+    let mut written: HashMap<Id, Vec<Written>> = HashMap::new();
+    tree.walk(tree.root(), &mut |slot| {
+        let node = tree.value(slot);
+        if let Some(text) = old.get(&node).copied().or_else(|| tree.str(node)) {
+            written.insert(node, add_string(&mut readers, tree, node, text));
+        } else if tree.is_list(node) {
+            add_words(&mut readers, tree, node);
+        }
+        true
+    });
+    let fault = |string: &EditedString| {
+        let change = Change {
+            old: &string.old,
+            new: tree.str(string.node)?,
+            owners: &string.owners,
+        };
+        let changed: HashSet<&str> = terms::changed_lines(change.old, change.new).into_iter().collect();
+        let of_text = |text: &Written| {
+            let old = &change.old[text.span.clone()];
+            let is_changed =
+                changed.len() == 1 && !change.old.contains('\n') || old.lines().any(|line| changed.contains(line));
+            text.fault(&readers, Change { old, ..change }).filter(|_| is_changed)
+        };
+        let of_file = file_of(tree, string.node).and_then(|file| readers.of_file(&file, change));
+        of_file
+            .or_else(|| written.get(&string.node)?.iter().find_map(of_text))
+            .or_else(|| readers.of_terms(change))
+    };
+    edited.iter().filter_map(fault).collect()
+}
+
+/// The file that a string is written to or looked for in.
+fn file_of(tree: &Tree, string: Id) -> Option<String> {
+    let path = ["path", "dest"]
+        .into_iter()
+        .find_map(|key| rules::field_beside(tree, string, key));
+    Some(file_name(tree.str(path?)?))
+}
+
+fn add_string(readers: &mut Readers, tree: &Tree, node: Id, text: &str) -> Vec<Written> {
+    let key = tree
+        .keys_above(node)
+        .into_iter()
+        .rfind(|key| !key.is_empty())
+        .unwrap_or_default();
+    let reader = format!("`{key}`");
+    let is_pattern = rules::is_pattern(tree, node);
+    if is_pattern || CONDITION_KEYS.contains(&key) {
+        readers.mention(terms::mentioned(text), &reader);
+    }
+    if is_pattern || ["content", "line", "block"].contains(&key) {
+        let appends = rules::field_beside(tree, node, "append").is_some_and(|value| tree.bool(value) != Some(false));
+        match file_of(tree, node) {
+            Some(file) if is_pattern => readers.replace_in(&file, text, &reader),
+            Some(file) if (appends || key != "content") && terms::continues_document(text) => {
+                readers.uses(&file).extender.get_or_insert(format!("Another `{key}`"));
+            }
+            _ => {}
+        }
+    }
+    let key = key.to_lowercase();
+    if text.starts_with("#!") || text.contains(' ') && COMMAND_KEYS.iter().any(|end| key.ends_with(end)) {
+        return add_script(readers, text);
+    }
+    Vec::new()
+}
+
+/// A command may be given as a list of its words.
+fn add_words(readers: &mut Readers, tree: &Tree, list: Id) {
+    let mut words = tree
+        .slots(list)
+        .iter()
+        .filter_map(|slot| tree.str(tree.value(*slot)))
+        .peekable();
+    let is_editor = |word: &&str| {
+        EDITORS.contains(&word.rsplit('/').next().unwrap_or(word)) || ["sudo", "sh", "bash"].contains(word)
+    };
+    if words.peek().is_some_and(is_editor) {
+        add_script(readers, &words.map(shell::quoted).collect::<Vec<_>>().join(" "));
+    }
+}
+
+fn add_script(readers: &mut Readers, text: &str) -> Vec<Written> {
+    readers.add_commands(Commands {
+        text,
+        script: &shell::split(text),
+        may_be_prose: false,
+    })
+}

@@ -1,0 +1,180 @@
+//! A fix in a script is safe only if nothing else reads, extends or tests what it changes.
+
+use crate::support::Repo;
+
+/// Short names for the texts that the scripts below hold.
+const TEXTS: [(&str, &str); 4] = [
+    ("@OLD", "--logtostderr=true"),
+    ("@GATE", "--feature-gates=CSIMigration=true"),
+    (
+        "@JOIN",
+        "<<EOF\napiVersion: kubeadm.k8s.io/v1beta2\nkind: JoinConfiguration\nnodeRegistration:\n  kubeletExtraArgs:\n    \
+         max-pods: LIMIT\nEOF",
+    ),
+    (
+        "@ROLE",
+        "<<EOF\napiVersion: rbac.authorization.k8s.io/v1beta1\nkind: Role\nmetadata:\n  name: a\nrules: []\nEOF",
+    ),
+];
+const CLOUD_INIT: &str = "#cloud-config\nwrite_files:\n- path: /etc/join.yaml\n  content: |\n    \
+    apiVersion: kubeadm.k8s.io/v1beta2\n    kind: JoinConfiguration\n    nodeRegistration:\n      kubeletExtraArgs:\n        \
+    max-pods: LIMIT\n";
+
+fn spelled(text: &str) -> String {
+    let text = TEXTS
+        .iter()
+        .fold(text.to_owned(), |text, (name, long)| text.replace(name, long));
+    format!("{text}\n")
+}
+
+/// The texts that `fix` changes, and those that it leaves.
+fn fix_each(ending: &str, texts: &[String], options: &str) -> (Vec<String>, Vec<String>) {
+    let names: Vec<String> = (0..texts.len()).map(|index| format!("{index}.{ending}")).collect();
+    let files: Vec<(&str, &str)> = names.iter().zip(texts).map(|(name, text)| (&**name, &**text)).collect();
+    let repo = Repo::new(&files);
+    repo.findings(&format!("fix --target 1.34 {options}"));
+    let (changed, left): (Vec<_>, Vec<_>) = files.iter().partition(|(name, text)| repo.read(name) != *text);
+    let texts = |files: Vec<&(&str, &str)>| files.iter().map(|(_, text)| (*text).to_owned()).collect();
+    (texts(changed), texts(left))
+}
+
+fn assert_unsafe(ending: &str, texts: &[String]) {
+    let (changed, _) = fix_each(ending, texts, ".");
+    assert!(changed.is_empty(), "called safe: {changed:#?}");
+    let (_, left) = fix_each(ending, texts, "--unsafe-fixes .");
+    assert!(left.is_empty(), "not fixed at all: {left:#?}");
+}
+
+fn assert_safe(ending: &str, texts: &[String]) {
+    let (_, left) = fix_each(ending, texts, ".");
+    assert!(left.is_empty(), "held back: {left:#?}");
+}
+
+#[test]
+fn a_manifest_that_the_script_goes_on_with_is_held_back() {
+    let scripts = [
+        "cat >j.yaml @JOIN\necho '    v: x' >>j.yaml",
+        "cat >j.yaml @JOIN\ncat more.txt >>./j.yaml",
+        "F=/etc/j.yaml\nsudo tee \"$F\" @JOIN\necho \"$MORE\" | sudo tee -a /etc/j.yaml",
+        "cat >j.yaml @JOIN\nsudo sh -c 'more >>j.yaml'",
+        "cat >j.yaml @JOIN\n{ more; } >>j.yaml",
+        "cat >j.yaml @JOIN\ncat j.yaml more >all.yaml",
+        "cat >j.yaml @JOIN\nmv j.yaml k.yaml\nprintf '    v: x\\n' >>k.yaml",
+        "cat >j.yaml @JOIN\nsed -i '$a\\    v: x' j.yaml",
+        "cat >j.yaml @JOIN\nsed -i 's/max-pods.*/x/' j.yaml",
+        "cat >j.yaml @JOIN\n./tune.py j.yaml",
+        "cat >j.yaml @JOIN\nfor f in j.yaml; do yq -i . $f; done",
+        "ssh node 'cat >j.yaml' @JOIN\nssh node 'more >>j.yaml'",
+        "{\ncat @JOIN\ncat more\n} >j.yaml",
+        "{\ncat @JOIN\nmore\n} >j.yaml",
+        "(\ncat @JOIN\n) | sed 3d",
+        "make() {\ncat @JOIN\n}\nmake >j.yaml\necho \"$MORE\" >>j.yaml",
+        "make() {\ncat @JOIN\n}\n{ make; echo \"$MORE\"; } >j.yaml",
+        "function make {\ncat @JOIN\n}\nmake | head -n 5",
+        "TEXT=$(cat @JOIN\n)\nTEXT+=$'\\n    v: x'",
+        "TEXT=$(cat @JOIN\n)\necho \"$TEXT\" >j.yaml\nmore >>j.yaml",
+        "read -rd '' TEXT @JOIN\nTEXT=\"$TEXT$MORE\"\necho \"$TEXT\" >j.yaml",
+        "cat - more >j.yaml @JOIN",
+    ];
+    assert_unsafe("sh", &scripts.map(spelled));
+}
+
+#[test]
+fn a_variable_that_is_more_than_passed_on_is_held_back() {
+    let scripts = [
+        "A=@GATE\nA+=,AllBeta=true\nkubelet $A",
+        "A=@GATE\nB=,AllBeta=true\nkubelet $A$B",
+        "KUBELET_ARGS=@GATE\nkubelet $KUBELET_ARGS,AllBeta=true",
+        "KUBELET_ARGS=@OLD\n[ -z \"$KUBELET_ARGS\" ] && exit\nkubelet $KUBELET_ARGS",
+        "A=@OLD\nB=\"$A\"\n[ -z \"$B\" ] && exit\nkubelet $B",
+        "KUBELET_EXTRA_ARGS=@OLD\nbootstrap.sh --kubelet-extra-args $KUBELET_EXTRA_ARGS --x y",
+        "KUBELET_ARGS='--v=2 @OLD'\nkubelet $KUBELET_ARGS\nother $KUBELET_ARGS",
+        "KUBELET_ARGS='--v=2 @OLD'\nname=KUBELET_ARGS\nother ${!name}",
+        "KUBELET_MONITOR_ARGS='--v=2 @OLD'",
+        "KUBELET_LOG_ARGS=@OLD",
+        "A=(@OLD --v=2)\nunset 'A[1]'\nkubelet \"${A[@]}\"",
+    ];
+    assert_unsafe("sh", &scripts.map(spelled));
+}
+
+#[test]
+fn a_term_that_something_looks_for_is_held_back() {
+    let scripts = [
+        "echo 'KUBELET_EXTRA_ARGS=@OLD' >env\ngrep -q true env",
+        "echo 'KUBELET_EXTRA_ARGS=@GATE' | sed 's/$/,AllBeta=true/' >env",
+        "echo -n 'KUBELET_EXTRA_ARGS=@GATE' >env\necho ,AllBeta=true >>env",
+        "kubelet @OLD &\nps ax | grep logtostderr",
+        "kubelet @OLD &\npkill -f 'kubelet.*logtostderr'",
+        "kubectl apply -f - @ROLE\nkubectl get roles.v1beta1.rbac.authorization.k8s.io",
+        "kubectl apply -f - @ROLE\nURL=$HOST/apis/rbac.authorization.k8s.io/v1beta1/roles",
+    ];
+    assert_unsafe("sh", &scripts.map(spelled));
+}
+
+#[test]
+fn a_branch_for_some_versions_is_held_back() {
+    let scripts = [
+        "if (( MINOR < 26 )); then kubelet @OLD; fi",
+        "if a; then :; elif [[ $K8S_VERSION == v1.25* ]]; then :; else kubelet @OLD; fi",
+        "case $KUBE_VERSION in\n1.25*) kubelet @OLD ;;\nesac",
+        "version_lt \"$V\" 1.26 && A+=(@OLD)\nkubelet \"${A[@]}\"",
+        "kubectl api-versions | grep -q rbac || kubectl apply -f - @ROLE",
+        "start() {\n[ $MINOR -ge 26 ] && return\nkubelet @OLD\n}",
+        "if [ $MINOR -lt 26 ]; then OLD=1; fi\nif [ -n \"$OLD\" ]; then kubelet @OLD; fi",
+    ];
+    assert_unsafe("sh", &scripts.map(spelled));
+}
+
+#[test]
+fn a_text_that_is_used_whole_is_fixed() {
+    let scripts = [
+        "cat >j.yaml @JOIN\nchmod 600 j.yaml\nsudo kubeadm join --config j.yaml | tee log\nrm j.yaml",
+        "cat >j.yaml @JOIN\nsed -i \"s/LIMIT/$N/\" j.yaml\ncat j.yaml\necho \"  note: see j.yaml\"",
+        "cat >r.yaml @ROLE\necho --- >>r.yaml\ncat >>r.yaml @ROLE\n$KUBECTL apply -f r.yaml",
+        "make() {\ncat @ROLE\n}\nmake | kubectl apply -f -\nkubectl get roles | grep a",
+        "cat @ROLE\necho done",
+        "echo 'KUBELET_EXTRA_ARGS=@OLD' >/etc/default/kubelet\necho A=b >>/etc/default/kubelet\nsystemctl restart kubelet",
+        "KUBELET_ARGS=@OLD\necho \"Starting with $KUBELET_ARGS\"\nkubelet $KUBELET_ARGS",
+        "KUBELET_EXTRA_ARGS=@OLD",
+        "A=\nA+='@OLD '\nA+='--v=2 '\nkubelet $A",
+        "A=@OLD\nbootstrap.sh --kubelet-extra-args \"$A\"",
+        "if [ $MINOR -lt 26 ]; then echo old; fi\nkubelet @OLD",
+        "if [ -z \"$KUBE_VERSION\" ]; then exit 1; else kubelet @OLD; fi",
+        "ip netns exec node kubelet @OLD",
+        "start-stop-daemon --start --exec /usr/bin/kubelet -- @OLD",
+    ];
+    assert_safe("sh", &scripts.map(spelled));
+}
+
+#[test]
+fn the_commands_of_a_document_read_its_files() {
+    let with = |rest: &str| format!("{CLOUD_INIT}{rest}\n");
+    let held = [
+        "runcmd:\n- sed -i 's/max-pods.*/x/' /etc/join.yaml",
+        "runcmd:\n- [sed, -i, 5d, /etc/join.yaml]",
+        "runcmd:\n- [sh, -c, 'more >>/etc/join.yaml']",
+        "- path: /etc/join.yaml\n  append: true\n  content: '    v: x'",
+    ];
+    assert_unsafe("yaml", &held.map(with));
+    let whole = "runcmd:\n- sed -i s/LIMIT/9/ /etc/join.yaml\n- kubeadm join --config /etc/join.yaml";
+    assert_safe("yaml", &[with(whole)]);
+    let task = "- shell: kubelet @OLD --v=2\n  when: kube_version is version('1.26', '<')";
+    assert_unsafe("yaml", &[spelled(task)]);
+}
+
+#[test]
+fn a_variable_is_not_safely_copied_into_a_selector() {
+    let script = "kubectl apply -f - <<EOF\napiVersion: apps/v1beta2\nkind: Deployment\nmetadata: {name: a}\nspec:\n  \
+        template:\n    metadata:\n      labels: {build: $BUILD}\n    spec: {containers: [{name: a, image: b}]}\nEOF";
+    assert_unsafe("sh", &[spelled(script)]);
+}
+
+#[test]
+fn what_is_only_looked_for_or_commented_out_is_no_finding() {
+    let tasks = "- lineinfile: {path: env, state: absent, line: 'KUBELET_EXTRA_ARGS=--v=2 @OLD'}\n\
+        - replace: {path: env, regexp: 'KUBELET_EXTRA_ARGS=\"@OLD '}";
+    let script = ": <<'OFF'\nkubelet @OLD\nOFF";
+    let repo = Repo::new(&[("play.yaml", &spelled(tasks)), ("a.sh", &spelled(script))]);
+    let findings = repo.findings("check --target 1.34 .");
+    assert!(findings.is_empty(), "{findings:?}");
+}
