@@ -75,6 +75,10 @@ fn a_manifest_that_the_script_goes_on_with_is_held_back() {
         "TEXT=$(cat @JOIN\n)\necho \"$TEXT\" >j.yaml\nmore >>j.yaml",
         "read -rd '' TEXT @JOIN\nTEXT=\"$TEXT$MORE\"\necho \"$TEXT\" >j.yaml",
         "cat - more >j.yaml @JOIN",
+        "cat >j.yaml @JOIN\nsed -i 5d *.yaml",
+        "cat >j.yaml @JOIN\npython3 -c 'edit(\"j.yaml\")'",
+        "cat >j.yaml @JOIN\nwhile read line; do :; done <j.yaml",
+        "write j.yaml @JOIN",
     ];
     assert_unsafe("sh", &scripts.map(spelled));
 }
@@ -92,6 +96,8 @@ fn a_variable_that_is_more_than_passed_on_is_held_back() {
         "KUBELET_ARGS='--v=2 @OLD'\nname=KUBELET_ARGS\nother ${!name}",
         "KUBELET_MONITOR_ARGS='--v=2 @OLD'",
         "KUBELET_LOG_ARGS=@OLD",
+        "A=(kubelet @OLD --v=1)\nA[2]=--v=2\n\"${A[@]}\"",
+        "A=--kubelet-arg=logtostderr=true\n[ -n \"$A\" ] && k3s server $A",
         "A=(@OLD --v=2)\nunset 'A[1]'\nkubelet \"${A[@]}\"",
     ];
     assert_unsafe("sh", &scripts.map(spelled));

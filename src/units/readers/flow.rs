@@ -169,7 +169,11 @@ impl<'f> Follower<'f> {
             }
         }
         for input in pipeline.redirections.iter().filter(|one| one.operator == "<") {
-            stream.sources.push(self.file(input.word));
+            let file = self.file(input.word);
+            if pipeline.commands.is_empty() {
+                self.readers.uses(&file).unknown_reader.get_or_insert(GROUP.to_owned());
+            }
+            stream.sources.push(file);
             stream.is_opaque = true;
         }
         for command in &pipeline.commands {
@@ -263,6 +267,9 @@ impl<'f> Follower<'f> {
         for source in &stream.sources {
             self.readers.copy(source, file);
         }
+        if let Some((_, ending)) = file.rsplit_once('.') {
+            self.readers.copy(file, &format!("*.{ending}"));
+        }
         self.targets.push(file.to_owned());
         let spelled = stream.text.as_ref().filter(|_| !stream.is_opaque);
         if appends && spelled.is_none_or(|(text, _)| terms::continues_document(text)) {
@@ -300,7 +307,11 @@ impl<'f> Follower<'f> {
         if how == Use::Ignores {
             self.assignments(command, &all);
         }
-        self.mentions(&all, how, &reader);
+        // A filter that is piped a text of the script's own reads nothing else.
+        let has_own_text = stream.text.is_some() && stream.sources.len() == 1 && !stream.is_consumed;
+        if !(has_own_text && matches!(how, Use::Replaces | Use::Filters)) {
+            self.mentions(&all, how, &reader);
+        }
         let is_script = |at: &usize| is_given_to_shell(&all, *at) || splits_again && all[*at].contains(' ');
         if let Some(at) = (0..all.len()).find(is_script) {
             for target in self.inner_script(all[at]) {
@@ -336,6 +347,10 @@ impl<'f> Follower<'f> {
                 stream.is_opaque |= stream.text.is_none();
                 if !self.commands.may_be_prose {
                     for file in &files {
+                        // It may write what it is piped there.
+                        if let Some((_, text)) = stream.text.as_ref().filter(|_| file.contains(['.', '/'])) {
+                            self.readers.copy(text, file);
+                        }
                         self.readers.uses(file).unknown_reader.get_or_insert(reader.clone());
                     }
                 }
@@ -395,6 +410,23 @@ impl<'f> Follower<'f> {
     fn filter(&mut self, how: Use, words: &[&str], files: Vec<String>, stream: &mut Stream, reader: String) {
         if stream.is_consumed {
             return;
+        }
+        if ["python", "perl", "ruby"]
+            .iter()
+            .any(|name| base_name(words[0]).starts_with(name))
+        {
+            let piped = stream.text.as_ref().map(|(text, _)| text.as_str());
+            let strings = words
+                .iter()
+                .copied()
+                .chain(piped)
+                .flat_map(|code| code.split(['"', '\'']));
+            for path in strings.filter(|string| string.contains(['.', '/']) && !string.contains(char::is_whitespace)) {
+                self.readers
+                    .uses(&file_name(path))
+                    .unknown_reader
+                    .get_or_insert(reader.clone());
+            }
         }
         if stream.sources.is_empty() {
             stream.is_opaque = !words

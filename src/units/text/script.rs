@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::here_documents::HereDocuments;
 use super::surroundings;
 use crate::diagnostic::{Applicability, Diagnostic, DiagnosticId, FileId, Operation, Reason};
-use crate::rules::{self, Scope};
+use crate::rules::{self, Limit, Scope};
 use crate::syntax::shell::{self, Change, Flaw, Reading, WordChange};
 use crate::units::draft::{Draft, Fault, OwnedEdit, Owners, UNWRITABLE, all_owners};
 use crate::units::reviewer::Reviewer;
@@ -34,8 +34,11 @@ pub(super) fn propose(reviewer: &Reviewer, file: FileId, script: &str, scope: &S
     draft.notes.absorb(cx.review.notes);
     let first_edit = draft.edits.len();
     HereDocuments::new(reviewer, file, &reading).propose(scope, edits, draft);
-    let faults = surroundings::faults(&reading, &draft.edits[first_edit..]);
-    draft.faults.extend(faults);
+    // No fix in a template is safe anyway, and its own lines would be taken for commands.
+    if scope.limit != Some(Limit::Template.reason()) {
+        let faults = surroundings::faults(&reading, &draft.edits[first_edit..]);
+        draft.faults.extend(faults);
+    }
 }
 
 /// A variable that two components are given is reviewed for each, and only the first can have a fix.

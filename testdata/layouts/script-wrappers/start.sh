@@ -14,6 +14,6 @@ on_node "kubelet --logtostderr=true"
 # These are not.
 sudo -u kubelet backup --logtostderr=true
 kubectl logs kube-proxy --logtostderr=true
-pkill -f "kubelet --logtostderr=true"
+pkill -f "kubelet --network-plugin=cni"
 echo "Run kubelet --logtostderr=true"
 say the kubelet --logtostderr=true flag is gone

@@ -171,10 +171,15 @@ fn copy_stable_labels(rewrite: &mut Rewrite, spec: Id, labels: Id) -> SelectorLa
         }
         chosen.has_variable |= tree
             .str(tree.value(label))
-            .is_some_and(|value| value.contains('$') && !name.contains(value));
+            .is_some_and(|value| is_variable(value) && !name.contains(value));
         chosen.copies.extend(tree.copy(label));
     }
     chosen
+}
+
+/// A command's output is never copied, which whoever reads the script sees to.
+fn is_variable(label: &str) -> bool {
+    label.contains('$') && !label.contains("$(") && !label.contains("RANDOM")
 }
 
 fn explain_selector(rewrite: &mut Rewrite, labels: &SelectorLabels) {

@@ -1,5 +1,6 @@
 //! Shell scripts, systemd units and environment files.
 
+mod inspected;
 mod lists;
 mod unread;
 mod variables;

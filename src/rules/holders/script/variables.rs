@@ -188,6 +188,12 @@ fn variables(reading: &Reading, mut assignments: Vec<Assignment>) -> HashMap<Str
     variables
 }
 
+/// Whether a word is made of variables, with at most more entries for their last flag after them.
+fn may_hold_flags(word: &str) -> bool {
+    let rest = word.trim_start_matches(stand_in::is_unknown);
+    rest.is_empty() || rest.starts_with(',')
+}
+
 /// Where the script prints a sentence for whoever runs it, in order.
 fn messages(reading: &Reading) -> Vec<Span> {
     let top = reading.top();
@@ -254,7 +260,7 @@ impl Follower<'_> {
             let is_value_word = std::mem::replace(&mut follows_gates_flag, after_gates_flag == Some(""));
             let form = if list.form == Form::Gates || after_gates_flag.is_some() || is_value_word {
                 Form::Gates
-            } else if list.form == Form::Words && value.chars().all(stand_in::is_unknown) {
+            } else if list.form == Form::Words && may_hold_flags(value) {
                 Form::Words
             } else {
                 continue;

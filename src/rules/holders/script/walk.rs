@@ -1,7 +1,8 @@
 //! Finds where a script starts a component, or hands arguments on to one.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
+use super::inspected;
 use super::lists::{Form, Group, List};
 use super::unread::Unread;
 use super::variables::{Assigned, Assignment};
@@ -72,6 +73,8 @@ struct Walker<'w, 'c> {
     found: Found,
     /// The variables that hold one word, which may be a program.
     programs: HashMap<String, String>,
+    /// Found when it is first asked for.
+    inspected: Option<HashSet<String>>,
 }
 
 pub fn walk(cx: &mut Context, reading: &mut Reading, checks: &'static Checks) -> Found {
@@ -82,6 +85,7 @@ pub fn walk(cx: &mut Context, reading: &mut Reading, checks: &'static Checks) ->
         checks,
         found: Found::default(),
         programs: HashMap::new(),
+        inspected: None,
     };
     let place = Place {
         run: Run::Surely,
@@ -156,6 +160,12 @@ impl Walker<'_, '_> {
         }
     }
 
+    /// The place of a command line that a variable holds.
+    fn held_in(&mut self, name: &str, place: Place) -> Place {
+        let inspected = self.inspected.get_or_insert_with(|| inspected::variables(self.reading));
+        place.limited(inspected.contains(name).then_some(Limit::SharedVariable))
+    }
+
     /// In HCL and JSON, what follows a string's last quote is no part of it.
     fn limit_of_string(&self, word: WordId) -> Option<Limit> {
         let written = &self.reading.source()[self.reading.word_in_file(word)];
@@ -196,7 +206,8 @@ impl Walker<'_, '_> {
             // Only its own commands get the variables of a unit.
             Role::Assignments => self.assignments(line, layer.grammar != Grammar::Unit, place),
             Role::Array { name, appends } => {
-                if !self.launch(line, place) && !self.carried(line, place) {
+                let held = self.held_in(name, place);
+                if !self.launch(line, held) && !self.carried(line, held) {
                     self.assign_words(name, *appends, &ids, place);
                 }
             }
@@ -398,7 +409,8 @@ impl Walker<'_, '_> {
             let words: Vec<&str> = value.split_whitespace().collect();
             let options = words.iter().filter_map(|word| word.split('=').next());
             if options.into_iter().any(command::carries_arguments) {
-                self.open(word, length, Grammar::Arguments, place);
+                let held = self.held_in(name, place);
+                self.open(word, length, Grammar::Arguments, held);
             } else if words.len() > 1 && Launch::read(&words).is_some_and(|_| !value.starts_with('-')) {
                 self.open(word, length, Grammar::Shell, place.at_best(Run::Perhaps));
             } else {
