@@ -386,7 +386,8 @@ impl Variable {
     fn limit(&self, name: &str) -> Option<Limit> {
         let is_named = component_of_variable(name).is_some();
         let is_other = |reader: &Reader| {
-            reader.tests || !(is_named && reader.is_printed) && !self.followed.contains(&reader.offset)
+            let is_harmless = self.followed.contains(&reader.offset) || is_named && reader.is_printed;
+            reader.tests || !is_harmless
         };
         let mut assignments = self.lives.iter().flat_map(|life| &life.assignments);
         // Whoever inherits one that is named after a component passes it on to that component.
