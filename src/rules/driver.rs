@@ -10,7 +10,7 @@ use super::objects::{FoundObject, Object, Survey, find_queries};
 use super::pod::PodTemplate;
 use super::scope::Shape;
 use super::version::ReviewedVersion;
-use super::{holders, registry};
+use super::{holders, pinned, registry};
 use crate::syntax::shell::Reading;
 use crate::syntax::yaml::{Id, Tree};
 
@@ -33,7 +33,10 @@ pub fn check_document(cx: &mut Context, tree: &mut Tree) {
     }
     for found in &survey.objects {
         cx.enter(tree, found.object.node, &found.object.kind);
+        let outer = cx.scope.pinned_to;
+        cx.scope.pinned_to = pinned::of_kind_cluster(tree, &found.object).or(outer);
         cx.limited(found.limit, |cx| check_found(cx, tree, checks, found));
+        cx.scope.pinned_to = outer;
         cx.leave();
         if is_deleted(cx, tree, found) {
             return;

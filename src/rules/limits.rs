@@ -9,7 +9,7 @@ pub enum Limit {
     RestartsPods,
     UnknownReader,
     PartOfObject,
-    /// A scheduler beside the cluster's own.
+    /// The component does not follow the cluster's version.
     OwnImage,
     /// The text is a template that kubelift does not render.
     Template,
@@ -71,7 +71,7 @@ impl Limit {
             ),
             Self::OwnImage => (
                 Unsafe,
-                "An upgrade of the cluster leaves this scheduler's image as it is, so raise that with the fix.",
+                "An upgrade of the cluster leaves the image that reads this as it is, so raise that with the fix.",
             ),
             Self::PartOfObject => (
                 Unsafe,

@@ -28,6 +28,7 @@ mod nested;
 mod notes;
 mod objects;
 mod page;
+mod pinned;
 mod pod;
 mod prefilter;
 mod registry;

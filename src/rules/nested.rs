@@ -2,6 +2,7 @@
 
 use super::limits::Limit;
 use super::objects::Object;
+use super::pinned;
 use super::pod::PodTemplate;
 use super::scope::{Scope, Shape};
 use super::version_test::is_version_test;
@@ -68,8 +69,20 @@ pub fn embedded_scope(tree: &Tree, outer: &Scope, string: Id) -> Option<Scope> {
         Shape::Whole
     };
     let holder = tree.parent(tree.parent(string));
+    let is_command = matches!(
+        keys[..],
+        [.., "containers" | "initContainers", "", "command" | "args", ""]
+    );
+    let pinned_to = objects.first().and_then(|object| {
+        if is_command {
+            pinned::of_container(tree, object, tree.parent(tree.parent(holder)))
+        } else {
+            pinned::of_kind_cluster(tree, object)
+        }
+    });
     Some(Scope {
         shape,
+        pinned_to,
         holds_static_pods: has_fields(tree, holder) && tree.str_at(holder, "path").is_some_and(is_static_pod_path),
         is_mounted: objects
             .iter()

@@ -1,7 +1,7 @@
 //! The places that hold a component's arguments and gates. They are no rules: they read what they hold, hand it
 //! to the checks, and write the fixes back.
 
-use crate::catalog::{Component, GateSet, OLDEST, Version};
+use crate::catalog::GateSet;
 use crate::rules::args::container::ContainerArguments;
 use crate::rules::args::words::Spelling;
 use crate::rules::args::yaml::{Section, review_gate_map};
@@ -9,10 +9,10 @@ use crate::rules::checks::Checks;
 use crate::rules::context::Context;
 use crate::rules::limits::Limit;
 use crate::rules::objects::{KubeadmCluster, Object};
+use crate::rules::pinned;
 use crate::rules::pod::PodTemplate;
 use crate::rules::trigger::Term;
-use crate::syntax::stand_in;
-use crate::syntax::yaml::{Id, Tree};
+use crate::syntax::yaml::Tree;
 
 mod k3s;
 mod kops;
@@ -95,20 +95,9 @@ pub fn review_containers(cx: &mut Context, tree: &mut Tree, checks: &'static Che
                 component,
                 checks,
             };
-            if component == Component::Scheduler && pod.object.kind != "Pod" {
-                cx.scope.pinned_to = release_of_image(tree, node);
-            }
+            cx.scope.pinned_to = pinned::of_container(tree, pod.object, node);
             section.review_words(cx, tree, &words, Spelling::Dashed);
             cx.scope.pinned_to = None;
         }
     }
-}
-
-/// The oldest release that a container's image may be of, if it has a tag that says so.
-fn release_of_image(tree: &Tree, container: Id) -> Option<Version> {
-    let image = tree.str_at(container, "image")?;
-    if stand_in::is_dynamic(image) {
-        return Some(OLDEST);
-    }
-    image.split('@').next()?.rsplit_once(':')?.1.parse().ok()
 }

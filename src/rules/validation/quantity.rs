@@ -2,6 +2,11 @@
 
 const BILLION: u128 = 1_000_000_000;
 
+/// The server rounds a container's amounts up to these.
+pub fn in_thousandths(billionths: u128) -> u128 {
+    billionths.div_ceil(BILLION / 1000)
+}
+
 /// An amount in billionths, the server's own precision. `None` if it is negative, finer than that, huge or no amount.
 pub fn parse(text: &str) -> Option<u128> {
     let digits = text

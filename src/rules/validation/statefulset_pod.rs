@@ -81,7 +81,12 @@ fn search(subject: &Subject, pod: &PodTemplate) -> Vec<Refusal> {
         "container",
         is_label,
     ));
-    refusals.extend(odd_names(subject, pod.node, "spec.volumes[].name", "volume", is_label));
+    // The server puts a claim in place of every volume of its name.
+    let claims = subject.texts(subject.object.node, "spec.volumeClaimTemplates[].metadata.name");
+    let claims: HashSet<&str> = claims.into_iter().map(|(_, name)| name).collect();
+    let is_replaced = |refusal: &Refusal| subject.text(refusal.node).is_some_and(|name| claims.contains(name));
+    let odd_volumes = odd_names(subject, pod.node, "spec.volumes[].name", "volume", is_label);
+    refusals.extend(odd_volumes.into_iter().filter(|refusal| !is_replaced(refusal)));
     refusals.extend(missing_images(subject, pod));
     let volumes = volume_names(subject, pod);
     for container in pod.containers(subject.tree) {
@@ -163,7 +168,7 @@ fn excessive_requests(subject: &Subject, container: Id) -> Vec<Refusal> {
         };
         if let Some((node, request)) = amount("resources.requests")
             && let Some((limit_node, limit)) = amount("resources.limits")
-            && request > limit
+            && quantity::in_thousandths(request) > quantity::in_thousandths(limit)
             && subject.stand_together(node, limit_node)
         {
             refusals.push(Refusal::new(node, format!("requests more {name} than its limit")));

@@ -60,7 +60,12 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
             }
             Ok(())
         }
-        "v1beta2" => keep_weights(rewrite),
+        "v1beta2" => {
+            if !rewrite.each("profiles[].plugins.multiPoint")?.is_empty() {
+                rewrite.add_doubt("This version ignored `multiPoint`, and later ones obey it.");
+            }
+            keep_weights(rewrite)
+        }
         _ => refuse_enabled(
             rewrite,
             &["SelectorSpread"],

@@ -1,0 +1,33 @@
+//! Components that run from an image which an upgrade of the cluster leaves as it is.
+
+use super::objects::Object;
+use crate::catalog::{OLDEST, Version};
+use crate::syntax::stand_in;
+use crate::syntax::yaml::{Id, Tree};
+
+/// The oldest release that a kind cluster's nodes are held to.
+pub fn of_kind_cluster(tree: &Tree, object: &Object) -> Option<Version> {
+    if object.kind != "Cluster" || !object.group().starts_with("kind.") {
+        return None;
+    }
+    let nodes = tree.items_at(object.node, "nodes").into_iter();
+    nodes.filter_map(|node| release_of_image(tree, node)).min()
+}
+
+/// The cluster's own components are static Pods and DaemonSets. Any other workload is a second scheduler, or the
+/// control plane of another cluster.
+pub fn of_container(tree: &Tree, object: &Object, container: Id) -> Option<Version> {
+    if matches!(object.kind.as_str(), "Pod" | "DaemonSet") {
+        return None;
+    }
+    release_of_image(tree, container)
+}
+
+/// The oldest release that the `image` of a map may be of, if it has a tag that says so.
+fn release_of_image(tree: &Tree, holder: Id) -> Option<Version> {
+    let image = tree.str_at(holder, "image")?;
+    if stand_in::is_dynamic(image) {
+        return Some(OLDEST);
+    }
+    image.split('@').next()?.rsplit_once(':')?.1.parse().ok()
+}
