@@ -28,7 +28,9 @@ pub struct View {
     pub choices: Choices,
     /// The file that is put over the default values.
     pub overlay: Option<Mount>,
-    pub blocks: Vec<PassedBlock>,
+    pub settled_blocks: Vec<PassedBlock>,
+    /// In the order of their offsets.
+    pub skipped_blocks: Vec<PassedBlock>,
     /// The arms that it takes under a test which cannot be read.
     pub unsure_arms: Vec<Span>,
 }
@@ -213,11 +215,15 @@ impl Views {
             *chooser = after;
         }
         self.steps += walk.steps;
+        let mut blocks = walk.blocks;
+        let skipped_blocks = blocks.extract_if(.., |passed| passed.is_skipped()).collect();
+        blocks.retain(|passed| passed.is_settled);
         View {
             rendered: walk.rendered,
             choices: std::mem::take(&mut chooser.choices),
             overlay: projector.overlay.cloned(),
-            blocks: walk.blocks,
+            settled_blocks: blocks,
+            skipped_blocks,
             unsure_arms: walk.unsure_arms,
         }
     }

@@ -319,10 +319,13 @@ impl WriteBack<'_> {
             let next = view[offset..entries.end].lines().skip(1).find(|line| has_content(line));
             next.is_none_or(|line| text::indentation(line).len() <= column)
         };
-        let mut skipped = self.view.blocks.iter().filter(|passed| passed.is_skipped());
-        skipped.find_map(|passed| {
-            let offset = passed.offset?;
-            if offset < entries.start || entries.end < offset || !is_between_entries(offset) {
+        let skipped = &self.view.skipped_blocks;
+        let first = skipped.partition_point(|passed| passed.offset < Some(entries.start));
+        let mut inside = skipped[first..]
+            .iter()
+            .take_while(|passed| passed.offset <= Some(entries.end));
+        inside.find_map(|passed| {
+            if !is_between_entries(passed.offset?) {
                 return None;
             }
             let source = self.store[passed.start.file].as_str();
@@ -344,12 +347,9 @@ impl WriteBack<'_> {
     fn collapsed(&self, SourceEdit { file, edit }: &SourceEdit) -> Option<SourceEdit> {
         let source = self.store[*file].as_str();
         let is_candidate = |passed: &&PassedBlock| {
-            passed.is_settled
-                && !passed.is_users_switch
-                && passed.start.file == *file
-                && passed.start.offset < edit.span.start
+            !passed.is_users_switch && passed.start.file == *file && passed.start.offset < edit.span.start
         };
-        self.view.blocks.iter().filter(is_candidate).find_map(|passed| {
+        self.view.settled_blocks.iter().filter(is_candidate).find_map(|passed| {
             let block = self.syntax_of(passed)?;
             let inside = &block.arms.get(passed.taken)?.inside;
             if block.is_bare() || edit.span.start < inside.start || inside.end < edit.span.end {
