@@ -69,6 +69,19 @@ pub fn lines_below(text: &str, start: usize) -> impl Iterator<Item = Line<'_>> {
     starts.map(move |newline| Line::at(text, start + newline + 1))
 }
 
+/// Those of [`lines_below`] that are indented by at most `column` spaces, found without reading the others.
+pub fn outer_lines_below(text: &str, start: usize, column: usize) -> impl Iterator<Item = Line<'_>> {
+    let bytes = text.as_bytes();
+    let is_deeper = move |start: usize| {
+        let margin = bytes.get(start..=start + column);
+        margin.is_some_and(|margin| margin.iter().all(|byte| *byte == b' '))
+    };
+    let starts = memchr::memchr_iter(b'\n', &bytes[start..]).map(move |newline| start + newline + 1);
+    starts
+        .filter(move |start| !is_deeper(*start))
+        .map(|start| Line::at(text, start))
+}
+
 pub fn lines_above(text: &str, start: usize) -> impl Iterator<Item = Line<'_>> {
     let above = |start: &usize| Some(text::line_start(text, start.checked_sub(1)?));
     std::iter::successors(above(&start), above).map(|start| Line::at(text, start))

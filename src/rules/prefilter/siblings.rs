@@ -1,7 +1,7 @@
 //! Which keys share a map, told from their indentation. Where the layout does not show it, anything may be so.
 
 use super::keys::keys_named;
-use crate::rules::lines::{Line, lines_above, lines_below};
+use crate::rules::lines::{Line, lines_above, lines_below, outer_lines_below};
 use crate::syntax::stand_in::HOLE;
 use crate::syntax::text;
 
@@ -31,7 +31,7 @@ fn presence(text: &str, entry: &Line, value: &str) -> Sibling {
 /// What the map that holds the entry `anchor` has under `key`. Of two entries for it the last counts.
 fn look_around(text: &str, anchor: &Line, anchor_key: &str, key: &str) -> Option<Sibling> {
     let mut below = None;
-    for line in lines_below(text, anchor.start).filter(|line| !line.is_blank()) {
+    for line in outer_lines_below(text, anchor.start, anchor.column).filter(|line| !line.is_blank()) {
         if line.indentation < anchor.column {
             break;
         }
