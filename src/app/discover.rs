@@ -56,6 +56,7 @@ impl Scan {
     fn add(&mut self, workspace: &Workspace, reading: Reading, arrival: Arrival) {
         match reading {
             Reading::File(source) => self.sources.push(source),
+            Reading::Template { source, printed } => self.sources.extend(printed.into_iter().chain([source])),
             Reading::PackagedChart(sources) => self.sources.extend(sources),
             Reading::LfsPointer(source) => {
                 if source.is_wanted {

@@ -11,6 +11,7 @@ mod groups;
 pub mod origin;
 pub mod panics;
 pub mod plan;
+mod printed_files;
 pub mod profile;
 pub mod project;
 mod reading;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::printed_files::printed_files;
 use super::project::{Arrival, Project};
 use super::workspace::Workspace;
 use crate::catalog::{Catalog, KUBERNETES, Mention, versions_in};
@@ -35,6 +36,11 @@ const MAX_COPIED: usize = 1 << 20;
 /// What came of reading one file.
 pub enum Reading {
     File(Source),
+    /// A chart's template, and the files that it prints as manifests though no walk takes their names.
+    Template {
+        source: Source,
+        printed: Vec<Source>,
+    },
     PackagedChart(Vec<Source>),
     LfsPointer(Source),
     /// An archive that is no chart, or that does not unpack.
@@ -151,10 +157,19 @@ pub fn read(
         || arrival == Arrival::Named
         || kustomize::is_kustomization(source.name())
         || (source.is_wanted && may_be_json_patch(&text));
+    let printed = if source.is_wanted {
+        printed_files(&source.path, &text)
+    } else {
+        Vec::new()
+    };
     if is_kept {
         source.content = Some(content_of(buffer));
     }
-    Reading::File(source)
+    if printed.is_empty() {
+        return Reading::File(source);
+    }
+    let printed = printed.into_iter().map(|path| listed_source(project, path)).collect();
+    Reading::Template { source, printed }
 }
 
 fn packaged_chart(catalog: &Catalog, archive: &Source, bytes: &[u8]) -> io::Result<Vec<Source>> {

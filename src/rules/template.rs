@@ -27,10 +27,10 @@ pub enum Stability {
     Varies,
 }
 
-/// What the chart's default values put in a hole.
+/// What the chart's values put in a hole.
 #[derive(Clone, Debug, Default)]
 pub struct Filling {
-    /// The keys that it sets, if it is a map.
+    /// The keys that the defaults set and no other file takes away, if it is a map.
     pub keys: Vec<String>,
 }
 
@@ -66,6 +66,14 @@ pub trait Template {
 
     /// `None` for a hole that is not filled from the chart's values.
     fn filling(&self, hole: usize) -> Option<Filling>;
+
+    /// Whether any values file puts `key` in a hole.
+    fn may_set(&self, hole: usize, key: &str) -> bool;
+
+    /// For a scalar that a view has from the default values: the texts that any file of the stack gives the values
+    /// behind it, an empty one if a file takes one away, and the strings in the templates' actions. `None` if no value
+    /// has a part in it.
+    fn other_settings(&self, span: &Span) -> Option<Vec<String>>;
 
     /// Whether the values can leave a hole without an entry.
     fn may_stay_empty(&self, hole: usize) -> bool;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::attempt::{Attempt, blocked};
@@ -35,10 +35,19 @@ pub struct Rewrite<'r, 't> {
     pub template: Option<&'r dyn Template>,
     pub proposal: &'r mut Proposal,
     pub holes: Vec<FollowedHole>,
+    /// By a map with holes, and the new key in it under which fields are gathered.
+    writers: HashMap<(Id, String), Writer>,
     /// Maps of which only some entries are in sight.
     partial: HashSet<Id>,
     /// The one field that is to change, and all that holds it. Empty if the whole object is.
     focus: Vec<Id>,
+}
+
+/// What prints an entry of a map.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Writer {
+    Template,
+    Hole(usize),
 }
 
 impl<'r, 't> Rewrite<'r, 't> {
@@ -59,6 +68,7 @@ impl<'r, 't> Rewrite<'r, 't> {
             template: None,
             proposal,
             holes: Vec::new(),
+            writers: HashMap::new(),
             partial: HashSet::new(),
             focus: Vec::new(),
         };
@@ -319,6 +329,23 @@ impl<'r, 't> Rewrite<'r, 't> {
         }
     }
 
+    /// Notes who writes a field that moves below `group`. If two would each write that key, the later would win.
+    fn gather(&mut self, map: Id, key: &str, group: &str) -> Attempt {
+        let Some(template) = self.template.filter(|_| self.tree.is_open(map)) else {
+            return Ok(());
+        };
+        let holes = self.tree.holes_in(map).filter(|hole| template.may_set(*hole, key));
+        let own = self.tree.slot(map, key).map(|_| Writer::Template);
+        for writer in holes.map(Writer::Hole).chain(own) {
+            if *self.writers.entry((map, group.to_owned())).or_insert(writer) != writer {
+                return blocked(format!(
+                    "The fields that go below `{group}` come partly from the values, so it would be written twice."
+                ));
+            }
+        }
+        Ok(())
+    }
+
     /// Moves a field to another path below the same map. The new field takes the old one's place.
     pub fn relocate(&mut self, map: Id, from: &[&str], to: &[&str]) -> Attempt {
         let (Some((key, parents)), Some((new_key, new_parents))) = (from.split_last(), to.split_last()) else {
@@ -331,6 +358,9 @@ impl<'r, 't> Rewrite<'r, 't> {
                 Some(inner) => self.relocate(inner, &from[1..], &to[1..]),
                 None => Ok(()),
             };
+        }
+        if let Some(group) = new_parents.first() {
+            self.gather(map, from[0], group)?;
         }
         let mut holder = map;
         let mut above = Vec::new();

@@ -2,6 +2,7 @@
 
 mod attempt;
 mod folders;
+mod layers;
 mod metadata;
 mod mounts;
 mod read_index;

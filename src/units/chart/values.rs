@@ -6,6 +6,7 @@ use hashbrown::{HashMap, HashSet};
 use serde_json::{Value, json};
 
 use super::attempt::{ChartAttempt, reaches_aliases, shown, uneditable};
+use super::layers::{self, Clash};
 use super::readers::{self, Moving, Noticed};
 use super::schema;
 use super::tree::ChartId;
@@ -177,6 +178,7 @@ impl<'m> Migration<'m> {
         };
         if self.route().is_some_and(|route| !route.keeps_fields()) || !changed.places.is_empty() {
             self.follow_in_schema(attempt, &changed.owners);
+            self.check_layers(attempt, &changed);
             if let Some(reader) = attempt.tree.unseen_sharer(self.task.chart, self.task.path) {
                 let path = shown(self.task.path);
                 let why = format!("The dependency `{reader}` has the value `{path}` too, and is not here to be read.");
@@ -189,6 +191,38 @@ impl<'m> Migration<'m> {
             }
         }
         changed
+    }
+
+    /// Converting the merged value must give the same as merging the converted files.
+    fn check_layers(&self, attempt: &mut ChartAttempt, changed: &Changed) {
+        let (stack, path) = (&attempt.tree.chart(self.task.chart).values, self.task.path);
+        if stack.is_assembled(attempt.store, path) {
+            let why = format!("Part of the value `{}` is imported from a subchart.", shown(path));
+            return attempt.refuse(&changed.owners, why);
+        }
+        if changed.places.is_empty() {
+            return;
+        }
+        let Some(clash) = layers::clash(stack, attempt.store, path, &self.fragment_in_values()) else {
+            return;
+        };
+        let why = format!(
+            "Two values files set `{}`, and in its new shape Helm would merge them to something else; \
+             in the upper one, the new fields that it replaces must be null.",
+            shown(path)
+        );
+        match clash {
+            Clash::WithDefaults => attempt.refuse(&changed.owners, why),
+            Clash::BetweenOverrides => attempt.doubt(&changed.owners, why),
+        }
+    }
+
+    /// Where the template supplies the defaults, the value is only part of what is printed.
+    fn fragment_in_values(&self) -> Fragment<'_> {
+        Fragment {
+            is_whole: self.task.is_whole && self.defaults.is_none(),
+            ..self.fragment()
+        }
     }
 
     /// Has the template print the value with the old defaults.
@@ -319,12 +353,7 @@ impl<'m> Migration<'m> {
     fn rewrite_slots(&self, tree: &mut Tree, place: &ValuesFile, proposal: &mut Proposal) -> Attempt {
         for slot in slots_at(tree, &place.keys) {
             if !tree.is_empty(tree.value(slot)) {
-                // Where the template supplies the defaults, the value is only part of what is printed.
-                let is_whole = self.task.is_whole && self.defaults.is_none();
-                let fragment = Fragment {
-                    is_whole,
-                    ..self.fragment()
-                };
+                let fragment = self.fragment_in_values();
                 let old = Part {
                     api: self.task.api,
                     kind: self.task.kind,

@@ -11,9 +11,13 @@ use super::subject::{Language, Subject};
 use super::written::MapPlace;
 use crate::diagnostic::Position;
 use crate::rules::{Fallback, Filling, Printed, SourceMap, Stability, Template};
+use crate::syntax::gotmpl::{Expr, each_expr};
 use crate::syntax::stand_in::{Sight, placeholder_number};
 use crate::syntax::text::{self, Span};
 use crate::syntax::yaml::{Id, Style, Tree};
+
+/// A label lies two keys below its selector.
+const MAX_SELECTOR_DEPTH: usize = 2;
 
 pub struct Answers<'a, 's> {
     pub projector: Projector<'a, 's>,
@@ -30,15 +34,24 @@ impl Answers<'_, '_> {
         self.rendered.segments_in(&text::shift(span, self.start)).collect()
     }
 
-    /// Whether the default of a value holds no scalar, or another file takes it away.
+    /// Whether the files of the stack, alone or merged, can leave a value without a scalar.
     fn may_be_empty(&self, path: &[String]) -> bool {
         let (Some(values), store) = (self.projector.values, self.projector.library.store) else {
             return true;
         };
-        let holds_nothing =
-            |tree: &Tree, node: Id| tree.slots(node).iter().all(|slot| tree.is_empty(tree.value(*slot)));
-        let default = values.default_at(store, path.iter().map(String::as_str));
-        default.is_none_or(|default| holds_nothing(default.tree, default.node)) || values.has_null_at(store, path)
+        let Some(default) = values.default_at(store, path.iter().map(String::as_str)) else {
+            return true;
+        };
+        let leaves = leaves_of(default.tree, default.node, MAX_SELECTOR_DEPTH);
+        if values.is_partial || leaves.is_empty() || default.tree.slots(default.node).is_empty() {
+            return true;
+        }
+        let has_leaf = |tree: &Tree, node: Id| !leaves_of(tree, node, MAX_SELECTOR_DEPTH).is_empty();
+        if path.iter().any(String::is_empty) {
+            return !values.always_has(store, path, has_leaf);
+        }
+        let stays = |leaf: &Vec<String>| values.always_has(store, &[path, leaf].concat(), has_leaf);
+        !leaves.iter().any(stays)
     }
 
     /// `None` if the action was never evaluated.
@@ -57,6 +70,24 @@ impl Answers<'_, '_> {
         };
         self.subject.trace(self.projector).facts.get(&position).copied()
     }
+}
+
+/// The paths to what Helm replaces whole, scalars and lists, if it is not empty.
+fn leaves_of(tree: &Tree, node: Id, depth: usize) -> Vec<Vec<String>> {
+    if tree.is_empty(node) {
+        return Vec::new();
+    }
+    if depth == 0 || !tree.is_map(node) {
+        return vec![Vec::new()];
+    }
+    let mut leaves = Vec::new();
+    for slot in tree.entries(node) {
+        for mut leaf in leaves_of(tree, tree.value(slot), depth - 1) {
+            leaf.insert(0, tree.key(slot).to_owned());
+            leaves.push(leaf);
+        }
+    }
+    leaves
 }
 
 impl SourceMap for Answers<'_, '_> {
@@ -151,13 +182,70 @@ impl Template for Answers<'_, '_> {
             return Some(Filling::default());
         };
         let tree = default.tree;
-        let set = tree
+        let keys = tree
             .entries(default.node)
             .into_iter()
-            .filter(|slot| !tree.is_null(tree.value(*slot)));
+            .map(|slot| tree.key(slot).to_owned());
+        let stays = |key: &String| {
+            let path = [&path, std::slice::from_ref(key)].concat();
+            values.always_has(store, &path, |tree, value| !tree.is_null(value))
+        };
         Some(Filling {
-            keys: set.map(|slot| tree.key(slot).to_owned()).collect(),
+            keys: keys.filter(stays).collect(),
         })
+    }
+
+    fn may_set(&self, hole: usize, key: &str) -> bool {
+        let (Some(mut path), Some(values)) = (self.projector.actions.values_path(hole), self.projector.values) else {
+            return false;
+        };
+        path.push(key.to_owned());
+        !values
+            .places_that_are_set(self.projector.library.store, &path)
+            .is_empty()
+    }
+
+    fn other_settings(&self, span: &Span) -> Option<Vec<String>> {
+        let site = self
+            .segments(span)
+            .into_iter()
+            .find(|own| own.is_settable)?
+            .fetched_at?;
+        let (values, store) = (self.projector.values?, self.projector.library.store);
+        let reads = &self.subject.trace(self.projector).reads;
+        let mut texts = Vec::new();
+        // A variable's reads were made where it was assigned.
+        for read in reads
+            .iter()
+            .filter(|read| read.site.is_empty() || read.site.start == site)
+        {
+            if read.path.is_empty() {
+                continue;
+            }
+            let strings = values.strings_at(store, &read.path).into_iter();
+            texts.extend(strings.filter(|own| !own.is_empty()).map(str::to_owned));
+            let is_set =
+                |tree: &Tree, node: Id| !tree.is_null(node) && tree.str(node).is_some_and(|own| !own.is_empty());
+            let default = values.default_at(store, read.path.iter().map(String::as_str));
+            if default.is_some_and(|default| is_set(default.tree, default.node))
+                && !values.always_has(store, &read.path, is_set)
+            {
+                texts.push(String::new());
+            }
+        }
+        // Other values may lead to any string of the template's own, as with `ternary`.
+        let library = self.projector.library;
+        let defines = library.definers().iter().flat_map(|file| library.defines(*file));
+        for nodes in defines
+            .map(|define| &define.body[..])
+            .chain([library.body(self.subject.root).nodes])
+        {
+            each_expr(nodes, &mut |expr| match expr {
+                Expr::String { text, .. } if !text.is_empty() => texts.push(text.to_string()),
+                _ => {}
+            });
+        }
+        Some(texts)
     }
 
     fn may_stay_empty(&self, hole: usize) -> bool {

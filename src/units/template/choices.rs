@@ -168,7 +168,7 @@ impl Chooser {
         let by_default = Answer {
             holds: value.data.truth().unwrap_or(true),
             is_settled: value.settled().is_some(),
-            depends: value.depends,
+            depends: value.as_test(),
         };
         let wanted = match wish {
             _ if by_default.is_settled => return by_default,
@@ -185,6 +185,7 @@ impl Chooser {
         };
         let mut answer = Answer::open(question.holds != is_negated);
         answer.depends.on_missing = value.depends.on_missing;
+        answer.depends.on_guess = by_default.depends.on_guess;
         if let Wish::Default { site } = wish {
             self.asked.push(Question { site, ..question });
         }

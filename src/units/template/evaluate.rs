@@ -123,7 +123,10 @@ fn call_method(around: &mut impl Surroundings, method: &Expr, arguments: &[Expr]
     let result = match values.first().and_then(|name| name.data.known()) {
         Some(name) if is_has => around.has_api(&name),
         _ if is_has => Data::Unknown.into(),
-        // Helm's only other methods are those of `.Files`.
+        _ if matches!(method, Expr::Fields(base, _) if matches!(**base, Expr::Call("semver", _))) => {
+            Data::Unknown.depending(resolved(around, method, Usage::Used).depends)
+        }
+        // The only other methods are those of `.Files`.
         _ => Data::Unknown.depending(Dependence::FILES.and(Dependence::UNSEEN)),
     };
     result.also(Dependence::of_all(&values))

@@ -9,6 +9,7 @@ mod callers;
 mod carried;
 mod choices;
 mod classify;
+mod cluster_flags;
 mod cluster_tests;
 mod defaults;
 mod documents;

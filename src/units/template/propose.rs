@@ -14,7 +14,7 @@ use super::record::Read;
 use super::rendered::Segment;
 use super::subject::{Language, Subject, ViewText, Viewpoint};
 use super::write_back::{SourceEdit, WriteBack};
-use super::{foreign, guards, kinds};
+use super::{cluster_flags, foreign, guards, kinds};
 use crate::diagnostic::{
     Applicability, Diagnostic, DiagnosticId, FileId, FilledHole, Guard, Operation, Position, Proposal, Reason,
     Severity, Site,
@@ -32,6 +32,11 @@ const BRANCH_UNFIXED: Reason = Reason::fixed(Applicability::Manual, "One of the 
 const BRANCH_UNREAD: Reason = Reason::fixed(
     Applicability::Manual,
     "One of the template's branches does not give valid YAML, so the fix cannot be proved.",
+);
+
+const MAY_SERVE_OLDER: Reason = Reason::fixed(
+    Applicability::Unsafe,
+    "The template may print it only for older clusters, which need it as it is.",
 );
 
 const NOT_READ_WHOLE: Reason = Reason::fixed(
@@ -132,7 +137,21 @@ impl Proposer<'_, '_> {
         let unsure_arms = subject.views.iter().flat_map(|view| &view.unsure_arms);
         let advice = "It stands under a test that includes a named template which is not here, and may rule it out.";
         self.doubt_what_stands_in(unsure_arms.cloned().collect(), advice);
+        if subject.language == Language::Go && !self.diagnostics.is_empty() {
+            self.hold_what_is_guessed();
+        }
         self.draft.diagnostics.extend(self.diagnostics.into_values());
+    }
+
+    /// An arm that the target may never take can be there for older clusters, which a fix would break.
+    fn hold_what_is_guessed(&mut self) {
+        let mut arms = cluster_flags::arms_under(self.projector.library, self.subject.root);
+        arms.extend(self.subject.views.iter().flat_map(|view| &view.guessed_arms).cloned());
+        let advice = "It stands under a test of the cluster that cannot be evaluated, and may rule it out.";
+        let doubted = self.doubt_what_stands_in(arms, advice);
+        if !doubted.is_empty() {
+            self.draft.faults.push(Fault::of_all(&doubted.into(), MAY_SERVE_OLDER));
+        }
     }
 
     fn kind_site(&self, document: &ViewText, tree: &Tree) -> usize {
@@ -454,22 +473,28 @@ impl Proposer<'_, '_> {
         })
     }
 
-    /// Makes warnings of the findings in arms that may never be printed.
-    fn doubt_what_stands_in(&mut self, mut arms: Vec<Span>, advice: &str) {
+    /// Makes warnings of the findings in arms that may never be printed. Returns those whose fixes were accepted.
+    fn doubt_what_stands_in(&mut self, mut arms: Vec<Span>, advice: &str) -> Vec<DiagnosticId> {
         arms.sort_by_key(|arm| (arm.start, Reverse(arm.end)));
         arms.dedup_by(|inner, outer| inner.end <= outer.end);
         let arms: Vec<Span> = arms
             .iter()
             .map(|arm| self.reviewer.source_map.span_in_file(arm))
             .collect();
-        for Diagnostic { finding, .. } in self.diagnostics.values_mut() {
-            let offset = finding.site.span.start;
-            let next = arms.get(arms.partition_point(|arm| arm.end <= offset));
-            if next.is_some_and(|arm| arm.contains(&offset)) && !finding.outlives_fix {
+        let mut doubted = Vec::new();
+        for (id, diagnostic) in &mut self.diagnostics {
+            let is_accepted = diagnostic.is_accepted();
+            let finding = &mut diagnostic.finding;
+            // An arm may hold only the end of a version.
+            let Span { start, end } = finding.site.span;
+            let next = arms.get(arms.partition_point(|arm| arm.end <= start));
+            if next.is_some_and(|arm| arm.start <= start || arm.start < end) && !finding.outlives_fix {
                 finding.severity = Severity::Warning;
                 *finding = finding.clone().advising(advice);
+                doubted.extend(is_accepted.then(|| id.clone()));
             }
         }
+        doubted
     }
 }
 

@@ -132,6 +132,39 @@ impl ValuesStack {
         found.any(|(tree, values)| values.iter().any(|value| tree.is_null(*value)))
     }
 
+    /// Whether `test` holds of the value at a path, whichever files are merged: the defaults have such a value, and no
+    /// file takes it away. Below a list or a `range`, each item of each file must have one.
+    pub fn always_has(&self, store: &Store, path: &[String], test: impl Fn(&Tree, Id) -> bool) -> bool {
+        let holds_everywhere = |path: &[String], test: &dyn Fn(&Tree, Id) -> bool| {
+            let places = self.places(path);
+            let mut found = places.iter().filter_map(|place| place.values_in(store));
+            found.all(|(tree, values)| values.into_iter().all(|value| test(tree, value)))
+        };
+        let default = self.default_at(store, path.iter().map(String::as_str));
+        if !default.is_some_and(|default| test(default.tree, default.node)) {
+            return false;
+        }
+        if let Some(last) = path.iter().rposition(String::is_empty) {
+            let (items, inside) = path.split_at(last + 1);
+            return holds_everywhere(items, &|tree, item| {
+                let value = inside.iter().try_fold(item, |node, key| tree.get(node, key));
+                value.is_some_and(|value| test(tree, value))
+            });
+        }
+        // Helm merges maps, so an empty one takes nothing away.
+        (1..path.len()).all(|length| !self.has_null_at(store, &path[..length]))
+            && holds_everywhere(path, &|tree, value| {
+                test(tree, value) || !tree.is_null(value) && tree.is_map(value)
+            })
+    }
+
+    /// Whether some file gives only an inner part of a value, as `import-values` can.
+    pub fn is_assembled(&self, store: &Store, path: &[String]) -> bool {
+        let parts = self.mounts.iter().filter_map(|mount| mount.inside(path));
+        let mut inner = parts.filter(|part| !part.under.is_empty());
+        inner.any(|Mount { file, keys, .. }| ValuesFile { file, keys }.values_in(store).is_some())
+    }
+
     pub fn reaches(&self, file: FileId) -> bool {
         self.mounts.iter().any(|own| own.file == file)
     }

@@ -145,6 +145,8 @@ pub struct Dependence {
     pub on_arms: bool,
     /// It comes from a named template that is not here.
     pub on_missing: bool,
+    /// A test of the cluster that cannot be evaluated has picked it.
+    pub on_guess: bool,
 }
 
 impl Dependence {
@@ -156,6 +158,7 @@ impl Dependence {
         stability: Stability::Stable,
         on_arms: false,
         on_missing: false,
+        on_guess: false,
     };
     pub const VALUES: Self = Self {
         on_values: true,
@@ -191,6 +194,7 @@ impl Dependence {
             stability: self.stability.max(other.stability),
             on_arms: self.on_arms || other.on_arms,
             on_missing: self.on_missing || other.on_missing,
+            on_guess: self.on_guess || other.on_guess,
         }
     }
 
@@ -349,6 +353,20 @@ impl Value {
 
     pub fn also(self, depends: Dependence) -> Self {
         self.data.depending(self.depends.and(depends))
+    }
+
+    /// What the answer depends on, if it is tested.
+    pub fn as_test(&self) -> Dependence {
+        let Dependence {
+            on_cluster,
+            on_values,
+            on_arms,
+            ..
+        } = self.depends;
+        Dependence {
+            on_guess: self.depends.on_guess || on_cluster && !on_values && !on_arms && self.data.truth().is_none(),
+            ..self.depends
+        }
     }
 
     /// Its truth, if no value that a user sets could change it.

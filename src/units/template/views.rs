@@ -33,6 +33,8 @@ pub struct View {
     pub skipped_blocks: Vec<PassedBlock>,
     /// The arms that it takes under a test which cannot be read.
     pub unsure_arms: Vec<Span>,
+    /// The arms and versions that it takes under a test of the cluster which cannot be evaluated.
+    pub guessed_arms: Vec<Span>,
 }
 
 /// Views that between them take every arm.
@@ -225,6 +227,7 @@ impl Views {
             settled_blocks: blocks,
             skipped_blocks,
             unsure_arms: walk.unsure_arms,
+            guessed_arms: walk.guessed_arms,
         }
     }
 }

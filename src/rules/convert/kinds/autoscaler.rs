@@ -109,6 +109,11 @@ fn convert_source(rewrite: &mut Rewrite, node: Id, source: &MetricSource) -> Att
         .iter()
         .find(|field| rewrite.tree.get(node, field.old).is_some());
     let disputed = deciding.filter(|field| has_another_target(rewrite.tree, node, field));
+    if let Some(TargetField { old, .. }) = deciding.filter(|field| may_yield_to_another(rewrite, node, source, field)) {
+        rewrite.add_doubt(format!(
+            "If `{old}` renders empty, the target's `type` must be that of the other field."
+        ));
+    }
     for field in source.targets {
         rewrite.relocate(node, &[field.old], &["target", field.new])?;
     }
@@ -127,6 +132,13 @@ fn convert_source(rewrite: &mut Rewrite, node: Id, source: &MetricSource) -> Att
             .set(target, "type", &json!(field.implied_type), Place::Index(0));
     }
     Ok(())
+}
+
+/// Whether the field that decides the type may render empty, and leave that to another.
+fn may_yield_to_another(rewrite: &Rewrite, node: Id, source: &MetricSource, deciding: &TargetField) -> bool {
+    let tree = &*rewrite.tree;
+    let is_rival = |field: &TargetField| field.old != deciding.old && tree.get(node, field.old).is_some();
+    tree.get(node, deciding.old).is_some_and(|value| tree.is_dynamic(value)) && source.targets.iter().any(is_rival)
 }
 
 /// Whether a metric source has a `target` of the new shape that is not of this field's type.

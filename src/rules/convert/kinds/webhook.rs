@@ -20,6 +20,9 @@ pub static REWRITE: KindRewrite = KindRewrite {
 
 const PLACE: Place = Place::Before("clientConfig");
 
+const MUST_RENDER_AS_NONE: &str =
+    "v1 takes only `None` or `NoneOnDryRun` for `sideEffects`; make sure that it renders as one of them.";
+
 fn convert(rewrite: &mut Rewrite) -> Attempt {
     let mut names = HashSet::new();
     for webhook in rewrite.each("webhooks[]")? {
@@ -60,9 +63,11 @@ fn side_effects(rewrite: &mut Rewrite, webhook: Id) -> Attempt {
         Some("Some") => "NoneOnDryRun",
         Some("Unknown") => "None",
         Some(text) if stand_in::is_dynamic(text) && !rewrite.is_finishing => {
-            rewrite.add_doubt(
-                "v1 takes only `None` or `NoneOnDryRun` for `sideEffects`; make sure that it renders as one of them.",
-            );
+            rewrite.add_doubt(MUST_RENDER_AS_NONE);
+            return Ok(());
+        }
+        Some(_) if !rewrite.is_finishing => {
+            check_other_settings(rewrite, webhook);
             return Ok(());
         }
         _ if rewrite.lacks(webhook, "sideEffects")? => "None",
@@ -73,4 +78,25 @@ fn side_effects(rewrite: &mut Rewrite, webhook: Id) -> Attempt {
     ));
     rewrite.tree.set(webhook, "sideEffects", &json!(claim), PLACE);
     Ok(())
+}
+
+/// A view shows `sideEffects` as the default values have it.
+fn check_other_settings(rewrite: &mut Rewrite, webhook: Id) {
+    let span = rewrite
+        .tree
+        .get(webhook, "sideEffects")
+        .map(|node| rewrite.tree.span(node));
+    let Some(texts) = rewrite
+        .template
+        .zip(span)
+        .and_then(|(template, span)| template.other_settings(&span))
+    else {
+        return;
+    };
+    let is_refused = |text: &String| matches!(text.as_str(), "" | "Some" | "Unknown");
+    if texts.iter().any(is_refused) {
+        rewrite.add_doubt(MUST_RENDER_AS_NONE);
+    } else {
+        rewrite.add_remark("Those who override `sideEffects` must now set `None` or `NoneOnDryRun`.");
+    }
 }

@@ -64,6 +64,9 @@ impl<'r, 's> Renderer<'r, 's> {
         if is_own && tests.on_missing {
             self.unsure_arms.push(block.arms[taken].inside.clone());
         }
+        if is_own && tests.on_guess {
+            self.guessed_arms.push(block.arms[taken].inside.clone());
+        }
         if is_own || is_settled {
             self.frame.depends = self.frame.depends.and(tests);
             return self.arm(&block.arms[taken], is_settled);
@@ -173,7 +176,7 @@ impl<'r, 's> Renderer<'r, 's> {
         Answer {
             holds: value.data.truth().unwrap_or(true),
             is_settled: value.settled().is_some(),
-            depends: value.depends,
+            depends: value.as_test(),
         }
     }
 

@@ -126,6 +126,9 @@ impl<'r, 's> Renderer<'r, 's> {
         self.signs.has_choices |= had_choices;
         if class == Class::Decisive {
             self.note_decisive_value(&value);
+            if value.depends.on_guess && !self.is_in_named_template() {
+                self.guessed_arms.push(print.span.clone());
+            }
         }
         let Some(text) = value.data.printed() else {
             return false;
@@ -184,6 +187,9 @@ impl<'r, 's> Renderer<'r, 's> {
             self.frame
                 .push(" ", Origin::Made, &(print.span.start..print.span.start));
         }
+        // A test may read what a named template prints.
+        self.frame.depends.on_guess |=
+            self.is_in_named_template() && self.source()[print.span.clone()].contains(".Capabilities");
         let placeholder = self.projector.actions.placeholder_of(self.source(), print);
         if matches!(self.mode, Mode::View(_)) && self.cursor().follows_key("secretName") {
             let printed = match &print.expr {

@@ -52,6 +52,8 @@ pub struct Walk {
     pub steps: usize,
     /// The arms of the template itself that stand under a test which cannot be read.
     pub unsure_arms: Vec<Span>,
+    /// The arms and versions that a test of the cluster picks which cannot be evaluated.
+    pub guessed_arms: Vec<Span>,
     /// The objects in arms that the cluster rules out.
     pub dropped: Vec<WrittenObject>,
     /// A decisive key has taken its value from the values.
@@ -78,6 +80,7 @@ pub fn walk<'r>(
         gap: renderer.gap,
         steps: renderer.budget.steps,
         unsure_arms: renderer.unsure_arms,
+        guessed_arms: renderer.guessed_arms,
         dropped: renderer.dropped,
         has_settable_key: renderer.has_settable_key,
     }
@@ -120,6 +123,7 @@ pub(super) struct Renderer<'r, 's> {
     pub signs: Signs,
     pub gap: Option<Gap>,
     pub unsure_arms: Vec<Span>,
+    pub guessed_arms: Vec<Span>,
     /// The objects in arms that the cluster rules out.
     pub dropped: Vec<WrittenObject>,
     pub has_settable_key: bool,
@@ -146,6 +150,7 @@ impl<'r, 's> Renderer<'r, 's> {
             signs: Signs::default(),
             gap: None,
             unsure_arms: Vec::new(),
+            guessed_arms: Vec::new(),
             dropped: Vec::new(),
             has_settable_key: false,
         }

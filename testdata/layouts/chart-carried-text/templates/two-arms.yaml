@@ -11,5 +11,5 @@ spec:
         targetAverageValue: 500m
         {{- end }}
         {{- if .Values.cpu }}
-        targetAverageUtilization: {{ .Values.cpu }}
+        targetAverageUtilization: 70
         {{- end }}

@@ -1,0 +1,4 @@
+queue:
+  metricSelector:
+    matchLabels:
+      queue: orders
