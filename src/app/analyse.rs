@@ -8,6 +8,7 @@ use super::project::Project;
 use super::results::Mode;
 use crate::diagnostic::{FileId, Reason};
 use crate::io::read::read_content;
+use crate::rules::Readers;
 use crate::rules::definitions::{Definitions, GROUP_PREFIX, SharedText};
 use crate::solve::{Solution, solve};
 use crate::units::chart::ChartFiles;
@@ -37,6 +38,7 @@ pub fn definitions(sources: &[Source]) -> Definitions {
 pub fn analyse(
     project: Project,
     definitions: &Definitions,
+    readers: &dyn Readers,
     group: &FileGroup,
     limit: Option<&Reason>,
     mode: Mode,
@@ -48,6 +50,7 @@ pub fn analyse(
     let environment = Environment {
         catalog: project.catalog,
         definitions,
+readers: Some(readers),
         goal,
     };
     let sources = &group.sources[..];

@@ -24,6 +24,7 @@ use crate::rules::{Definitions, Notes, is_static_pod_path};
 use crate::solve::FileSolution;
 use crate::syntax::credentials::mask_sentence;
 use crate::syntax::paths::normalized;
+use crate::units::kustomize::{Tied, UntiedReaders};
 use crate::units::source::{self, Source};
 
 const MALFORMED: &str = "The fix would change a file that is not valid UTF-8.";
@@ -66,7 +67,7 @@ fn start_patch_at_top(workspace: &Workspace, report: &mut Report) {
 }
 
 fn run_groups(project: Project, mut scan: Scan, mode: Mode) -> Report {
-    let grouping = groups::find(project, &mut scan.sources);
+    let (grouping, tied) = groups::find(project, &mut scan.sources);
     let mut report = report_on(&scan.sources);
     report.problems = scan.problems;
     report.notes = scan.notes;
@@ -74,6 +75,7 @@ fn run_groups(project: Project, mut scan: Scan, mode: Mode) -> Report {
         project,
         mode,
         definitions: definitions(&scan.sources),
+readers: UntiedReaders::new(project.workspace, &scan.sources, tied),
         gaps: scan.gaps,
         is_stream: false,
     };
@@ -94,6 +96,7 @@ pub fn run_on_stream(project: Project, bytes: Vec<u8>, mode: Mode) -> Report {
         project,
         mode,
         definitions: definitions(&group.sources),
+readers: UntiedReaders::new(project.workspace, &[], Tied::default()),
         gaps: Vec::new(),
         is_stream: true,
     };
@@ -154,6 +157,7 @@ struct Runner<'r> {
     project: Project<'r>,
     mode: Mode,
     definitions: Definitions,
+    readers: UntiedReaders<'r>,
     gaps: Vec<Gap>,
     /// The one source is standard input.
     is_stream: bool,
@@ -173,7 +177,7 @@ impl Runner<'_> {
         self.project.count_progress(group.sources.len());
         let mut problems = Vec::new();
         let limit = self.load(&mut group, &mut problems);
-        let solution = analyse(self.project, &self.definitions, &group, limit.as_ref(), self.mode)
+        let solution = analyse(self.project, &self.definitions, &self.readers, &group, limit.as_ref(), self.mode)
             .ok_or_else(|| format!("a bug in kubelift left the fixes for {name} unproved, so it was left as it is"))?;
         let changed = || solution.files.iter().filter(|file| file.new_text.is_some());
         let fate = match self.mode {

@@ -8,11 +8,11 @@ use hashbrown::HashMap;
 
 use super::charts::{self, LocalDependency};
 use super::project::Project;
-use super::trees;
+use super::trees::{self, Trees};
 use crate::io::names;
 use crate::rules::Definitions;
 use crate::units::chart::{CHART_FILE, ChartFolders};
-use crate::units::kustomize::Partition;
+use crate::units::kustomize::{Partition, Tied};
 use crate::units::source::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ pub struct Grouping {
 }
 
 /// A kustomization can name files that the walk did not take, and these are added to `sources`.
-pub fn find(project: Project, sources: &mut Vec<Source>) -> Grouping {
+pub fn find(project: Project, sources: &mut Vec<Source>) -> (Grouping, Tied) {
     let mut groups = Vec::new();
     let local_dependencies = charts::prepare(sources);
     let folders = ChartFolders::new(sources);
@@ -66,7 +66,7 @@ pub fn find(project: Project, sources: &mut Vec<Source>) -> Grouping {
         .zip(&group_of)
         .map(|(source, chart)| chart.is_some() && is_bound_to_chart(&folders, &source.path))
         .collect();
-    let trees = trees::find(project, sources, |file| is_bound.get(file.0) != Some(&true));
+    let Trees { trees, tied } = trees::find(project, sources, |file| is_bound.get(file.0) != Some(&true));
     group_of.resize(sources.len(), None);
     for files in trees {
         for file in files {
@@ -74,7 +74,7 @@ pub fn find(project: Project, sources: &mut Vec<Source>) -> Grouping {
         }
         groups.push(FileGroup::empty(GroupKind::Kustomize));
     }
-    Grouping { groups, group_of }
+    (Grouping { groups, group_of }, tied)
 }
 
 /// The groups that may have something to report. The largest come first, so that no core is left with one at the end.

@@ -149,11 +149,13 @@ pub fn read(
     let is_put_off = screening == Screening::ByChart && matches!(text, Cow::Borrowed(_)) && !text.contains('\0');
     if is_put_off {
         source.matches = source.is_wanted;
+        source.may_hold_readers = kustomize::may_have_sightings(&text);
         source.custom_versions = custom_versions(project.catalog, &text);
     } else {
         examine(project.catalog, &mut source, &text);
     }
     let is_kept = source.matches
+        || source.may_hold_readers
         || arrival == Arrival::Named
         || kustomize::is_kustomization(source.name())
         || (source.is_wanted && may_be_json_patch(&text));
@@ -199,6 +201,7 @@ fn packaged_chart(catalog: &Catalog, archive: &Source, bytes: &[u8]) -> io::Resu
 /// Notes what can be told of a file without parsing it.
 fn examine(catalog: &Catalog, source: &mut Source, text: &str) {
     source.matches = source.is_wanted && source.profile.prefilter.matches(text);
+    source.may_hold_readers = kustomize::may_have_sightings(text);
     source.custom_versions = custom_versions(catalog, text);
 }
 

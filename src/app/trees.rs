@@ -12,7 +12,7 @@ use crate::io::names::is_linked_kustomization;
 use crate::io::paths::resolved;
 use crate::io::read::load;
 use crate::units::kustomize::{
-    FileIndex, Layer, Link, LinkedFile, NAMES, Partition, PatchedChart, holds_layers, is_kustomization, layers_of,
+    FileIndex, Layer, Link, LinkedFile, NAMES, Partition, PatchedChart, Tied, holds_layers, is_kustomization, layers_of,
     patched_charts,
 };
 use crate::units::source::Source;
@@ -29,15 +29,22 @@ struct Finder<'f> {
     layers: Vec<Layer>,
 }
 
-/// The files of each tree. Files that the walk did not take are added to `sources`. `is_free` says that a file
+#[derive(Default)]
+pub struct Trees {
+/// The files of each.
+pub trees: Vec<Vec<FileId>>,
+pub tied: Tied,
+}
+
+/// Files that the walk did not take are added to `sources`. `is_free` says that a file
 /// belongs to no chart.
-pub fn find(project: Project, sources: &mut Vec<Source>, is_free: impl Fn(FileId) -> bool) -> Vec<Vec<FileId>> {
+pub fn find(project: Project, sources: &mut Vec<Source>, is_free: impl Fn(FileId) -> bool) -> Trees {
     let files = (0..sources.len()).map(FileId);
     let pending: Vec<FileId> = files
         .filter(|file| is_free(*file) && holds_layers(&sources[file.0]))
         .collect();
     if pending.is_empty() {
-        return Vec::new();
+        return Trees::default();
     }
     // Following the links takes one thread, so the parsing is done first, by all.
     sources
@@ -80,10 +87,8 @@ pub fn find(project: Project, sources: &mut Vec<Source>, is_free: impl Fn(FileId
     members.sort_by_cached_key(|file| (partition.leader(file.0), *file));
     members.dedup();
     let leaders: Vec<usize> = (0..finder.sources.len()).map(|file| partition.leader(file)).collect();
-    members
-        .chunk_by(|a, b| leaders[a.0] == leaders[b.0])
-        .map(<[FileId]>::to_vec)
-        .collect()
+let trees = members.chunk_by(|a, b| leaders[a.0] == leaders[b.0]);
+Trees { trees: trees.map(<[FileId]>::to_vec).collect(), tied: Tied::of(&finder.layers, &finder.index) }
 }
 
 impl Finder<'_> {

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::io::git::{remotes, repository};
 use crate::io::names::is_vendor_folder;
 use crate::io::paths::{current_folder, resolved};
+use crate::io::read::read_content;
 use crate::io::write::staged_texts;
 use crate::units::kustomize::Folders;
 
@@ -166,6 +167,10 @@ impl Folders for Workspace {
     fn staged_texts(&self, folder: &Path) -> Vec<String> {
         staged_texts(folder)
     }
+
+    fn text(&self, path: &Path) -> Option<String> {
+Some(read_content(path).ok()?.text.as_str().to_owned())
+}
 
     fn exists(&self, path: &Path) -> bool {
         path.exists()

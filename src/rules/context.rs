@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::definitions::Definitions;
 use super::limits::Limit;
 use super::notes::Notes;
+use super::readers::Readers;
 use super::scope::Scope;
 use super::template::Template;
 use crate::catalog::{Catalog, Version};
@@ -67,6 +68,7 @@ pub struct Context<'c> {
     pub settings: &'c Settings,
     /// The CustomResourceDefinitions of the run.
     pub definitions: &'c Definitions,
+    pub readers: Option<&'c dyn Readers>,
     pub scope: Scope,
     pub template: Option<&'c dyn Template>,
     pub review: Review,
@@ -89,6 +91,7 @@ impl<'c> Context<'c> {
             catalog,
             settings: policy.settings,
             definitions,
+            readers: None,
             scope,
             template: None,
             review: Review::default(),

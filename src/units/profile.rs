@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::catalog::Catalog;
-use crate::rules::{self, Definitions, Prefilter};
+use crate::rules::{self, Definitions, Prefilter, Readers};
 use crate::settings::{Settings, Target};
 
 /// Settings with the prefilter that goes with them.
@@ -48,5 +48,7 @@ pub enum Goal {
 pub struct Environment<'e> {
     pub catalog: &'e Catalog,
     pub definitions: &'e Definitions,
+    /// `None` where there is no repository.
+    pub readers: Option<&'e dyn Readers>,
     pub goal: Goal,
 }

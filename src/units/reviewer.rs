@@ -112,7 +112,9 @@ impl<'r> Reviewer<'r> {
         let Environment {
             catalog, definitions, ..
         } = self.environment;
-        Context::new(catalog, definitions, self.policy, self.source_map, scope)
+        let mut cx = Context::new(catalog, definitions, self.policy, self.source_map, scope);
+        cx.readers = self.environment.readers;
+        cx
     }
 
     /// Whether a rule that no trigger speaks for is to see this document.

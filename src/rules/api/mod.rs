@@ -8,6 +8,7 @@ mod credential_plugin;
 pub(super) mod custom_resource;
 mod deletion;
 pub mod half_migrated;
+pub mod ignored_difference;
 pub(super) mod missing_kind;
 mod move_pages;
 pub(super) mod moves;

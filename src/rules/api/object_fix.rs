@@ -10,8 +10,10 @@ use crate::rules::convert::object::{Bodies, ConvertedBodies, body_kind};
 use crate::rules::convert::rewrite::FollowedHole;
 use crate::rules::convert::route::Route;
 use crate::rules::objects::Object;
+use crate::rules::readers::MovingObject;
 use crate::rules::scope::Shape;
 use crate::rules::validation::family::weigh_move;
+use crate::syntax::stand_in::is_dynamic;
 use crate::syntax::yaml::Tree;
 
 const GROUP_CHANGE: &str = "While the server has both API groups, Helm deletes the live object when a release changes \
@@ -70,6 +72,9 @@ impl<'f> ObjectFix<'f> {
         match &self.conversion {
             Conversion::Move(route) => {
                 proposal.holds_from = route.holds_from;
+if let Some(doubt) = doubt_of_readers(cx, self.object, route) {
+proposal.add_doubt(doubt);
+}
                 if !is_record && cx.template.is_none() && self.object.node == tree.root() {
                     schema_comment::follow(tree, route, &mut proposal);
                 }
@@ -86,6 +91,16 @@ impl<'f> ObjectFix<'f> {
             .extend(self.holes.into_iter().map(Operation::MigrateValues));
         cx.propose(tree, finding, proposal);
     }
+}
+
+fn doubt_of_readers(cx: &Context, object: &Object, route: &Route) -> Option<String> {
+    let readers = cx.readers.filter(|_| route.has_successor() && !cx.scope.shape.is_patch())?;
+    let moving = MovingObject {
+        route,
+        name: object.name.as_deref().filter(|name| !is_dynamic(name)),
+        is_in_chart: cx.template.is_some() || cx.scope.is_from_helm,
+    };
+    readers.doubt_about(cx.target(), &moving)
 }
 
 /// A record must end up readable whatever else is lost, so what would hold a fix back is only mentioned.

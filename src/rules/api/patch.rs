@@ -14,6 +14,7 @@ use crate::rules::objects::Object;
 use crate::rules::rule::{Check, Rule, Triggers};
 use crate::rules::select::select;
 use crate::rules::trigger::Term;
+use crate::settings::Target;
 use crate::syntax::stand_in;
 use crate::syntax::yaml::{self, Id, Tree};
 
@@ -85,7 +86,7 @@ pub fn carried_lists(tree: &Tree, object: &Object) -> Vec<Id> {
     let holders: &[&str] = match (object.group(), object.kind.as_str()) {
         ("kustomize.toolkit.fluxcd.io", _) => &["spec"],
         ("helm.toolkit.fluxcd.io", _) => &["spec.postRenderers[].kustomize"],
-        ("argoproj.io", "Application") => &["spec.source.kustomize", "spec.sources[].kustomize"],
+        ("argoproj.io", "Application") => &["spec.source.kustomize", "spec.sources[].kustomize", "spec.sourceHydrator.drySource.kustomize"],
         ("argoproj.io", "ApplicationSet") => &[
             "spec.template.spec.source.kustomize",
             "spec.template.spec.sources[].kustomize",
@@ -125,6 +126,9 @@ fn check_entry(cx: &mut Context, tree: &mut Tree, entry: Id) {
     let Some(route) = unseen_route(cx.target(), group, version, kind) else {
         return;
     };
+    if read_aim(tree, body, None).is_some_and(|patch| moves_object(cx.target(), &patch, &route)) {
+return;
+}
     let conversion = &Conversion::for_unseen(&route, version.is_some());
     let patch = Patch {
         target: cx.target(),
@@ -144,6 +148,13 @@ fn check_entry(cx: &mut Context, tree: &mut Tree, entry: Id) {
         let proposal = settle(outcome, proposal).unsafe_because(UNPROVED);
         cx.propose(tree, finding, proposal.holding_from(route.holds_from));
     }
+}
+
+/// Whether a JSON patch itself takes an object off its old version, as people do for a chart that they cannot change.
+pub fn moves_object(target: Target, patch: &Value, route: &Route) -> bool {
+    let is_served = |api: &str| api == route.to_api || route.hops.iter().any(|hop| hop.to_api == api) && Route::find(target, api, route.kind).is_none();
+    let mut operations = patch.as_array().into_iter().flatten();
+    operations.any(|operation| operation["path"] == "/apiVersion" && operation["value"].as_str().is_some_and(is_served))
 }
 
 /// A patch that cannot be read is no sign of any version.

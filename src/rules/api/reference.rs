@@ -1,23 +1,18 @@
 //! Fields that name another object by version and kind, such as `scaleTargetRef`.
 
-use serde_json::json;
-
+use super::ignored_difference;
 use super::ansible;
 use crate::catalog::{OLDEST, group_of};
 use crate::diagnostic::RuleId;
 use crate::diagnostic::{Proposal, Site};
 use crate::rules::context::Context;
-use crate::rules::convert::attempt::{Attempt, settle};
-use crate::rules::convert::conversion::Conversion;
-use crate::rules::convert::patch::Patch;
-use crate::rules::convert::pointer::Pointer;
+use crate::rules::convert::attempt::settle;
 use crate::rules::convert::route::Route;
 use crate::rules::objects::{Object, Reference};
 use crate::rules::rule::{Check, Rule, Triggers};
 use crate::rules::sources;
 use crate::rules::trigger::Term;
-use crate::settings::Target;
-use crate::syntax::yaml::{Id, Place, Tree};
+use crate::syntax::yaml::{Id, Tree};
 
 const EXAMPLE: &str = "\
 apiVersion: autoscaling/v1
@@ -106,10 +101,7 @@ fn check_ignored_difference(cx: &mut Context, tree: &mut Tree, object: &Object, 
         return;
     };
     let mark = tree.mark();
-    let outcome = follow_pointers(cx.target(), tree, entry, route);
-    if route.changes_group() {
-        tree.set(entry, "group", &json!(group_of(&route.to_api)), Place::End);
-    }
+    let outcome = ignored_difference::follow(cx.target(), tree, entry, route);
     if tree.mark() == mark && outcome.is_ok() {
         return;
     }
@@ -119,22 +111,6 @@ fn check_ignored_difference(cx: &mut Context, tree: &mut Tree, object: &Object, 
         route.kind
     );
     let finding = route.finding(RULE.id, Site::of(tree, entry), &subject);
-    let mut proposal = settle(outcome, Proposal::safe()).holding_from(route.holds_from);
-    if tree.get(entry, "jqPathExpressions").is_some() && !route.keeps_fields() {
-        proposal.add_doubt("Its `jqPathExpressions` may name fields that moved.");
-    }
-    cx.propose(tree, finding, proposal);
-}
-
-fn follow_pointers(target: Target, tree: &mut Tree, entry: Id, route: &Route) -> Attempt {
-    let patch = Patch {
-        target,
-        conversion: &Conversion::Move(route.clone()),
-        kind: route.kind,
-        base: None,
-    };
-    for pointer in tree.items_at(entry, "jsonPointers") {
-        patch.follow(tree, pointer, Pointer::Json)?;
-    }
-    Ok(())
+let proposal = settle(outcome, Proposal::safe()).unsafe_because("It must change together with the objects that it is for.");
+    cx.propose(tree, finding, proposal.holding_from(route.holds_from));
 }

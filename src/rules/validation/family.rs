@@ -1,6 +1,7 @@
 //! Runs the rules of this folder, and words what they find.
 
 use hashbrown::HashSet;
+use serde_json::Value;
 
 use super::refusal::Refusal;
 use super::subject::Subject;
@@ -12,7 +13,7 @@ use super::{
     topology_annotations, topology_spread, user_namespace,
 };
 use crate::catalog::{Catalog, OLDEST, Version};
-use crate::diagnostic::{Applicability, Finding, Proposal, Reason, Site};
+use crate::diagnostic::{Applicability, Finding, Proposal, Reason, RuleId, Site};
 use crate::rules::context::Context;
 use crate::rules::objects::Object;
 use crate::rules::page::Pages;
@@ -165,6 +166,36 @@ pub fn weigh_move(cx: &Context, tree: &Tree, object: &Object, proposal: &mut Pro
             }
         }
     }
+}
+
+/// What the target refuses in an object that is given as data.
+fn search_data(cx: &Context, data: &Value) -> Vec<Found> {
+    let Ok(mut tree) = Tree::parse("") else {
+        return Vec::new();
+    };
+    let node = tree.build(data);
+    let Some(object) = Object::at(&tree, node).filter(Object::is_built_in) else {
+        return Vec::new();
+    };
+    let pods = PodTemplate::all_in(&tree, &object, &cx.scope);
+    let places = std::iter::once(None).chain(pods.iter().map(Some));
+    places.flat_map(|pod| search(cx, &tree, &object, pod)).collect()
+}
+
+/// What the target refuses in the object that a build makes of a base, and that the base alone does not show. Each is
+/// a rule's id, and a clause with no subject.
+pub fn refusals_added(cx: &mut Context, base: &Value, built: &Value) -> Vec<(RuleId, String)> {
+    let mut refusals = |data, is_patched| -> Vec<(RuleId, String)> {
+        cx.scope.is_patched = is_patched;
+        let found = search_data(cx, data).into_iter();
+        found.map(|found| (found.finding.rule, found.refusal.problem.to_string())).collect()
+    };
+    let mut added = refusals(built, false);
+    if !added.is_empty() {
+        let shown: HashSet<_> = refusals(base, true).into_iter().collect();
+        added.retain(|refusal| !shown.contains(refusal));
+    }
+    added
 }
 
 #[cfg(test)]

@@ -60,7 +60,8 @@ pub static RULE: Tightening = Tightening {
 fn search(subject: &Subject) -> Vec<Refusal> {
     let tree = subject.tree;
     let mut refusals = Vec::new();
-    if tree.text()[tree.span(subject.object.node)].contains(KEYS) {
+let node = subject.object.node;
+    if !tree.is_parsed(node) || tree.text()[tree.span(node)].contains(KEYS) {
         tree.walk(subject.object.node, &mut |slot| {
             let list = tree.value(slot);
             if let Some(items) = tree.get(list, KEYS).and_then(|_| tree.get(list, "items")) {

@@ -13,7 +13,7 @@ use crate::syntax::paths::normalized;
 use crate::syntax::yaml::Id;
 
 /// Whether a Git revision looks like a version's tag or a commit, rather than a branch.
-fn is_fixed_revision(revision: &str) -> bool {
+pub fn is_fixed_revision(revision: &str) -> bool {
     let version = revision.trim_start_matches('v');
     let is_version = version.contains('.') && version.starts_with(|first: char| first.is_ascii_digit());
     let is_commit = revision.len() >= 7 && revision.bytes().all(|byte| byte.is_ascii_hexdigit());
@@ -47,11 +47,12 @@ impl Reader<'_> {
         }
     }
 
-    fn sources(&self, spec: Id) -> Vec<Id> {
+    pub fn sources(&self, spec: Id) -> Vec<Id> {
         self.tree
             .get(spec, "source")
             .into_iter()
             .chain(self.tree.items_at(spec, "sources"))
+.chain(self.tree.at(spec, "sourceHydrator.drySource"))
             .collect()
     }
 
@@ -114,6 +115,7 @@ impl Reader<'_> {
         };
         let mut layer = Layer {
             file: self.document.file,
+carrier: Some(self.document),
             entries: self.early_patches(options),
             labels: self.labels(tree.get(options, "commonLabels"), reach),
             is_pinned: tree.str_at(source, "targetRevision").is_some_and(is_fixed_revision),
@@ -151,7 +153,7 @@ impl Reader<'_> {
     }
 
     /// The folders of this repository that a source's `path` stands for. Flux takes the top if there is none.
-    fn deployed_folders(&self, source: Id) -> Vec<Link> {
+    pub fn deployed_folders(&self, source: Id) -> Vec<Link> {
         let is_flux = self.tree.get(source, "sourceRef").is_some();
         let Some(written) = self.tree.str_at(source, "path").or(is_flux.then_some("")) else {
             return Vec::new();
@@ -188,7 +190,7 @@ impl Reader<'_> {
     }
 
     /// Only the name counts, since a fork or a mirror has another owner or host.
-    fn is_other_repository(&self, url: &str) -> bool {
+    pub fn is_other_repository(&self, url: &str) -> bool {
         let remotes = self.folders.remotes(self.folder);
         !remotes.is_empty()
             && remotes

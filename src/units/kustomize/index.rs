@@ -21,6 +21,8 @@ pub fn is_kustomization(name: &str) -> bool {
 /// What must be asked of the file system to follow a link.
 pub trait Folders: Sync {
     fn exists(&self, path: &Path) -> bool;
+    /// The text of a file that no build names.
+    fn text(&self, path: &Path) -> Option<String>;
     fn is_folder(&self, path: &Path) -> bool;
     /// The path with symlinks resolved.
     fn resolved(&self, path: &Path) -> Option<PathBuf>;

@@ -158,6 +158,8 @@ pub struct Layer {
     pub file: FileId,
     /// The root of a kustomization; `None` for a Flux or Argo CD object.
     pub root: Option<Spot>,
+    /// Where the document of a Flux or Argo CD object starts.
+    pub carrier: Option<Position>,
     pub is_component: bool,
     pub resources: Vec<Link>,
     pub components: Vec<Link>,

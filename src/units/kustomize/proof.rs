@@ -15,14 +15,15 @@ use super::operations::pointer_keys;
 use super::resources::Extent;
 use super::run::{Outcome, Run, Unknown};
 use super::supplied::{Supplied, is_deployable};
-use crate::diagnostic::{Diagnostic, FileId, Position, Reason};
+use crate::diagnostic::{Diagnostic, FileId, Objections, Position, Reason};
 use crate::rules::convert::migrated;
-use crate::rules::patch;
+use crate::rules::{Scope, patch, refusals_added};
 use crate::units::document::DOCUMENTS_PER_TASK;
 use crate::units::draft::{Draft, Fault, Owners, accepted, all_owners};
 use crate::units::edited::Edited;
 use crate::units::gate::Gate;
 use crate::units::store::Store;
+use crate::units::whole_file::file_reviewer;
 
 /// A tree as it is before any edit.
 #[derive(Clone, Copy)]
@@ -281,6 +282,9 @@ impl<'p> Proof<'p> {
                     new: built,
                 },
             )?;
+            if !fixes.conversions.is_empty() {
+                self.pass_validation(pair, built)?;
+            }
         }
         // Its followers were ahead of it, as after a killed run, and a build that failed has no meaning to keep.
         if is_mended || today.failures > 0 || today.unfound > afterwards.unfound {
@@ -326,6 +330,24 @@ impl<'p> Proof<'p> {
         } else {
             Err(Flaw::Refused(reason))
         }
+    }
+
+    /// The rules take nothing for absent in a base, since a patch may add it. A finished build hides nothing.
+    fn pass_validation(&self, pair: Pair, built: &Value) -> Result<(), Flaw> {
+        let Original { files, store, model, .. } = self.before;
+        if model.inner_layers.contains(&pair.layer) {
+            return Ok(());
+        }
+        let Position { file, offset } = model[pair.old.resource].version;
+        let reviewer = file_reviewer(files.environment, files.profile(file), store, file, Objections::none());
+        let mut cx = reviewer.context(Scope::default());
+        for (rule, problem) in refusals_added(&mut cx, &self.after[pair.new.resource].data, built) {
+            if cx.settings.selects(&rule) && !store[file].suppressions().silences(&rule, offset) {
+                let why = format!("It also {problem}, which the target refuses.");
+                return Err(Flaw::Refused(Reason::manual(why)));
+            }
+        }
+        Ok(())
     }
 
     /// The followers that were ahead of the object and start to apply. The finding says so, and what they do is not

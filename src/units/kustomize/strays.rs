@@ -76,6 +76,9 @@ impl StrayFollower<'_, '_, '_> {
         let selector = &self.placed.follower.selector;
         let kind = text_of(&selector.kind)?;
         let route = unseen_route(self.target, text_of(&selector.group), text_of(&selector.version), kind)?;
+if self.placed.follower.data().is_some_and(|data| patch::moves_object(self.target, data, &route)) {
+return None;
+}
         let names_version = selector.version.is_some();
         let conversion = Conversion::for_unseen(&route, names_version);
         let proposal = self.convert(&Patch {

@@ -6,12 +6,14 @@ use hashbrown::{HashMap, HashSet};
 
 use super::amend::Transaction;
 use super::files::KustomizeFiles;
+use super::kinds::is_workload_kind;
+use super::selector::admits;
 use super::layer::{Layer, Link, LinkOrigin, Spot};
 use super::model::{FollowerInLayer, Model};
 use super::moves::{self, Move, Moves};
 use super::proof::{Original, prove_builds};
 use super::strays::StrayFollower;
-use crate::diagnostic::{Diagnostic, FileId, Finding, Objections, Position, Proposal, Reason};
+use crate::diagnostic::{Applicability, Diagnostic, FileId, Finding, Objections, Position, Proposal, Reason};
 use crate::rules::convert::Blocked;
 use crate::rules::{Limit, Scope, Shape, broken_reference};
 use crate::syntax::text::Span;
@@ -26,6 +28,7 @@ use crate::units::unit::{OpenUnit, Unit};
 use crate::units::whole_file::file_reviewer;
 
 const TOGETHER: &str = "A patch picks it together with another object, which stays as it is.";
+const IN_TYPED_LIST: &str = "A kustomization may change the items of this list, and kubelift does not follow it there: make each a document.";
 const TOO_LARGE: &str = "Its kustomizations are too many or lie too deep for kubelift to build.";
 
 struct KustomizeUnit<'u> {
@@ -85,6 +88,14 @@ fn scopes(store: &Store, model: &Model, moves: &Moves) -> HashMap<Position, Scop
             .or_default()
             .is_patched = true;
     }
+    for resource in &model.resources {
+        if let Some(kind) = resource.object.kind.strip_suffix("List").filter(|kind| !kind.is_empty())
+            && (model.layers.iter().any(Layer::makes_selectors) && is_workload_kind(kind)
+                || model.followers.iter().any(|placed| admits(&placed.follower.selector.kind, kind) && placed.follower.depends_on_version()))
+        {
+            scopes.entry(resource.spot.document).or_default().limit = Some(Reason::new(Applicability::Unsafe, IN_TYPED_LIST));
+        }
+    }
     for spot in model.followers.iter().flat_map(|placed| placed.follower.spots()) {
         scopes.entry(spot.document).or_default().is_built_on = true;
     }
@@ -132,7 +143,7 @@ impl<'t> Documents<'t> for TreeDocuments<'_, '_, 't> {
         Scope {
             holds_static_pods: of_file.holds_static_pods,
             may_be_renamed: self.unit.renames_objects,
-            limit: of_file.limit.or(restart),
+            limit: of_file.limit.or(restart).or(known.and_then(|known| known.limit.clone())),
             ..known.cloned().unwrap_or_default()
         }
     }

@@ -22,6 +22,8 @@ pub struct Source {
     pub is_wanted: bool,
     /// A rule could match it.
     pub matches: bool,
+    /// It may hold patches or pointers for the objects of other files.
+    pub may_hold_readers: bool,
     /// Why it must not be changed, whatever it holds. Units ask [`Self::why_frozen`].
     pub frozen: Option<&'static str>,
     /// It lies where the kubelet takes static Pods from.

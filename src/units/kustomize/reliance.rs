@@ -1,0 +1,126 @@
+//! Whether a patch or a list of pointers, seen without its build, relies on a version that objects leave.
+
+use serde_json::{Value, json};
+
+use super::followers::patch_data;
+use super::kinds::is_workload_kind;
+use super::selector::{Aim, Selector, admits, text_of};
+use super::sightings::Content;
+use crate::catalog::group_of;
+use crate::diagnostic::Proposal;
+use crate::rules::convert::{Attempt, Conversion, Patch, Route};
+use crate::rules::ignored_difference;
+use crate::settings::Target;
+use crate::syntax::stand_in::is_dynamic;
+use crate::syntax::yaml::{Id, Tree};
+
+#[derive(Clone, Copy)]
+pub struct Reliance<'r> {
+    pub target: Target<'r>,
+    pub route: &'r Route<'r>,
+}
+
+/// Whether a conversion changes some data, or fails on it.
+fn changes(data: &Value, convert: impl FnOnce(&mut Tree, Id) -> Attempt) -> bool {
+    Tree::parse("").is_ok_and(|mut tree| {
+        let node = tree.build(data);
+        convert(&mut tree, node).is_err() || tree.data(node).as_ref() != Some(data)
+    })
+}
+
+/// A selector in which what is not known lets everything through.
+fn loose_selector(data: &Value) -> Selector {
+    let known = |value: &Value| value.as_str().filter(|text| !is_dynamic(text) && *text != "*").map(str::to_owned);
+    let fields = json!({
+        "apiVersion": known(&data["apiVersion"]),
+        "group": known(&data["group"]),
+        "version": known(&data["version"]),
+        "kind": known(&data["kind"]),
+        "name": known(&data["name"]).or(known(&data["metadata"]["name"])),
+    });
+    Selector::read(&fields, Aim::Target)
+}
+
+fn name_in(selector: &Selector) -> Option<String> {
+    let name = selector.name.as_ref().filter(|name| name.is_literal())?;
+    Some(name.text.clone())
+}
+
+/// Each patch in a body. One that cannot be read is null.
+fn patches_in(body: &Value) -> Vec<Value> {
+    let patches = Tree::parse("").ok().and_then(|mut tree| {
+        let node = tree.build(body);
+        patch_data(&tree, node)
+    });
+    patches.unwrap_or_else(|| vec![Value::Null])
+}
+
+fn is_about_metadata(patch: &Value) -> bool {
+    let is_in_metadata = |path: &str| path.starts_with("/metadata/");
+    match patch {
+        Value::Array(operations) => operations.iter().all(|op| op["path"].as_str().is_some_and(is_in_metadata)),
+        Value::Object(fields) => fields.keys().all(|key| matches!(key.as_str(), "apiVersion" | "kind" | "metadata" | "$patch")),
+        _ => false,
+    }
+}
+
+impl Reliance<'_> {
+    /// The names of the objects for which it relies on the old version. `None` stands for any.
+    pub fn names(self, content: &Content) -> Vec<Option<String>> {
+        let for_any = |relies: bool| Vec::from_iter(relies.then_some(None));
+        match content {
+            Content::Patch { target, body } => self.names_for_patch(target, body),
+            Content::IgnoredDifference(entry) => {
+                let selector = loose_selector(entry);
+                let follow = |tree: &mut Tree, node| ignored_difference::follow(self.target, tree, node, self.route);
+                let relies = admits(&selector.kind, self.route.kind)
+                    && admits(&selector.group, group_of(self.route.old_api()))
+                    && changes(entry, follow);
+                Vec::from_iter(relies.then(|| name_in(&selector)))
+            }
+            Content::Labels => for_any(is_workload_kind(self.route.kind)),
+            Content::Component(_) => Vec::new(),
+            Content::Text(text) => for_any(self.is_named_in(text)),
+        }
+    }
+
+    fn is_named_in(self, text: &str) -> bool {
+        let mut words = text.split(|character: char| !character.is_alphanumeric());
+        words.any(|word| word == self.route.kind)
+    }
+
+    fn names_for_patch(self, target: &Value, body: &Value) -> Vec<Option<String>> {
+        let mut names = Vec::new();
+        for patch in patches_in(body) {
+            let selector = loose_selector(if target.is_object() { target } else { &patch });
+            let is_unread_but_named = patch.is_null() && body.as_str().is_some_and(|text| self.is_named_in(text));
+            if self.patch_relies(&selector, &patch) || is_unread_but_named {
+                names.push(name_in(&selector));
+            }
+        }
+        names
+    }
+
+    fn patch_relies(self, selector: &Selector, patch: &Value) -> bool {
+        let Self { target, route } = self;
+        let [picks_before, picks_after] = [route.old_api(), &route.to_api].map(|api| selector.names(api));
+        if !admits(&selector.kind, route.kind) || !picks_before && !picks_after {
+            return false;
+        }
+        if picks_before != picks_after || route.to_kind != route.kind && text_of(&selector.kind).is_some() {
+            return true;
+        }
+        // Defaults, selectors and the merging of lists can change what a patch does even if its text would not.
+        if selector.kind.is_some() && !route.keeps_fields() && !is_about_metadata(patch) {
+            return true;
+        }
+        let conversion = Patch {
+            target,
+            conversion: &Conversion::Move(route.clone()),
+            kind: route.kind,
+            base: None,
+        };
+        let convert = |tree: &mut Tree, node| conversion.convert(tree, node, &mut Proposal::safe());
+        !patch.is_null() && !is_about_metadata(patch) && changes(patch, convert)
+    }
+}

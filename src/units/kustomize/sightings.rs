@@ -1,0 +1,377 @@
+//! Finds whatever looks like a patch or a list of pointers, wherever it stands in a file.
+
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+use serde_json::{Value, json};
+
+use super::carriers::is_fixed_revision;
+use super::reader::Reader;
+use crate::syntax::stand_in::{self, is_dynamic};
+use crate::syntax::yaml::{self, Id, Tree};
+
+/// A patch in a patch in a string of a values file is as deep as people go.
+const MAX_DEPTH: usize = 5;
+
+const LISTS: [&str; 3] = ["patches", "patchesStrategicMerge", "patchesJson6902"];
+
+/// The fields of Flux and Argo CD objects that say which files are deployed, below `spec` or a source.
+const PLACE_KEYS: [&str; 7] = ["path", "source", "sources", "sourceRef", "ref", "repoURL", "targetRevision"];
+
+static SIGNS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+    let signs = [
+        "patch:",
+        "patch\":",
+        "patches",
+        "ignoreDiff",
+        "spec/path",
+        "spec.path",
+        "spec/source",
+        "spec.source",
+        "spec/ref",
+        "spec/components",
+        "kustomize:",
+        "toolkit.fluxcd.io/",
+        "argoproj.io/v1",
+    ];
+    AhoCorasick::new(signs).ok()
+});
+
+/// Whether a text is worth a look.
+pub fn may_have_sightings(text: &str) -> bool {
+    SIGNS.as_ref().is_none_or(|signs| signs.is_match(text))
+}
+
+pub enum Content {
+    /// Either part is null if it is not in sight.
+    Patch { target: Value, body: Value },
+    IgnoredDifference(Value),
+    /// Argo CD's `commonLabels`, which go into selectors.
+    Labels,
+    /// The last part of the path of a component.
+    Component(String),
+    /// The patches of a document that cannot be parsed.
+    Text(String),
+}
+
+/// What a sighting's surroundings say of the objects that it is for.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Audience {
+    Any,
+    Charts,
+    /// Those of another repository, or of a chart from a registry.
+    Elsewhere,
+    /// Those at the path of a Flux or Argo CD object.
+    Deployed { flux_source: Option<String> },
+    /// Those at the top of the source of a Flux or Argo CD object, where no kustomization is.
+    Top { flux_source: Option<String> },
+}
+
+pub struct Sighting {
+    pub content: Content,
+    pub audience: Audience,
+    /// Its own node, unless it stands in a string.
+    pub node: Option<Id>,
+}
+
+/// A GitRepository, or one of its kin.
+pub struct FluxSource {
+    pub name: String,
+    pub is_pinned: bool,
+    pub is_foreign: bool,
+}
+
+#[derive(Default)]
+pub struct Sightings {
+    pub found: Vec<Sighting>,
+    pub sources: Vec<FluxSource>,
+    /// A patch may change which files a Flux or Argo CD object deploys.
+    pub redirects: bool,
+}
+
+/// One tree being searched.
+#[derive(Clone, Copy)]
+pub struct Search<'s> {
+    pub reader: &'s Reader<'s>,
+    /// How many strings deep the tree is.
+    pub depth: usize,
+    pub is_patch: bool,
+}
+
+/// A Go template as YAML: lines of actions are left out, and any other action becomes a variable.
+fn without_actions(text: &str) -> String {
+    let mut plain = String::new();
+    for line in text.lines() {
+        let mut pieces = line.split("{{");
+        let mut kept = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            kept.extend(["$action", piece.split_once("}}").map_or("", |(_, after)| after)]);
+        }
+        if !kept.replace("$action", "").trim().is_empty() {
+            plain.extend([&kept, "\n"]);
+        }
+    }
+    plain
+}
+
+/// Whether a JSON pointer or a replacement's path leads to a field that says which files are deployed.
+fn names_place(path: &str) -> bool {
+    let keys: Vec<&str> = path.split(['/', '.']).filter(|key| !key.is_empty()).collect();
+    let is_option = keys.iter().any(|key| matches!(*key, "kustomize" | "helm"));
+    let below_spec = keys.strip_prefix(&["spec", "template"]).unwrap_or(&keys);
+    !is_option && matches!(below_spec, ["spec", key, ..] if PLACE_KEYS.contains(key))
+}
+
+impl Sightings {
+    pub fn add_tree(&mut self, search: Search) {
+        let tree = search.reader.tree;
+        self.add_map(search, tree.root());
+        tree.walk(tree.root(), &mut |slot| {
+            if tree.owns_value(slot) {
+                self.add_slot(search, slot);
+            }
+            !matches!(tree.key(slot), "openAPIV3Schema" | "status" | "annotations")
+        });
+    }
+
+    /// For a string, or a document that is not YAML as it stands. `outer` says where its file is.
+    pub fn add_text(&mut self, outer: Search, text: &str) {
+        for span in yaml::documents(text) {
+            let plain = without_actions(&text[span]);
+            match stand_in::parse(&plain) {
+                Ok(tree) if outer.depth < MAX_DEPTH => self.add_tree(Search {
+                    reader: &Reader {
+                        tree: &tree,
+                        ..*outer.reader
+                    },
+                    depth: outer.depth + 1,
+                    ..outer
+                }),
+                _ => self.add_unparsed(&plain),
+            }
+        }
+    }
+
+    fn add_unparsed(&mut self, text: &str) {
+        let opens_list = |line: &str| {
+            let key = line.trim_start_matches([' ', '-']).split_once(':');
+            key.is_some_and(|(key, _)| LISTS.contains(&key) || key == "ignoreDifferences")
+        };
+        let rest: Vec<&str> = text.lines().skip_while(|line| !opens_list(line)).collect();
+        if !rest.is_empty() {
+            self.found.push(Sighting {
+                content: Content::Text(rest.join("\n")),
+                audience: Audience::Any,
+                node: None,
+            });
+        }
+    }
+
+    fn add(&mut self, search: Search, node: Id, content: Content) {
+        self.found.push(Sighting {
+            content,
+            audience: search.audience(node),
+            node: (search.depth == 0).then_some(node),
+        });
+    }
+
+    fn add_slot(&mut self, search: Search, slot: Id) {
+        let tree = search.reader.tree;
+        let (key, node) = (tree.key(slot), tree.value(slot));
+        let is_option = || {
+            let holder = tree.parent(slot);
+            let is_flux = |key: &str| key == "spec" && search.is_in_flux_kustomization(holder);
+            let above = tree.keys_above(holder).pop();
+            above.is_some_and(|key| key == "kustomize" || is_flux(key))
+        };
+        match key {
+            "patchesStrategicMerge" => {
+                for item in tree.items(node) {
+                    let (target, body) = (Value::Null, tree.data(item).unwrap_or_default());
+                    self.add(search, item, Content::Patch { target, body });
+                }
+            }
+            "ignoreDifferences" => {
+                for item in tree.items(node) {
+                    let entry = tree.data(item).unwrap_or_default();
+                    self.add(search, item, Content::IgnoredDifference(entry));
+                }
+            }
+            "commonLabels" if !tree.slots(node).is_empty() && is_option() => self.add(search, node, Content::Labels),
+            "components" if is_option() => self.add_components(search, node),
+            "fieldPaths" => {
+                let mut paths = tree.items(node).into_iter().filter_map(|item| tree.str(item));
+                self.redirects |= paths.any(names_place);
+            }
+            _ => {}
+        }
+        if let Some(resource) = key.strip_prefix("resource.customizations.ignoreDifferences.") {
+            self.add_customization(search, node, resource);
+        } else if let Some(text) = tree.str(node) {
+            if text.contains(['\n', '{']) && may_have_sightings(text) {
+                let is_patch = key == "patch" || tree.keys_above(node).iter().any(|key| LISTS.contains(key));
+                self.add_text(Search { is_patch, ..search }, text);
+            }
+        } else {
+            self.add_map(search, node);
+        }
+    }
+
+    fn add_components(&mut self, search: Search, node: Id) {
+        let tree = search.reader.tree;
+        let items = tree.items(node).into_iter().chain([node]);
+        for path in items.filter_map(|item| tree.str(item)) {
+            let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or(path);
+            self.add(search, node, Content::Component(name.to_owned()));
+        }
+    }
+
+    /// Argo CD's own settings name a kind as `group_Kind`.
+    fn add_customization(&mut self, search: Search, node: Id, resource: &str) {
+        let text = search.reader.tree.str(node).unwrap_or_default();
+        let data = Tree::parse(text).ok().and_then(|tree| tree.data(tree.root()));
+        if let Some(mut entry) = data.filter(Value::is_object) {
+            if let Some((group, kind)) = resource.split_once('_') {
+                entry["group"] = json!(group);
+                entry["kind"] = json!(kind);
+            }
+            self.add(search, node, Content::IgnoredDifference(entry));
+        }
+    }
+
+    fn add_map(&mut self, search: Search, map: Id) {
+        let tree = search.reader.tree;
+        if !tree.is_map(map) {
+            return;
+        }
+        let data = |key| tree.get(map, key).and_then(|node| tree.data(node)).unwrap_or_default();
+        let has = |key| tree.get(map, key).is_some();
+        let is_listed = || {
+            let key = tree.keys_above(map).into_iter().rfind(|key| !key.is_empty());
+            key.is_some_and(|key| LISTS.contains(&key) || key == "value")
+        };
+        let has_target = tree.get(map, "target").is_some_and(|target| tree.is_map(target));
+        let names_file = has("path") && tree.slots(map).len() == 1;
+if has("patch") && has_target || (has("patch") || has_target || names_file) && is_listed() {
+            let (target, body) = (data("target"), data(if has("patch") { "patch" } else { "path" }));
+            self.add(search, map, Content::Patch { target, body });
+        }
+        if has("op")
+            && let Some(pointer) = tree.str_at(map, "path")
+        {
+            self.add_operation(search, map, pointer);
+        }
+        let api = tree.str_at(map, "apiVersion").unwrap_or_default();
+        if api.starts_with("source.toolkit.fluxcd.io/") {
+            self.add_source(search, map);
+        } else if search.is_patch && (api.starts_with("kustomize.toolkit.") || api.starts_with("argoproj.io/")) {
+            let places = ["path", "sourceRef", "sources", "source.path", "source.targetRevision", "source.repoURL"];
+            let mut specs = ["spec", "spec.template.spec"].into_iter().filter_map(|path| tree.at(map, path));
+            self.redirects |= specs.any(|spec| places.iter().any(|place| tree.at(spec, place).is_some()));
+        }
+    }
+
+    /// An operation of a JSON patch can write any part of another patch's entry.
+    fn add_operation(&mut self, search: Search, operation: Id, pointer: &str) {
+        let tree = search.reader.tree;
+        self.redirects |= names_place(pointer);
+        let Some(node) = tree.get(operation, "value") else {
+            return;
+        };
+        let value = || tree.data(node).unwrap_or_default();
+        let keys: Vec<&str> = pointer.split('/').collect();
+        let patch = |target, body| Content::Patch { target, body };
+        match keys[..] {
+            [.., "patches", _, "patch"] => self.add(search, node, patch(Value::Null, value())),
+            [.., "patches", _, "target"] => self.add(search, node, patch(value(), Value::Null)),
+            // A part of a target can turn a patch to any object.
+            [.., "patches", _, "target", _] => self.redirects = true,
+            [.., "components"] | [.., "components", _] => self.add_components(search, node),
+            [.., "ignoreDifferences", _] => self.add(search, node, Content::IgnoredDifference(value())),
+            [.., "ignoreDifferences"] => {
+                for entry in tree.items(node).into_iter().filter_map(|item| tree.data(item)) {
+                    self.add(search, node, Content::IgnoredDifference(entry));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn add_source(&mut self, search: Search, object: Id) {
+        let tree = search.reader.tree;
+        let text = |path| tree.str_at(object, path);
+        let is_git = text("kind") == Some("GitRepository");
+        let is_fixed_tag = |tag| is_git || is_fixed_revision(tag);
+        let pins = ["spec.ref.commit", "spec.ref.semver", "spec.ref.digest"];
+        self.sources.push(FluxSource {
+            name: text("metadata.name").unwrap_or_default().to_owned(),
+            is_pinned: pins.into_iter().any(|path| text(path).is_some())
+                || text("spec.ref.tag").is_some_and(is_fixed_tag)
+                || text("spec.ref.name").is_some_and(is_fixed_revision),
+            is_foreign: is_git && text("spec.url").is_some_and(|url| search.is_foreign(url)),
+        });
+    }
+}
+
+impl Search<'_> {
+    fn is_foreign(self, url: &str) -> bool {
+        !is_dynamic(url) && self.reader.is_other_repository(url)
+    }
+
+    fn is_in_flux_kustomization(self, spec: Id) -> bool {
+        let tree = self.reader.tree;
+        let api = tree.str_at(tree.parent(tree.parent(spec)), "apiVersion");
+        api.is_some_and(|api| api.starts_with("kustomize.toolkit."))
+    }
+
+    /// The nearest map around a node that says what is deployed decides.
+    fn audience(self, node: Id) -> Audience {
+        let tree = self.reader.tree;
+        for slot in tree.slots_above(node) {
+            let holder = tree.parent(slot);
+            let audience = match tree.key(slot) {
+                "postRenderers" => Some(self.audience_of_release(holder)),
+                "ignoreDifferences" => self.audience_of_application(holder),
+                "kustomize" => self.audience_of_source(holder),
+                _ if tree.get(holder, "sourceRef").is_some() => self.audience_of_source(holder),
+                _ => None,
+            };
+            if let Some(audience) = audience {
+                return audience;
+            }
+        }
+        Audience::Any
+    }
+
+    fn audience_of_release(self, spec: Id) -> Audience {
+        let kind = |path| self.reader.tree.str_at(spec, path);
+        match kind("chart.spec.sourceRef.kind").or(kind("chartRef.kind")) {
+            Some("HelmRepository" | "OCIRepository") => Audience::Elsewhere,
+            _ => Audience::Charts,
+        }
+    }
+
+    fn audience_of_application(self, spec: Id) -> Option<Audience> {
+        let sources = self.reader.sources(spec);
+        let is_elsewhere = |source: &Id| self.audience_of_source(*source) == Some(Audience::Elsewhere);
+        (!sources.is_empty() && sources.iter().all(is_elsewhere)).then_some(Audience::Elsewhere)
+    }
+
+    fn audience_of_source(self, source: Id) -> Option<Audience> {
+        let tree = self.reader.tree;
+        let flux_source = tree.str_at(source, "sourceRef.name").map(str::to_owned);
+        let Some(path) = tree.str_at(source, "path").or(flux_source.as_ref().map(|_| "")) else {
+            let is_chart = tree.get(source, "chart").is_some() || tree.get(source, "ref").is_some();
+            return is_chart.then_some(Audience::Elsewhere);
+        };
+        Some(if is_dynamic(path) || !self.reader.deployed_folders(source).is_empty() {
+            Audience::Deployed { flux_source }
+        } else if path.trim_matches(['.', '/']).is_empty()
+            && !tree.str_at(source, "repoURL").is_some_and(|url| self.is_foreign(url))
+        {
+            Audience::Top { flux_source }
+        } else {
+            Audience::Elsewhere
+        })
+    }
+}
