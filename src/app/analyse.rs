@@ -50,7 +50,7 @@ pub fn analyse(
     let environment = Environment {
         catalog: project.catalog,
         definitions,
-readers: Some(readers),
+        readers: Some(readers),
         goal,
     };
     let sources = &group.sources[..];

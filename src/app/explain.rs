@@ -62,7 +62,7 @@ fn run_example(catalog: &Catalog, profile: &Profile, example: &str) -> WorkedExa
         environment: Environment {
             catalog,
             definitions: &Definitions::default(),
-readers: None,
+            readers: None,
             goal: Goal::NewTexts,
         },
         profile,

@@ -75,7 +75,7 @@ fn run_groups(project: Project, mut scan: Scan, mode: Mode) -> Report {
         project,
         mode,
         definitions: definitions(&scan.sources),
-readers: UntiedReaders::new(project.workspace, &scan.sources, tied),
+        readers: UntiedReaders::new(project.workspace, &scan.sources, tied),
         gaps: scan.gaps,
         is_stream: false,
     };
@@ -96,7 +96,7 @@ pub fn run_on_stream(project: Project, bytes: Vec<u8>, mode: Mode) -> Report {
         project,
         mode,
         definitions: definitions(&group.sources),
-readers: UntiedReaders::new(project.workspace, &[], Tied::default()),
+        readers: UntiedReaders::new(project.workspace, &[], Tied::default()),
         gaps: Vec::new(),
         is_stream: true,
     };
@@ -177,8 +177,15 @@ impl Runner<'_> {
         self.project.count_progress(group.sources.len());
         let mut problems = Vec::new();
         let limit = self.load(&mut group, &mut problems);
-        let solution = analyse(self.project, &self.definitions, &self.readers, &group, limit.as_ref(), self.mode)
-            .ok_or_else(|| format!("a bug in kubelift left the fixes for {name} unproved, so it was left as it is"))?;
+        let solution = analyse(
+            self.project,
+            &self.definitions,
+            &self.readers,
+            &group,
+            limit.as_ref(),
+            self.mode,
+        )
+        .ok_or_else(|| format!("a bug in kubelift left the fixes for {name} unproved, so it was left as it is"))?;
         let changed = || solution.files.iter().filter(|file| file.new_text.is_some());
         let fate = match self.mode {
             Mode::Check => Fate::NotAskedFor,

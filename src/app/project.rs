@@ -57,7 +57,7 @@ impl Project<'_> {
             content: None,
             is_wanted,
             matches: false,
-may_hold_readers: false,
+            may_hold_readers: false,
             is_helm_ignored: false,
             frozen,
             holds_static_pods: false,

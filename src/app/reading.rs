@@ -28,7 +28,7 @@ const LINKED: &str =
 const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 
 /// Of the files that the user did not ask about, only these can say anything about the others.
-const TELLING_ENDINGS: [&str; 4] = ["yaml", "yml", "json", "tgz"];
+const TELLING_ENDINGS: [&str; 7] = ["yaml", "yml", "json", "tgz", "tmpl", "tpl", "j2"];
 
 /// A smaller file is copied so that its buffer can serve again; a larger one is not held twice.
 const MAX_COPIED: usize = 1 << 20;

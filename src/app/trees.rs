@@ -12,8 +12,8 @@ use crate::io::names::is_linked_kustomization;
 use crate::io::paths::resolved;
 use crate::io::read::load;
 use crate::units::kustomize::{
-    FileIndex, Layer, Link, LinkedFile, NAMES, Partition, PatchedChart, Tied, holds_layers, is_kustomization, layers_of,
-    patched_charts,
+    FileIndex, Layer, Link, LinkedFile, NAMES, Partition, PatchedChart, Tied, holds_layers, is_kustomization,
+    layers_of, patched_charts,
 };
 use crate::units::source::Source;
 
@@ -31,9 +31,9 @@ struct Finder<'f> {
 
 #[derive(Default)]
 pub struct Trees {
-/// The files of each.
-pub trees: Vec<Vec<FileId>>,
-pub tied: Tied,
+    /// The files of each.
+    pub trees: Vec<Vec<FileId>>,
+    pub tied: Tied,
 }
 
 /// Files that the walk did not take are added to `sources`. `is_free` says that a file
@@ -87,8 +87,11 @@ pub fn find(project: Project, sources: &mut Vec<Source>, is_free: impl Fn(FileId
     members.sort_by_cached_key(|file| (partition.leader(file.0), *file));
     members.dedup();
     let leaders: Vec<usize> = (0..finder.sources.len()).map(|file| partition.leader(file)).collect();
-let trees = members.chunk_by(|a, b| leaders[a.0] == leaders[b.0]);
-Trees { trees: trees.map(<[FileId]>::to_vec).collect(), tied: Tied::of(&finder.layers, &finder.index) }
+    let trees = members.chunk_by(|a, b| leaders[a.0] == leaders[b.0]);
+    Trees {
+        trees: trees.map(<[FileId]>::to_vec).collect(),
+        tied: Tied::of(&finder.layers, &finder.index),
+    }
 }
 
 impl Finder<'_> {

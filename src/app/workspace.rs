@@ -169,8 +169,8 @@ impl Folders for Workspace {
     }
 
     fn text(&self, path: &Path) -> Option<String> {
-Some(read_content(path).ok()?.text.as_str().to_owned())
-}
+        Some(read_content(path).ok()?.text.as_str().to_owned())
+    }
 
     fn exists(&self, path: &Path) -> bool {
         path.exists()

@@ -111,6 +111,7 @@ mod tests {
             is_wanted: true,
             is_helm_ignored: false,
             matches: true,
+            may_hold_readers: false,
             frozen: None,
             holds_static_pods: false,
             custom_versions: vec![old_version.into()],

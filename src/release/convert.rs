@@ -53,7 +53,7 @@ impl<'c> RecordConverter<'c> {
             environment: Environment {
                 catalog: self.catalog,
                 definitions: &Definitions::default(),
-readers: None,
+                readers: None,
                 goal: Goal::NewTexts,
             },
             profile: &self.profile,

@@ -47,8 +47,10 @@ mod version;
 mod version_test;
 mod violation;
 
+pub use api::{
+    chart_guards, chart_kube_version, chart_tests, half_migrated, ignored_difference, patch, values_override,
+};
 pub use args::command::{Prelude, is_given_to_shell};
-pub use api::{chart_guards, chart_kube_version, chart_tests, half_migrated, ignored_difference, patch, values_override};
 pub use context::{Context, Review, SourceMap};
 pub use definitions::Definitions;
 pub use driver::{check_document, check_script};
@@ -68,6 +70,6 @@ pub use template::{Fallback, Filling, Printed, Stability, Template};
 #[cfg(test)]
 pub use trigger::Term;
 pub use validate::{Part, Validation, has_built_in_schema};
-pub use version_test::is_version_test;
 pub use validation::family::refusals_added;
+pub use version_test::is_version_test;
 pub use violation::{Problem, Violation};

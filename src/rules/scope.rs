@@ -1,5 +1,7 @@
 //! What is known of a document's surroundings.
 
+use std::collections::BTreeSet;
+
 use super::limits::Limit;
 use crate::catalog::Version;
 use crate::diagnostic::Reason;
@@ -51,6 +53,8 @@ pub struct Scope {
     pub is_built_on: bool,
     /// Some build changes an object of this document.
     pub is_patched: bool,
+    /// The keys of `spec` that those builds may change, if the others are known to stay.
+    pub patched_in_spec: Option<BTreeSet<String>>,
     /// A build may give its objects other names.
     pub may_be_renamed: bool,
     /// The best that any fix in this file can be, and why. The unit sets it.

@@ -153,3 +153,179 @@ fn a_patch_for_another_repository_makes_the_fix_unsafe() {
         assert_eq!(of_base.unwrap()["fix"], fix, "{remote}");
     }
 }
+
+const FLUX: &str = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: apps}\n\
+    spec:\n  sourceRef: {kind: GitRepository, name: fleet}\n";
+const SOURCE: &str =
+    "---\napiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\nmetadata: {name: fleet}\nspec:\n";
+const ARGO: &str = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: shop}\nspec:\n";
+
+fn indented(text: &str, columns: usize) -> String {
+    text.lines()
+        .flat_map(|line| [" ".repeat(columns), format!("{line}\n")])
+        .collect()
+}
+
+/// The finding on an old Ingress in `base`, in a repository that also has these files.
+fn finding_on_base(files: &[(&str, &str)], arguments: &str) -> serde_json::Value {
+    let repo = Repo::new(files);
+    repo.write(
+        ".git/config",
+        "[remote \"origin\"]\n\turl = https://example.com/acme/fleet.git\n",
+    );
+    repo.write("base/kustomization.yaml", "resources: [ingress.yaml]\n");
+    repo.write("base/ingress.yaml", INGRESS);
+    let mut findings = repo.findings(&format!("check --target 1.34 {arguments}")).into_iter();
+    findings
+        .find(|finding| word(finding, "path") == "base/ingress.yaml")
+        .unwrap()
+}
+
+#[test]
+fn a_reader_that_no_build_accounts_for_makes_a_move_unsafe() {
+    let patches = |columns| indented(PATCHES, columns);
+    let flux = format!("{FLUX}  path: ./base\n{}", patches(2));
+    let nested = format!(
+        "patches:\n  - target: {{kind: Kustomization}}\n    patch: |\n{}",
+        indented(&format!("{FLUX}{}", patches(2)), 6)
+    );
+    let ignoring =
+        |field| format!("{ARGO}  source: {{path: base}}\n  ignoreDifferences:\n    - {{kind: Ingress, {field}}}\n");
+    let readers = [
+        ("base/.argocd-source.yaml", format!("kustomize:\n{}", patches(2))),
+        ("live/kustomization.yaml", nested),
+        (
+            "live/kustomization.yaml",
+            format!("resources: [https://example.com/acme/fleet//base]\n{PATCHES}"),
+        ),
+        (
+            "live/kustomization.yaml.tmpl",
+            format!("resources: [../base]\n{PATCHES}"),
+        ),
+        (
+            "list.yaml",
+            format!("apiVersion: v1\nkind: List\nitems:\n  -\n{}", indented(&flux, 4)),
+        ),
+        ("top.yaml", format!("{FLUX}{}", patches(2))),
+        ("pinned.yaml", format!("{flux}{SOURCE}  ref: {{tag: stable}}\n")),
+        (
+            "foreign.yaml",
+            format!("{flux}{SOURCE}  url: https://example.com/other.git\n"),
+        ),
+        (
+            "apps/templates/shop.yaml",
+            format!(
+                "{{{{- if .Values.on }}}}\n{ARGO}  source:\n    path: {{{{ .Values.path }}}}\n    kustomize:\n{}{{{{- end }}}}\n",
+                patches(6)
+            ),
+        ),
+        ("pointer.yaml", ignoring("jsonPointers: [/spec/backend/serviceName]")),
+        (
+            "jq.yaml",
+            ignoring("jqPathExpressions: ['.spec.rules[] | .http.paths[].backend.serviceName']"),
+        ),
+    ];
+    for (path, text) in &readers {
+        for arguments in [".", "base/ingress.yaml"] {
+            let finding = finding_on_base(&[(path, text)], arguments);
+            assert_eq!(word(&finding, "fix"), "unsafe", "{text}");
+            assert!(word(&finding, "message").contains(path), "{text}");
+        }
+    }
+}
+
+#[test]
+fn an_overlay_can_lead_a_patch_or_a_component_to_a_base() {
+    let elsewhere = format!("{FLUX}  path: ./placeholder\n{}", indented(PATCHES, 2));
+    let component = format!("kind: Component\n{PATCHES}");
+    for operation in ["/spec/path, value: ./base", "/spec/components, value: [../extra]"] {
+        let overlay = format!(
+            "resources: [apps.yaml]\npatches:\n  - target: {{name: apps}}\n    patch: |\n      - {{op: add, path: {operation}}}\n"
+        );
+        let files = [
+            ("live/apps.yaml", &*elsewhere),
+            ("live/kustomization.yaml", &overlay),
+            ("extra/kustomization.yaml", &component),
+        ];
+        assert_eq!(word(&finding_on_base(&files, "."), "fix"), "unsafe", "{operation}");
+    }
+}
+
+#[test]
+fn a_reader_of_something_else_holds_nothing_back() {
+    let patches = |columns| indented(PATCHES, columns);
+    let readers = [
+        format!(
+            "{FLUX}  path: ./base\n{}{SOURCE}  ref: {{branch: main}}\n  url: ssh://git@example.com/acme/fleet\n",
+            patches(2)
+        ),
+        format!("{FLUX}  path: ./deploy\n{}", patches(2)),
+        format!(
+            "kustomize:\n{}",
+            patches(2).replace("kind: Ingress", "kind: Ingress, name: blog")
+        ),
+        format!("spec:\n  postRenderers:\n    - kustomize:\n{}", patches(8)),
+        format!(
+            "{ARGO}  source: {{path: base}}\n  ignoreDifferences:\n    - {{kind: Ingress, jsonPointers: [/spec/tls]}}\n"
+        ),
+    ];
+    for text in &readers {
+        assert_eq!(
+            word(&finding_on_base(&[("reader.yaml", text)], "."), "fix"),
+            "safe",
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn two_objects_do_not_move_onto_one_name() {
+    let twin = INGRESS.replace("extensions/", "networking.k8s.io/");
+    let files = [
+        ("live/kustomization.yaml", "resources: [../base, twin.yaml]\n"),
+        ("live/twin.yaml", &twin),
+    ];
+    assert!(word(&finding_on_base(&files, "."), "message").contains("two objects"));
+}
+
+#[test]
+fn a_patch_does_not_hide_what_the_target_refuses() {
+    let scaler = "apiVersion: autoscaling/v2beta2\nkind: HorizontalPodAutoscaler\nmetadata: {name: shop}\n\
+        spec:\n  maxReplicas: 3\n  scaleTargetRef: {kind: Deployment, name: shop}\n";
+    for (operation, fix) in [
+        ("/spec/maxReplicas, value: 9", "unsafe"),
+        ("/spec/scaleTargetRef/name, value: live", "none"),
+        ("/spec/scaleTargetRef/apiVersion, value: apps/v1", "safe"),
+    ] {
+        let overlay = format!(
+            "resources: [scaler.yaml]\npatches:\n  - target: {{name: shop}}\n    patch: |\n      - {{op: add, path: {operation}}}\n"
+        );
+        let repo = Repo::new(&[("scaler.yaml", scaler), ("kustomization.yaml", &overlay)]);
+        assert_eq!(
+            word(&repo.findings("check --target 1.34")[0], "fix"),
+            fix,
+            "{operation}"
+        );
+    }
+}
+
+#[test]
+fn a_patch_that_moves_a_remote_object_and_a_dead_field_spec_are_no_errors() {
+    let kustomization = "resources: [https://example.com/acme/shop//base, doors.yaml]\nconfigurations: [fields.yaml]\n\
+        patches:\n  - target: {group: policy, version: v1beta1, kind: PodDisruptionBudget}\n    patch: |\n      \
+        - {op: replace, path: /apiVersion, value: policy/v1}\n";
+    let fields = "namespace:\n  - kind: CustomResourceDefinition\n    path: spec/conversion/webhookClientConfig/service/namespace\n";
+    let webhook = "{strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {name: a, namespace: b}}}}";
+    for (conversion, findings) in [("{strategy: None}", 0), (webhook, 1)] {
+        let definition = format!(
+            "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {{name: doors.example.com}}\n\
+             spec:\n  conversion: {conversion}\n"
+        );
+        let repo = Repo::new(&[
+            ("kustomization.yaml", kustomization),
+            ("fields.yaml", fields),
+            ("doors.yaml", &definition),
+        ]);
+        assert_eq!(repo.findings("check --target 1.34 --select api/patch").len(), findings);
+    }
+}

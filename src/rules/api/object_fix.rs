@@ -72,9 +72,9 @@ impl<'f> ObjectFix<'f> {
         match &self.conversion {
             Conversion::Move(route) => {
                 proposal.holds_from = route.holds_from;
-if let Some(doubt) = doubt_of_readers(cx, self.object, route) {
-proposal.add_doubt(doubt);
-}
+                if let Some(doubt) = doubt_of_readers(cx, self.object, route) {
+                    proposal.add_doubt(doubt);
+                }
                 if !is_record && cx.template.is_none() && self.object.node == tree.root() {
                     schema_comment::follow(tree, route, &mut proposal);
                 }
@@ -94,7 +94,9 @@ proposal.add_doubt(doubt);
 }
 
 fn doubt_of_readers(cx: &Context, object: &Object, route: &Route) -> Option<String> {
-    let readers = cx.readers.filter(|_| route.has_successor() && !cx.scope.shape.is_patch())?;
+    let readers = cx
+        .readers
+        .filter(|_| route.has_successor() && !cx.scope.shape.is_patch())?;
     let moving = MovingObject {
         route,
         name: object.name.as_deref().filter(|name| !is_dynamic(name)),

@@ -86,7 +86,11 @@ pub fn carried_lists(tree: &Tree, object: &Object) -> Vec<Id> {
     let holders: &[&str] = match (object.group(), object.kind.as_str()) {
         ("kustomize.toolkit.fluxcd.io", _) => &["spec"],
         ("helm.toolkit.fluxcd.io", _) => &["spec.postRenderers[].kustomize"],
-        ("argoproj.io", "Application") => &["spec.source.kustomize", "spec.sources[].kustomize", "spec.sourceHydrator.drySource.kustomize"],
+        ("argoproj.io", "Application") => &[
+            "spec.source.kustomize",
+            "spec.sources[].kustomize",
+            "spec.sourceHydrator.drySource.kustomize",
+        ],
         ("argoproj.io", "ApplicationSet") => &[
             "spec.template.spec.source.kustomize",
             "spec.template.spec.sources[].kustomize",
@@ -127,8 +131,8 @@ fn check_entry(cx: &mut Context, tree: &mut Tree, entry: Id) {
         return;
     };
     if read_aim(tree, body, None).is_some_and(|patch| moves_object(cx.target(), &patch, &route)) {
-return;
-}
+        return;
+    }
     let conversion = &Conversion::for_unseen(&route, version.is_some());
     let patch = Patch {
         target: cx.target(),
@@ -152,7 +156,10 @@ return;
 
 /// Whether a JSON patch itself takes an object off its old version, as people do for a chart that they cannot change.
 pub fn moves_object(target: Target, patch: &Value, route: &Route) -> bool {
-    let is_served = |api: &str| api == route.to_api || route.hops.iter().any(|hop| hop.to_api == api) && Route::find(target, api, route.kind).is_none();
+    let is_served = |api: &str| {
+        api == route.to_api
+            || route.hops.iter().any(|hop| hop.to_api == api) && Route::find(target, api, route.kind).is_none()
+    };
     let mut operations = patch.as_array().into_iter().flatten();
     operations.any(|operation| operation["path"] == "/apiVersion" && operation["value"].as_str().is_some_and(is_served))
 }

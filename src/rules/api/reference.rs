@@ -1,7 +1,7 @@
 //! Fields that name another object by version and kind, such as `scaleTargetRef`.
 
-use super::ignored_difference;
 use super::ansible;
+use super::ignored_difference;
 use crate::catalog::{OLDEST, group_of};
 use crate::diagnostic::RuleId;
 use crate::diagnostic::{Proposal, Site};
@@ -111,6 +111,7 @@ fn check_ignored_difference(cx: &mut Context, tree: &mut Tree, object: &Object, 
         route.kind
     );
     let finding = route.finding(RULE.id, Site::of(tree, entry), &subject);
-let proposal = settle(outcome, Proposal::safe()).unsafe_because("It must change together with the objects that it is for.");
+    let proposal =
+        settle(outcome, Proposal::safe()).unsafe_because("It must change together with the objects that it is for.");
     cx.propose(tree, finding, proposal.holding_from(route.holds_from));
 }

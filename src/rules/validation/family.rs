@@ -188,7 +188,9 @@ pub fn refusals_added(cx: &mut Context, base: &Value, built: &Value) -> Vec<(Rul
     let mut refusals = |data, is_patched| -> Vec<(RuleId, String)> {
         cx.scope.is_patched = is_patched;
         let found = search_data(cx, data).into_iter();
-        found.map(|found| (found.finding.rule, found.refusal.problem.to_string())).collect()
+        found
+            .map(|found| (found.finding.rule, found.refusal.problem.to_string()))
+            .collect()
     };
     let mut added = refusals(built, false);
     if !added.is_empty() {

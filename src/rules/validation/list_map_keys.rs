@@ -60,7 +60,7 @@ pub static RULE: Tightening = Tightening {
 fn search(subject: &Subject) -> Vec<Refusal> {
     let tree = subject.tree;
     let mut refusals = Vec::new();
-let node = subject.object.node;
+    let node = subject.object.node;
     if !tree.is_parsed(node) || tree.text()[tree.span(node)].contains(KEYS) {
         tree.walk(subject.object.node, &mut |slot| {
             let list = tree.value(slot);

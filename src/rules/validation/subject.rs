@@ -82,10 +82,18 @@ impl<'s> Subject<'s> {
     /// The same, in an item of a list that a patch replaces whole, and so has to write out.
     pub fn item_lacks(&self, map: Id, key: &str) -> bool {
         let is_conditional = |template: &dyn Template| template.another_arm_writes(self.tree, map, key);
-        !self.scope.is_patched
+        !self.may_be_patched(map, key)
             && self.tree.is_map(map)
             && self.tree.lookup(map, key) == Lookup::Absent
             && !(self.tree.is_parsed(map) && self.template.is_some_and(is_conditional))
+    }
+
+    fn may_be_patched(&self, map: Id, key: &str) -> bool {
+        let Some(patched) = &self.scope.patched_in_spec else {
+            return self.scope.is_patched;
+        };
+        let mut keys = self.tree.keys_above(map).into_iter().chain([key]);
+        keys.next() != Some("spec") || keys.next().is_none_or(|key| patched.contains(key))
     }
 
     /// The text at `path` in each item of the list under `key`. `None` unless those are all that it will have.

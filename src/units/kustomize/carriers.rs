@@ -21,7 +21,7 @@ pub fn is_fixed_revision(revision: &str) -> bool {
 }
 
 /// The name of the repository that a URL leads to.
-fn name_in(url: &str) -> &str {
+pub fn name_in(url: &str) -> &str {
     let url = url.trim_end_matches('/').trim_end_matches(".git");
     url.rsplit(['/', ':']).next().unwrap_or(url)
 }
@@ -52,7 +52,7 @@ impl Reader<'_> {
             .get(spec, "source")
             .into_iter()
             .chain(self.tree.items_at(spec, "sources"))
-.chain(self.tree.at(spec, "sourceHydrator.drySource"))
+            .chain(self.tree.at(spec, "sourceHydrator.drySource"))
             .collect()
     }
 
@@ -115,7 +115,7 @@ impl Reader<'_> {
         };
         let mut layer = Layer {
             file: self.document.file,
-carrier: Some(self.document),
+            carrier: Some(self.document),
             entries: self.early_patches(options),
             labels: self.labels(tree.get(options, "commonLabels"), reach),
             is_pinned: tree.str_at(source, "targetRevision").is_some_and(is_fixed_revision),

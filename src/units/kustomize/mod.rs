@@ -40,7 +40,9 @@ mod selector;
 mod sightings;
 mod strays;
 mod supplied;
+mod touched;
 mod transformers;
+mod twins;
 mod unit;
 mod untied;
 

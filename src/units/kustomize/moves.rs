@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use hashbrown::HashMap;
+
 use super::adapt::Adapter;
 use super::amend::{Amendment, Transaction};
 use super::assess::{Answers, Assessor};
 use super::files::KustomizeFiles;
 use super::groups::{Group, groups};
-use super::model::{BuiltObject, Model, ResourceId};
+use super::model::{BuiltObject, LayerId, Model, ResourceId};
 use super::supplied::{Supplied, Suppliers};
+use super::twins::twins;
 use crate::diagnostic::{DiagnosticId, FileId, Objections, Position, Proposal};
 use crate::rules::convert::{Attempt, Blocked, Route, blocked};
 use crate::rules::{half_migrated, patch};
@@ -40,6 +43,7 @@ struct Planner<'p, 'c> {
     /// Each move is tried out here, and taken back.
     scratch: OpenDocuments<'p>,
     answers: Answers,
+    twins: HashMap<ResourceId, LayerId>,
     moves: Moves<'c>,
 }
 
@@ -50,12 +54,16 @@ pub fn plan<'c>(files: &'c KustomizeFiles<'c>, store: &Store, model: &Model) -> 
         model,
         scratch: OpenDocuments::new(store),
         answers: Answers::default(),
+        twins: HashMap::new(),
         moves: Moves::default(),
     };
-    for group in groups(model) {
-        let routes = planner.routes(&group);
-        planner.note_supplied(&group, &routes);
-        planner.plan_move(&group, &routes);
+    let groups = groups(model);
+    let routes: Vec<_> = groups.iter().map(|group| planner.routes(group)).collect();
+    let destinations = routes.iter().flatten().map(|(id, route)| (*id, route.to_api.clone()));
+    planner.twins = twins(model, &destinations.collect());
+    for (group, routes) in groups.iter().zip(&routes) {
+        planner.note_supplied(group, routes);
+        planner.plan_move(group, routes);
     }
     planner.moves
 }
@@ -124,6 +132,12 @@ impl<'c> Planner<'_, 'c> {
         }
         if let Err(Blocked(why)) = outcome.and_then(|()| self.check_changeable(group, &changed)) {
             proposal = Proposal::safe().manual_because(why);
+        }
+        if let Some(layer) = routes.keys().find_map(|resource| self.twins.get(resource)) {
+            let name = files.name(model[*layer].file);
+            proposal = proposal.manual_because(format!(
+                "The build of {name} would have two objects of one version, kind and name; delete one."
+            ));
         }
         for (resource, route) in routes {
             // An object on a deprecated version that has fields of the next is reported as half migrated.

@@ -334,7 +334,9 @@ impl<'p> Proof<'p> {
 
     /// The rules take nothing for absent in a base, since a patch may add it. A finished build hides nothing.
     fn pass_validation(&self, pair: Pair, built: &Value) -> Result<(), Flaw> {
-        let Original { files, store, model, .. } = self.before;
+        let Original {
+            files, store, model, ..
+        } = self.before;
         if model.inner_layers.contains(&pair.layer) {
             return Ok(());
         }

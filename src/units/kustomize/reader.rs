@@ -15,7 +15,7 @@ pub fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))
 }
 
-fn is_remote(written: &str) -> bool {
+pub fn is_remote(written: &str) -> bool {
     let is_on_a_host = written
         .split_once('/')
         .is_some_and(|(host, _)| [".com", ".org", ".io"].iter().any(|end| host.ends_with(end)));

@@ -30,7 +30,12 @@ fn changes(data: &Value, convert: impl FnOnce(&mut Tree, Id) -> Attempt) -> bool
 
 /// A selector in which what is not known lets everything through.
 fn loose_selector(data: &Value) -> Selector {
-    let known = |value: &Value| value.as_str().filter(|text| !is_dynamic(text) && *text != "*").map(str::to_owned);
+    let known = |value: &Value| {
+        value
+            .as_str()
+            .filter(|text| !is_dynamic(text) && *text != "*")
+            .map(str::to_owned)
+    };
     let fields = json!({
         "apiVersion": known(&data["apiVersion"]),
         "group": known(&data["group"]),
@@ -58,8 +63,12 @@ fn patches_in(body: &Value) -> Vec<Value> {
 fn is_about_metadata(patch: &Value) -> bool {
     let is_in_metadata = |path: &str| path.starts_with("/metadata/");
     match patch {
-        Value::Array(operations) => operations.iter().all(|op| op["path"].as_str().is_some_and(is_in_metadata)),
-        Value::Object(fields) => fields.keys().all(|key| matches!(key.as_str(), "apiVersion" | "kind" | "metadata" | "$patch")),
+        Value::Array(operations) => operations
+            .iter()
+            .all(|op| op["path"].as_str().is_some_and(is_in_metadata)),
+        Value::Object(fields) => fields
+            .keys()
+            .all(|key| matches!(key.as_str(), "apiVersion" | "kind" | "metadata" | "$patch")),
         _ => false,
     }
 }

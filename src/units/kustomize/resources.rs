@@ -9,6 +9,7 @@ use super::identity::Identity;
 use super::layer::Spot;
 use super::model::{Model, Resource};
 use super::selector::{Pattern, admits, text_of};
+use super::twins::mixed_kinds;
 use crate::catalog::{Catalog, versions_in};
 use crate::diagnostic::{FileId, Position};
 use crate::rules;
@@ -46,6 +47,7 @@ pub struct ResourceReader<'r> {
     /// The annotations that the layers add.
     annotation_keys: HashSet<String>,
     changes_images: bool,
+    mixed_kinds: HashSet<&'r str>,
     files: HashMap<FileId, ReadFile>,
 }
 
@@ -66,6 +68,11 @@ impl<'r> ResourceReader<'r> {
             picked_kinds,
             annotation_keys: annotations.map(|annotation| annotation.key.clone()).collect(),
             changes_images: model.layers.iter().any(|layer| !layer.images.is_empty()),
+            mixed_kinds: if *extent == Extent::Affected {
+                mixed_kinds(store)
+            } else {
+                HashSet::new()
+            },
             files: HashMap::new(),
         }
     }
@@ -125,6 +132,7 @@ impl<'r> ResourceReader<'r> {
         match yaml::plain_value(document, "kind") {
             Some(kind) if !kind.ends_with("List") => {
                 builtin::is_transformed(kind, document)
+                    || self.mixed_kinds.contains(kind)
                     || self.picked_kinds.iter().any(|pattern| admits(pattern, kind))
                     || self.annotation_keys.iter().any(|key| document.contains(key))
                     || self.changes_images && document.contains("image:")

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 use serde_json::{Value, json};
 
-use super::carriers::is_fixed_revision;
-use super::reader::Reader;
+use super::carriers::{is_fixed_revision, name_in};
+use super::reader::{Reader, is_remote};
 use crate::syntax::stand_in::{self, is_dynamic};
 use crate::syntax::yaml::{self, Id, Tree};
 
@@ -16,7 +16,15 @@ const MAX_DEPTH: usize = 5;
 const LISTS: [&str; 3] = ["patches", "patchesStrategicMerge", "patchesJson6902"];
 
 /// The fields of Flux and Argo CD objects that say which files are deployed, below `spec` or a source.
-const PLACE_KEYS: [&str; 7] = ["path", "source", "sources", "sourceRef", "ref", "repoURL", "targetRevision"];
+const PLACE_KEYS: [&str; 7] = [
+    "path",
+    "source",
+    "sources",
+    "sourceRef",
+    "ref",
+    "repoURL",
+    "targetRevision",
+];
 
 static SIGNS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
     let signs = [
@@ -24,6 +32,7 @@ static SIGNS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
         "patch\":",
         "patches",
         "ignoreDiff",
+        "jsonPointers",
         "spec/path",
         "spec.path",
         "spec/source",
@@ -44,7 +53,10 @@ pub fn may_have_sightings(text: &str) -> bool {
 
 pub enum Content {
     /// Either part is null if it is not in sight.
-    Patch { target: Value, body: Value },
+    Patch {
+        target: Value,
+        body: Value,
+    },
     IgnoredDifference(Value),
     /// Argo CD's `commonLabels`, which go into selectors.
     Labels,
@@ -59,12 +71,18 @@ pub enum Content {
 pub enum Audience {
     Any,
     Charts,
-    /// Those of another repository, or of a chart from a registry.
+    /// Those of a chart from a registry.
+    Published,
+    /// Those at a path that this repository lacks.
     Elsewhere,
     /// Those at the path of a Flux or Argo CD object.
-    Deployed { flux_source: Option<String> },
+    Deployed {
+        flux_source: Option<String>,
+    },
     /// Those at the top of the source of a Flux or Argo CD object, where no kustomization is.
-    Top { flux_source: Option<String> },
+    Top {
+        flux_source: Option<String>,
+    },
 }
 
 pub struct Sighting {
@@ -87,6 +105,8 @@ pub struct Sightings {
     pub sources: Vec<FluxSource>,
     /// A patch may change which files a Flux or Argo CD object deploys.
     pub redirects: bool,
+    /// It is a kustomization with a remote base in this very repository.
+    pub builds_on_own_url: bool,
 }
 
 /// One tree being searched.
@@ -191,7 +211,22 @@ impl Sightings {
                     self.add(search, item, Content::Patch { target, body });
                 }
             }
-            "ignoreDifferences" => {
+            "resources" | "bases" if tree.parent(slot) == tree.root() => {
+                let mut links = tree.items(node).into_iter().filter_map(|item| tree.str(item));
+                self.builds_on_own_url |= links.any(|link| search.is_own_url(link));
+            }
+            // Flux's form of `ignoreDifferences`.
+            "ignore" => {
+                for item in tree.items(node) {
+                    let rule = tree.data(item).unwrap_or_default();
+                    if rule["paths"].is_array() {
+                        let mut entry = rule["target"].as_object().cloned().unwrap_or_default();
+                        entry.insert("jsonPointers".to_owned(), rule["paths"].clone());
+                        self.add(search, item, Content::IgnoredDifference(entry.into()));
+                    }
+                }
+            }
+            "ignoreDifferences" | "comparePatches" => {
                 for item in tree.items(node) {
                     let entry = tree.data(item).unwrap_or_default();
                     self.add(search, item, Content::IgnoredDifference(entry));
@@ -252,7 +287,7 @@ impl Sightings {
         };
         let has_target = tree.get(map, "target").is_some_and(|target| tree.is_map(target));
         let names_file = has("path") && tree.slots(map).len() == 1;
-if has("patch") && has_target || (has("patch") || has_target || names_file) && is_listed() {
+        if has("patch") && has_target || (has("patch") || has_target || names_file) && is_listed() {
             let (target, body) = (data("target"), data(if has("patch") { "patch" } else { "path" }));
             self.add(search, map, Content::Patch { target, body });
         }
@@ -265,8 +300,17 @@ if has("patch") && has_target || (has("patch") || has_target || names_file) && i
         if api.starts_with("source.toolkit.fluxcd.io/") {
             self.add_source(search, map);
         } else if search.is_patch && (api.starts_with("kustomize.toolkit.") || api.starts_with("argoproj.io/")) {
-            let places = ["path", "sourceRef", "sources", "source.path", "source.targetRevision", "source.repoURL"];
-            let mut specs = ["spec", "spec.template.spec"].into_iter().filter_map(|path| tree.at(map, path));
+            let places = [
+                "path",
+                "sourceRef",
+                "sources",
+                "source.path",
+                "source.targetRevision",
+                "source.repoURL",
+            ];
+            let mut specs = ["spec", "spec.template.spec"]
+                .into_iter()
+                .filter_map(|path| tree.at(map, path));
             self.redirects |= specs.any(|spec| places.iter().any(|place| tree.at(spec, place).is_some()));
         }
     }
@@ -318,6 +362,14 @@ impl Search<'_> {
         !is_dynamic(url) && self.reader.is_other_repository(url)
     }
 
+    /// Whether a remote base lies in a repository that has the name of one of this one's remotes.
+    fn is_own_url(self, link: &str) -> bool {
+        let Reader { folders, folder, .. } = self.reader;
+        let names_repository =
+            |remote: &String| link.split(['/', ':', '?']).any(|part| name_in(part) == name_in(remote));
+        is_remote(link) && folders.remotes(folder).iter().any(names_repository)
+    }
+
     fn is_in_flux_kustomization(self, spec: Id) -> bool {
         let tree = self.reader.tree;
         let api = tree.str_at(tree.parent(tree.parent(spec)), "apiVersion");
@@ -330,7 +382,7 @@ impl Search<'_> {
         for slot in tree.slots_above(node) {
             let holder = tree.parent(slot);
             let audience = match tree.key(slot) {
-                "postRenderers" => Some(self.audience_of_release(holder)),
+                "postRenderers" | "driftDetection" => Some(self.audience_of_release(holder)),
                 "ignoreDifferences" => self.audience_of_application(holder),
                 "kustomize" => self.audience_of_source(holder),
                 _ if tree.get(holder, "sourceRef").is_some() => self.audience_of_source(holder),
@@ -346,14 +398,19 @@ impl Search<'_> {
     fn audience_of_release(self, spec: Id) -> Audience {
         let kind = |path| self.reader.tree.str_at(spec, path);
         match kind("chart.spec.sourceRef.kind").or(kind("chartRef.kind")) {
-            Some("HelmRepository" | "OCIRepository") => Audience::Elsewhere,
+            Some("HelmRepository" | "OCIRepository") => Audience::Published,
             _ => Audience::Charts,
         }
     }
 
     fn audience_of_application(self, spec: Id) -> Option<Audience> {
         let sources = self.reader.sources(spec);
-        let is_elsewhere = |source: &Id| self.audience_of_source(*source) == Some(Audience::Elsewhere);
+        let is_elsewhere = |source: &Id| {
+            matches!(
+                self.audience_of_source(*source),
+                Some(Audience::Elsewhere | Audience::Published)
+            )
+        };
         (!sources.is_empty() && sources.iter().all(is_elsewhere)).then_some(Audience::Elsewhere)
     }
 
@@ -362,16 +419,18 @@ impl Search<'_> {
         let flux_source = tree.str_at(source, "sourceRef.name").map(str::to_owned);
         let Some(path) = tree.str_at(source, "path").or(flux_source.as_ref().map(|_| "")) else {
             let is_chart = tree.get(source, "chart").is_some() || tree.get(source, "ref").is_some();
-            return is_chart.then_some(Audience::Elsewhere);
+            return is_chart.then_some(Audience::Published);
         };
-        Some(if is_dynamic(path) || !self.reader.deployed_folders(source).is_empty() {
-            Audience::Deployed { flux_source }
-        } else if path.trim_matches(['.', '/']).is_empty()
-            && !tree.str_at(source, "repoURL").is_some_and(|url| self.is_foreign(url))
-        {
-            Audience::Top { flux_source }
-        } else {
-            Audience::Elsewhere
-        })
+        Some(
+            if is_dynamic(path) || !self.reader.deployed_folders(source).is_empty() {
+                Audience::Deployed { flux_source }
+            } else if path.trim_matches(['.', '/']).is_empty()
+                && !tree.str_at(source, "repoURL").is_some_and(|url| self.is_foreign(url))
+            {
+                Audience::Top { flux_source }
+            } else {
+                Audience::Elsewhere
+            },
+        )
     }
 }

@@ -1,8 +1,12 @@
 //! Patches and references that need a change although no object of theirs is about to move.
 
+use hashbrown::HashSet;
+use serde_json::Value;
+
 use super::amend::Transaction;
-use super::model::{Fit, FollowerInLayer, Model, Pick, Resource};
-use super::selector::text_of;
+use super::model::{Fit, FollowerInLayer, Model, Pick, Resource, ResourceId};
+use super::run::Run;
+use super::selector::{Aim, text_of};
 use crate::diagnostic::{Finding, Proposal, Site};
 use crate::rules::convert::{Conversion, Patch, Route, settle, unseen_route};
 use crate::rules::patch;
@@ -13,6 +17,17 @@ pub struct StrayFollower<'m, 'x, 't> {
     pub target: Target<'m>,
     pub placed: &'m FollowerInLayer,
     pub transaction: &'m mut Transaction<'x, 't>,
+}
+
+/// Whether an object has the map that holds the last key of a field spec's path. A list is taken to have it.
+fn has_parent_of(object: &Value, path: &str) -> bool {
+    let parents = path.rsplit_once('/').map_or("", |(parents, _)| parents);
+    let mut keys = parents.split_terminator('/').map(|key| key.trim_end_matches("[]"));
+    keys.try_fold(
+        object,
+        |value, key| if value.is_array() { Some(value) } else { value.get(key) },
+    )
+    .is_some()
 }
 
 impl StrayFollower<'_, '_, '_> {
@@ -66,9 +81,31 @@ impl StrayFollower<'_, '_, '_> {
         let finding = match &conversion {
             Conversion::Move(route) => patch::left_behind(site(), &route.from.entry.api, object),
             Conversion::Finish { .. } if self.transaction.changed().is_empty() => return None,
+            // It may be dead: a field spec passes by an object that lacks its field.
+            Conversion::Finish { .. }
+                if self.placed.follower.selector.aim == Aim::Field && !self.has_new_field(pick) =>
+            {
+                return None;
+            }
             Conversion::Finish { .. } => patch::has_old_fields(site(), object),
         };
         Some((finding, proposal.unsafe_because("Mending it changes what is deployed.")))
+    }
+
+    /// Whether some build of a resource has the field at which a field spec now points.
+    fn has_new_field(&mut self, pick: Pick) -> bool {
+        let (model, follower) = (self.model, &self.placed.follower);
+        let Some(tree) = self.transaction.tree(follower.target.unwrap_or(follower.entry)) else {
+            return true;
+        };
+        let paths: Vec<&str> = follower.paths.iter().filter_map(|path| tree.str(path.node)).collect();
+        let reached: HashSet<ResourceId> = self.placed.reached().chain([pick.resource]).collect();
+        let mut builds = model.objects().filter(|(_, built)| reached.contains(&built.resource));
+        builds.any(|(_, built)| {
+            let outcome = Run::of(model, &built.steps).on(&model[built.resource].data);
+            let object = outcome.ok().and_then(|outcome| outcome.object);
+            object.is_none_or(|object| paths.iter().any(|path| has_parent_of(&object, path)))
+        })
     }
 
     /// A follower that picks nothing here: its base is remote or missing, or it is dead.
@@ -76,9 +113,14 @@ impl StrayFollower<'_, '_, '_> {
         let selector = &self.placed.follower.selector;
         let kind = text_of(&selector.kind)?;
         let route = unseen_route(self.target, text_of(&selector.group), text_of(&selector.version), kind)?;
-if self.placed.follower.data().is_some_and(|data| patch::moves_object(self.target, data, &route)) {
-return None;
-}
+        if self
+            .placed
+            .follower
+            .data()
+            .is_some_and(|data| patch::moves_object(self.target, data, &route))
+        {
+            return None;
+        }
         let names_version = selector.version.is_some();
         let conversion = Conversion::for_unseen(&route, names_version);
         let proposal = self.convert(&Patch {

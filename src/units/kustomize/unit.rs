@@ -7,12 +7,13 @@ use hashbrown::{HashMap, HashSet};
 use super::amend::Transaction;
 use super::files::KustomizeFiles;
 use super::kinds::is_workload_kind;
-use super::selector::admits;
 use super::layer::{Layer, Link, LinkOrigin, Spot};
 use super::model::{FollowerInLayer, Model};
 use super::moves::{self, Move, Moves};
 use super::proof::{Original, prove_builds};
+use super::selector::admits;
 use super::strays::StrayFollower;
+use super::touched::keys_in_spec;
 use crate::diagnostic::{Applicability, Diagnostic, FileId, Finding, Objections, Position, Proposal, Reason};
 use crate::rules::convert::Blocked;
 use crate::rules::{Limit, Scope, Shape, broken_reference};
@@ -28,7 +29,8 @@ use crate::units::unit::{OpenUnit, Unit};
 use crate::units::whole_file::file_reviewer;
 
 const TOGETHER: &str = "A patch picks it together with another object, which stays as it is.";
-const IN_TYPED_LIST: &str = "A kustomization may change the items of this list, and kubelift does not follow it there: make each a document.";
+const IN_TYPED_LIST: &str =
+    "A kustomization may change the items of this list, and kubelift does not follow it there: make each a document.";
 const TOO_LARGE: &str = "Its kustomizations are too many or lie too deep for kubelift to build.";
 
 struct KustomizeUnit<'u> {
@@ -63,7 +65,7 @@ impl OpenUnit for KustomizeFiles<'_> {
         let mut unit = KustomizeUnit {
             files: self,
             store,
-            scopes: scopes(store, &model, &moves),
+            scopes: scopes(self, store, &model, &moves),
             hashed_files: hashed.filter_map(|path| self.index.file(path)).collect(),
             renames_objects: model.layers.iter().any(Layer::wraps_names)
                 || model.objects().any(|(_, built)| built.is_renamed),
@@ -76,24 +78,45 @@ impl OpenUnit for KustomizeFiles<'_> {
     }
 }
 
-fn scopes(store: &Store, model: &Model, moves: &Moves) -> HashMap<Position, Scope> {
+fn scopes(files: &KustomizeFiles, store: &Store, model: &Model, moves: &Moves) -> HashMap<Position, Scope> {
     let mut scopes: HashMap<Position, Scope> = HashMap::new();
     for resource in moves.supplied.resources() {
         scopes.entry(model[resource].spot.document).or_default().supplied = moves.supplied.keys(resource).to_vec();
     }
-    let changed = model.objects().filter(|(_, built)| !built.steps.is_empty());
-    for (_, built) in changed {
-        scopes
-            .entry(model[built.resource].spot.document)
-            .or_default()
-            .is_patched = true;
+    let mut seen = HashSet::new();
+    for (_, built) in model.objects().filter(|(_, built)| !built.steps.is_empty()) {
+        let resource = &model[built.resource];
+        let scope = scopes.entry(resource.spot.document).or_default();
+        // Only the rules ask which keys are patched, and they see few files.
+        if !scope.is_patched && resource.is_alone && files.sources[resource.spot.file().0].matches {
+            scope.patched_in_spec = Some(BTreeSet::new());
+        }
+        scope.is_patched = true;
+        for &step in &built.steps {
+            if let Some(patched) = &mut scope.patched_in_spec
+                && seen.insert((built.resource, step))
+            {
+                match keys_in_spec(model, store, step) {
+                    Some(keys) => patched.extend(keys),
+                    None => scope.patched_in_spec = None,
+                }
+            }
+        }
     }
     for resource in &model.resources {
-        if let Some(kind) = resource.object.kind.strip_suffix("List").filter(|kind| !kind.is_empty())
+        if let Some(kind) = resource
+            .object
+            .kind
+            .strip_suffix("List")
+            .filter(|kind| !kind.is_empty())
             && (model.layers.iter().any(Layer::makes_selectors) && is_workload_kind(kind)
-                || model.followers.iter().any(|placed| admits(&placed.follower.selector.kind, kind) && placed.follower.depends_on_version()))
+                || model
+                    .followers
+                    .iter()
+                    .any(|placed| admits(&placed.follower.selector.kind, kind) && placed.follower.depends_on_version()))
         {
-            scopes.entry(resource.spot.document).or_default().limit = Some(Reason::new(Applicability::Unsafe, IN_TYPED_LIST));
+            scopes.entry(resource.spot.document).or_default().limit =
+                Some(Reason::new(Applicability::Unsafe, IN_TYPED_LIST));
         }
     }
     for spot in model.followers.iter().flat_map(|placed| placed.follower.spots()) {
@@ -143,7 +166,10 @@ impl<'t> Documents<'t> for TreeDocuments<'_, '_, 't> {
         Scope {
             holds_static_pods: of_file.holds_static_pods,
             may_be_renamed: self.unit.renames_objects,
-            limit: of_file.limit.or(restart).or(known.and_then(|known| known.limit.clone())),
+            limit: of_file
+                .limit
+                .or(restart)
+                .or(known.and_then(|known| known.limit.clone())),
             ..known.cloned().unwrap_or_default()
         }
     }

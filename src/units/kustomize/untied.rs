@@ -7,10 +7,10 @@ use hashbrown::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::index::{FileIndex, Folders};
-use super::layer::{Entry, Layer, PatchSource, Spot};
+use super::layer::{Entry, Layer, Link, PatchSource, Spot};
 use super::reader::{Reader, folder_of};
 use super::reliance::Reliance;
-use super::sightings::{Audience, Content, Search, Sighting, Sightings};
+use super::sightings::{Audience, Content, Search, Sighting, Sightings, may_have_sightings};
 use crate::diagnostic::{FileId, Position};
 use crate::rules::{MovingObject, Readers};
 use crate::settings::Target;
@@ -28,6 +28,8 @@ pub struct Tied {
     documents: HashSet<Position>,
     patch_files: HashSet<FileId>,
     components: HashSet<FileId>,
+    /// The kustomizations with a resource that is missing, as the output of a chart is until it is rendered.
+    post_renderers: HashSet<FileId>,
 }
 
 impl Tied {
@@ -39,6 +41,10 @@ impl Tied {
             }
             tied.documents.extend(layer.carrier);
             tied.components.extend(layer.is_component.then_some(layer.file));
+            let is_missing = |link: &Link| index.file(&link.path).is_none() && !index.folders.exists(&link.path);
+            if layer.root.is_some() && layer.resources.iter().any(is_missing) {
+                tied.post_renderers.insert(layer.file);
+            }
             for entry in &layer.entries {
                 let Entry::Patch(patch) = entry else { continue };
                 tied.entries.insert(patch.entry);
@@ -127,9 +133,7 @@ impl<'u> UntiedReaders<'u> {
         let Ok(empty) = Tree::parse("") else { return };
         for document in holder.text.documents() {
             let text = document.text();
-            if yaml::plain_value(text, "kind") == Some("CustomResourceDefinition")
-                || !super::sightings::may_have_sightings(text)
-            {
+            if yaml::plain_value(text, "kind") == Some("CustomResourceDefinition") || !may_have_sightings(text) {
                 continue;
             }
             let start = Position {
@@ -195,12 +199,13 @@ impl<'u> UntiedReaders<'u> {
 
     /// The end of a sentence that starts with the file's name. `None` if a build follows it, or it is for nothing here.
     fn why_untied(&self, seen: &Seen, sighting: &Sighting, routing: &Routing) -> Option<String> {
-        let is_among = |names: &HashSet<String>, name: &Option<String>| name.as_ref().is_some_and(|name| names.contains(name));
+        let is_among =
+            |names: &HashSet<String>, name: &Option<String>| name.as_ref().is_some_and(|name| names.contains(name));
         let is_tied = self.is_tied(seen.document, sighting);
         let is_patch_file = self.tied.patch_files.contains(&seen.holder.file);
         let is_ignored_difference = matches!(sighting.content, Content::IgnoredDifference(_));
         let why = match (&sighting.audience, &routing.redirected_in) {
-            (Audience::Elsewhere, None) => return None,
+            (Audience::Published, _) | (Audience::Elsewhere, None) => return None,
             (Audience::Top { flux_source }, None) if is_among(&routing.foreign, flux_source) => return None,
             _ if is_ignored_difference => "ignores differences in it as the old version has it; change both together",
             (Audience::Deployed { flux_source }, _) if is_among(&routing.pinned, flux_source) => {
@@ -210,9 +215,17 @@ impl<'u> UntiedReaders<'u> {
                 "may patch it, but its source names another repository; make sure that it deploys this folder"
             }
             (Audience::Deployed { .. } | Audience::Elsewhere, Some(redirect)) if !is_patch_file => {
-                return Some(format!("may patch it, since {redirect} changes what is deployed; change both together"));
+                return Some(format!(
+                    "may patch it, since {redirect} changes what is deployed; change both together"
+                ));
             }
-            _ if is_tied && !self.is_loose_component(seen.holder, routing) => return None,
+            _ if is_tied
+                && !seen.sightings.builds_on_own_url
+                && !self.is_loose_component(seen.holder, routing)
+                && !self.tied.post_renderers.contains(&seen.holder.file) =>
+            {
+                return None;
+            }
             _ => "may patch it, in a build that kubelift cannot work out; change both together",
         };
         Some(why.to_owned())
@@ -235,7 +248,9 @@ impl<'u> UntiedReaders<'u> {
             for sighting in std::mem::take(&mut seen.sightings.found) {
                 if let Some(why) = self.why_untied(&seen, &sighting, &routing) {
                     untied.push(Untied {
-                        is_for_charts: matches!(sighting.audience, Audience::Charts),
+                        is_for_charts: sighting.audience == Audience::Charts
+                            || self.tied.post_renderers.contains(&seen.holder.file)
+                                && self.is_tied(seen.document, &sighting),
                         content: self.with_patch_file(seen.holder, sighting.content),
                         doubt: format!("{} {why}.", self.folders.display(&seen.holder.path)),
                     });
@@ -297,6 +312,9 @@ impl Readers for UntiedReaders<'_> {
             (object.is_in_chart || !dependant.is_for_charts) && names.is_none_or(|(wanted, own)| wanted.contains(own))
         };
         let dependants = self.dependants(target, object);
-        dependants.iter().find(may_read).map(|dependant| dependant.doubt.clone())
+        dependants
+            .iter()
+            .find(may_read)
+            .map(|dependant| dependant.doubt.clone())
     }
 }
