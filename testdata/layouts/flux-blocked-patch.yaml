@@ -3,6 +3,8 @@ apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
 metadata: {name: shop}
 spec:
+  path: ./elsewhere
+  sourceRef: {kind: GitRepository, name: shop}
   patches:
     - target: {kind: Ingress}
       patch: |

@@ -219,6 +219,10 @@ fn a_reader_that_no_build_accounts_for_makes_a_move_unsafe() {
                 patches(6)
             ),
         ),
+        (
+            "project.yaml",
+            "spec:\n  namespaceResourceWhitelist: [{group: extensions, kind: '*'}]\n".to_owned(),
+        ),
         ("pointer.yaml", ignoring("jsonPointers: [/spec/backend/serviceName]")),
         (
             "jq.yaml",

@@ -87,6 +87,15 @@ impl Reliance<'_> {
                     && changes(entry, follow);
                 Vec::from_iter(relies.then(|| name_in(&selector)))
             }
+            Content::KindList(entries) => {
+                let lists = |api| {
+                    entries
+                        .iter()
+                        .map(loose_selector)
+                        .any(|entry| admits(&entry.kind, self.route.kind) && entry.names(api))
+                };
+                for_any(lists(self.route.old_api()) != lists(&self.route.to_api))
+            }
             Content::Labels => for_any(is_workload_kind(self.route.kind)),
             Content::Component(_) => Vec::new(),
             Content::Text(text) => for_any(self.is_named_in(text)),

@@ -33,6 +33,8 @@ static SIGNS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
         "patches",
         "ignoreDiff",
         "jsonPointers",
+        "ResourceWhitelist",
+        "ResourceBlacklist",
         "spec/path",
         "spec.path",
         "spec/source",
@@ -58,6 +60,8 @@ pub enum Content {
         body: Value,
     },
     IgnoredDifference(Value),
+    /// The groups and kinds that an Argo CD project allows, or forbids.
+    KindList(Vec<Value>),
     /// Argo CD's `commonLabels`, which go into selectors.
     Labels,
     /// The last part of the path of a component.
@@ -234,6 +238,10 @@ impl Sightings {
             }
             "commonLabels" if !tree.slots(node).is_empty() && is_option() => self.add(search, node, Content::Labels),
             "components" if is_option() => self.add_components(search, node),
+            _ if key.ends_with("ResourceWhitelist") || key.ends_with("ResourceBlacklist") => {
+                let entries = tree.items(node).into_iter().filter_map(|item| tree.data(item));
+                self.add(search, node, Content::KindList(entries.collect()));
+            }
             "fieldPaths" => {
                 let mut paths = tree.items(node).into_iter().filter_map(|item| tree.str(item));
                 self.redirects |= paths.any(names_place);
@@ -243,7 +251,10 @@ impl Sightings {
         if let Some(resource) = key.strip_prefix("resource.customizations.ignoreDifferences.") {
             self.add_customization(search, node, resource);
         } else if let Some(text) = tree.str(node) {
-            if text.contains(['\n', '{']) && may_have_sightings(text) {
+            // An inline transformer holds its own build back, so only the patches that it hands on are news.
+            let is_transformer = || search.depth == 0 && tree.keys_above(node) == ["transformers", ""];
+            if text.contains(['\n', '{']) && may_have_sightings(text) && (text.contains("patches") || !is_transformer())
+            {
                 let is_patch = key == "patch" || tree.keys_above(node).iter().any(|key| LISTS.contains(key));
                 self.add_text(Search { is_patch, ..search }, text);
             }

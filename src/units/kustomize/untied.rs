@@ -170,7 +170,7 @@ impl<'u> UntiedReaders<'u> {
         sighting.node.is_some_and(|node| match sighting.content {
             Content::Patch { .. } => self.tied.entries.contains(&Spot { document, node }),
             Content::Labels | Content::Component(_) => self.tied.documents.contains(&document),
-            Content::IgnoredDifference(_) | Content::Text(_) => false,
+            Content::IgnoredDifference(_) | Content::KindList(_) | Content::Text(_) => false,
         })
     }
 
@@ -207,6 +207,9 @@ impl<'u> UntiedReaders<'u> {
         let why = match (&sighting.audience, &routing.redirected_in) {
             (Audience::Published, _) | (Audience::Elsewhere, None) => return None,
             (Audience::Top { flux_source }, None) if is_among(&routing.foreign, flux_source) => return None,
+            _ if matches!(sighting.content, Content::KindList(_)) => {
+                "lists its kind in only one of the two groups; list both"
+            }
             _ if is_ignored_difference => "ignores differences in it as the old version has it; change both together",
             (Audience::Deployed { flux_source }, _) if is_among(&routing.pinned, flux_source) => {
                 "may patch it at a fixed revision, which must then be moved to one that has this fix"
