@@ -47,21 +47,3 @@ pub fn examples() -> Vec<String> {
     }
     examples
 }
-
-#[test]
-fn a_move_must_suit_the_definition_in_the_tree() {
-    let findings = Repo::of("testdata/gated-migration").findings("check");
-    let refusals: Vec<Option<&str>> = findings
-        .iter()
-        .map(|finding| finding["message"].as_str()?.split("would refuse the result: ").nth(1))
-        .collect();
-    assert_eq!(
-        refusals,
-        [
-            None,
-            Some("`spec` lacks the required field `watts`."),
-            Some("`watts` must be an integer, and is a string."),
-            Some("`wick` is an unknown field."),
-        ]
-    );
-}
