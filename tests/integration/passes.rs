@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::support::{Repo, files_below, project, word, yaml};
+use crate::support::{files_below, project, word, yaml};
 
 static PASSES: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let mut passes = Vec::new();
