@@ -25,6 +25,8 @@ pub enum Limit {
     ExtendedVariable,
     /// The script counts the elements of an array.
     IndexedVariable,
+    /// A function of the script takes the arguments by position.
+    CountedArguments,
     /// The script's variables decide which arguments come together.
     UnknownOrder,
     /// A flag that takes a value has none in sight.
@@ -82,7 +84,7 @@ impl Limit {
             Self::SharedVariable => (Unsafe, "The variable that holds it has other readers."),
             Self::VersionTest => (
                 Unsafe,
-                "It stands under a test of the version, so it may be meant for older clusters.",
+                "The file tests the version of Kubernetes, so this may be meant for older clusters.",
             ),
             Self::UnknownVariable => (
                 Unsafe,
@@ -96,6 +98,10 @@ impl Limit {
             Self::IndexedVariable => (
                 Unsafe,
                 "The script names an element of this array by its index, which the fix may shift.",
+            ),
+            Self::CountedArguments => (
+                Unsafe,
+                "It is given to a function that takes its arguments by position, which the fix may shift.",
             ),
             Self::UnknownOrder => (
                 Unsafe,

@@ -30,7 +30,9 @@ pub fn is_version_test(condition: &str) -> bool {
         digits == 2 && !condition[..at].ends_with(|c: char| c.is_ascii_digit() || c == '.')
     });
     let is_case = condition.starts_with("case ");
-    let compares = has_release || is_case || has(&COMPARISONS) || has(&["minor", "compare", "sort -v"]);
+    // Make's `ifeq ($(VERSION),)` only asks whether it is set.
+    let is_of_make = has(&["ifeq", "ifneq"]) && !condition.trim_end().ends_with(",)") || has(&["$(filter"]);
+    let compares = has_release || is_case || is_of_make || has(&COMPARISONS) || has(&["minor", "compare", "sort -v"]);
     let names_version = has(&VERSIONS) || has_release;
     has(&DISCOVERY) || compares && names_version && (has(&OF_KUBERNETES) || !has(&OF_OTHERS))
 }

@@ -3,7 +3,17 @@
 use crate::support::Repo;
 
 /// Short names for the texts that the scripts below hold.
-const TEXTS: [(&str, &str); 4] = [
+const TEXTS: [(&str, &str); 6] = [
+    (
+        "@INGRESS",
+        "<<EOF\napiVersion: networking.k8s.io/v1beta1\nkind: Ingress\nmetadata:\n  name: a\nspec:\n  tls:\n  - hosts: [a]\n  \
+         backend:\n    serviceName: web\n    servicePort: 80\nEOF",
+    ),
+    (
+        "@DEPLOYMENT",
+        "<<EOF\napiVersion: apps/v1beta2\nkind: Deployment\nmetadata:\n  name: _APP_\nspec:\n  template:\n    metadata:\n      \
+         labels:\n        app: _APP_\n        tier: _TIER_\n    spec: {containers: [{name: a, image: b}]}\nEOF",
+    ),
     ("@OLD", "--logtostderr=true"),
     ("@GATE", "--feature-gates=CSIMigration=true"),
     (
@@ -79,6 +89,15 @@ fn a_manifest_that_the_script_goes_on_with_is_held_back() {
         "cat >j.yaml @JOIN\npython3 -c 'edit(\"j.yaml\")'",
         "cat >j.yaml @JOIN\nwhile read line; do :; done <j.yaml",
         "write j.yaml @JOIN",
+        "cat >j.yaml @JOIN\necho \"$SUM j.yaml\" | sha256sum -c",
+        "cat >j.yaml @JOIN\nmd5sum <j.yaml",
+        "cat >j.yaml @JOIN\necho '0123456789abcdef0123456789abcdef  j.yaml' >sums",
+        "cat >j.yaml @JOIN\ncat j.yaml | tune",
+        "sed 's/Port: 80/Port: 81/' @INGRESS",
+        "sed s/80/http/ @INGRESS",
+        "sed s/umbe/x/ @INGRESS",
+        "sed -E 's/(nothing)?8./81/' @INGRESS",
+        "sed s/_TIER_/$1/ @DEPLOYMENT",
     ];
     assert_unsafe("sh", &scripts.map(spelled));
 }
@@ -98,6 +117,14 @@ fn a_variable_that_is_more_than_passed_on_is_held_back() {
         "KUBELET_LOG_ARGS=@OLD",
         "A=(kubelet @OLD --v=1)\nA[2]=--v=2\n\"${A[@]}\"",
         "A=--kubelet-arg=logtostderr=true\n[ -n \"$A\" ] && k3s server $A",
+        "A=--kubelet-arg=logtostderr=true\nk3s server \"$A\"",
+        "A=(--kubelet-arg=logtostderr=true x)\nB=(\"${A[@]}\")\nk3s server \"${B[1]}\"",
+        "A=(kubelet @OLD)\n\"${A[@]}\"\nother \"${A[@]}\"",
+        "A=(@OLD --v=2)\nkubelet $A",
+        "A=@OLD\nkubelet --node-labels $A --v=2",
+        "a=(@OLD --v=2)\nshow() { local -n r=$1; echo ${r[1]}; }\nshow a\nkubelet \"${a[@]}\"",
+        "kubelet() { command kubelet $1 --node-ip=$2; }\nkubelet @OLD ::1",
+        "kubelet() {\n  shift\n}\nA=@OLD\nkubelet $A --v=2",
         "A=(@OLD --v=2)\nunset 'A[1]'\nkubelet \"${A[@]}\"",
     ];
     assert_unsafe("sh", &scripts.map(spelled));
@@ -118,8 +145,12 @@ fn a_term_that_something_looks_for_is_held_back() {
 }
 
 #[test]
-fn a_branch_for_some_versions_is_held_back() {
+fn a_file_that_tests_the_version_is_held_back() {
     let scripts = [
+        "if [ $MINOR -ge 26 ]; then exec kubelet; fi\nkubelet @OLD",
+        "old() { kubelet @OLD; }\n[ $MINOR -ge 26 ] || old",
+        "is_old() { [[ $MINOR -lt 26 ]]; }\nif is_old; then kubelet @OLD; fi",
+        "ifeq ($(K8S_VERSION),$(OLDEST))\nold:\n\tkubelet @OLD\nendif",
         "if (( MINOR < 26 )); then kubelet @OLD; fi",
         "if a; then :; elif [[ $K8S_VERSION == v1.25* ]]; then :; else kubelet @OLD; fi",
         "case $KUBE_VERSION in\n1.25*) kubelet @OLD ;;\nesac",
@@ -144,7 +175,15 @@ fn a_text_that_is_used_whole_is_fixed() {
         "KUBELET_EXTRA_ARGS=@OLD",
         "A=\nA+='@OLD '\nA+='--v=2 '\nkubelet $A",
         "A=@OLD\nbootstrap.sh --kubelet-extra-args \"$A\"",
-        "if [ $MINOR -lt 26 ]; then echo old; fi\nkubelet @OLD",
+        "if [ $DOCKER_VERSION -lt 26 ]; then echo old; fi\nkubelet @OLD",
+        "ifeq ($(K8S_VERSION),)\nendif\nkubelet @OLD",
+        "kubelet() { command kubelet \"$@\"; }\nother() { echo $1; }\nkubelet @OLD",
+        "A=(kubelet @OLD --v=1)\necho \"Running ${A[*]}\"\nsudo \"${A[@]}\"",
+        "A=--kubelet-arg=logtostderr=true\nk3s server $A",
+        "$(which kubelet) @OLD",
+        "BIN=$(command -v kubelet)\n$BIN @OLD",
+        "sed 's/host: .*/host: b/' @INGRESS",
+        "sed \"s/_APP_/$1/g\" @DEPLOYMENT",
         "if [ -z \"$KUBE_VERSION\" ]; then exit 1; else kubelet @OLD; fi",
         "ip netns exec node kubelet @OLD",
         "start-stop-daemon --start --exec /usr/bin/kubelet -- @OLD",
@@ -165,7 +204,8 @@ fn the_commands_of_a_document_read_its_files() {
     let whole = "runcmd:\n- sed -i s/LIMIT/9/ /etc/join.yaml\n- kubeadm join --config /etc/join.yaml";
     assert_safe("yaml", &[with(whole)]);
     let task = "- shell: kubelet @OLD --v=2\n  when: kube_version is version('1.26', '<')";
-    assert_unsafe("yaml", &[spelled(task)]);
+    let beside = "- meta: end_play\n  when: kube_version is version('1.26', '>')\n- shell: kubelet @OLD --v=2";
+    assert_unsafe("yaml", &[task, beside].map(spelled));
 }
 
 #[test]
@@ -179,8 +219,14 @@ fn a_variable_is_not_safely_copied_into_a_selector() {
 fn what_is_only_looked_for_or_commented_out_is_no_finding() {
     let tasks = "- lineinfile: {path: env, state: absent, line: 'KUBELET_EXTRA_ARGS=--v=2 @OLD'}\n\
         - replace: {path: env, regexp: 'KUBELET_EXTRA_ARGS=\"@OLD '}";
-    let script = ": <<'OFF'\nkubelet @OLD\nOFF";
+    let script = ": <<'OFF'\nkubelet @OLD\nOFF\nKUBELET_PROBE_ARGS=@OLD\nnode-prober $KUBELET_PROBE_ARGS";
     let repo = Repo::new(&[("play.yaml", &spelled(tasks)), ("a.sh", &spelled(script))]);
     let findings = repo.findings("check --target 1.34 .");
     assert!(findings.is_empty(), "{findings:?}");
+}
+
+#[test]
+fn a_dockerfile_may_set_a_variable_without_an_equals_sign() {
+    let repo = Repo::new(&[("Dockerfile", &spelled("FROM a\nENV KUBELET_EXTRA_ARGS @OLD"))]);
+    assert_eq!(repo.findings("check --target 1.34 Dockerfile").len(), 1);
 }

@@ -4,8 +4,8 @@
 //! of its own, a *layer*, as that of `sh -c` is. A change is made to a word of any layer, and is printed and proved
 //! layer by layer on its way out to the file.
 
-mod branches;
 mod commands;
+mod conditions;
 mod expansion;
 mod grammar;
 mod layout;

@@ -5,11 +5,12 @@ use hashbrown::{HashMap, HashSet};
 use super::flow::{Commands, Written};
 use super::index::{Change, Readers, file_name};
 use super::programs::EDITORS;
+use super::replacement::Replacement;
 use super::terms;
-use crate::rules;
+use crate::rules::{self, Limit};
 use crate::syntax::shell;
 use crate::syntax::yaml::{Id, Tree};
-use crate::units::draft::{Fault, Owners};
+use crate::units::draft::{Fault, Owners, all_owners};
 
 /// How the keys end that hold commands, in small letters.
 const COMMAND_KEYS: [&str; 10] = [
@@ -51,14 +52,27 @@ pub fn faults_of_strings(tree: &Tree, edited: &[EditedString]) -> Vec<Fault> {
             let old = &change.old[text.span.clone()];
             let is_changed =
                 changed.len() == 1 && !change.old.contains('\n') || old.lines().any(|line| changed.contains(line));
-            text.fault(&readers, Change { old, ..change }).filter(|_| is_changed)
+            if !is_changed {
+                return None;
+            }
+            text.fault(&readers, Change { old, ..change })
+                .or_else(|| text.fault_of_replacements(&readers, change))
         };
-        let of_file = file_of(tree, string.node).and_then(|file| readers.of_file(&file, change));
+        let of_file = file_of(tree, string.node).and_then(|file| {
+            readers
+                .of_file(&file, change)
+                .or_else(|| readers.of_replacements(&file, change))
+        });
         of_file
             .or_else(|| written.get(&string.node)?.iter().find_map(of_text))
             .or_else(|| readers.of_terms(change))
     };
-    edited.iter().filter_map(fault).collect()
+    let mut faults: Vec<Fault> = edited.iter().filter_map(fault).collect();
+    if readers.tests_version {
+        let owners = all_owners(edited.iter().map(|string| &string.owners));
+        faults.push(Fault::of_all(&owners, Limit::VersionTest.reason()));
+    }
+    faults
 }
 
 /// The file that a string is written to or looked for in.
@@ -76,6 +90,7 @@ fn add_string(readers: &mut Readers, tree: &Tree, node: Id, text: &str) -> Vec<W
         .rfind(|key| !key.is_empty())
         .unwrap_or_default();
     let reader = format!("`{key}`");
+    readers.tests_version |= ["when", "if"].contains(&key) && rules::is_version_test(text);
     let is_pattern = rules::is_pattern(tree, node);
     if is_pattern || CONDITION_KEYS.contains(&key) {
         readers.mention(terms::mentioned(text), &reader);
@@ -83,7 +98,13 @@ fn add_string(readers: &mut Readers, tree: &Tree, node: Id, text: &str) -> Vec<W
     if is_pattern || ["content", "line", "block"].contains(&key) {
         let appends = rules::field_beside(tree, node, "append").is_some_and(|value| tree.bool(value) != Some(false));
         match file_of(tree, node) {
-            Some(file) if is_pattern => readers.replace_in(&file, text, &reader),
+            Some(file) if is_pattern => {
+                let replacement = Replacement {
+                    pattern: text.to_owned(),
+                    text: String::new(),
+                };
+                readers.replace_in(&file, &replacement, &reader);
+            }
             Some(file) if (appends || key != "content") && terms::continues_document(text) => {
                 readers.uses(&file).extender.get_or_insert(format!("Another `{key}`"));
             }

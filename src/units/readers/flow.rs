@@ -6,8 +6,9 @@ use hashbrown::HashSet;
 
 use super::index::{Change, Readers, file_name};
 use super::programs::{self, Use, base_name};
+use super::replacement::Replacement;
 use super::terms;
-use crate::rules::{Prelude, is_given_to_shell};
+use crate::rules::{self, Prelude, is_given_to_shell};
 use crate::syntax::language::Syntax;
 use crate::syntax::shell::{self, Command, HereDocument, Redirection, Reference, Role, Script};
 use crate::syntax::stand_in;
@@ -38,6 +39,11 @@ pub struct Written {
 impl Written {
     pub fn fault(&self, readers: &Readers, change: Change) -> Option<Fault> {
         readers.of_file(&self.name, change)
+    }
+
+    /// `change` may be that of a longer text around this one.
+    pub fn fault_of_replacements(&self, readers: &Readers, change: Change) -> Option<Fault> {
+        readers.of_replacements(&self.name, change)
     }
 }
 
@@ -109,6 +115,8 @@ impl<'f> Follower<'f> {
             let pipeline = pipelines.entry((redirection.pipeline, 0)).or_default();
             pipeline.redirections.push(redirection);
         }
+        let is_version_test = |condition: Span| text.get(condition).is_some_and(rules::is_version_test);
+        readers.tests_version |= script.conditions(text).into_iter().any(is_version_test);
         let references = text.match_indices("${");
         for reference in references.filter_map(|(at, _)| Reference::at_start(&text[at..])) {
             if reference.operation.starts_with(['/', '#', '%']) {
@@ -225,6 +233,10 @@ impl<'f> Follower<'f> {
             span,
             name: name.clone(),
         });
+        for file in terms::checksummed(&text) {
+            let uses = self.readers.uses(&file_name(file));
+            uses.unknown_reader.get_or_insert("A checksum".to_owned());
+        }
         stream.is_opaque |= text.trim_start().starts_with(stand_in::is_unknown) && !text.contains("apiVersion");
         stream.sources.push(name.clone());
         stream.text = Some((text, name));
@@ -339,7 +351,16 @@ impl<'f> Follower<'f> {
                 }
             }
             Use::Replaces | Use::Filters => self.filter(how, words, files, stream, reader),
+            Use::Sums => {
+                let listed = stream.text.iter().flat_map(|(text, _)| text.split_whitespace());
+                let listed: Vec<String> = listed.take(MAX_FILES).map(file_name).collect();
+                self.read_by_unknown(files.iter().chain(&listed).chain(&stream.sources), &reader);
+                stream.is_consumed = true;
+            }
             Use::Unknown => {
+                if !self.commands.may_be_prose && !stream.is_consumed && !programs::is_shell(name) {
+                    self.read_by_unknown(stream.sources.iter().rev().take(MAX_FILES), &reader);
+                }
                 if self.functions.contains(name) {
                     stream.sources.push(format!("{name}()"));
                     stream.call = Some(format!("{name}()"));
@@ -358,6 +379,13 @@ impl<'f> Follower<'f> {
                     stream.writer = reader;
                 }
             }
+        }
+    }
+
+    fn read_by_unknown<'n>(&mut self, files: impl Iterator<Item = &'n String>, reader: &str) {
+        for file in files {
+            let uses = self.readers.uses(file);
+            uses.unknown_reader.get_or_insert_with(|| reader.to_owned());
         }
     }
 
@@ -436,10 +464,12 @@ impl<'f> Follower<'f> {
         }
         stream.sources.extend(files);
         let scripts = words[1..].iter().filter(|word| programs::only_replaces(word));
-        let pattern = scripts.copied().collect::<Vec<_>>().join(" ");
+        let replacements: Vec<Replacement> = scripts.flat_map(|script| Replacement::all_in(script)).collect();
         for source in stream.sources.iter().rev().take(MAX_FILES) {
             if how == Use::Replaces {
-                self.readers.replace_in(source, &pattern, &reader);
+                for replacement in &replacements {
+                    self.readers.replace_in(source, replacement, &reader);
+                }
             } else {
                 self.readers.uses(source).unknown_reader.get_or_insert(reader.clone());
             }

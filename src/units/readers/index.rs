@@ -2,12 +2,17 @@
 
 use hashbrown::HashMap;
 
+use super::replacement::{self, Replacement};
 use super::terms;
 use crate::diagnostic::{Applicability, Reason};
+use crate::syntax::stand_in;
 use crate::units::draft::{Fault, Owners};
 
 /// A text that is known under more names than these is not followed further.
 const MAX_NAMES: usize = 64;
+
+/// A text in which more is replaced than this is not understood.
+const MAX_REPLACEMENTS: usize = 64;
 
 /// A reader is named as a sentence would start with it: "`sed`".
 type Reader = String;
@@ -19,8 +24,7 @@ pub(super) struct Uses {
     pub unknown_reader: Option<Reader>,
     /// It adds something that is no document of its own.
     pub extender: Option<Reader>,
-    /// The names in the patterns that are replaced in it.
-    pub patterns: HashMap<String, Reader>,
+    pub replacements: Vec<(Replacement, Reader)>,
     /// The other names under which its text is found.
     pub copies: Vec<String>,
     /// It is printed, and where that leads is not known.
@@ -35,6 +39,8 @@ pub struct Readers {
     terms: HashMap<String, Reader>,
     /// It writes part of a YAML document, which may belong to any loose text.
     pub(super) fragment_writer: Option<Reader>,
+    /// Some condition chooses between releases, and any part of the file may depend on it.
+    pub tests_version: bool,
     /// How many texts have been given a name.
     texts: usize,
 }
@@ -87,12 +93,12 @@ impl Readers {
         }
     }
 
-    pub(super) fn replace_in(&mut self, file: &str, pattern: &str, reader: &str) {
-        // One without a small letter is a placeholder, which a fix leaves as it is.
-        let is_word = |name: &&str| name.contains(char::is_lowercase) && !name.starts_with('_');
-        let patterns = &mut self.uses(file).patterns;
-        for name in terms::names(pattern).filter(is_word) {
-            patterns.entry_ref(name).or_insert_with(|| reader.to_owned());
+    pub(super) fn replace_in(&mut self, file: &str, replacement: &Replacement, reader: &str) {
+        let uses = self.uses(file);
+        if uses.replacements.len() == MAX_REPLACEMENTS {
+            uses.unknown_reader.get_or_insert_with(|| reader.to_owned());
+        } else if uses.replacements.iter().all(|(known, _)| known != replacement) {
+            uses.replacements.push((replacement.clone(), reader.to_owned()));
         }
     }
 
@@ -129,12 +135,21 @@ impl Readers {
         if is_loose && is_unfinished {
             return fault("Its last line goes on in whatever is printed next.".to_owned());
         }
-        let lines = terms::changed_lines(change.old, change.new);
-        let mut names = lines.into_iter().flat_map(terms::names);
-        let (name, reader) = names.find_map(|name| all.iter().find_map(|uses| uses.patterns.get_key_value(name)))?;
-        fault(format!(
-            "{reader} looks for `{name}` in this text, on a line that the fix changes."
-        ))
+        None
+    }
+
+    /// Finds fault with a change to a text in which something is replaced.
+    pub(super) fn of_replacements(&self, file: &str, change: Change) -> Option<Fault> {
+        let all = self.uses_with_copies(file);
+        let all = all.iter().flat_map(|uses| &uses.replacements);
+        let (replacements, readers): (Vec<_>, Vec<_>) = all.map(|(one, reader)| (one, reader)).unzip();
+        let at = replacement::first_disturbed(&replacements, change.old, change.new)?;
+        let pattern = replacements[at].pattern.replace(stand_in::is_unknown, "...");
+        let reason = format!(
+            "{} replaces `{pattern}` in this text, which may match a line that the fix changes or copies.",
+            readers[at]
+        );
+        Some(Fault::of_all(change.owners, doubt(reason)))
     }
 
     fn uses_with_copies(&self, file: &str) -> Vec<&Uses> {

@@ -4,6 +4,7 @@ mod document;
 mod flow;
 mod index;
 mod programs;
+mod replacement;
 mod terms;
 
 pub use document::{EditedString, faults_of_strings};

@@ -51,11 +51,18 @@ pub enum Use {
     Replaces,
     Filters,
     Tests,
+    /// It computes or checks a checksum.
+    Sums,
     Unknown,
 }
 
 pub fn base_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+/// A shell runs what it is piped, and that has been read as a script.
+pub fn is_shell(name: &str) -> bool {
+    ["sh", "bash", "dash", "ash", "ksh", "zsh", "su"].contains(&name)
 }
 
 /// `words` start with the program.
@@ -70,6 +77,7 @@ pub fn use_of(words: &[&str]) -> Use {
         "[" | "test" | "expr" => Use::Tests,
         "sed" | "gsed" if sed_only_replaces(&words[1..]) => Use::Replaces,
         "egrep" | "fgrep" | "rg" => Use::Filters,
+        _ if name.ends_with("sum") || name == "md5" => Use::Sums,
         _ if EDITORS.contains(&name) => Use::Filters,
         _ if name.is_empty() || name.starts_with("log") || HANDLERS.contains(&name) => Use::Ignores,
         _ if words.iter().any(|word| word.starts_with("--dry-run")) => Use::Passes,

@@ -1,6 +1,6 @@
 //! The words by which one text can refer to part of another.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 
 use crate::syntax::text::Span;
 
@@ -82,10 +82,29 @@ pub fn versions(text: &str) -> Vec<String> {
     found
 }
 
-/// The lines of the old text that the new one does not have.
+/// The lines of the old text that the new one does not have, or has less often.
 pub fn changed_lines<'t>(old: &'t str, new: &str) -> Vec<&'t str> {
-    let kept: HashSet<&str> = new.lines().collect();
-    old.lines().filter(|line| !kept.contains(line)).collect()
+    let mut kept: HashMap<&str, usize> = HashMap::new();
+    for line in new.lines() {
+        *kept.entry(line).or_default() += 1;
+    }
+    let is_changed = |line: &&str| match kept.get_mut(*line) {
+        Some(count) if *count > 0 => {
+            *count -= 1;
+            false
+        }
+        _ => true,
+    };
+    old.lines().filter(is_changed).collect()
+}
+
+/// The files that a list of checksums names.
+pub fn checksummed(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter_map(|line| {
+        let (sum, file) = line.trim().split_once(' ')?;
+        let is_sum = sum.len() >= 32 && sum.bytes().all(|byte| byte.is_ascii_hexdigit());
+        is_sum.then(|| file.trim_start_matches([' ', '*']))
+    })
 }
 
 /// Whether YAML that follows another document goes on with that one.

@@ -1,9 +1,7 @@
 //! What the rest of a script says against its edits: who else reads what they change, and under which condition.
 
-use hashbrown::HashSet;
-
-use crate::rules::{self, Limit};
-use crate::syntax::shell::{Grammar, Layer, Reading};
+use crate::rules::Limit;
+use crate::syntax::shell::{Grammar, Reading};
 use crate::syntax::text::{self, Edit, Span};
 use crate::units::draft::{Fault, OwnedEdit, all_owners};
 use crate::units::readers::{self, Change, Commands, Readers};
@@ -64,11 +62,17 @@ pub(super) fn faults(reading: &Reading, edits: &[OwnedEdit]) -> Vec<Fault> {
             may_be_prose: layer.depth > 1,
         });
         written.extend(texts.into_iter().map(|text| (layer, text)));
-        faults.extend(under_version_tests(reading, layer, &edits));
+    }
+    if readers.tests_version {
+        let owners = all_owners(edits.all.iter().map(|owned| &owned.owners));
+        faults.push(Fault::of_all(&owners, Limit::VersionTest.reason()));
     }
     for (layer, text) in written {
         let span = reading.span_in_file(layer, &text.span);
-        faults.extend(edits.judge(&span, |change| text.fault(&readers, change)));
+        faults.extend(edits.judge(&span, |change| {
+            text.fault(&readers, change)
+                .or_else(|| text.fault_of_replacements(&readers, change))
+        }));
     }
     // A manifest is judged whole, since a fix moves its fields about.
     manifests.sort_by_key(|span| span.start);
@@ -85,50 +89,6 @@ pub(super) fn faults(reading: &Reading, edits: &[OwnedEdit]) -> Vec<Fault> {
         .chain(manifests.iter().cloned())
     {
         faults.extend(edits.judge(&span, |change| readers.of_terms(change)));
-    }
-    faults
-}
-
-fn under_version_tests(reading: &Reading, layer: &Layer, edits: &Edits) -> Vec<Fault> {
-    let mut bodies: Vec<Span> = Vec::new();
-    let mut branches = layer.script.branches(&layer.text);
-    branches.sort_by_key(|branch| branch.condition.start);
-    // The variables that are set under such a test, and so stand for it.
-    let mut verdicts = HashSet::new();
-    let mut read_up_to = 0;
-    for branch in branches {
-        let condition = &layer.text[branch.condition];
-        let is_test =
-            rules::is_version_test(condition) || readers::names(condition).any(|name| verdicts.contains(name));
-        if !is_test || branch.body.end <= read_up_to.max(branch.body.start) {
-            continue;
-        }
-        read_up_to = branch.body.end;
-        let words = || layer.text[branch.body.clone()].split([' ', '\t', '\r', '\n', ';']);
-        let settings = words().filter_map(|word| word.split_once('='));
-        let is_verdict =
-            |value: &str| ["true", "yes", "1", "false", "no", "0"].contains(&value.trim_matches(['"', '\'']));
-        verdicts.extend(settings.filter(|(_, value)| is_verdict(value)).map(|(name, _)| name));
-        // After an early return, the rest of the function is the other branch.
-        let returns = words().any(|word| word == "return");
-        bodies.push(branch.body.start..if returns { branch.end_of_group } else { branch.body.end });
-    }
-    bodies.sort_by_key(|body| body.start);
-    bodies.dedup_by(|inner, outer| inner.end <= outer.end);
-    let mut faults = Vec::new();
-    for body in bodies {
-        // The body of a here-document follows the line that opens it.
-        let opened = layer
-            .script
-            .here_documents
-            .partition_point(|here| here.opening.start < body.end);
-        let last = layer.script.here_documents[..opened].last();
-        let end = last.map_or(body.end, |here| here.body.end.max(body.end));
-        let inside = edits.within(&reading.span_in_file(layer, &(body.start..end)));
-        if !inside.is_empty() {
-            let owners = all_owners(inside.iter().map(|owned| &owned.owners));
-            faults.push(Fault::of_all(&owners, Limit::VersionTest.reason()));
-        }
     }
     faults
 }

@@ -2,6 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
+use super::inspected;
 use super::lists::{Form, Group, List};
 use crate::rules::args::command::{base_name, component_of_variable, is_usual_variable, is_variable_of_kubeadm};
 use crate::rules::args::gate::GATES_FLAG;
@@ -111,7 +112,13 @@ pub fn group(reading: &mut Reading, starts: Vec<Group>, assignments: Vec<Assignm
             groups.push(start);
         }
     }
-    for (name, offset, program) in named {
+    let has_unusual = named.iter().any(|(name, ..)| !is_usual_variable(name));
+    let of_others = if has_unusual {
+        of_other_programs(follower.reading)
+    } else {
+        HashSet::new()
+    };
+    for (name, offset, program) in named.into_iter().filter(|(name, ..)| !of_others.contains(name)) {
         follower.follow_variable(program, &name, offset, None);
     }
     let mut next = 0;
@@ -136,12 +143,15 @@ fn variables(reading: &Reading, mut assignments: Vec<Assignment>) -> HashMap<Str
         variables.entry_ref(&assignment.name).or_default();
     }
     let messages = messages(reading);
+    let arrays = inspected::arrays(reading);
     let lines = text::lines(reading.source()).filter(|(_, line)| !line.trim_start().starts_with('#'));
     for (line_start, line) in lines {
         for (at, _) in line.match_indices('$') {
             if let Some(reference) = Reference::at_start(&line[at..])
                 && let Some(variable) = variables.get_mut(reference.name)
             {
+                // `$NAME` is the first element of an array.
+                variable.is_indexed |= arrays.contains(reference.name) && !reference.operation.starts_with('[');
                 let offset = line_start + at;
                 let next = messages.partition_point(|message| message.start <= offset);
                 variable.readers.push(Reader {
@@ -188,6 +198,30 @@ fn variables(reading: &Reading, mut assignments: Vec<Assignment>) -> HashMap<Str
     variables
 }
 
+/// The variables such as `KUBELET_EXPORTER_ARGS` that are only given to programs which are plainly no component.
+fn of_other_programs(reading: &Reading) -> HashSet<String> {
+    let mut verdicts: HashMap<&str, bool> = HashMap::new();
+    for layer in reading.layers() {
+        for command in &layer.script.commands {
+            let path = inspected::program_path(layer, command);
+            let program = base_name(path).replace(['-', '_'], "").to_uppercase();
+            for word in &command.words {
+                let written = &layer.text[layer.script.words[*word].span.clone()];
+                let references = written.match_indices('$');
+                for Reference { name, .. } in references.filter_map(|(at, _)| Reference::at_start(&written[at..])) {
+                    let mut own_parts = name
+                        .split('_')
+                        .filter(|part| part.len() > 2 && !is_usual_variable(part));
+                    let is_namesake = command.role == Role::Run && own_parts.any(|part| program.contains(part));
+                    *verdicts.entry(name).or_insert(true) &= is_namesake && !is_usual_variable(name);
+                }
+            }
+        }
+    }
+    let names = verdicts.into_iter().filter(|(_, is_of_others)| *is_of_others);
+    names.map(|(name, _)| name.to_owned()).collect()
+}
+
 /// Whether a word is made of variables, with at most more entries for their last flag after them.
 fn may_hold_flags(word: &str) -> bool {
     let rest = word.trim_start_matches(stand_in::is_unknown);
@@ -221,6 +255,7 @@ fn messages(reading: &Reading) -> Vec<Span> {
 
 /// Finds `NAME[2]=`, `unset NAME[2]`, and a name that is kept to be read through another variable.
 fn note_uses_by_name(reading: &Reading, variables: &mut HashMap<String, Variable>) {
+    let reads_by_name = inspected::reads_by_name(reading);
     for layer in reading.layers() {
         for command in &layer.script.commands {
             let is_declared =
@@ -230,7 +265,8 @@ fn note_uses_by_name(reading: &Reading, variables: &mut HashMap<String, Variable
                 let (name, rest) = value.split_at(name_length(value));
                 if let Some(variable) = variables.get_mut(name) {
                     variable.is_indexed |= rest.starts_with('[');
-                    variable.is_shared |= rest.is_empty() && index > 0 && !is_declared && name.contains('_');
+                    variable.is_shared |=
+                        rest.is_empty() && index > 0 && !is_declared && (reads_by_name || name.contains('_'));
                 }
                 if let Some(variable) = rest.strip_prefix('=').and_then(|name| variables.get_mut(name)) {
                     variable.is_shared = true;
@@ -254,8 +290,11 @@ impl Follower<'_> {
     fn follow_list(&mut self, program: Program, list: &List, holder: Option<&str>) -> bool {
         let mut has_variables = false;
         let mut follows_gates_flag = false;
+        let mut follows_bare_flag = false;
         for &word in &list.words {
             let value = &self.reading.value(word)[list.start..];
+            let is_bare_flag = value.starts_with('-') && value != "--" && !value.contains('=');
+            let may_be_value = std::mem::replace(&mut follows_bare_flag, is_bare_flag);
             let after_gates_flag = value.trim_start_matches('-').strip_prefix(GATES_FLAG);
             let is_value_word = std::mem::replace(&mut follows_gates_flag, after_gates_flag == Some(""));
             let form = if list.form == Form::Gates || after_gates_flag.is_some() || is_value_word {
@@ -278,6 +317,8 @@ impl Follower<'_> {
                 variable.is_extended |= is_joined;
                 variable.holds_gates |= form == Form::Gates;
                 variable.is_shared |= list.needs_word && holder.is_none();
+                variable.is_shared |= form == Form::Words && may_be_value;
+                variable.is_shared |= list.limit == Some(Limit::CountedArguments);
                 // An emptied variable must leave no word among words, and one after an option.
                 variable.is_shared |= match form {
                     Form::Gates => is_value_word && is_split,

@@ -75,6 +75,8 @@ struct Walker<'w, 'c> {
     programs: HashMap<String, String>,
     /// Found when it is first asked for.
     inspected: Option<HashSet<String>>,
+    /// Likewise.
+    counting_functions: Option<HashSet<String>>,
 }
 
 pub fn walk(cx: &mut Context, reading: &mut Reading, checks: &'static Checks) -> Found {
@@ -86,6 +88,7 @@ pub fn walk(cx: &mut Context, reading: &mut Reading, checks: &'static Checks) ->
         found: Found::default(),
         programs: HashMap::new(),
         inspected: None,
+        counting_functions: None,
     };
     let place = Place {
         run: Run::Surely,
@@ -117,6 +120,14 @@ impl<'w> Target<'w> {
 /// Whether a text could be a command line that is of interest.
 fn may_hold_command(text: &str) -> bool {
     text.contains(char::is_whitespace) && (text.contains("kube") || text.contains("KUBE") || text.contains(" --"))
+}
+
+/// The known program that `$(which NAME)` or its like finds.
+fn looked_up(substitution: &str) -> Option<&str> {
+    let inside = substitution.strip_prefix("$(").or(substitution.strip_prefix('`'))?;
+    let mut finders = ["which ", "command -v ", "type -p ", "type -P "].into_iter();
+    let name = finders.find_map(|finder| inside.strip_prefix(finder))?;
+    Some(name.trim_end_matches([')', '`'])).filter(|name| command::is_known_program(name))
 }
 
 impl Walker<'_, '_> {
@@ -182,6 +193,9 @@ impl Walker<'_, '_> {
                 .then(|| self.reading.unknowns(layer.id(*word)).next())
                 .flatten();
             let program = unknown.and_then(|unknown| {
+                if let Some(program) = looked_up(&unknown.text) {
+                    return Some(program.to_owned());
+                }
                 let name = Reference::at_start(&unknown.text)?.name;
                 let assigned = self.programs.get(name).cloned();
                 assigned.or_else(|| command::program_of_variable(name))
@@ -218,6 +232,10 @@ impl Walker<'_, '_> {
             Role::Run => match words[..] {
                 ["CMD" | "ENTRYPOINT" | "RUN", list, ..] if list.starts_with('[') => {
                     self.unread(layer, &whole, AS_JSON)
+                }
+                // Docker refuses this form without a value, so a word cannot just be deleted.
+                ["ENV", name, _, ..] if name_length(name) == name.len() && component_of_variable(name).is_some() => {
+                    self.assign_words(name, false, &ids[2..], place.limited(Limit::Garbled));
                 }
                 [name, operator, _, ..]
                     if MAKE_OPERATORS.contains(&operator) && component_of_variable(name).is_some() =>
@@ -310,7 +328,14 @@ impl Walker<'_, '_> {
         if place.run == Run::Never {
             return;
         }
+        let functions = self
+            .counting_functions
+            .get_or_insert_with(|| inspected::counting_functions(self.reading.source()));
+        // Behind `command` or `sudo`, the name is that of a program.
+        let called = line.words.iter().find(|word| Target::of(word).is_none());
+        let is_counted = called.is_some_and(|name| functions.contains(*name));
         let limit = place
+            .limited(is_counted.then_some(Limit::CountedArguments))
             .limit
             .max((place.run == Run::Perhaps).then_some(Limit::UnknownRunner));
         for list in &mut lists {
@@ -405,6 +430,12 @@ impl Walker<'_, '_> {
             }
             if !value.contains(char::is_whitespace) && command::is_known_program(value) {
                 self.programs.insert(name.to_owned(), value.to_owned());
+            }
+            if value.chars().eq([stand_in::EFFECT])
+                && let Some(unknown) = self.reading.unknowns(word).next()
+                && let Some(program) = looked_up(&unknown.text)
+            {
+                self.programs.insert(name.to_owned(), program.to_owned());
             }
             let words: Vec<&str> = value.split_whitespace().collect();
             let options = words.iter().filter_map(|word| word.split('=').next());

@@ -1,0 +1,131 @@
+//! A pattern that is replaced in a text, and whether that comes to the same after a fix.
+
+use super::terms;
+
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Replacement {
+    pub pattern: String,
+    pub text: String,
+}
+
+impl Replacement {
+    /// The `s` commands in an argument of sed.
+    pub fn all_in(script: &str) -> impl Iterator<Item = Self> {
+        script.split(';').filter_map(|command| {
+            let mut characters = command.trim_start().strip_prefix('s')?.chars();
+            let separator = characters.next()?;
+            let mut is_escaped = false;
+            let mut parts = characters.as_str().split(|character| {
+                let ends_part = character == separator && !is_escaped;
+                is_escaped = character == '\\' && !is_escaped;
+                ends_part
+            });
+            let (pattern, text, _flags) = (parts.next()?, parts.next()?, parts.next()?);
+            Some(Self {
+                pattern: pattern.to_owned(),
+                text: text.to_owned(),
+            })
+        })
+    }
+
+    /// The text of a pattern such as `PORT` or `__port__`, which a fix carries along as it is.
+    fn placeholder(&self) -> Option<String> {
+        let text = self.pattern.replace("\\$", "$");
+        let is_plain = text.chars().all(|c| c.is_alphanumeric() || "_-@%${}<>".contains(c));
+        let is_marked = text.starts_with(['_', '@', '%', '{', '<']) || !text.contains(char::is_lowercase);
+        (is_plain && is_marked && text.contains(char::is_alphabetic)).then_some(text)
+    }
+
+    /// Texts that every match holds, in small letters, whichever dialect the pattern is in.
+    fn required(&self) -> Vec<String> {
+        let pattern = self.pattern.to_lowercase();
+        let has_optional_group = [")*", ")?", "){", ")\\?", ")\\{", "(?"]
+            .iter()
+            .any(|sign| pattern.contains(sign));
+        if pattern.contains('|') || has_optional_group {
+            return Vec::new();
+        }
+        let mut runs = Vec::new();
+        let mut run = String::new();
+        let mut characters = pattern.chars();
+        while let Some(first) = characters.next() {
+            let is_escaped = first == '\\';
+            let character = if is_escaped { characters.next() } else { Some(first) };
+            match character {
+                Some('*' | '?') => drop(run.pop()),
+                // Where these end depends on the dialect, so nothing after them counts.
+                Some('{') => {
+                    run.pop();
+                    break;
+                }
+                Some('[') => break,
+                Some('x' | 'o' | 'c' | 'd') if is_escaped => break,
+                Some(plain) if !is_escaped && !".^$+()".contains(plain) => {
+                    run.push(plain);
+                    continue;
+                }
+                _ => {}
+            }
+            runs.push(std::mem::take(&mut run));
+        }
+        runs.push(run);
+        runs
+    }
+
+    fn may_match(&self, lines: &[String]) -> bool {
+        let required = self.required();
+        lines.iter().any(|line| required.iter().all(|run| line.contains(run)))
+    }
+
+    /// Whether a placeholder is filled in as before: as often, and with something that its new place takes.
+    fn fills_alike(&self, placeholder: &str, old: &str, new: &str) -> bool {
+        let count = |text: &str| {
+            let lines = text.lines().filter(|line| line.contains(placeholder));
+            (text.matches(placeholder).count(), lines.count())
+        };
+        let (before, after) = (count(old), count(new));
+        // A copy goes into a selector, which cannot change. That does no harm if the object's name changes with it.
+        let is_copied_with_name = after.0 > before.0
+            && after.0 - before.0 == after.1.saturating_sub(before.1)
+            && is_in_each_name(placeholder, old);
+        let is_number = |text: &str| text.contains(&format!("number: {placeholder}"));
+        let gets_name = is_number(new) && !is_number(old) && self.text.contains(char::is_alphabetic);
+        (before == after || is_copied_with_name) && !gets_name
+    }
+}
+
+/// Whether each document that has a placeholder has it in its first `name`.
+fn is_in_each_name(placeholder: &str, text: &str) -> bool {
+    let mut documents = text.split("\n---").filter(|document| document.contains(placeholder));
+    documents.all(|document| {
+        let name = document.split_once("name:").and_then(|(_, rest)| rest.lines().next());
+        name.is_some_and(|name| name.contains(placeholder))
+    })
+}
+
+/// The place of the first that may do something else to the new text than to the old.
+pub(super) fn first_disturbed(all: &[&Replacement], old: &str, new: &str) -> Option<usize> {
+    if all.is_empty() {
+        return None;
+    }
+    let touched = [terms::changed_lines(old, new), terms::changed_lines(new, old)].concat();
+    let placeholders: Vec<Option<String>> = all.iter().map(|one| one.placeholder()).collect();
+    // One pattern may match what another has filled in.
+    let filled = |line: &str| {
+        let known = all.iter().zip(&placeholders);
+        known.fold(line.to_owned(), |line, (one, placeholder)| match placeholder {
+            Some(placeholder) => line.replacen(placeholder, &one.text, 1),
+            None => line,
+        })
+    };
+    let lines = touched
+        .iter()
+        .flat_map(|line| [line.to_lowercase(), filled(line).to_lowercase()]);
+    let lines: Vec<String> = lines.collect();
+    all.iter()
+        .zip(&placeholders)
+        .position(|(one, placeholder)| match placeholder {
+            Some(placeholder) => !one.fills_alike(placeholder, old, new),
+            None => one.may_match(&lines),
+        })
+}
