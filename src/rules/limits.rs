@@ -35,6 +35,8 @@ pub enum Limit {
     ReplacesMachines,
     /// The words may not be what they seem.
     Garbled,
+    /// A variable holds the value of an option such as `--kubelet-arg`.
+    DetachedValue,
     /// An expansion or an action is joined to a gate's name.
     JoinedName,
     /// A variable is given to a second component.
@@ -115,6 +117,10 @@ impl Limit {
             Self::Garbled => (
                 Manual,
                 "It is not certain where the words here begin and end, so it must be changed by hand.",
+            ),
+            Self::DetachedValue => (
+                Manual,
+                "The option that passes this variable stands elsewhere, so change both by hand.",
             ),
             Self::JoinedName => (
                 Manual,

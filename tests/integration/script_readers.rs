@@ -91,6 +91,7 @@ fn a_manifest_that_the_script_goes_on_with_is_held_back() {
         "write j.yaml @JOIN",
         "cat >j.yaml @JOIN\necho \"$SUM j.yaml\" | sha256sum -c",
         "cat >j.yaml @JOIN\nmd5sum <j.yaml",
+        "cat >j.yaml @JOIN\nsha256sum -c j.yaml.sha256",
         "cat >j.yaml @JOIN\necho '0123456789abcdef0123456789abcdef  j.yaml' >sums",
         "cat >j.yaml @JOIN\ncat j.yaml | tune",
         "sed 's/Port: 80/Port: 81/' @INGRESS",
@@ -170,6 +171,8 @@ fn a_text_that_is_used_whole_is_fixed() {
         "cat >r.yaml @ROLE\necho --- >>r.yaml\ncat >>r.yaml @ROLE\n$KUBECTL apply -f r.yaml",
         "make() {\ncat @ROLE\n}\nmake | kubectl apply -f -\nkubectl get roles | grep a",
         "cat @ROLE\necho done",
+        "cat >j.yaml @JOIN\necho \"$(cat tool.sha256) tool\" | sha256sum --check",
+        "cat >r.yaml @ROLE\ncat r.yaml | envsubst | kubectl apply -f - | wc -l",
         "echo 'KUBELET_EXTRA_ARGS=@OLD' >/etc/default/kubelet\necho A=b >>/etc/default/kubelet\nsystemctl restart kubelet",
         "KUBELET_ARGS=@OLD\necho \"Starting with $KUBELET_ARGS\"\nkubelet $KUBELET_ARGS",
         "KUBELET_EXTRA_ARGS=@OLD",
@@ -229,4 +232,18 @@ fn what_is_only_looked_for_or_commented_out_is_no_finding() {
 fn a_dockerfile_may_set_a_variable_without_an_equals_sign() {
     let repo = Repo::new(&[("Dockerfile", &spelled("FROM a\nENV KUBELET_EXTRA_ARGS @OLD"))]);
     assert_eq!(repo.findings("check --target 1.34 Dockerfile").len(), 1);
+}
+
+#[test]
+fn a_value_apart_from_its_option_is_reported_and_left() {
+    let scripts = [
+        "A=logtostderr=true\nk3s server --kubelet-arg $A --disable x",
+        "A=logtostderr=true\nk3s server --kubelet-arg=\"$A\"",
+        "A=(--feature-gates)\nA+=(CSIMigration=true)\nkubelet \"${A[@]}\"",
+    ];
+    for script in scripts.map(spelled) {
+        let repo = Repo::new(&[("a.sh", &script)]);
+        assert_eq!(repo.findings("fix --target 1.34 --unsafe-fixes .").len(), 1, "{script}");
+        assert_eq!(repo.read("a.sh"), script);
+    }
 }

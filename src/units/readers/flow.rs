@@ -353,7 +353,9 @@ impl<'f> Follower<'f> {
             Use::Replaces | Use::Filters => self.filter(how, words, files, stream, reader),
             Use::Sums => {
                 let listed = stream.text.iter().flat_map(|(text, _)| text.split_whitespace());
-                let listed: Vec<String> = listed.take(MAX_FILES).map(file_name).collect();
+                // `a.yaml.sha256` is the checksum of `a.yaml`.
+                let stems = files.iter().filter_map(|file| Some(file.rsplit_once('.')?.0));
+                let listed: Vec<String> = listed.take(MAX_FILES).chain(stems).map(file_name).collect();
                 self.read_by_unknown(files.iter().chain(&listed).chain(&stream.sources), &reader);
                 stream.is_consumed = true;
             }

@@ -11,6 +11,7 @@ use crate::syntax::shell::Reading;
 use crate::syntax::stand_in;
 
 const COMPUTED: &str = "an argument is computed when the script is run or rendered";
+const DETACHED: &str = "the gates are added apart from their flag";
 
 pub struct Unread {
     pub offset: usize,
@@ -27,6 +28,19 @@ pub fn report(cx: &mut Context, reading: &Reading, groups: &[Group], unread: Vec
         };
         if !components.contains(&component) {
             components.push(component);
+        }
+        for pair in group.lists.windows(2) {
+            let flag = pair[0].words.last().map(|word| reading.value(*word));
+            if flag.is_some_and(|flag| flag.strip_prefix("--") == Some(GATES_FLAG))
+                && let Some(word) = pair[1].words.first()
+            {
+                let gates = Unread {
+                    offset: reading.word_in_file(*word).start,
+                    text: reading.value(*word).to_owned(),
+                    cause: DETACHED,
+                };
+                gates.report(cx, &[component]);
+            }
         }
         for word in group.lists.iter().flat_map(|list| &list.words) {
             // What a substitution runs has flags of its own, and so has the program that prints an option's value.

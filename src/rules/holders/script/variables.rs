@@ -301,6 +301,8 @@ impl Follower<'_> {
                 Form::Gates
             } else if list.form == Form::Words && may_hold_flags(value) {
                 Form::Words
+            } else if matches!(list.form, Form::Carried { .. }) && value.chars().eq([stand_in::VARIABLE]) {
+                Form::Carried { option: None }
             } else {
                 continue;
             };
@@ -354,9 +356,16 @@ impl Follower<'_> {
         }
         life.programs.push(program);
         variable.is_shared |= !is_first;
+        let is_carried = matches!(form, Some(Form::Carried { .. }));
         for assignment in &mut life.assignments {
             let limit = assignment.limit.max((!is_first).then_some(Limit::OtherComponent));
+            let limit = limit.max(is_carried.then_some(Limit::DetachedValue));
             let list = match assignment.value {
+                Assigned::Text { word, start } if is_carried => List {
+                    start,
+                    form: Form::Carried { option: None },
+                    ..List::of_words(vec![word], limit)
+                },
                 Assigned::Text { word, start } if form == Some(Form::Gates) => List {
                     start,
                     form: Form::Gates,
