@@ -241,12 +241,28 @@ impl<'m> Migration<'m> {
                 ),
             }
         }
+        if self.has_template_for_default(attempt, defaults) {
+            let why = self.defaults_refusal("a values file sets one of them to a template, which may print nothing");
+            attempt.doubt(&self.owners(), why);
+        }
         if self.has_inner_null(attempt, defaults) {
             attempt.doubt(
                 &self.owners(),
                 self.defaults_refusal("a values file sets one of them to null"),
             );
         }
+    }
+
+    /// Such a value wins over its default, and `tpl` may then make nothing of it.
+    fn has_template_for_default(&self, attempt: &ChartAttempt, defaults: &Defaults) -> bool {
+        let stack = &attempt.tree.chart(self.task.chart).values;
+        defaults.entries.keys().any(|key| {
+            let path = [self.task.path, std::slice::from_ref(key)].concat();
+            stack
+                .strings_at(attempt.store, &path)
+                .iter()
+                .any(|text| text.contains("{{"))
+        })
     }
 
     /// A null two levels down wins over its default when the two maps are merged.

@@ -265,7 +265,7 @@ impl Template for Answers<'_, '_> {
             return Fallback::Needless;
         }
         let actions = self.projector.actions;
-        match actions.form_of(scalar) {
+        match self.subject.plain_form(self.projector, scalar) {
             Some(form) if form.is_never_empty => Fallback::Needless,
             Some(form) => match form.with_default(default) {
                 Some(action) => Fallback::Scalar(actions.placeholder(&action).to_string()),

@@ -40,7 +40,13 @@ impl Defaults {
         let Some(exempt) = self.unless_type else {
             return Some(Edit::new(span, action));
         };
-        let test = format!("eq (toString {}.type) \"{exempt}\"", map.trim_end_matches('.'));
+        // The type in the values may itself be a template.
+        let printed = if print.expr.has_part(&|part| matches!(part, Expr::Call("tpl", _))) {
+            format!("({} | fromYaml)", source[print.pipeline.clone()].trim())
+        } else {
+            map
+        };
+        let test = format!("eq (toString {}.type) \"{exempt}\"", printed.trim_end_matches('.'));
         Some(Edit::new(span, either(source, print, &test, &action)))
     }
 }

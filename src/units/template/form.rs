@@ -3,15 +3,14 @@
 use serde_json::Value;
 
 use crate::rules::Printed;
-use crate::syntax::gotmpl::{Expr, Print};
+use crate::syntax::gotmpl::{Expr, Node, Print, parse};
 
 /// What a guard needs to know of an action.
 #[derive(Clone)]
 pub struct Form {
     pub printed: Printed,
+    /// That holds only while it is plain.
     pub is_never_empty: bool,
-    /// It prints `null` for a value that is not set.
-    is_encoded: bool,
     /// The pipeline as it is written, less the function that puts quotes around its result.
     pipeline: Box<str>,
     shape: Shape,
@@ -21,9 +20,9 @@ pub struct Form {
 enum Shape {
     /// It can be an argument as it is.
     Operand,
-    /// It begins with an include.
-    Include,
     Pipeline,
+    /// An operand that reads another pipeline's result as YAML.
+    ReadAsYaml,
 }
 
 impl Form {
@@ -48,19 +47,36 @@ impl Form {
             Expr::Call("int" | "int64", _) => (Printed::Integer, whole, &print.expr),
             _ => (Printed::Testable, whole, &print.expr),
         };
-        let (shape, pipeline) = match (first_function, expr) {
-            (Some(function @ ("include" | "template")), _) => {
-                (Shape::Include, pipeline.strip_prefix(function).unwrap_or(pipeline))
-            }
-            (_, Expr::Call(..) | Expr::Method(..)) => (Shape::Pipeline, pipeline),
-            _ => (Shape::Operand, pipeline),
+        // Only `include` can begin a pipeline.
+        let pipeline = match pipeline.strip_prefix("template") {
+            Some(arguments) if first_function == Some("template") => format!("include{arguments}").into(),
+            _ => pipeline.into(),
+        };
+        let shape = match expr {
+            Expr::Call(..) | Expr::Method(..) => Shape::Pipeline,
+            _ => Shape::Operand,
         };
         Self {
             printed,
             is_never_empty: is_never_empty(expr),
-            is_encoded: matches!(expr, Expr::Call("toYaml" | "toJson", _)),
-            pipeline: pipeline.into(),
+            pipeline,
             shape,
+        }
+    }
+
+    /// The same if it is plain, or else one whose pipeline gives what YAML reads of this one's result.
+    pub fn made_plain(self, is_plain: impl Fn(&Expr) -> bool) -> Self {
+        let action = format!("{{{{ {} }}}}", self.pipeline);
+        let prints_plain = |node: &Node| matches!(node, Node::Print(print) if is_plain(&print.expr));
+        if parse(&action).is_ok_and(|template| template.body.iter().any(prints_plain)) {
+            return self;
+        }
+        let text = self.pipeline;
+        Self {
+            printed: self.printed,
+            is_never_empty: false,
+            pipeline: format!("({text} | cat \"v:\" | replace \"<no value>\" \"\" | fromYaml).v").into(),
+            shape: Shape::ReadAsYaml,
         }
     }
 
@@ -68,7 +84,8 @@ impl Form {
     pub fn with_default(&self, default: &Value) -> Option<String> {
         let is_quoted = self.printed == Printed::Quoted;
         let stages = match default {
-            _ if self.is_encoded => return None,
+            // Go does not print a list as YAML.
+            Value::Array(_) if matches!(self.shape, Shape::ReadAsYaml) => return None,
             Value::String(_) if is_quoted => format!("default {default} | quote"),
             Value::String(_) => format!("default {default}"),
             // To `default`, 0 and `false` are empty too, but their texts are not.
@@ -77,10 +94,7 @@ impl Form {
             Value::Array(_) => format!("default `{default}`"),
             Value::Null | Value::Object(_) => return None,
         };
-        Some(match self.shape {
-            Shape::Include => format!("{{{{ include {} | trim | {stages} }}}}", self.pipeline.trim_start()),
-            Shape::Operand | Shape::Pipeline => format!("{{{{ {} | {stages} }}}}", self.pipeline),
-        })
+        Some(format!("{{{{ {} | {stages} }}}}", self.pipeline))
     }
 
     /// An operand that gives what the action prints, as a string and without any quotes.
@@ -92,9 +106,8 @@ impl Form {
             self.pipeline.lines().map(str::trim).collect::<Vec<_>>().join(" ")
         };
         match self.shape {
-            Shape::Include => format!("(include {} | trim)", pipeline.trim_start()),
             Shape::Pipeline => format!("({pipeline} | toString)"),
-            Shape::Operand => format!("(toString {pipeline})"),
+            Shape::Operand | Shape::ReadAsYaml => format!("(toString {pipeline})"),
         }
     }
 }
@@ -107,9 +120,7 @@ fn is_never_empty(expr: &Expr) -> bool {
         Expr::Call("default", arguments) => arguments.first().is_some_and(is_never_empty),
         Expr::Call("coalesce", arguments) => arguments.last().is_some_and(is_never_empty),
         Expr::Call("ternary", arguments) => arguments.iter().take(2).all(is_never_empty),
-        Expr::Call("title" | "lower" | "upper" | "toString" | "toYaml" | "toJson", arguments) => {
-            arguments.iter().all(is_never_empty)
-        }
+        Expr::Call("title" | "lower" | "upper" | "toString", arguments) => arguments.iter().all(is_never_empty),
         _ => false,
     }
 }
@@ -117,7 +128,6 @@ fn is_never_empty(expr: &Expr) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::syntax::gotmpl::{Node, parse};
 
     #[test]
     fn an_operand_is_the_action_without_its_quotes() {
@@ -132,7 +142,7 @@ mod tests {
             (
                 "{{ template \"port\" . }}",
                 Printed::Testable,
-                "(include \"port\" . | trim)",
+                "(include \"port\" . | toString)",
             ),
             ("{{ .Values.type | quote }}", Printed::Quoted, "(toString .Values.type)"),
             ("{{ squote .Values.type }}", Printed::Quoted, "(toString .Values.type)"),

@@ -1,12 +1,13 @@
 //! The tests that a fix can wrap an entry in, written in Go's template language.
 
-use super::actions::Actions;
+use super::projector::Projector;
+use super::subject::Subject;
 use crate::diagnostic::{Condition, Guard};
 use crate::syntax::yaml::{Style, Surround, Tree};
 
 /// The lines that go around a guarded entry.
-pub fn surround(actions: &Actions, tree: &Tree, guard: &Guard) -> Option<Surround> {
-    let operand = actions.form_of(&guard.subject)?.operand();
+pub fn surround(projector: Projector, subject: &Subject, tree: &Tree, guard: &Guard) -> Option<Surround> {
+    let operand = subject.plain_form(projector, &guard.subject)?.operand();
     let condition = match guard.condition {
         Condition::IsNumber => format!("regexMatch \"^[0-9]+$\" {operand}"),
         Condition::IsNot(unwanted) => format!("ne {operand} \"{unwanted}\""),

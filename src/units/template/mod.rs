@@ -24,6 +24,7 @@ mod kinds;
 mod library;
 mod mentions;
 mod outcomes;
+mod plain;
 mod projector;
 mod proof;
 mod propose;

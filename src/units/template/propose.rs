@@ -312,7 +312,9 @@ impl Proposer<'_, '_> {
             }
         }
         let (view, actions) = (&self.subject.views[document.view], self.projector.actions);
-        let surrounds = all_guards.iter().map(|guard| guards::surround(actions, tree, guard));
+        let surrounds = all_guards
+            .iter()
+            .map(|guard| guards::surround(self.projector, self.subject, tree, guard));
         let printed = tree.edits_around(&surrounds.collect::<Option<Vec<_>>>()?)?;
         let start = document.span.start;
         let carried = Carried {

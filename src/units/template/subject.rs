@@ -6,6 +6,8 @@ use std::collections::BTreeSet;
 use hashbrown::{HashMap, HashSet};
 
 use super::actions::holes_in;
+use super::form::Form;
+use super::plain::TextHolders;
 use super::projector::{Memory, Projector};
 use super::record::Trace;
 use super::render::Gap;
@@ -118,6 +120,7 @@ pub struct Subject {
     /// The objects in arms that the cluster rules out.
     pub dropped: Vec<WrittenObject>,
     trace: OnceCell<Trace>,
+    text_holders: OnceCell<TextHolders>,
     keys_written: OnceCell<KeysWritten>,
     keys_named: RefCell<HashMap<String, bool>>,
 }
@@ -135,6 +138,7 @@ impl Subject {
             relapse: None,
             dropped: Vec::new(),
             trace: OnceCell::new(),
+            text_holders: OnceCell::new(),
             keys_written: OnceCell::new(),
             keys_named: RefCell::default(),
         }
@@ -239,6 +243,15 @@ impl Subject {
     pub fn names_key(&self, key: &str) -> bool {
         let search = || self.views.iter().any(|view| view.rendered.text.contains(key));
         *self.keys_named.borrow_mut().entry_ref(key).or_insert_with(search)
+    }
+
+    /// The form of a scalar that is one Go action, such that a guard or a fallback sees what YAML will read.
+    pub fn plain_form(&self, projector: Projector, scalar: &str) -> Option<Form> {
+        let form = projector.actions.form_of(scalar)?;
+        let holders = self
+            .text_holders
+            .get_or_init(|| TextHolders::of(projector, &self.trace(projector).reads, self.root));
+        Some(form.made_plain(|expr| holders.is_plain(expr)))
     }
 
     pub fn keys_written(&self) -> &KeysWritten {

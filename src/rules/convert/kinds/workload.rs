@@ -109,6 +109,9 @@ struct SelectorLabels {
 fn add_selector(rewrite: &mut Rewrite, spec: Id) -> Attempt {
     const NO_LABELS: &str = "apps/v1 needs `spec.selector`, and the pod template shows no labels to make one from.";
     if !rewrite.lacks(spec, "selector")? {
+        if !rewrite.is_finishing && selector_may_render_null(rewrite, spec) {
+            rewrite.add_doubt("Its selector can render empty, and apps/v1 no longer takes the pod's labels for it.");
+        }
         return Ok(());
     }
     let Some(labels) = rewrite.tree.at(spec, "template.metadata.labels") else {
@@ -140,6 +143,22 @@ fn add_selector(rewrite: &mut Rewrite, spec: Id) -> Attempt {
     let entry = rewrite.tree.new_entry("selector", selector);
     rewrite.tree.insert(spec, entry, place);
     Ok(())
+}
+
+fn selector_may_render_null(rewrite: &Rewrite, spec: Id) -> bool {
+    let tree = &*rewrite.tree;
+    let (Some(template), Some(slot)) = (rewrite.template, tree.slot(spec, "selector")) else {
+        return false;
+    };
+    let selector = tree.value(slot);
+    if tree.is_dynamic(selector) {
+        return tree
+            .str(selector)
+            .is_some_and(|scalar| template.printed(scalar) != Printed::Unknown);
+    }
+    tree.is_open(selector)
+        && tree.slots(selector).is_empty()
+        && tree.holes_in(selector).all(|hole| template.may_stay_empty(hole))
 }
 
 fn copy_stable_labels(rewrite: &mut Rewrite, spec: Id, labels: Id) -> SelectorLabels {

@@ -1,0 +1,3 @@
+{{- define "web" }}{{ .Values.web }} # the public port
+{{ end }}
+{{- define "pathType" }}{{ .Values.pathType }}{{ end }}

@@ -1,0 +1,7 @@
+web: 8080
+admin: |
+  9090
+pathType:
+rollout: Recreate
+strategy:
+  type: "{{ .Values.rollout }}"

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: render-empty
+version: 1.0.0

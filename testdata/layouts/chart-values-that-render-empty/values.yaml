@@ -1,0 +1,3 @@
+selector:
+updates:
+  type: "{{ .Values.mode }}"
