@@ -131,18 +131,25 @@ impl<'t> KeyInText<'t> {
         let mut name_column = usize::MAX;
         for line in self.lines_inside() {
             let entry = Self::on(self.text, &line);
+            let mut name = entry.filter(|_| line.key() == Some("name")).map(Self::value);
             if line.column <= *item_column.get_or_insert(line.column) && entry.is_none() {
-                return vec![Seen::Unknown];
+                let inside = line.content.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
+                let Some(entries) = inside.filter(|_| line.opens_item()).and_then(plain_entries) else {
+                    return vec![Seen::Unknown];
+                };
+                name = entries
+                    .iter()
+                    .rfind(|(key, _)| *key == "name")
+                    .map(|(_, name)| Seen::Scalar(name));
             }
-            if let Some(entry) = entry
-                && line.key() == Some("name")
+            if let Some(name) = name
                 && line.column <= name_column
             {
                 if line.column < name_column {
                     names.clear();
                     name_column = line.column;
                 }
-                names.push(entry.value());
+                names.push(name);
             }
         }
         names
@@ -230,6 +237,21 @@ fn below(text: &str, offset: usize) -> Option<Seen<'_>> {
     }
     let is_block = own.key().is_some() && (next.opens_item() || next.key().is_some());
     Some(if is_block { Seen::Block } else { Seen::Unknown })
+}
+
+/// The keys and values between the braces of a map, if each is one plain word.
+pub fn plain_entries(inside: &str) -> Option<Vec<(&str, &str)>> {
+    let is_word = |text: &str| {
+        !text.is_empty()
+            && text
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte))
+            && !text.eq_ignore_ascii_case("null")
+    };
+    let entries = inside.split(',').map(|entry| entry.trim_ascii().split_once(": "));
+    entries
+        .map(|entry| entry.filter(|(key, value)| is_word(key) && is_word(value)))
+        .collect()
 }
 
 #[cfg(test)]

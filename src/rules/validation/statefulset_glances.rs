@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::quantity;
-use crate::rules::glance::{KeyInText, Seen};
+use crate::rules::glance::{KeyInText, Seen, plain_entries};
 use crate::rules::lines::{Line, lines_above, lines_below};
 use crate::rules::names::is_label;
 use crate::syntax::stand_in::HOLE;
@@ -49,7 +49,7 @@ pub fn may_lack_image(containers: KeyInText) -> bool {
 /// It reads the whole text, and holds as soon as that has a second pod, so it does so once.
 pub fn may_mount_nothing(containers: KeyInText) -> bool {
     let text = containers.text;
-    if is_template(text) {
+    if !text.contains("volumeMounts") || is_template(text) {
         return false;
     }
     if !text[containers.offset..].starts_with("containers:") || text.matches("containers:").count() != 1 {
@@ -105,16 +105,31 @@ pub fn may_exceed_limit(resources: KeyInText) -> bool {
         let (Some(key), Some(entry)) = (line.key(), KeyInText::on(resources.text, &line)) else {
             return true;
         };
-        match (entry.value(), RESOURCES.iter().position(|name| *name == key)) {
-            (Seen::Unknown, _) => return true,
-            (Seen::Flow(inside), _) if !inside.is_empty() => return true,
-            (Seen::Block, _) => is_in_limits = key == "limits",
-            (Seen::Scalar(amount), Some(at)) => match quantity::parse(amount) {
-                Some(amount) if is_in_limits => lowest_limits[at] = lowest_limits[at].min(amount),
-                Some(amount) => highest_requests[at] = highest_requests[at].max(amount),
-                None => {}
-            },
-            _ => {}
+        let amounts = match entry.value() {
+            Seen::Unknown => return true,
+            Seen::Dynamic | Seen::Flow("") => continue,
+            Seen::Block => {
+                is_in_limits = key == "limits";
+                continue;
+            }
+            Seen::Flow(inside) => {
+                let Some(amounts) = plain_entries(inside) else {
+                    return true;
+                };
+                is_in_limits = key == "limits";
+                amounts
+            }
+            Seen::Scalar(amount) => vec![(key, amount)],
+        };
+        for (resource, amount) in amounts {
+            match (
+                RESOURCES.iter().position(|name| *name == resource),
+                quantity::parse(amount),
+            ) {
+                (Some(at), Some(amount)) if is_in_limits => lowest_limits[at] = lowest_limits[at].min(amount),
+                (Some(at), Some(amount)) => highest_requests[at] = highest_requests[at].max(amount),
+                _ => {}
+            }
         }
     }
     highest_requests

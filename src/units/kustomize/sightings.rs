@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
 use serde_json::{Value, json};
 
 use super::carriers::{is_fixed_revision, name_in};
@@ -45,7 +45,11 @@ static SIGNS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
         "toolkit.fluxcd.io/",
         "argoproj.io/v1",
     ];
-    AhoCorasick::new(signs).ok()
+    // Only with this kind of match does it search with vector instructions.
+    AhoCorasick::builder()
+        .match_kind(MatchKind::LeftmostFirst)
+        .build(signs)
+        .ok()
 });
 
 /// Whether a text is worth a look.
