@@ -306,6 +306,7 @@ mod tests {
     fn only_the_outermost_names_count() {
         let text = "k:\n- configMap:\n    name: c\n  name: a\n- name: b\nname: d\n";
         assert_eq!(key(text).item_names(), [Seen::Scalar("a"), Seen::Scalar("b")]);
-        assert_eq!(key("k:\n- {name: a}\n").item_names(), [Seen::Unknown]);
+        assert_eq!(key("k:\n- {port: 1, name: a}\n").item_names(), [Seen::Scalar("a")]);
+        assert_eq!(key("k:\n- {ref: {name: a}}\n").item_names(), [Seen::Unknown]);
     }
 }

@@ -118,6 +118,8 @@ impl Reader<'_> {
             carrier: Some(self.document),
             entries: self.early_patches(options),
             labels: self.labels(tree.get(options, "commonLabels"), reach),
+            prefix: self.text(options, "namePrefix").unwrap_or_default(),
+            suffix: self.text(options, "nameSuffix").unwrap_or_default(),
             is_pinned: tree.str_at(source, "targetRevision").is_some_and(is_fixed_revision),
             may_be_foreign: tree
                 .str_at(source, "repoURL")
@@ -127,7 +129,8 @@ impl Reader<'_> {
         let late = self.items(options, "patchesJson6902").into_iter();
         layer.entries.extend(late.map(|entry| self.late_json_patch(entry)));
         let components = self.links(options, &["components"]);
-        if layer.entries.is_empty() && layer.labels.is_empty() && components.is_empty() {
+        let renames = !layer.prefix.is_empty() || !layer.suffix.is_empty();
+        if layer.entries.is_empty() && layer.labels.is_empty() && components.is_empty() && !renames {
             return None;
         }
         if components.len() < self.items(options, "components").len()

@@ -26,9 +26,16 @@ pub fn layers_of(
 ) -> Vec<Layer> {
     let is_named_so = is_kustomization(source.name());
     let changes_objects = || {
-        ["patches", "commonLabels", "components", "templatePatch"]
-            .iter()
-            .any(|key| text.as_str().contains(key))
+        [
+            "patches",
+            "commonLabels",
+            "components",
+            "templatePatch",
+            "namePrefix",
+            "nameSuffix",
+        ]
+        .iter()
+        .any(|key| text.as_str().contains(key))
     };
     let has_layers = is_named_so || holds_layers(source) && changes_objects();
     if !has_layers {

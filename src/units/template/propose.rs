@@ -15,6 +15,7 @@ use super::rendered::Segment;
 use super::subject::{Language, Subject, ViewText, Viewpoint};
 use super::write_back::{SourceEdit, WriteBack};
 use super::{cluster_flags, foreign, guards, kinds};
+use crate::catalog::versions_in;
 use crate::diagnostic::{
     Applicability, Diagnostic, DiagnosticId, FileId, FilledHole, Guard, Operation, Position, Proposal, Reason,
     Severity, Site,
@@ -433,6 +434,11 @@ impl Proposer<'_, '_> {
         }
     }
 
+    fn names_old_version(&self, document: &ViewText) -> bool {
+        let catalog = self.projector.target.catalog;
+        versions_in(self.text_of(document)).any(|mention| catalog.old_version(mention.api).next().is_some())
+    }
+
     /// A view that is not valid YAML is news only if no other view shows that object. If one does, a move that can
     /// change fields cannot be proved.
     fn unread(&mut self, unread: &[(ViewText, ParseError)], seen: &[Seen]) {
@@ -440,13 +446,15 @@ impl Proposer<'_, '_> {
         for (document, error) in unread {
             let rendered = &self.subject.views[document.view].rendered;
             let is_same_object = |seen: &&Seen| rendered.passes_site(&document.span, seen.kind_site);
-            let mut other_views = seen.iter().filter(is_same_object).peekable();
-            if other_views.peek().is_some() {
-                let unproved = other_views.filter(|seen| seen.has_rewrites && !seen.accepted.is_empty());
-                self.draft
-                    .faults
-                    .extend(unproved.map(|seen| Fault::of_all(&seen.accepted, BRANCH_UNREAD)));
-            } else if !is_told {
+            let other_views: Vec<&Seen> = seen.iter().filter(is_same_object).collect();
+            let moving = other_views.iter().filter(|seen| !seen.accepted.is_empty());
+            let unproved = moving.clone().filter(|seen| seen.has_rewrites);
+            self.draft
+                .faults
+                .extend(unproved.map(|seen| Fault::of_all(&seen.accepted, BRANCH_UNREAD)));
+            // A view that is fixed stops speaking for one that has a trigger of its own.
+            let is_spoken_for = !other_views.is_empty() && (moving.count() == 0 || self.names_old_version(document));
+            if !is_spoken_for && !is_told {
                 let site = rendered.site(document.span.start + error.offset);
                 let cause = match self.subject.views.len() {
                     1 => error.message.clone(),
