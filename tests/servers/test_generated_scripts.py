@@ -97,4 +97,4 @@ def test_a_fix_changes_only_the_words_that_it_means_to(tmp_path):
     print(f"{COUNT} scripts: {len(wrong)} wrong fixes, {len(unsaid)} misreported, {fixed} fixed of {fixable} fixable")
     assert not wrong, min(wrong, key=len)
     assert not unsaid, f"the errors that are left do not match what is left to fix:\n{min(unsaid, key=len)}"
-    assert len(unfixed) <= fixable * 0.01, min(unfixed, key=len)
+    assert len(unfixed) <= fixable * 0.005, min(unfixed, key=len)
