@@ -16,3 +16,8 @@ pub fn normalized(path: &Path) -> PathBuf {
     }
     result
 }
+
+/// What follows the last slash.
+pub fn base_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}

@@ -1,5 +1,6 @@
 //! The comment that tells an editor which schema an object has.
 
+use crate::catalog::version_of;
 use crate::diagnostic::{Operation, Proposal};
 use crate::rules::convert::route::Route;
 use crate::syntax::text::Edit;
@@ -35,10 +36,6 @@ pub fn follow(tree: &Tree, route: &Route, proposal: &mut Proposal) {
             .operations
             .push(Operation::EditComment(Edit::new(span, renamed)));
     }
-}
-
-fn version_of(api: &str) -> &str {
-    api.rsplit('/').next().unwrap_or(api)
 }
 
 fn renamed(comment: &str, old: &str, new: &str) -> Option<String> {

@@ -8,6 +8,7 @@ use super::tree::ChartId;
 use crate::catalog::Version;
 use crate::diagnostic::{FileId, Finding, Proposal, Site};
 use crate::rules::{chart_kube_version, chart_tests};
+use crate::syntax::paths::base_name;
 use crate::syntax::text::{self, wildcard_match};
 use crate::syntax::yaml::{Id, Tree};
 use crate::units::source::Source;
@@ -68,7 +69,7 @@ fn tell(attempt: &mut ChartAttempt, file: FileId, find: impl Fn(&Tree, &dyn Fn(I
 fn tested<'t>(suite: &Tree, templates: &[&'t str]) -> Option<&'t str> {
     let listed = suite.strings_at(suite.root(), "templates");
     let is_listed = |name: &&str| {
-        let mut names = listed.iter().map(|path| path.rsplit('/').next().unwrap_or(path));
+        let mut names = listed.iter().map(|path| base_name(path));
         listed.is_empty() || name.starts_with('_') || names.any(|pattern| wildcard_match(pattern, name))
     };
     templates.iter().copied().find(is_listed)

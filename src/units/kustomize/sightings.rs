@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::carriers::{is_fixed_revision, name_in};
 use super::reader::{Reader, is_remote};
+use crate::syntax::paths::base_name;
 use crate::syntax::stand_in::{self, is_dynamic};
 use crate::syntax::yaml::{self, Id, Tree};
 
@@ -271,7 +272,7 @@ impl Sightings {
         let tree = search.reader.tree;
         let items = tree.items(node).into_iter().chain([node]);
         for path in items.filter_map(|item| tree.str(item)) {
-            let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or(path);
+            let name = base_name(path.trim_end_matches('/'));
             self.add(search, node, Content::Component(name.to_owned()));
         }
     }

@@ -8,6 +8,7 @@ use super::programs::EDITORS;
 use super::replacement::Replacement;
 use super::terms;
 use crate::rules::{self, Limit};
+use crate::syntax::paths::base_name;
 use crate::syntax::shell;
 use crate::syntax::yaml::{Id, Tree};
 use crate::units::draft::{Fault, Owners, all_owners};
@@ -125,9 +126,7 @@ fn add_words(readers: &mut Readers, tree: &Tree, list: Id) {
         .iter()
         .filter_map(|slot| tree.str(tree.value(*slot)))
         .peekable();
-    let is_editor = |word: &&str| {
-        EDITORS.contains(&word.rsplit('/').next().unwrap_or(word)) || ["sudo", "sh", "bash"].contains(word)
-    };
+    let is_editor = |word: &&str| EDITORS.contains(&base_name(word)) || ["sudo", "sh", "bash"].contains(word);
     if words.peek().is_some_and(is_editor) {
         add_script(readers, &words.map(shell::quoted).collect::<Vec<_>>().join(" "));
     }

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use hashbrown::HashSet;
 
 use super::index::{Change, Readers, file_name};
-use super::programs::{self, Use, base_name};
+use super::programs::{self, Use};
 use super::replacement::Replacement;
 use super::terms;
 use crate::rules::{self, Prelude, is_given_to_shell};
 use crate::syntax::language::Syntax;
+use crate::syntax::paths::base_name;
 use crate::syntax::shell::{self, Command, HereDocument, Redirection, Reference, Role, Script};
 use crate::syntax::stand_in;
 use crate::syntax::text::Span;

@@ -1,6 +1,7 @@
 //! What a command does with a file that it names, or with what it is piped.
 
 use crate::catalog::Component;
+use crate::syntax::paths::base_name;
 use crate::syntax::stand_in;
 
 pub const EDITORS: [&str; 17] = [
@@ -54,10 +55,6 @@ pub enum Use {
     /// It computes or checks a checksum.
     Sums,
     Unknown,
-}
-
-pub fn base_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// A shell runs what it is piped, and that has been read as a script.

@@ -15,7 +15,6 @@ use super::rendered::Segment;
 use super::subject::{Language, Subject, ViewText, Viewpoint};
 use super::write_back::{SourceEdit, WriteBack};
 use super::{cluster_flags, foreign, guards, kinds};
-use crate::catalog::versions_in;
 use crate::diagnostic::{
     Applicability, Diagnostic, DiagnosticId, FileId, FilledHole, Guard, Operation, Position, Proposal, Reason,
     Severity, Site,
@@ -434,11 +433,6 @@ impl Proposer<'_, '_> {
         }
     }
 
-    fn names_old_version(&self, document: &ViewText) -> bool {
-        let catalog = self.projector.target.catalog;
-        versions_in(self.text_of(document)).any(|mention| catalog.old_version(mention.api).next().is_some())
-    }
-
     /// A view that is not valid YAML is news only if no other view shows that object. If one does, a move that can
     /// change fields cannot be proved.
     fn unread(&mut self, unread: &[(ViewText, ParseError)], seen: &[Seen]) {
@@ -452,8 +446,9 @@ impl Proposer<'_, '_> {
             self.draft
                 .faults
                 .extend(unproved.map(|seen| Fault::of_all(&seen.accepted, BRANCH_UNREAD)));
+            let names_old_version = self.projector.old_version_in(self.text_of(document)).is_some();
             // A view that is fixed stops speaking for one that has a trigger of its own.
-            let is_spoken_for = !other_views.is_empty() && (moving.count() == 0 || self.names_old_version(document));
+            let is_spoken_for = !other_views.is_empty() && (moving.count() == 0 || names_old_version);
             if !is_spoken_for && !is_told {
                 let site = rendered.site(document.span.start + error.offset);
                 let cause = match self.subject.views.len() {

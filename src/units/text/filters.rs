@@ -3,6 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use crate::diagnostic::{Applicability, Reason};
+use crate::syntax::paths::base_name;
 use crate::syntax::shell::{HereDocument, Layer, Reading, Reference, WordId};
 use crate::syntax::text::Span;
 use crate::units::readers::{EDITORS, names, only_replaces};
@@ -54,7 +55,7 @@ impl Filters {
             for command in &layer.script.commands {
                 let pipeline = filters.pipelines.entry((layer.id(0), command.pipeline)).or_default();
                 let values: Vec<&str> = command.words.iter().map(|word| layer.value(*word)).collect();
-                let mut programs = values.iter().map(|value| value.rsplit('/').next().unwrap_or(value));
+                let mut programs = values.iter().map(|value| base_name(value));
                 let is_client = |name: &str| CLIENTS.contains(&name);
                 let Some(at) = programs
                     .clone()
