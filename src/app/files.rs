@@ -15,7 +15,7 @@ use super::panics::catching_panic;
 use super::project::Project;
 use super::reading::stream_source;
 use super::results::{Change, FileReport, Mode, Report, Secrecy};
-use super::workspace::Workspace;
+use super::workspace::{Workspace, with_slashes};
 use super::write::write_group;
 use crate::diagnostic::{Diagnostic, Reason};
 use crate::io::git::repository;
@@ -166,14 +166,15 @@ struct Runner<'r> {
 impl Runner<'_> {
     fn group(&self, group: FileGroup) -> GroupReport {
         let first = group.sources.first();
-        let name = first.map(|source| self.name(source)).unwrap_or_default();
+        let path = first.map(|source| source.path.clone()).unwrap_or_default();
+        let name = || self.name(&self.project.workspace.shown_path(&path));
         catching_panics(&name, || self.process(&name, group)).unwrap_or_else(|problem| GroupReport {
             problems: vec![problem],
             ..GroupReport::default()
         })
     }
 
-    fn process(&self, name: &str, mut group: FileGroup) -> Result<GroupReport, String> {
+    fn process(&self, name: &dyn Fn() -> String, mut group: FileGroup) -> Result<GroupReport, String> {
         self.project.count_progress(group.sources.len());
         let mut problems = Vec::new();
         let limit = self.load(&mut group, &mut problems);
@@ -185,7 +186,12 @@ impl Runner<'_> {
             limit.as_ref(),
             self.mode,
         )
-        .ok_or_else(|| format!("a bug in kubelift left the fixes for {name} unproved, so it was left as it is"))?;
+        .ok_or_else(|| {
+            format!(
+                "a bug in kubelift left the fixes for {} unproved, so it was left as it is",
+                name()
+            )
+        })?;
         let changed = || solution.files.iter().filter(|file| file.new_text.is_some());
         let fate = match self.mode {
             Mode::Check => Fate::NotAskedFor,
@@ -241,14 +247,14 @@ impl Runner<'_> {
 
     /// `None` if there is nothing to say of the file.
     fn file_report(&self, source: Source, solved: FileSolution, fate: Fate) -> Option<FileReport> {
-        let name = self.name(&source);
+        let patch_path = self.project.workspace.shown_path(&source.path);
         let origin = [Origin::Generated, Origin::Vendored]
             .into_iter()
             .find(|origin| source.frozen == Some(origin.why_frozen()));
         let content = source.content.unwrap_or_default();
         let mut file = FileReport {
-            name,
-            patch_path: self.project.workspace.shown_path(&source.path),
+            name: self.name(&patch_path),
+            patch_path,
             origin,
             diagnostics: solved.before,
             text: content.text.shared(),
@@ -299,11 +305,11 @@ impl Runner<'_> {
         Origin::of(self.project.workspace, source)
     }
 
-    fn name(&self, source: &Source) -> String {
+    fn name(&self, shown_path: &Path) -> String {
         if self.is_stream {
             "-".to_owned()
         } else {
-            self.project.workspace.display(&source.path)
+            with_slashes(shown_path)
         }
     }
 }
@@ -316,10 +322,11 @@ fn holds_static_pods(workspace: &Workspace, path: &Path) -> bool {
 }
 
 /// A bug that one group trips leaves that group untouched, since writing comes last, and the run goes on.
-fn catching_panics<T>(name: &str, work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+fn catching_panics<T>(name: &dyn Fn() -> String, work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
     catching_panic(work).unwrap_or_else(|cause| {
         Err(format!(
-            "a bug in kubelift stopped the analysis of {name}, which was left as it is: {cause}"
+            "a bug in kubelift stopped the analysis of {}, which was left as it is: {cause}",
+            name()
         ))
     })
 }
@@ -330,7 +337,9 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_a_problem_that_names_the_file_and_not_its_text() {
-        let result = catching_panics::<()>("a.yaml", || panic!("byte index 9 is out of bounds of `{}`", "secret"));
+        let result = catching_panics::<()>(&|| "a.yaml".to_owned(), || {
+            panic!("byte index 9 is out of bounds of `{}`", "secret")
+        });
         assert_eq!(
             result.unwrap_err(),
             "a bug in kubelift stopped the analysis of a.yaml, which was left as it is: \

@@ -113,13 +113,7 @@ impl Workspace {
 
     /// A path as the output shows it: from the current folder where that is near, with forward slashes.
     pub fn display(&self, path: &Path) -> String {
-        let path = self.shown_path(path);
-        let shown = path.to_string_lossy();
-        if cfg!(windows) {
-            shown.replace('\\', "/")
-        } else {
-            shown.into_owned()
-        }
+        with_slashes(&self.shown_path(path))
     }
 
     pub fn shown_path(&self, path: &Path) -> PathBuf {
@@ -140,6 +134,15 @@ impl Workspace {
             }
         }
         None
+    }
+}
+
+pub fn with_slashes(path: &Path) -> String {
+    let shown = path.to_string_lossy();
+    if cfg!(windows) {
+        shown.replace('\\', "/")
+    } else {
+        shown.into_owned()
     }
 }
 

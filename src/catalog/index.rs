@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::api::{Api, Hop, Standing};
 use super::api_version::group_of;
 use super::gates::{GateDefault, GateHistory, GateSet};
-use super::pass::{Component, Dated, Flag, KUBERNETES, OLDEST, Pass};
+use super::pass::{Component, Dated, Field, Flag, KUBERNETES, OLDEST, Pass};
 use super::path::FieldPath;
 use super::problem::Problem;
 use super::version::Version;
@@ -32,6 +32,13 @@ struct EntryAddress {
     index: usize,
 }
 
+/// Where an entry under `fields` stands.
+#[derive(Clone, Copy, Debug)]
+struct FieldAddress {
+    pass: usize,
+    index: usize,
+}
+
 type EntriesByVersion = HashMap<String, Vec<EntryAddress>>;
 
 #[derive(Debug, Default)]
@@ -43,6 +50,8 @@ pub struct Catalog {
     /// For each version, the passes that introduce a kind in it.
     introducing: HashMap<String, Vec<usize>>,
     abandoned_groups: Vec<String>,
+    /// For each kind, the entries under `fields` that name it, oldest first.
+    fields_by_kind: HashMap<String, Vec<FieldAddress>>,
 }
 
 impl Catalog {
@@ -87,6 +96,12 @@ impl Catalog {
                 if let Some(to) = &entry.to {
                     self.by_new_version.entry(to.clone()).or_default().push(address);
                 }
+            }
+        }
+        for (index, field) in pass.fields.iter().enumerate().filter(|_| pass.is_kubernetes()) {
+            for kind in &field.kinds {
+                let address = FieldAddress { pass: number, index };
+                self.fields_by_kind.entry_ref(kind).or_default().push(address);
             }
         }
         self.passes.push(pass);
@@ -196,6 +211,19 @@ impl Catalog {
         list: fn(&Pass) -> &Vec<T>,
     ) -> impl Iterator<Item = Dated<&'c T>> {
         self.listed(list).take_while(move |dated| dated.release <= target)
+    }
+
+    /// The entries under `fields` for one kind, up to and including `target`.
+    pub fn fields_of(&self, kind: &str, target: Version) -> impl Iterator<Item = Dated<&Field>> + use<'_> {
+        let addresses = self.fields_by_kind.get(kind).map_or(&[][..], Vec::as_slice);
+        let fields = addresses.iter().map(|address| {
+            let pass = &self.passes[address.pass];
+            Dated {
+                release: pass.release,
+                entry: &pass.fields[address.index],
+            }
+        });
+        fields.take_while(move |field| field.release <= target)
     }
 
     /// The newest release of a product that a pass describes.

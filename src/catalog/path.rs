@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
+use crate::syntax::text::split_short;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum PathPart<Key = String> {
     Key(Key),
@@ -33,7 +35,7 @@ impl PathPart {
 
 /// Reads a path written in kubelift's own source, without allocating. It has no quoted keys or lists of lists.
 pub fn parts_of(path: &str) -> impl Iterator<Item = PathPart<&str>> {
-    let pieces = path.split('.').flat_map(|piece| match piece.find('[') {
+    let pieces = split_short(path, b'.').flat_map(|piece| match piece.bytes().position(|byte| byte == b'[') {
         Some(bracket) => [&piece[..bracket], &piece[bracket..]],
         None => [piece, ""],
     });

@@ -30,6 +30,13 @@ pub struct Accepted(usize);
 #[derive(Clone, Copy, Debug)]
 pub struct Checkpoint(usize);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SoundMove {
+    pub object: Id,
+    /// Any later change may spoil it.
+    pub at: Mark,
+}
+
 /// What the rules made of one document or script.
 #[derive(Debug, Default)]
 pub struct Review {
@@ -43,6 +50,8 @@ pub struct Review {
     pub valid_objects: usize,
     /// When that was known of them all. It saves the gate a second walk.
     pub valid_at: Option<Mark>,
+    /// The object that has just moved, if the `validation` rules found nothing in it. It saves them a second search.
+    pub sound_move: Option<SoundMove>,
 }
 
 impl Review {

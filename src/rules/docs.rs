@@ -30,8 +30,8 @@ pub fn all(catalog: &Catalog) -> Vec<Page> {
     pages.into_sorted()
 }
 
-/// Checks that a rule id or a group exists.
-pub fn check_selector(catalog: &Catalog, selector: &str) -> Result<(), String> {
+/// The id of every rule. One may stand several times.
+pub fn ids(catalog: &Catalog) -> Vec<&str> {
     let mut ids = Vec::new();
     for registered in REGISTRY {
         match registered {
@@ -39,6 +39,12 @@ pub fn check_selector(catalog: &Catalog, selector: &str) -> Result<(), String> {
             Registered::Family(family) => ids.extend((family.ids)(catalog)),
         }
     }
+    ids
+}
+
+/// Checks that a rule id or a group exists.
+pub fn check_selector(catalog: &Catalog, selector: &str) -> Result<(), String> {
+    let mut ids = ids(catalog);
     if ids.iter().any(|id| covers(selector, id)) {
         return Ok(());
     }

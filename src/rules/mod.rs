@@ -61,7 +61,7 @@ pub use limits::Limit;
 pub use nested::{embedded_scope, field_beside, here_document_scope, is_pattern, is_static_pod_path};
 pub use notes::Notes;
 pub use objects::{FoundObject, Object, describe_object, find_objects};
-pub use prefilter::{Prefilter, Scan};
+pub use prefilter::{Prefilter, Scan, may_stand_beside};
 pub use readers::{MovingObject, Readers};
 pub use registry::triggers;
 pub use schema::fields::value_finding;

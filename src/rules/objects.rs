@@ -242,10 +242,11 @@ fn is_item_of_typed_list(tree: &Tree, item: &Object) -> bool {
 pub fn find_queries(tree: &Tree) -> Vec<Id> {
     let mut queries = Vec::new();
     tree.walk(tree.root(), &mut |slot| {
-        if QUERY_KEYS.contains(&tree.key(slot)) {
+        let key = tree.key(slot);
+        if QUERY_KEYS.contains(&key) {
             queries.push(tree.value(slot));
         }
-        tree.key(slot) != "openAPIV3Schema"
+        key != "openAPIV3Schema"
     });
     // Aliases lead to one query by many ways.
     queries.sort_unstable();

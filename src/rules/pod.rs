@@ -73,8 +73,15 @@ impl<'o> PodTemplate<'o> {
 }
 
 fn containers(tree: &Tree, pod: Id) -> Vec<Id> {
-    let mut containers = tree.items_at(pod, "spec.initContainers");
-    containers.extend(tree.items_at(pod, "spec.containers"));
+    let mut containers = Vec::new();
+    let Some(spec) = tree.get(pod, "spec") else {
+        return containers;
+    };
+    for key in ["initContainers", "containers"] {
+        if let Some(list) = tree.get(spec, key).filter(|list| tree.is_list(*list)) {
+            containers.extend(tree.slots(list).iter().map(|slot| tree.value(*slot)));
+        }
+    }
     containers
 }
 

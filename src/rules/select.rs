@@ -18,16 +18,17 @@ pub fn select_parts(tree: &Tree, from: Id, path: &[PathPart]) -> Vec<Id> {
 }
 
 fn follow<'p>(tree: &Tree, from: Id, path: impl Iterator<Item = PathPart<&'p str>>) -> Vec<Id> {
-    let mut nodes = vec![from];
+    let mut path = path.peekable();
+    let mut node = from;
+    // Most searches end here, before any list.
+    while let Some(PathPart::Key(key)) = path.next_if(|part| matches!(part, PathPart::Key(_))) {
+        let Some(value) = tree.get(node, key) else {
+            return Vec::new();
+        };
+        node = value;
+    }
+    let mut nodes = vec![node];
     for part in path {
-        if let (PathPart::Key(key), [node]) = (&part, &mut nodes[..]) {
-            // Most paths end here, before any list.
-            let Some(value) = tree.get(*node, key) else {
-                return Vec::new();
-            };
-            *node = value;
-            continue;
-        }
         let mut next = Vec::new();
         for node in nodes {
             match part {

@@ -259,18 +259,26 @@ pub fn prove_documents(store: &Store, draft: &Draft, edited: &Edited) -> Vec<Fau
         } else {
             edited.offset_after(*file, span.end)
         };
-        text.get(edited.offset_after(*file, span.start)..end)
+        edited.offset_after(*file, span.start)..end
     };
     let claims: Vec<_> = draft
         .documents
         .iter()
-        .map(|meant| (written(meant), &meant.meanings))
+        .map(|meant| (&edited.store[meant.file], written(meant), &meant.meanings))
         .collect();
     let verdicts: Vec<bool> = claims
         .into_par_iter()
         .with_min_len(DOCUMENTS_PER_TASK)
-        .map(|(written, meanings)| written.is_some_and(|written| yaml::reads_as(written, meanings, stand_in::parse)))
+        .map(|(text, span, meanings)| reads_as(text, span, meanings))
         .collect();
     let failed = draft.documents.iter().zip(verdicts).filter(|(_, holds)| !holds);
     miswritten::faults(store, draft, failed.map(|(meant, _)| meant))
+}
+
+fn reads_as(text: &Text, span: Span, meanings: &[Meaning]) -> bool {
+    if let ([meaning], Some(Ok(tree))) = (meanings, text.kept_tree(&span)) {
+        return meaning.is_written_as(tree);
+    }
+    let written = text.as_str().get(span);
+    written.is_some_and(|written| yaml::reads_as(written, meanings, stand_in::parse))
 }

@@ -5,7 +5,7 @@ const OTHER_LANGUAGE: &str = "kubelift does not edit this template language.";
 
 /// Why a file must not be edited, if its text shows a reason.
 pub fn reason_in(text: &str) -> Option<&'static str> {
-    let has = |needle: &str| memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some();
+    let has = |needle: &str| text.contains(needle);
     if has("ENC[AES256_GCM,") && has("sops") {
         return Some(SOPS);
     }

@@ -21,9 +21,11 @@ pub fn apply_and_prove(
         return Ok(None);
     }
     let edited = Edited::new(store, &draft.edits)?;
+    // This comes first, since it keeps the trees that it parses.
+    let of_unit = unit.prove(draft, &edited);
     let mut faults = prove_documents(store, draft, &edited);
     faults.extend(prove_silences(store, draft, &edited));
-    faults.extend(unit.prove(draft, &edited));
+    faults.extend(of_unit);
     refuse(faults, objections)?;
     Ok(Some(edited))
 }

@@ -123,12 +123,17 @@ impl Text {
     /// A tree of one document that the caller may change. If nothing has asked for that document before, its tree
     /// is not kept, so a long stream is held a document at a time.
     pub fn open(&self, span: &Span) -> Result<Tree<'_>, ParseError> {
-        if self.documents.get().is_some()
-            && let Some(parsed) = self.document_at(span.start).and_then(|document| document.parsed.get())
-        {
-            return parsed.borrow_dependent().clone();
+        match self.kept_tree(span) {
+            Some(kept) => kept.clone(),
+            None => stand_in::parse(&self.text[span.clone()]),
         }
-        stand_in::parse(&self.text[span.clone()])
+    }
+
+    /// The tree of the document with just this span, if something has asked for it.
+    pub fn kept_tree(&self, span: &Span) -> Option<&TreeResult<'_>> {
+        self.documents.get()?;
+        let document = self.document_at(span.start).filter(|document| document.span == *span)?;
+        Some(document.parsed.get()?.borrow_dependent())
     }
 
     pub fn template(&self) -> Result<&Template<'_>, &SyntaxError> {

@@ -28,9 +28,9 @@ impl Migrations {
         if self.of_files.is_subset(own) {
             return Ok(Vec::new());
         }
-        let rules = |catalog| -> BTreeSet<String> { docs::all(catalog).into_iter().map(|page| page.id).collect() };
         let own_catalog = load_catalog(&self.of_flags | own)?;
-        Ok(Vec::from_iter(&rules(catalog) - &rules(&own_catalog)))
+        let [all, own] = [catalog, &own_catalog].map(|catalog| BTreeSet::from_iter(docs::ids(catalog)));
+        Ok(all.difference(&own).map(|id| (*id).to_owned()).collect())
     }
 }
 

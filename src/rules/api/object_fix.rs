@@ -57,11 +57,12 @@ impl<'f> ObjectFix<'f> {
         let mut proposal = settle(self.converted.outcome, self.converted.proposal);
         self.bodies.write_version(tree, &self.conversion);
         let is_record = cx.scope.shape == Shape::Record;
+        let mut sound_move = None;
         if !is_record
             && proposal.applicability() != Applicability::Manual
             && let Some(moved) = Object::at(tree, self.object.node)
         {
-            weigh_move(cx, tree, &moved, &mut proposal);
+            sound_move = weigh_move(cx, tree, &moved, &mut proposal);
             for item in Bodies::of(tree, &moved).items(tree) {
                 weigh_move(cx, tree, &item, &mut proposal);
             }
@@ -89,7 +90,9 @@ impl<'f> ObjectFix<'f> {
         proposal
             .operations
             .extend(self.holes.into_iter().map(Operation::MigrateValues));
-        cx.propose(tree, finding, proposal);
+        if cx.propose(tree, finding, proposal).is_some() {
+            cx.review.sound_move = sound_move;
+        }
     }
 }
 

@@ -126,7 +126,7 @@ fn check_configuration(cx: &mut Context, tree: &mut Tree, node: Id, kind: &str) 
 /// Checks the entries for `kind` on the map at `node`, which a message calls `subject`.
 fn check_fields(cx: &mut Context, tree: &mut Tree, node: Id, kind: &str, subject: &dyn Fn() -> String) {
     let target = cx.target();
-    for field in reached_fields(target).filter(|field| field.entry.kinds.iter().any(|own| own == kind)) {
+    for field in target.catalog.fields_of(kind, target.settings.target) {
         let sites = sites(tree, node, field.entry);
         if sites.is_empty() || is_replaced(target, field) {
             continue;

@@ -3,7 +3,7 @@
 use super::keys::Key;
 use crate::catalog::schema;
 
-/// A document with more of them is parsed, which is cheaper than pairing them here.
+/// A document with more different ones is parsed, which is cheaper than pairing them here.
 const MAX_KEYS: usize = 64;
 
 /// The value of an `apiVersion` or a `kind`.
@@ -11,7 +11,8 @@ const MAX_KEYS: usize = 64;
 struct Named<'t> {
     /// `None` if the text does not show it.
     value: Option<&'t str>,
-    offset: usize,
+    /// `None` if it stands in several places.
+    offset: Option<usize>,
     /// `None` if the key does not start its line.
     column: Option<usize>,
     /// It may stand in a flow map or an escaped string, where columns say nothing.
@@ -32,24 +33,35 @@ impl<'t> Named<'t> {
         let starts_line = before.is_empty() || before.ends_with(['\n', '\r']);
         Self {
             value: value.and_then(|value| std::str::from_utf8(value).ok()),
-            offset: key.offset,
+            offset: Some(key.offset),
             column: starts_line.then_some(unquoted.len() - before.len()),
             may_be_inline: !starts_line || before.trim_ascii_end().ends_with(['{', ',']),
+        }
+    }
+
+    /// A long list repeats a few of them.
+    fn add_to(self, all: &mut Vec<Self>) {
+        if all.len() < MAX_KEYS / 2 {
+            return all.push(self);
+        }
+        let is_alike = |other: &Self| {
+            other.value == self.value && other.column == self.column && other.may_be_inline == self.may_be_inline
+        };
+        match all.iter().position(is_alike) {
+            Some(alike) => all[alike].offset = None,
+            None if all.len() <= MAX_KEYS => all.push(self),
+            None => {}
         }
     }
 }
 
 impl<'t> Names<'t> {
     pub fn add_version(&mut self, text: &'t str, key: &Key<'t>) {
-        if self.versions.len() <= MAX_KEYS {
-            self.versions.push(Named::new(text, key, key.version_of_value()));
-        }
+        Named::new(text, key, key.version_of_value()).add_to(&mut self.versions);
     }
 
     pub fn add_kind(&mut self, text: &'t str, key: &Key<'t>) {
-        if self.kinds.len() <= MAX_KEYS {
-            self.kinds.push(Named::new(text, key, key.name_of_value()));
-        }
+        Named::new(text, key, key.name_of_value()).add_to(&mut self.kinds);
     }
 
     /// Whether some map may have a version and a kind that Kubernetes does not serve together.
@@ -69,7 +81,8 @@ impl<'t> Names<'t> {
 
 /// The survey of a template is scanned whole.
 fn share_document(text: &str, one: &Named, other: &Named) -> bool {
-    !text[one.offset.min(other.offset)..one.offset.max(other.offset)].contains("\n---\n")
+    let offsets = one.offset.zip(other.offset);
+    offsets.is_none_or(|(one, other)| !text[one.min(other)..one.max(other)].contains("\n---\n"))
 }
 
 fn may_be_unknown(version: &Named, kind: &Named) -> bool {

@@ -8,3 +8,4 @@ mod siblings;
 mod words;
 
 pub use filter::{Prefilter, Scan};
+pub use siblings::may_stand_beside;

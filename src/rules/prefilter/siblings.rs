@@ -91,6 +91,11 @@ pub(super) fn may_differ(text: &str, anchor: &str, key: &str, usual: Sibling) ->
     false
 }
 
+/// Whether some map of the text may have both keys.
+pub fn may_stand_beside(text: &str, anchor: &str, key: &str) -> bool {
+    text.contains("<<") || may_differ(text, anchor, key, Sibling::Absent)
+}
+
 /// Whether some entry for `parent` may have `key` in its map, or in an item of its list.
 pub(super) fn may_hold(text: &str, parent: &str, key: &str) -> bool {
     for found in keys_named(text.as_bytes(), parent) {

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::catalog::{Catalog, OLDEST, Version};
 use crate::diagnostic::{Applicability, Finding, Proposal, Reason, RuleId, Site};
-use crate::rules::context::Context;
+use crate::rules::context::{Context, SoundMove};
 use crate::rules::objects::Object;
 use crate::rules::page::Pages;
 use crate::rules::pod::PodTemplate;
@@ -136,6 +136,13 @@ fn finding(rule: &Tightening, since: Version, subject: &Subject, refusal: &Refus
 }
 
 fn report(cx: &mut Context, tree: &mut Tree, object: &Object, pod: Option<&PodTemplate>) {
+    let as_it_stands = SoundMove {
+        object: object.node,
+        at: tree.mark(),
+    };
+    if cx.review.sound_move == Some(as_it_stands) {
+        return;
+    }
     for Found { finding, refusal } in search(cx, tree, object, pod) {
         match refusal.mend {
             Some(mend) => {
@@ -148,14 +155,19 @@ fn report(cx: &mut Context, tree: &mut Tree, object: &Object, pod: Option<&PodTe
 }
 
 /// Holds back the move of an object, as it now stands in the tree, as far as the fixes of what the target refuses in
-/// it are held back. A finding that has been silenced holds nothing.
-pub fn weigh_move(cx: &Context, tree: &Tree, object: &Object, proposal: &mut Proposal) {
+/// it are held back. A finding that has been silenced holds nothing. Returns the object if nothing was found in it.
+pub fn weigh_move(cx: &Context, tree: &Tree, object: &Object, proposal: &mut Proposal) -> Option<SoundMove> {
     if !object.is_built_in() {
-        return;
+        return None;
     }
+    let mut sound = Some(SoundMove {
+        object: object.node,
+        at: tree.mark(),
+    });
     let pods = PodTemplate::all_in(tree, object, &cx.scope);
     for pod in std::iter::once(None).chain(pods.iter().map(Some)) {
         for Found { finding, refusal } in search(cx, tree, object, pod) {
+            sound = None;
             let own = refusal
                 .mend
                 .map_or(Applicability::Manual, |mend| mend.proposal.applicability());
@@ -166,6 +178,7 @@ pub fn weigh_move(cx: &Context, tree: &Tree, object: &Object, proposal: &mut Pro
             }
         }
     }
+    sound
 }
 
 /// What the target refuses in an object that is given as data.

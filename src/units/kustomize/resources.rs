@@ -135,7 +135,7 @@ impl<'r> ResourceReader<'r> {
                     || self.mixed_kinds.contains(kind)
                     || self.picked_kinds.iter().any(|pattern| admits(pattern, kind))
                     || self.annotation_keys.iter().any(|key| document.contains(key))
-                    || self.changes_images && document.contains("image:")
+                    || self.changes_images && kind != "CustomResourceDefinition" && document.contains("image:")
             }
             _ => true,
         }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::carriers::{is_fixed_revision, name_in};
 use super::reader::{Reader, is_remote};
+use crate::rules::may_stand_beside;
 use crate::syntax::paths::base_name;
 use crate::syntax::stand_in::{self, is_dynamic};
 use crate::syntax::yaml::{self, Id, Tree};
@@ -27,10 +28,13 @@ const PLACE_KEYS: [&str; 7] = [
     "targetRevision",
 ];
 
+/// An API's description has these too, but never beside a `target`.
+const PATCH_KEYS: [&str; 2] = ["patch:", "patch\":"];
+
 static SIGNS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
     let signs = [
-        "patch:",
-        "patch\":",
+        PATCH_KEYS[0],
+        PATCH_KEYS[1],
         "patches",
         "ignoreDiff",
         "jsonPointers",
@@ -55,7 +59,15 @@ static SIGNS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
 
 /// Whether a text is worth a look.
 pub fn may_have_sightings(text: &str) -> bool {
-    SIGNS.as_ref().is_none_or(|signs| signs.is_match(text))
+    let Some(signs) = SIGNS.as_ref() else { return true };
+    let mut has_patch_key = false;
+    for sign in signs.find_iter(text) {
+        if !PATCH_KEYS.contains(&&text[sign.range()]) {
+            return true;
+        }
+        has_patch_key = true;
+    }
+    has_patch_key && may_stand_beside(text, "patch", "target")
 }
 
 pub enum Content {

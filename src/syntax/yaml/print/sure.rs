@@ -26,6 +26,7 @@ impl Tree<'_> {
             tree: self,
             originals: self.originals(),
             has_block_scalars: false,
+            has_question_marks: self.text.contains('?'),
         };
         review.has_ordinary_characters() && review.has_ordinary_root() && review.has_ordinary_layout()
     }
@@ -43,6 +44,7 @@ struct Review<'r, 't> {
     originals: Originals<'r, 't>,
     /// Whether one was met so far, old or new.
     has_block_scalars: bool,
+    has_question_marks: bool,
 }
 
 impl<'t> Review<'_, 't> {
@@ -191,10 +193,8 @@ impl<'t> Review<'_, 't> {
     /// Looks at the text as it was parsed: changes anywhere can move a line, or give it new neighbours.
     fn has_ordinary_layout(&mut self) -> bool {
         let tree = self.tree;
-        let body = &tree.text.as_bytes()[tree.span(tree.root()).start..];
-        let may_have_markers = ["---", "..."]
-            .iter()
-            .any(|marker| memchr::memmem::find(body, marker.as_bytes()).is_some());
+        let body = &tree.text[tree.span(tree.root()).start..];
+        let may_have_markers = body.contains("---") || body.contains("...");
         let mut has_tight_colons = false;
         let mut has_only_json_keys = true;
         for id in tree.parsed_ids() {
@@ -210,14 +210,15 @@ impl<'t> Review<'_, 't> {
                     ref slots, flow: true, ..
                 } if !self.is_ordinary_flow(id, slots) => return false,
                 Kind::Slot { key: Some(key), value } => {
-                    let Some(after_colon) = self.after_implicit_key(key) else {
+                    let within = self.origin(id);
+                    let Some(after_colon) = self.after_implicit_key(key, within) else {
                         return false;
                     };
-                    if tree.span(value).is_empty() && self.origin(id) == Within::Flow {
+                    if within == Within::Flow && tree.span(value).is_empty() {
                         return false;
                     }
-                    has_tight_colons |= !after_colon.starts_with([' ', '\r', '\n']) && !after_colon.is_empty();
-                    has_only_json_keys &= self.source(key).starts_with('"');
+                    has_tight_colons |= !matches!(after_colon.first(), None | Some(b' ' | b'\r' | b'\n'));
+                    has_only_json_keys = has_only_json_keys && self.source(key).starts_with('"');
                 }
                 _ => {}
             }
@@ -243,21 +244,23 @@ impl<'t> Review<'_, 't> {
     }
 
     /// The text after a key's colon; `None` unless the key is a scalar on one line that its colon follows.
-    fn after_implicit_key(&self, key: Id) -> Option<&'t str> {
-        let source = self.tree.text;
+    fn after_implicit_key(&self, key: Id, within: Within) -> Option<&'t [u8]> {
         let span = self.tree.span(key);
         let is_scalar = matches!(self.originals.was(key), Kind::Scalar { style, .. } if !style.is_block());
-        let is_explicit = source[..span.start].trim_ascii_end().ends_with('?') && self.follows_question_mark(key);
-        if !is_scalar || span.is_empty() || is_explicit || self.source(key).bytes().any(|byte| byte == b'\n') {
+        if !is_scalar || span.is_empty() || (self.has_question_marks && self.follows_question_mark(key)) {
             return None;
         }
-        source[span.end..].trim_start_matches(' ').strip_prefix(':')
+        let rest = &self.tree.text.as_bytes()[span.end..];
+        let colon = rest.iter().position(|byte| *byte != b' ')?;
+        // Only in a flow map, or after a `?`, can a key run over a line's end.
+        let is_long = (self.has_question_marks || within == Within::Flow) && self.source(key).contains('\n');
+        rest[colon..].strip_prefix(b":").filter(|_| !is_long)
     }
 
-    /// Whether the `?` before a key stands alone, and so does not just end a sentence.
+    /// Whether a `?` stands before a key, alone, and so does not just end a sentence.
     fn follows_question_mark(&self, key: Id) -> bool {
         let before = self.tree.text[..self.tree.span(key).start].trim_ascii_end();
-        !before.trim_end_matches('?').ends_with(|c: char| c.is_alphanumeric())
+        before.ends_with('?') && !before.trim_end_matches('?').ends_with(|c: char| c.is_alphanumeric())
     }
 
     fn is_ordinary_block_scalar(&self, id: Id, value: &str) -> bool {
