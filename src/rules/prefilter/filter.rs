@@ -281,6 +281,14 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_long_list_is_parsed_only_if_an_item_may_be_unknown() {
+        let filter = Prefilter::new(&[vec![Term::UnknownKind]]);
+        let list = "- apiVersion: apps/v1\n  kind: Deployment\n".repeat(100);
+        assert!(!filter.matches(&list));
+        assert!(filter.matches(&format!("{list}- apiVersion: apps/v1\n  kind: Deploymnet\n")));
+    }
+
+    #[test]
     fn terms_are_found_however_they_are_quoted() {
         let lacks_selector = Term::Lacks {
             anchor: "template",

@@ -83,7 +83,7 @@ impl<'t> TextModel<'t> {
     pub fn propose(&self, reviewer: &Reviewer, documents: &mut dyn Documents<'t>, draft: &mut Draft) {
         let text = &self.store[self.file];
         let mut reviewer = *reviewer;
-        if self.templated != Templated::No {
+        if self.templated == Templated::Yes {
             // Its proof needs the edits, even in a check.
             reviewer.environment.goal = Goal::NewTexts;
         }
@@ -93,7 +93,7 @@ impl<'t> TextModel<'t> {
         };
         let (first_edit, first_diagnostic) = (draft.edits.len(), draft.diagnostics.len());
         match &self.reading {
-            Reading::Yaml => stream::propose(&reviewer, self.file, text, documents, draft),
+            Reading::Yaml => stream::propose(&reviewer, self.file, text, self.templated, documents, draft),
             Reading::Script => script::propose(&reviewer, self.file, text.as_str(), &documents.scope(0), draft),
             Reading::Template(templates) => {
                 let scope = documents.scope(0);

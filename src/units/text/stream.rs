@@ -1,10 +1,13 @@
 //! YAML documents, one after another.
 
 use super::ahead::{Ahead, read_ahead};
+use super::templated::Templated;
 use crate::diagnostic::{FileId, Position};
 use crate::rules::{Scope, Siblings};
+use crate::syntax::action;
 use crate::units::document::OpenDocument;
 use crate::units::draft::{Draft, Tie};
+use crate::units::profile::Goal;
 use crate::units::reviewer::{Part, Reviewed, Reviewer};
 use crate::units::store::Text;
 
@@ -35,6 +38,7 @@ pub(super) fn propose<'t>(
     reviewer: &Reviewer,
     file: FileId,
     text: &'t Text,
+    templated: Templated,
     documents: &mut dyn Documents<'t>,
     draft: &mut Draft,
 ) {
@@ -61,7 +65,11 @@ pub(super) fn propose<'t>(
             outer: reviewer.source_map,
             start: span.start,
         };
-        let reviewer = reviewer.through(&source_map);
+        let mut reviewer = reviewer.through(&source_map);
+        if templated == Templated::Perhaps && action::has_mark(document) {
+            // Only the edits show whether an action is copied, even in a check.
+            reviewer.environment.goal = Goal::NewTexts;
+        }
         let tree = match matched.unwrap_or_else(|| text.open(&span)) {
             Ok(tree) => tree,
             Err(error) if is_matched => {
