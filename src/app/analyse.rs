@@ -6,12 +6,13 @@ use super::gaps::IncompleteFiles;
 use super::groups::{FileGroup, GroupKind};
 use super::project::Project;
 use super::results::Mode;
-use crate::diagnostic::{FileId, Reason};
+use crate::diagnostic::{Diagnostic, FileId, Reason};
 use crate::io::read::read_content;
 use crate::rules::Readers;
 use crate::rules::definitions::{Definitions, GROUP_PREFIX, SharedText};
 use crate::solve::{Solution, solve};
 use crate::units::chart::ChartFiles;
+use crate::units::elsewhere::{OtherFiles, WatchedFiles};
 use crate::units::kustomize::KustomizeFiles;
 use crate::units::source::Source;
 use crate::units::{Environment, Goal, OpenUnit, PlainFile, Store};
@@ -39,6 +40,7 @@ pub fn analyse(
     project: Project,
     definitions: &Definitions,
     readers: &dyn Readers,
+    others: &OtherFiles,
     group: &FileGroup,
     limit: Option<&Reason>,
     mode: Mode,
@@ -55,15 +57,25 @@ pub fn analyse(
     };
     let sources = &group.sources[..];
     let store = Store::new(sources.iter().map(Source::readable_text).collect());
-    let solve_files = |files: &dyn OpenUnit| match limit {
-        Some(limit) => solve(&store, goal, &IncompleteFiles { files, limit }),
-        None => solve(&store, goal, files),
+    let solve_in = |environment: Environment, is_watched: bool| {
+        let solve_files = |files: &dyn OpenUnit| match limit {
+            Some(limit) => solve(&store, goal, &IncompleteFiles { files, limit }),
+            None if is_watched => solve(&store, goal, &WatchedFiles { files, sources, others }),
+            None => solve(&store, goal, files),
+        };
+        match group.kind {
+            GroupKind::Plain => solve_files(&PlainFile::of(environment, sources.first()?)),
+            GroupKind::Chart => solve_files(&ChartFiles::new(environment, sources)),
+            GroupKind::Kustomize => solve_files(&KustomizeFiles::new(environment, sources, &store, project.workspace)),
+        }
     };
-    let mut solution = match group.kind {
-        GroupKind::Plain => solve_files(&PlainFile::of(environment, sources.first()?)),
-        GroupKind::Chart => solve_files(&ChartFiles::new(environment, sources)),
-        GroupKind::Kustomize => solve_files(&KustomizeFiles::new(environment, sources, &store, project.workspace)),
-    }?;
+    let mut solution = solve_in(environment, false)?;
+    let mut found = solution.files.iter().flat_map(|file| &file.before);
+    if found.any(Diagnostic::is_accepted) && sources.iter().any(|source| others.watch(source)) {
+        // What other files read is judged by the edits, so even a check must make them.
+        let goal = Goal::NewTexts;
+        solution = solve_in(Environment { goal, ..environment }, true)?;
+    }
     for (number, (source, file)) in sources.iter().zip(&mut solution.files).enumerate() {
         if source.is_wanted
             && source.malformed_at().is_some()

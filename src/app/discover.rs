@@ -22,6 +22,8 @@ pub struct Scan {
     /// In order of path.
     pub sources: Vec<Source>,
     pub problems: Vec<String>,
+    /// The files that no rule is for, and that may read the sources.
+    pub(super) bystanders: Vec<PathBuf>,
     pub(super) gaps: Vec<Gap>,
     pub(super) notes: Notes,
 }
@@ -38,6 +40,7 @@ impl Scan {
         for walked in walk::in_parallel(folder, |file, buffer| read_walked(project, file, arrival, buffer)) {
             match walked {
                 Walked::File(reading) => self.add(workspace, reading, arrival),
+                Walked::Bystander(path) => self.bystanders.push(path),
                 Walked::Link(target) => {
                     if arrival != Arrival::Nearby && !is_walked(workspace, &target) {
                         self.notes.saw_reference("symbolic link", 1);

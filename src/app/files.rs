@@ -19,11 +19,12 @@ use super::workspace::{Workspace, with_slashes};
 use super::write::write_group;
 use crate::diagnostic::{Diagnostic, Reason};
 use crate::io::git::repository;
-use crate::io::read::load;
+use crate::io::read::{load, read_modest};
 use crate::rules::{Definitions, Notes, is_static_pod_path};
 use crate::solve::FileSolution;
 use crate::syntax::credentials::mask_sentence;
 use crate::syntax::paths::normalized;
+use crate::units::elsewhere::OtherFiles;
 use crate::units::kustomize::{Tied, UntiedReaders};
 use crate::units::source::{self, Source};
 
@@ -76,6 +77,7 @@ fn run_groups(project: Project, mut scan: Scan, mode: Mode) -> Report {
         mode,
         definitions: definitions(&scan.sources),
         readers: UntiedReaders::new(project.workspace, &scan.sources, tied),
+        others: OtherFiles::new(project.workspace, read_modest, &scan.sources, scan.bystanders),
         gaps: scan.gaps,
         is_stream: false,
     };
@@ -97,6 +99,7 @@ pub fn run_on_stream(project: Project, bytes: Vec<u8>, mode: Mode) -> Report {
         mode,
         definitions: definitions(&group.sources),
         readers: UntiedReaders::new(project.workspace, &[], Tied::default()),
+        others: OtherFiles::new(project.workspace, read_modest, &[], Vec::new()),
         gaps: Vec::new(),
         is_stream: true,
     };
@@ -158,6 +161,7 @@ struct Runner<'r> {
     mode: Mode,
     definitions: Definitions,
     readers: UntiedReaders<'r>,
+    others: OtherFiles<'r>,
     gaps: Vec<Gap>,
     /// The one source is standard input.
     is_stream: bool,
@@ -182,6 +186,7 @@ impl Runner<'_> {
             self.project,
             &self.definitions,
             &self.readers,
+            &self.others,
             &group,
             limit.as_ref(),
             self.mode,

@@ -58,6 +58,7 @@ impl Project<'_> {
             is_wanted,
             matches: false,
             may_hold_readers: false,
+            may_hold_commands: false,
             is_helm_ignored: false,
             frozen,
             holds_static_pods: false,

@@ -15,8 +15,8 @@ use crate::io::paths::resolved;
 use crate::io::read::{read_content, read_into};
 use crate::io::walk::WalkedFile;
 use crate::units::chart::CHART_FILE;
-use crate::units::kustomize;
 use crate::units::source::{self, Content, Source};
+use crate::units::{elsewhere, kustomize};
 
 const PACKAGED: &str = "It is in a packaged chart, which kubelift never rewrites: unpack it, update the dependency, \
     or use kubelift as Helm's post-renderer.";
@@ -202,6 +202,7 @@ fn packaged_chart(catalog: &Catalog, archive: &Source, bytes: &[u8]) -> io::Resu
 fn examine(catalog: &Catalog, source: &mut Source, text: &str) {
     source.matches = source.is_wanted && source.profile.prefilter.matches(text);
     source.may_hold_readers = kustomize::may_have_sightings(text);
+    source.may_hold_commands = elsewhere::may_hold_commands(source.name(), text);
     source.custom_versions = custom_versions(catalog, text);
 }
 

@@ -112,6 +112,7 @@ mod tests {
             is_helm_ignored: false,
             matches: true,
             may_hold_readers: false,
+            may_hold_commands: false,
             frozen: None,
             holds_static_pods: false,
             custom_versions: vec![old_version.into()],

@@ -36,6 +36,13 @@ pub fn read_content(path: &Path) -> io::Result<Content> {
     Ok(Content::decode(bytes))
 }
 
+/// The text of a file that is only consulted. `None` if it cannot be read, or is too large to be written by hand.
+pub fn read_modest(path: &Path) -> Option<String> {
+    const MAX_SIZE: u64 = 1 << 20;
+    path.metadata().ok().filter(|metadata| metadata.len() <= MAX_SIZE)?;
+    Some(read_content(path).ok()?.text.as_str().to_owned())
+}
+
 /// A source's content, which is read now if it was not kept.
 pub fn load(source: &mut Source) -> io::Result<&Content> {
     match &mut source.content {

@@ -7,6 +7,7 @@ pub mod chart;
 mod document;
 mod draft;
 mod edited;
+pub mod elsewhere;
 mod embedded;
 mod frozen;
 mod gate;

@@ -11,6 +11,7 @@ mod input;
 mod kustomize;
 mod leaks;
 mod limits;
+mod other_files;
 mod own_steps;
 mod passes;
 mod plan;

@@ -12,6 +12,7 @@ use super::ignored::{IGNORE_FILE, Ignored};
 use crate::io::paths::resolved;
 use crate::io::{git, names};
 use crate::units::chart::CHART_FILE;
+use crate::units::elsewhere;
 
 /// Fewer are not worth handing to another core.
 const FILES_PER_TASK: usize = 8;
@@ -30,6 +31,8 @@ pub enum Walked<T> {
     File(T),
     /// A symbolic link to a folder, or with a name that a walk takes, which was not followed. This is its target.
     Link(PathBuf),
+    /// A file that no rule is for, and that may read one of those: a Makefile, a patch, a list of checksums.
+    Bystander(PathBuf),
     /// A folder of which some or all is unknown.
     Failed {
         folder: PathBuf,
@@ -101,10 +104,20 @@ impl Folder {
         Ok(is_of_interest && self.ignored.is_tracked(path)?)
     }
 
+    fn is_bystander(&self, path: &Path) -> bool {
+        elsewhere::may_read_others(&names::file_name(path))
+            && !names::is_taken(path)
+            && !self.helm_loads(path, false)
+            && !self.ignored.matches(path, false)
+    }
+
     fn sort_entry(&self, path: PathBuf, kind: FileType) -> Result<Entry, String> {
         let is_link = kind.is_symlink();
         let is_folder = kind.is_dir() || is_link && path.is_dir();
         let is_file = kind.is_file() || is_link && path.is_file();
+        if kind.is_file() && self.is_bystander(&path) {
+            return Ok(Entry::Bystander(path));
+        }
         if !(is_folder || is_file) || path.ends_with(".git") || !self.admits(&path, is_folder)? {
             return Ok(Entry::Skipped);
         }
@@ -145,6 +158,7 @@ enum Entry {
     File(WalkedFile),
     Folder(Folder),
     Link(PathBuf),
+    Bystander(PathBuf),
     Skipped,
 }
 
@@ -175,6 +189,7 @@ impl<T: Send, F: Fn(WalkedFile, &mut Vec<u8>) -> T + Sync> Walker<T, F> {
                 Ok(Entry::File(file)) => files.push(file),
                 Ok(Entry::Folder(child)) => scope.spawn(|scope| self.walk(scope, child)),
                 Ok(Entry::Link(target)) => results.push(Walked::Link(target)),
+                Ok(Entry::Bystander(path)) => results.push(Walked::Bystander(path)),
                 Ok(Entry::Skipped) => {}
                 Err(message) => results.push(Walked::Failed {
                     folder: folder.path.clone(),

@@ -15,13 +15,38 @@ const CHANGING: [&str; 6] = [
     "LINENO",
 ];
 
+/// Make's assignments, which have blanks around them.
+pub const MAKE_OPERATORS: [&str; 4] = ["=", ":=", "?=", "+="];
+
+pub fn is_in_name(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
+
 /// The length of the variable's name that `text` starts with.
 pub fn name_length(text: &str) -> usize {
     if text.starts_with(|c: char| c.is_ascii_digit()) {
         return 0;
     }
-    let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-    text.bytes().take_while(is_in_name).count()
+    text.bytes().take_while(|byte| is_in_name(char::from(*byte))).count()
+}
+
+/// The start of a word that reads `NAME=` or `NAME+=`.
+pub struct Target<'w> {
+    pub name: &'w str,
+    pub appends: bool,
+    pub length: usize,
+}
+
+impl<'w> Target<'w> {
+    pub fn of(word: &'w str) -> Option<Self> {
+        let (name, rest) = word.split_at(name_length(word));
+        let operator = ["=", "+="].into_iter().find(|operator| rest.starts_with(operator))?;
+        (!name.is_empty()).then_some(Self {
+            name,
+            appends: operator == "+=",
+            length: name.len() + operator.len(),
+        })
+    }
 }
 
 /// An expansion that reads a variable.
@@ -46,6 +71,12 @@ impl<'t> Reference<'t> {
             name,
             operation: operation.unwrap_or_default(),
         })
+    }
+
+    /// Each in a text, with its offset. Quotes and comments hide none.
+    pub fn all_in(text: &'t str) -> impl Iterator<Item = (usize, Self)> {
+        let dollars = text.match_indices('$');
+        dollars.filter_map(|(at, _)| Some((at, Self::at_start(&text[at..])?)))
     }
 
     pub fn is_whole_array(self) -> bool {

@@ -20,7 +20,7 @@ mod value;
 mod word;
 
 pub use commands::split;
-pub use expansion::{Expansion, Reference, expansions, name_length};
+pub use expansion::{Expansion, MAKE_OPERATORS, Reference, Target, expansions, is_in_name, name_length};
 pub use grammar::Grammar;
 pub use proof::Flaw;
 pub use reading::{Layer, Reading, WordId};

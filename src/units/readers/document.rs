@@ -2,8 +2,9 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::flow::{Commands, Written};
-use super::index::{Change, Readers, file_name};
+use super::change::Change;
+use super::flow::Written;
+use super::index::{Readers, file_name};
 use super::programs::EDITORS;
 use super::replacement::Replacement;
 use super::terms;
@@ -26,22 +27,30 @@ pub struct EditedString {
     pub owners: Owners,
 }
 
+impl Readers {
+    /// Returns the texts that each string prints. `old` has what the edited strings were.
+    pub fn add_document(&mut self, tree: &Tree, old: &HashMap<Id, &str>) -> HashMap<Id, Vec<Written>> {
+        let mut written = HashMap::new();
+        tree.walk(tree.root(), &mut |slot| {
+            let node = tree.value(slot);
+            if let Some(text) = old.get(&node).copied().or_else(|| tree.str(node)) {
+                written.insert(node, add_string(self, tree, node, text));
+            } else if tree.is_list(node) {
+                add_words(self, tree, node);
+            }
+            true
+        });
+        written
+    }
+}
+
 pub fn faults_of_strings(tree: &Tree, edited: &[EditedString]) -> Vec<Fault> {
     if edited.is_empty() {
         return Vec::new();
     }
     let old: HashMap<Id, &str> = edited.iter().map(|one| (one.node, one.old.as_str())).collect();
     let mut readers = Readers::default();
-    let mut written: HashMap<Id, Vec<Written>> = HashMap::new();
-    tree.walk(tree.root(), &mut |slot| {
-        let node = tree.value(slot);
-        if let Some(text) = old.get(&node).copied().or_else(|| tree.str(node)) {
-            written.insert(node, add_string(&mut readers, tree, node, text));
-        } else if tree.is_list(node) {
-            add_words(&mut readers, tree, node);
-        }
-        true
-    });
+    let written = readers.add_document(tree, &old);
     let fault = |string: &EditedString| {
         let change = Change {
             old: &string.old,
@@ -99,22 +108,18 @@ fn add_string(readers: &mut Readers, tree: &Tree, node: Id, text: &str) -> Vec<W
     if is_pattern || ["content", "line", "block"].contains(&key) {
         let appends = rules::field_beside(tree, node, "append").is_some_and(|value| tree.bool(value) != Some(false));
         match file_of(tree, node) {
-            Some(file) if is_pattern => {
-                let replacement = Replacement {
-                    pattern: text.to_owned(),
-                    text: String::new(),
-                };
-                readers.replace_in(&file, &replacement, &reader);
-            }
-            Some(file) if (appends || key != "content") && terms::continues_document(text) => {
-                readers.uses(&file).extender.get_or_insert(format!("Another `{key}`"));
-            }
+            Some(file) if is_pattern => readers.replace_in(&file, &[Replacement::search(text)], &reader),
+            Some(file) if key == "content" && !appends => readers.uses(&file).is_spelled = true,
+            Some(file) if terms::continues_document(text) => readers.extend(&file, &format!("Another `{key}`")),
             _ => {}
         }
     }
+    if let Some(target) = file_of(tree, node).filter(|_| key == "src") {
+        readers.copy(&file_name(text), &target);
+    }
     let key = key.to_lowercase();
     if text.starts_with("#!") || text.contains(' ') && COMMAND_KEYS.iter().any(|end| key.ends_with(end)) {
-        return add_script(readers, text);
+        return readers.add_script(text);
     }
     Vec::new()
 }
@@ -128,14 +133,6 @@ fn add_words(readers: &mut Readers, tree: &Tree, list: Id) {
         .peekable();
     let is_editor = |word: &&str| EDITORS.contains(&base_name(word)) || ["sudo", "sh", "bash"].contains(word);
     if words.peek().is_some_and(is_editor) {
-        add_script(readers, &words.map(shell::quoted).collect::<Vec<_>>().join(" "));
+        readers.add_script(&words.map(shell::quoted).collect::<Vec<_>>().join(" "));
     }
-}
-
-fn add_script(readers: &mut Readers, text: &str) -> Vec<Written> {
-    readers.add_commands(Commands {
-        text,
-        script: &shell::split(text),
-        may_be_prose: false,
-    })
 }

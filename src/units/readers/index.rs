@@ -2,13 +2,14 @@
 
 use hashbrown::HashMap;
 
+use super::change::Change;
 use super::replacement::{self, Replacement};
 use super::terms;
 use crate::diagnostic::{Applicability, Reason};
 use crate::syntax::stand_in;
-use crate::units::draft::{Fault, Owners};
+use crate::units::draft::Fault;
 
-/// A text that is known under more names than these is not followed further.
+/// A text that is known under more names than these counts as looked into.
 const MAX_NAMES: usize = 64;
 
 /// A text in which more is replaced than this is not understood.
@@ -20,17 +21,23 @@ type Reader = String;
 /// What happens to a file, or to a text on its way to one.
 #[derive(Default)]
 pub(super) struct Uses {
-    /// It may count on anything in the text.
-    pub unknown_reader: Option<Reader>,
+    /// A filter or a checksum, which may count on anything in the text.
+    inspector: Option<Reader>,
+    /// A program that is given the text, and of which nothing is known.
+    stranger: Option<Reader>,
     /// It adds something that is no document of its own.
-    pub extender: Option<Reader>,
-    pub replacements: Vec<(Replacement, Reader)>,
+    extender: Option<Reader>,
+    replacements: Vec<(Replacement, Reader)>,
     /// The other names under which its text is found.
-    pub copies: Vec<String>,
+    copies: Vec<String>,
     /// It is printed, and where that leads is not known.
     pub is_loose: bool,
     /// Its last line has no end.
     pub is_unfinished: bool,
+    /// The script itself says what the file starts with.
+    pub is_spelled: bool,
+    /// A shell takes its variables from it.
+    pub is_sourced: bool,
 }
 
 #[derive(Default)]
@@ -43,19 +50,15 @@ pub struct Readers {
     pub tests_version: bool,
     /// How many texts have been given a name.
     texts: usize,
-}
-
-/// What some fixes make of a text.
-#[derive(Clone, Copy)]
-pub struct Change<'c> {
-    pub old: &'c str,
-    pub new: &'c str,
-    pub owners: &'c Owners,
+    /// The file that holds these readers, if it is not the one that is fixed.
+    other_file: Option<String>,
 }
 
 /// The name by which a file is known, however the path to it is spelled.
-pub(super) fn file_name(path: &str) -> String {
-    let path = path.replace(['"', '\'', '{', '}', ' '], "");
+pub fn file_name(path: &str) -> String {
+    let path = path
+        .replace("[@]", "")
+        .replace(['"', '\'', '{', '}', '(', ')', ' '], "");
     let mut parts = path.rsplit(['/', '=']);
     let name = parts.next().unwrap_or_default();
     match parts.next() {
@@ -70,6 +73,13 @@ fn doubt(text: String) -> Reason {
 }
 
 impl Readers {
+    pub fn of_other_file(name: String) -> Self {
+        Self {
+            other_file: Some(name),
+            ..Self::default()
+        }
+    }
+
     pub(super) fn uses(&mut self, file: &str) -> &mut Uses {
         self.files.entry_ref(file).or_default()
     }
@@ -82,9 +92,22 @@ impl Readers {
 
     pub(super) fn copy(&mut self, from: &str, to: &str) {
         let copies = &mut self.uses(from).copies;
+        // One more than are followed shows that there are too many.
         if copies.len() <= MAX_NAMES && !copies.iter().any(|known| known == to) {
             copies.push(to.to_owned());
         }
+    }
+
+    pub fn inspect(&mut self, file: &str, reader: &str) {
+        self.uses(file).inspector.get_or_insert_with(|| reader.to_owned());
+    }
+
+    pub(super) fn hand_over(&mut self, file: &str, reader: &str) {
+        self.uses(file).stranger.get_or_insert_with(|| reader.to_owned());
+    }
+
+    pub(super) fn extend(&mut self, file: &str, reader: &str) {
+        self.uses(file).extender.get_or_insert_with(|| reader.to_owned());
     }
 
     pub(super) fn mention<'t>(&mut self, terms: impl IntoIterator<Item = &'t str>, reader: &str) {
@@ -93,12 +116,52 @@ impl Readers {
         }
     }
 
-    pub(super) fn replace_in(&mut self, file: &str, replacement: &Replacement, reader: &str) {
+    pub(super) fn replace_in(&mut self, file: &str, replacements: &[Replacement], reader: &str) {
         let uses = self.uses(file);
-        if uses.replacements.len() == MAX_REPLACEMENTS {
-            uses.unknown_reader.get_or_insert_with(|| reader.to_owned());
-        } else if uses.replacements.iter().all(|(known, _)| known != replacement) {
-            uses.replacements.push((replacement.clone(), reader.to_owned()));
+        for replacement in replacements {
+            if uses.replacements.len() == MAX_REPLACEMENTS {
+                return self.inspect(file, reader);
+            }
+            if uses.replacements.iter().all(|(known, _)| known != replacement) {
+                uses.replacements.push((replacement.clone(), reader.to_owned()));
+            }
+        }
+    }
+
+    /// Whether something searches a file, changes it or adds to it.
+    pub fn looks_into(&self, file: &str) -> bool {
+        let is_more_than_whole =
+            |uses: &Uses| uses.inspector.is_some() || uses.extender.is_some() || !uses.replacements.is_empty();
+        self.uses_with_copies(file).into_iter().any(is_more_than_whole)
+    }
+
+    pub fn sources(&self, file: &str) -> bool {
+        self.uses_with_copies(file).iter().any(|uses| uses.is_sourced)
+    }
+
+    /// Whether a file of this name is the script's own work.
+    pub fn spells(&self, file: &str) -> bool {
+        self.uses_with_copies(file).iter().any(|uses| uses.is_spelled)
+    }
+
+    pub fn has_terms(&self) -> bool {
+        !self.terms.is_empty()
+    }
+
+    /// The names of the files that the script or the document spells out.
+    pub fn spelled_files(&self) -> Vec<&str> {
+        let spelled = self.files.iter().filter(|(_, uses)| uses.is_spelled);
+        let mut names: Vec<&str> = spelled.flat_map(|(name, _)| self.names_of(name)).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    /// Where a reader is, for the middle of a sentence.
+    fn placed(&self, reader: &str) -> String {
+        match &self.other_file {
+            Some(file) => format!("{reader} in {file}"),
+            None => reader.to_owned(),
         }
     }
 
@@ -109,18 +172,28 @@ impl Readers {
         }
         let lost = terms::lost(change.old, change.new);
         let (term, reader) = lost.iter().find_map(|term| self.terms.get_key_value(term))?;
-        let reason = format!("{reader} elsewhere in this file names `{term}`, which the fix takes away.");
-        Some(Fault::of_one(change.owners, doubt(reason)))
+        let reason = |place: &str| doubt(format!("{reader} {place} names `{term}`, which the fix takes away."));
+        Some(match &self.other_file {
+            Some(file) => Fault::of_all(change.owners, reason(&format!("in {file}"))),
+            None => Fault::of_one(change.owners, reason("elsewhere in this file")),
+        })
     }
 
     /// Finds fault with a change to a text that is more than written and used whole.
-    pub(super) fn of_file(&self, file: &str, change: Change) -> Option<Fault> {
+    pub fn of_file(&self, file: &str, change: Change) -> Option<Fault> {
         let all = self.uses_with_copies(file);
         let fault = |text: String| Some(Fault::of_all(change.owners, doubt(text)));
-        if let Some(reader) = all.iter().find_map(|uses| uses.unknown_reader.as_ref()) {
+        let inspector = all.iter().find_map(|uses| uses.inspector.as_ref());
+        // A file is there to be given to programs, so that only counts for a text of the script's own.
+        let stranger = all.iter().find_map(|uses| uses.stranger.as_ref());
+        if let Some(reader) = inspector.or(stranger.filter(|_| self.other_file.is_none())) {
             return fault(format!(
-                "{reader} reads this text too, and may count on what the fix changes."
+                "{} reads this text too, and may count on what the fix changes.",
+                self.placed(reader)
             ));
+        }
+        if self.other_file.is_none() && self.names_of(file).len() > MAX_NAMES {
+            return fault("It is copied too often to be followed.".to_owned());
         }
         let is_loose = all.iter().any(|uses| uses.is_loose);
         let is_unfinished = all.iter().any(|uses| uses.is_unfinished) || change.old.trim_end().ends_with('\\');
@@ -129,7 +202,8 @@ impl Readers {
         let extender = extender.or(self.fragment_writer.as_ref().filter(|_| is_loose));
         if let Some(extender) = extender.filter(|_| is_yaml || is_unfinished) {
             return fault(format!(
-                "{extender} may add to this text, and the fix does not reach what it adds."
+                "{} may add to this text, and the fix does not reach what it adds.",
+                self.placed(extender)
             ));
         }
         if is_loose && is_unfinished {
@@ -139,34 +213,36 @@ impl Readers {
     }
 
     /// Finds fault with a change to a text in which something is replaced.
-    pub(super) fn of_replacements(&self, file: &str, change: Change) -> Option<Fault> {
+    pub fn of_replacements(&self, file: &str, change: Change) -> Option<Fault> {
         let all = self.uses_with_copies(file);
         let all = all.iter().flat_map(|uses| &uses.replacements);
         let (replacements, readers): (Vec<_>, Vec<_>) = all.map(|(one, reader)| (one, reader)).unzip();
         let at = replacement::first_disturbed(&replacements, change.old, change.new)?;
         let pattern = replacements[at].pattern.replace(stand_in::is_unknown, "...");
         let reason = format!(
-            "{} replaces `{pattern}` in this text, which may match a line that the fix changes or copies.",
-            readers[at]
+            "{} looks for `{pattern}` in this text, which may match a line that the fix changes or copies.",
+            self.placed(readers[at])
         );
         Some(Fault::of_all(change.owners, doubt(reason)))
     }
 
-    fn uses_with_copies(&self, file: &str) -> Vec<&Uses> {
+    /// A file's name, and those under which its text is found too.
+    pub fn names_of<'r>(&'r self, file: &'r str) -> Vec<&'r str> {
         let mut names = vec![file];
-        let mut all = Vec::new();
         let mut next = 0;
-        while let Some(name) = names.get(next).filter(|_| next < MAX_NAMES) {
-            if let Some(uses) = self.files.get(*name) {
-                for copy in &uses.copies {
-                    if !names.contains(&copy.as_str()) {
-                        names.push(copy);
-                    }
+        while let Some(name) = names.get(next).filter(|_| names.len() <= MAX_NAMES) {
+            for copy in self.files.get(*name).into_iter().flat_map(|uses| &uses.copies) {
+                if !names.contains(&copy.as_str()) {
+                    names.push(copy);
                 }
-                all.push(uses);
             }
             next += 1;
         }
-        all
+        names
+    }
+
+    fn uses_with_copies(&self, file: &str) -> Vec<&Uses> {
+        let names = self.names_of(file).into_iter();
+        names.filter_map(|name| self.files.get(name)).collect()
     }
 }

@@ -12,7 +12,7 @@ const CLIENTS: [&str; 9] = [
     "kubectl", "oc", "kubeadm", "kind", "k3s", "rke2", "helm", "talosctl", "kops",
 ];
 /// These handle a file without looking into it.
-const HANDLERS: [&str; 21] = [
+const HANDLERS: [&str; 19] = [
     "chmod",
     "chown",
     "chgrp",
@@ -25,9 +25,7 @@ const HANDLERS: [&str; 21] = [
     "dirname",
     "basename",
     "systemctl",
-    "trap",
-    "source",
-    ".",
+    "unset",
     "export",
     "local",
     "readonly",
@@ -41,6 +39,8 @@ pub enum Use {
     /// It gives a text whole to a cluster or a component.
     Consumes,
     Ignores,
+    /// It runs a file in the script's own shell.
+    Sources,
     /// It prints its arguments.
     Prints,
     /// It prints the files that it names.
@@ -50,11 +50,33 @@ pub enum Use {
     Copies,
     /// A sed that only replaces text wherever it stands.
     Replaces,
+    /// A grep that prints the lines with one pattern, and nothing else.
+    Searches,
+    /// A yq or jq that reads or sets one field which holds a scalar.
+    Queries,
     Filters,
     Tests,
     /// It computes or checks a checksum.
     Sums,
     Unknown,
+}
+
+impl Use {
+    pub fn is_filter(self) -> bool {
+        matches!(self, Self::Replaces | Self::Searches | Self::Queries | Self::Filters)
+    }
+}
+
+/// `words` start with the program. Make does not print a command that starts with `@`.
+pub fn name_of<'w>(words: &[&'w str]) -> &'w str {
+    words.first().map_or("", |word| base_name(word).trim_start_matches('@'))
+}
+
+pub fn is_interpreter(name: &str) -> bool {
+    ["python", "perl", "ruby", "node"].iter().any(|start| {
+        name.strip_prefix(start)
+            .is_some_and(|rest| !rest.contains(char::is_alphabetic))
+    })
 }
 
 /// A shell runs what it is piped, and that has been read as a script.
@@ -64,8 +86,14 @@ pub fn is_shell(name: &str) -> bool {
 
 /// `words` start with the program.
 pub fn use_of(words: &[&str]) -> Use {
-    let name = words.first().map_or("", |word| base_name(word));
-    let is_client = |word: &&str| CLIENTS.contains(&base_name(word));
+    let name = name_of(words);
+    // What stands before a client is a wrapper such as `retry 3`, which names no file.
+    let mut leading = words
+        .iter()
+        .enumerate()
+        .take_while(|(at, word)| *at == 0 || !word.contains(".y"));
+    let runs_client = leading.any(|(at, _)| CLIENTS.contains(&name_of(&words[at..])));
+    let is_logger = ["log", "logger"].contains(&name) || name.starts_with("log_") || name.contains("log::");
     match name {
         "echo" | "printf" => Use::Prints,
         "cat" | "envsubst" => Use::Passes,
@@ -73,12 +101,16 @@ pub fn use_of(words: &[&str]) -> Use {
         "cp" | "mv" | "install" | "scp" | "rsync" | "ln" => Use::Copies,
         "[" | "test" | "expr" => Use::Tests,
         "sed" | "gsed" if sed_only_replaces(&words[1..]) => Use::Replaces,
-        "egrep" | "fgrep" | "rg" => Use::Filters,
-        _ if name.ends_with("sum") || name == "md5" => Use::Sums,
-        _ if EDITORS.contains(&name) => Use::Filters,
-        _ if name.is_empty() || name.starts_with("log") || HANDLERS.contains(&name) => Use::Ignores,
+        "source" | "." => Use::Sources,
+        "grep" | "egrep" | "fgrep" if searched(&words[1..]).is_some() => Use::Searches,
+        "yq" | "jq" if queried(&words[1..]).is_some() => Use::Queries,
+        "egrep" | "fgrep" | "rg" | "diff" | "cmp" | "sort" | "csplit" | "split" => Use::Filters,
+        "md5" | "openssl" | "gpg" | "cosign" => Use::Sums,
+        _ if name.ends_with("sum") => Use::Sums,
+        _ if EDITORS.contains(&name) || is_interpreter(name) => Use::Filters,
+        _ if name.is_empty() || is_logger || HANDLERS.contains(&name) => Use::Ignores,
         _ if words.iter().any(|word| word.starts_with("--dry-run")) => Use::Passes,
-        _ if Component::named(name).is_some() || words.iter().any(is_client) => Use::Consumes,
+        _ if Component::named(name).is_some() || runs_client => Use::Consumes,
         _ if words.contains(&"apply") || words.iter().any(|word| word.starts_with("--config")) => Use::Consumes,
         _ if name.starts_with(stand_in::is_unknown) && words.contains(&"-f") => Use::Consumes,
         _ => Use::Unknown,
@@ -94,6 +126,41 @@ pub fn looks_inside(words: &[&str]) -> bool {
         is_query || ["patch", "PATCH", "egrep", "pgrep", "pkill"].contains(word) || EDITORS.contains(&base_name(word))
     };
     words.iter().any(is_sign)
+}
+
+/// The pattern of a grep that does nothing but look for it.
+pub fn searched<'w>(arguments: &[&'w str]) -> Option<&'w str> {
+    let is_plain = |option: &&str| option[1..].chars().all(|letter| "qsiEFwxoch".contains(letter));
+    let mut options = arguments.iter().copied().filter(|word| word.starts_with('-'));
+    let pattern = arguments.iter().find(|word| !word.starts_with('-'))?;
+    let is_spelled = !pattern.contains(stand_in::is_unknown) && !pattern.contains('\n');
+    (is_spelled && options.all(|option| is_plain(&option))).then_some(*pattern)
+}
+
+/// The last key of the one path that yq or jq reads, or sets to a string or a number, if that is known to hold a scalar.
+pub fn queried<'w>(arguments: &[&'w str]) -> Option<&'w str> {
+    const SCALARS: [&str; 8] = [
+        "image",
+        "tag",
+        "repository",
+        "replicas",
+        "name",
+        "namespace",
+        "version",
+        "appVersion",
+    ];
+    let is_command = |word: &&&str| ["-i", "-r", "-e", "-y", "e", "eval", "--inplace"].contains(word);
+    let query = arguments.iter().find(|word| !is_command(word))?;
+    let (path, value) = query.split_once('=').unwrap_or((query, ""));
+    let is_path = path.trim().chars().all(|c| c.is_alphanumeric() || "._[]".contains(c));
+    let value = value.trim();
+    let string = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let is_scalar = string.is_some_and(|string| !string.contains(['"', '\\']))
+        || value.chars().all(|c| c.is_ascii_digit() || stand_in::is_unknown(c));
+    let (_, key) = path.trim().rsplit_once('.')?;
+    // These are the parts of a workload that no move renames.
+    let is_stable = !path.contains(".spec") || path.contains("ontainers[") || key == "replicas";
+    (is_path && is_scalar && is_stable && SCALARS.contains(&key)).then_some(key)
 }
 
 fn sed_only_replaces(arguments: &[&str]) -> bool {

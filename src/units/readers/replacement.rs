@@ -9,6 +9,14 @@ pub(super) struct Replacement {
 }
 
 impl Replacement {
+    /// A pattern that is only looked for.
+    pub fn search(pattern: &str) -> Self {
+        Self {
+            pattern: pattern.to_owned(),
+            text: String::new(),
+        }
+    }
+
     /// The `s` commands in an argument of sed.
     pub fn all_in(script: &str) -> impl Iterator<Item = Self> {
         script.split(';').filter_map(|command| {

@@ -24,6 +24,8 @@ pub struct Source {
     pub matches: bool,
     /// It may hold patches or pointers for the objects of other files.
     pub may_hold_readers: bool,
+    /// It is YAML and no manifest, so it may be a pipeline or a playbook that reads other files.
+    pub may_hold_commands: bool,
     /// Why it must not be changed, whatever it holds. Units ask [`Self::why_frozen`].
     pub frozen: Option<&'static str>,
     /// It lies where the kubelet takes static Pods from.

@@ -84,10 +84,7 @@ impl Filters {
                 }
             }
         }
-        let source = reading.source();
-        let references = source
-            .match_indices("${")
-            .filter_map(|(at, _)| Reference::at_start(&source[at..]));
+        let references = Reference::all_in(reading.source()).map(|(_, reference)| reference);
         for reference in references.filter(|reference| reference.operation.starts_with(['/', '#', '%'])) {
             filters.names.extend(names(reference.operation).map(str::to_owned));
         }

@@ -11,6 +11,7 @@ use crate::syntax::dedented::Dedented;
 use crate::syntax::shell::{self, HereDocument, Layer, Reading};
 use crate::syntax::text::{self, Edit, Span};
 use crate::units::draft::{Draft, Fault, OwnedEdit, UNWRITABLE, all_owners};
+use crate::units::readers::Edits;
 use crate::units::reviewer::Reviewer;
 
 const REPEATS_EFFECT: Reason = Reason::fixed(
@@ -57,6 +58,7 @@ impl<'h> HereDocuments<'h> {
     /// `of_words` are the edits that the script's own words get.
     pub fn propose(&self, scope: &Scope, mut of_words: Vec<OwnedEdit>, draft: &mut Draft) {
         of_words.sort_by_key(|owned| owned.edit.span.start);
+        let edits = Edits::new(self.reading.source(), &of_words);
         let mut read: Vec<Span> = self.filters.spans_in_file.clone();
         for layer in self.reading.layers() {
             let comments = layer.script.comments();
@@ -69,7 +71,7 @@ impl<'h> HereDocuments<'h> {
                     self.yaml(layer, here, &span, scope, draft);
                     read.push(span);
                 } else {
-                    draft.faults.extend(self.filtered_script(layer, here, &span, &of_words));
+                    draft.faults.extend(self.filtered_script(layer, here, &span, &edits));
                 }
             }
         }
@@ -115,19 +117,11 @@ impl<'h> HereDocuments<'h> {
     }
 
     /// A here-document that is a script or a unit has been reviewed with the rest, but may go through a filter too.
-    fn filtered_script(&self, layer: &Layer, here: &HereDocument, span: &Span, all: &[OwnedEdit]) -> Option<Fault> {
-        let first = all.partition_point(|owned| owned.edit.span.start < span.start);
-        let inside = all[first..].iter().take_while(|owned| owned.edit.span.end <= span.end);
-        let edits = inside.clone().map(|OwnedEdit { edit, .. }| {
-            Edit::new(edit.span.start - span.start..edit.span.end - span.start, &edit.text)
-        });
-        let edits: Vec<Edit> = edits.collect();
-        if edits.is_empty() {
-            return None;
-        }
-        let old = &self.reading.source()[span.clone()];
-        let reason = self.filters.objection(layer, here, old, &text::apply(old, &edits)?)?;
-        Some(Fault::of_one(&all_owners(inside.map(|owned| &owned.owners)), reason))
+    fn filtered_script(&self, layer: &Layer, here: &HereDocument, span: &Span, edits: &Edits) -> Option<Fault> {
+        edits.judge(span, |change| {
+            let reason = self.filters.objection(layer, here, change.old, change.new)?;
+            Some(Fault::of_one(change.owners, reason))
+        })
     }
 }
 

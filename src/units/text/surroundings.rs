@@ -2,49 +2,16 @@
 
 use crate::rules::Limit;
 use crate::syntax::shell::{Grammar, Reading};
-use crate::syntax::text::{self, Edit, Span};
-use crate::units::draft::{Fault, OwnedEdit, all_owners};
-use crate::units::readers::{self, Change, Commands, Readers};
-
-/// The edits of one script, in order.
-struct Edits<'e> {
-    source: &'e str,
-    all: Vec<&'e OwnedEdit>,
-}
-
-impl Edits<'_> {
-    fn within(&self, span: &Span) -> &[&OwnedEdit] {
-        let first = self.all.partition_point(|owned| owned.edit.span.start < span.start);
-        let length = self.all[first..].partition_point(|owned| owned.edit.span.end <= span.end);
-        &self.all[first..first + length]
-    }
-
-    /// Asks `judge` about what the edits make of a span, if anything.
-    fn judge(&self, span: &Span, judge: impl FnOnce(Change) -> Option<Fault>) -> Option<Fault> {
-        let inside = self.within(span);
-        if inside.is_empty() {
-            return None;
-        }
-        let moved = |OwnedEdit { edit, .. }: &&OwnedEdit| {
-            Edit::new(edit.span.start - span.start..edit.span.end - span.start, &edit.text)
-        };
-        let old = &self.source[span.clone()];
-        judge(Change {
-            old,
-            new: &text::apply(old, &inside.iter().map(moved).collect::<Vec<_>>())?,
-            owners: &all_owners(inside.iter().map(|owned| &owned.owners)),
-        })
-    }
-}
+use crate::syntax::text::Span;
+use crate::units::draft::{Fault, OwnedEdit};
+use crate::units::readers::{self, Commands, Edits, Readers};
 
 pub(super) fn faults(reading: &Reading, edits: &[OwnedEdit]) -> Vec<Fault> {
-    let mut all: Vec<&OwnedEdit> = edits.iter().collect();
-    if all.is_empty() {
+    if edits.is_empty() {
         return Vec::new();
     }
-    all.sort_by_key(|owned| (owned.edit.span.start, owned.edit.span.end));
     let source = reading.source();
-    let edits = Edits { source, all };
+    let edits = Edits::new(source, edits);
     let mut faults = Vec::new();
     let mut readers = Readers::default();
     let mut written = Vec::new();
@@ -64,8 +31,7 @@ pub(super) fn faults(reading: &Reading, edits: &[OwnedEdit]) -> Vec<Fault> {
         written.extend(texts.into_iter().map(|text| (layer, text)));
     }
     if readers.tests_version {
-        let owners = all_owners(edits.all.iter().map(|owned| &owned.owners));
-        faults.push(Fault::of_all(&owners, Limit::VersionTest.reason()));
+        faults.push(Fault::of_all(&edits.owners(), Limit::VersionTest.reason()));
     }
     for (layer, text) in written {
         let span = reading.span_in_file(layer, &text.span);
@@ -82,8 +48,7 @@ pub(super) fn faults(reading: &Reading, edits: &[OwnedEdit]) -> Vec<Fault> {
             .last()
             .is_some_and(|manifest| span.end <= manifest.end)
     };
-    let of_words = edits.all.iter().map(|owned| &owned.edit.span);
-    let of_words = of_words.filter(|span| !is_in_manifest(span));
+    let of_words = edits.spans().filter(|span| !is_in_manifest(span));
     for span in of_words
         .map(|span| readers::whole_terms(source, span))
         .chain(manifests.iter().cloned())

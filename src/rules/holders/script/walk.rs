@@ -15,7 +15,9 @@ use crate::rules::args::review::Program;
 use crate::rules::checks::Checks;
 use crate::rules::context::Context;
 use crate::rules::limits::Limit;
-use crate::syntax::shell::{Command, Grammar, Layer, Reading, Reference, Role, WordId, name_length};
+use crate::syntax::shell::{
+    Command, Grammar, Layer, MAKE_OPERATORS, Reading, Reference, Role, Target, WordId, name_length,
+};
 use crate::syntax::stand_in;
 use crate::syntax::text::Span;
 
@@ -25,8 +27,6 @@ const UNCLOSED: &str = "a quote, a bracket or a substitution is never closed";
 const NO_COMMAND: &str = "these flags follow no command";
 const AS_DEFAULT: &str = "the arguments are a variable's default";
 const AS_JSON: &str = "the command is written as JSON";
-
-const MAKE_OPERATORS: [&str; 4] = ["=", ":=", "?=", "+="];
 
 #[derive(Default)]
 pub struct Found {
@@ -96,25 +96,6 @@ pub fn walk(cx: &mut Context, reading: &mut Reading, checks: &'static Checks) ->
     };
     walker.layer(&top, place);
     walker.found
-}
-
-/// The start of a word that reads `NAME=` or `NAME+=`.
-struct Target<'w> {
-    name: &'w str,
-    appends: bool,
-    length: usize,
-}
-
-impl<'w> Target<'w> {
-    fn of(word: &'w str) -> Option<Self> {
-        let (name, rest) = word.split_at(name_length(word));
-        let operator = ["=", "+="].into_iter().find(|operator| rest.starts_with(operator))?;
-        (!name.is_empty()).then_some(Self {
-            name,
-            appends: operator == "+=",
-            length: name.len() + operator.len(),
-        })
-    }
 }
 
 /// Whether a text could be a command line that is of interest.

@@ -1,0 +1,15 @@
+//! The other files of a repository that read a file which a fix changes: scripts, pipelines, patches and checksums.
+//!
+//! None of them is opened until some fix is about to be made.
+
+mod file;
+mod index;
+mod paths;
+mod sort;
+mod unit;
+mod variables;
+mod watch;
+
+pub use index::OtherFiles;
+pub use sort::{may_hold_commands, may_read_others};
+pub use unit::WatchedFiles;

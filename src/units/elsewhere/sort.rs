@@ -1,0 +1,54 @@
+//! Which files may read others, and in which language.
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sort {
+    /// A shell script, a Makefile, a Dockerfile or a unit.
+    Script,
+    /// A pipeline, a playbook or a cloud-init file.
+    Document,
+    /// A program in a language that kubelift does not read.
+    Code,
+    Patch,
+    Checksums,
+}
+
+impl Sort {
+    /// Goes by a file's name.
+    pub fn of(name: &str) -> Option<Self> {
+        const OF_TOOLS: [&str; 5] = ["Makefile", "GNUmakefile", "Dockerfile", "Containerfile", "Justfile"];
+        let name = name.strip_suffix(".j2").unwrap_or(name);
+        let is_list_of_sums = |stem: &str| ["sums", "SUMS", "sum"].iter().any(|end| stem.ends_with(end));
+        let Some((stem, ending)) = name.rsplit_once('.') else {
+            return match name {
+                "Jenkinsfile" | "Tiltfile" | "Vagrantfile" | "Rakefile" => Some(Self::Code),
+                _ if is_list_of_sums(name) => Some(Self::Checksums),
+                _ if OF_TOOLS.contains(&name) || name.starts_with(char::is_lowercase) => Some(Self::Script),
+                _ => None,
+            };
+        };
+        match ending {
+            "sh" | "bash" | "zsh" | "bats" | "mk" | "service" | "conf" | "envrc" | "Dockerfile" => Some(Self::Script),
+            "yaml" | "yml" => Some(Self::Document),
+            "py" | "rb" | "pl" | "ps1" | "groovy" | "tf" => Some(Self::Code),
+            "patch" | "diff" => Some(Self::Patch),
+            "sha1" | "sha256" | "sha512" | "md5" | "sig" | "asc" => Some(Self::Checksums),
+            _ if is_list_of_sums(ending) || ending == "txt" && is_list_of_sums(stem) => Some(Self::Checksums),
+            _ if OF_TOOLS.contains(&stem) => Some(Self::Script),
+            _ => None,
+        }
+    }
+}
+
+/// Whether a file with this name may read others.
+pub fn may_read_others(name: &str) -> bool {
+    Sort::of(name).is_some()
+}
+
+/// Whether a file is YAML, and neither a manifest nor a chart's values. A manifest shows itself in its first lines.
+pub fn may_hold_commands(name: &str, text: &str) -> bool {
+    let is_manifest = || {
+        let mut keys = memchr::memmem::find_iter(text.as_bytes(), "apiVersion:");
+        keys.any(|at| at == 0 || text[..at].ends_with('\n'))
+    };
+    Sort::of(name) == Some(Sort::Document) && !name.contains("values") && !is_manifest()
+}

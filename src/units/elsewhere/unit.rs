@@ -1,0 +1,63 @@
+//! A unit whose edits are also put to the other files that read its own.
+
+use std::collections::BTreeMap;
+
+use super::index::OtherFiles;
+use crate::diagnostic::{FileId, Objections};
+use crate::units::draft::{Draft, Fault, OwnedEdit};
+use crate::units::edited::Edited;
+use crate::units::readers::Edits;
+use crate::units::source::Source;
+use crate::units::store::Store;
+use crate::units::unit::{OpenUnit, Unit};
+
+/// Its drafts must have their edits.
+pub struct WatchedFiles<'w> {
+    pub files: &'w dyn OpenUnit,
+    pub sources: &'w [Source],
+    pub others: &'w OtherFiles<'w>,
+}
+
+impl OpenUnit for WatchedFiles<'_> {
+    fn open<'u>(&'u self, store: &'u Store) -> Box<dyn Unit + 'u> {
+        Box::new(WatchedUnit {
+            unit: self.files.open(store),
+            store,
+            sources: self.sources,
+            others: self.others,
+        })
+    }
+}
+
+struct WatchedUnit<'u> {
+    unit: Box<dyn Unit + 'u>,
+    store: &'u Store,
+    sources: &'u [Source],
+    others: &'u OtherFiles<'u>,
+}
+
+impl Unit for WatchedUnit<'_> {
+    fn objections(&self) -> Objections {
+        self.unit.objections()
+    }
+
+    fn propose(&self, objections: &Objections) -> Draft {
+        self.unit.propose(objections)
+    }
+
+    fn prove(&self, draft: &Draft, edited: &Edited) -> Vec<Fault> {
+        let mut by_file: BTreeMap<FileId, Vec<&OwnedEdit>> = BTreeMap::new();
+        for edit in &draft.edits {
+            by_file.entry(edit.file).or_default().push(edit);
+        }
+        let mut faults = self.unit.prove(draft, edited);
+        for (file, edits) in by_file {
+            let text = &self.store[file];
+            let edits = Edits::new(text.as_str(), edits);
+            for watch in self.others.watches(&self.sources[file.0], text) {
+                faults.extend(watch.faults(&edits));
+            }
+        }
+        faults
+    }
+}

@@ -1,0 +1,160 @@
+//! Which other files read which part of a file, and what they have against its edits.
+
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use hashbrown::{HashMap, HashSet};
+
+use super::file::OtherFile;
+use super::index::OtherFiles;
+use super::variables;
+use crate::diagnostic::{Applicability, Reason};
+use crate::syntax::language::{self, Syntax};
+use crate::syntax::text::Span;
+use crate::syntax::yaml;
+use crate::units::draft::Fault;
+use crate::units::readers::{Change, Edits, Readers, file_name};
+use crate::units::source::Source;
+use crate::units::store::Text;
+
+/// No more readers of one text than these are asked.
+const MAX_WATCHERS: usize = 64;
+const TOO_MANY: Reason = Reason::fixed(
+    Applicability::Unsafe,
+    "So many other files may read this one that they were not all looked into.",
+);
+
+/// Another file that reads a text.
+struct Watcher<'w> {
+    file: &'w OtherFile,
+    /// The name under which it knows the text; `None` if it only reads its variables.
+    name: Option<String>,
+}
+
+/// Parts of a file, each of which is judged by itself, and their readers.
+pub(super) struct Watch<'w> {
+    parts: Vec<Span>,
+    watchers: Vec<Watcher<'w>>,
+}
+
+impl OtherFiles<'_> {
+    /// Whether another file may have something against a fix in this one.
+    pub fn watch(&self, source: &Source) -> bool {
+        !self.watches(source, &source.readable_text()).is_empty()
+    }
+
+    /// `text` is the file's as it was read, or as fixes have left it.
+    pub(super) fn watches(&self, source: &Source, text: &Text) -> Vec<Watch<'_>> {
+        let whole = text.as_str();
+        let is_script = Syntax::of(source.name(), whole) == Syntax::Script;
+        let mut watchers = self.of_path(&source.path);
+        if source.matches {
+            let names: BTreeSet<&str> = variables::named_in(whole).collect();
+            let files = names.into_iter().flat_map(|name| self.reading_variable(name));
+            watchers.extend(files.take(MAX_WATCHERS + 1).map(|file| Watcher { file, name: None }));
+        }
+        let mut watches = vec![Watch::new(source, watchers, || {
+            if is_script {
+                std::iter::once(0..whole.len()).collect()
+            } else {
+                yaml::documents(whole).collect()
+            }
+        })];
+        if source.matches && is_script {
+            let mut own = Readers::default();
+            for written in own.add_script(whole) {
+                let watchers = self.of_names(&own.names_of(&written.name));
+                watches.push(Watch::new(source, watchers, || vec![written.span]));
+            }
+        } else if source.matches && source.may_hold_commands {
+            for document in text.documents() {
+                let Some(tree) = document.tree() else { continue };
+                let mut own = Readers::default();
+                own.add_document(tree, &HashMap::new());
+                let watchers = self.of_names(&own.spelled_files());
+                watches.push(Watch::new(source, watchers, || vec![document.span.clone()]));
+            }
+        }
+        watches.into_iter().flatten().collect()
+    }
+
+    fn of_path(&self, path: &Path) -> Vec<Watcher<'_>> {
+        let mut watchers = Vec::new();
+        for path in spellings(path) {
+            let name = file_name(&path.to_string_lossy());
+            watchers.extend(Watcher::all(self.reading_path(&name, &path, MAX_WATCHERS + 1), &name));
+        }
+        watchers
+    }
+
+    fn of_names(&self, names: &[&str]) -> Vec<Watcher<'_>> {
+        let names = names.iter().filter(|name| !name.starts_with(['$', '*']));
+        let watchers = names.flat_map(|name| Watcher::all(self.reading_name(name, MAX_WATCHERS + 1), name));
+        watchers.collect()
+    }
+}
+
+/// A file's path, that of what it renders as, and the glob for its ending.
+fn spellings(path: &Path) -> Vec<PathBuf> {
+    let mut paths = vec![path.to_owned()];
+    if let Some(ending) = path.extension().and_then(|ending| ending.to_str()) {
+        paths.push(path.with_file_name(format!("*.{ending}")));
+        if language::is_template_name(&format!(".{ending}")) {
+            paths.push(path.with_extension(""));
+        }
+    }
+    paths
+}
+
+impl<'w> Watch<'w> {
+    /// `None` if no other file is among the watchers.
+    fn new(source: &Source, mut watchers: Vec<Watcher<'w>>, parts: impl FnOnce() -> Vec<Span>) -> Option<Self> {
+        let mut seen = HashSet::new();
+        watchers.retain(|Watcher { file, name }| file.path != source.path && seen.insert((&file.path, name.clone())));
+        (!watchers.is_empty()).then(|| Self {
+            parts: parts(),
+            watchers,
+        })
+    }
+
+    pub fn faults(&self, edits: &Edits) -> Vec<Fault> {
+        let parts = self.parts.iter();
+        parts
+            .filter_map(|part| edits.judge(part, |change| self.fault(change)))
+            .collect()
+    }
+
+    fn fault(&self, change: Change) -> Option<Fault> {
+        if self.watchers.len() > MAX_WATCHERS {
+            return Some(Fault::of_all(change.owners, TOO_MANY));
+        }
+        let changed = LazyCell::new(|| variables::changed(change.old, change.new));
+        self.watchers.iter().find_map(|Watcher { file, name }| {
+            let readers = file.readers();
+            let of_text = name.as_ref().and_then(|name| {
+                let of_lines = readers
+                    .of_file(name, change)
+                    .or_else(|| readers.of_replacements(name, change));
+                of_lines.or_else(|| readers.of_terms(change))
+            });
+            let shares_variables = name.as_ref().is_none_or(|name| readers.sources(name));
+            if of_text.is_some() || !shares_variables {
+                return of_text;
+            }
+            let variable = changed.iter().find(|name| file.inspected_variables().contains(*name))?;
+            let reason = format!(
+                "{} reads `{variable}` too, and may count on what the fix changes.",
+                file.name
+            );
+            Some(Fault::of_all(change.owners, Reason::new(Applicability::Unsafe, reason)))
+        })
+    }
+}
+
+impl<'w> Watcher<'w> {
+    fn all(files: Vec<&'w OtherFile>, name: &str) -> Vec<Self> {
+        let name = || Some(name.to_owned());
+        files.into_iter().map(|file| Self { file, name: name() }).collect()
+    }
+}

@@ -1,0 +1,129 @@
+//! A script's commands, sorted into pipelines, and the program and the files that each names.
+
+use std::collections::BTreeMap;
+
+use super::index::file_name;
+use super::programs::{self, Use};
+use crate::rules::{Prelude, is_given_to_shell};
+use crate::syntax::paths::base_name;
+use crate::syntax::shell::{Command, HereDocument, Redirection, Script};
+use crate::syntax::stand_in;
+use crate::syntax::text::Span;
+
+/// A text, and what it is parsed into.
+#[derive(Clone, Copy)]
+pub struct Commands<'c> {
+    pub text: &'c str,
+    pub script: &'c Script,
+    /// It may as well be a message, so a program that is not known is most likely none.
+    pub may_be_prose: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Pipeline<'c> {
+    pub commands: Vec<&'c Command>,
+    pub here_documents: Vec<&'c HereDocument>,
+    pub redirections: Vec<&'c Redirection>,
+}
+
+/// A command from its program on.
+pub(super) struct Call<'c> {
+    pub ids: &'c [usize],
+    pub words: Vec<&'c str>,
+    pub how: Use,
+    /// Its operands, any of which may be a file.
+    pub files: Vec<String>,
+    /// The script that it gives to a shell.
+    pub script: Option<&'c str>,
+    /// Its name, as a sentence would start with it.
+    pub reader: String,
+}
+
+impl Call<'_> {
+    pub fn name(&self) -> &str {
+        programs::name_of(&self.words)
+    }
+
+    pub fn has_option(&self, spellings: &[&str]) -> bool {
+        self.words.iter().any(|word| spellings.contains(word))
+    }
+}
+
+impl<'c> Commands<'c> {
+    pub(super) fn value(self, word: usize) -> &'c str {
+        &self.script.words[word].value.text
+    }
+
+    pub(super) fn values(self, command: &Command) -> Vec<&'c str> {
+        command.words.iter().map(|word| self.value(*word)).collect()
+    }
+
+    pub(super) fn span(self, word: usize) -> Span {
+        self.script.words[word].span.clone()
+    }
+
+    pub(super) fn file(self, word: usize) -> String {
+        file_name(&self.text[self.span(word)])
+    }
+
+    /// The text before a command, without the blanks.
+    pub(super) fn before(self, command: &Command) -> &'c str {
+        self.text[..self.span(command.words[0]).start].trim_end()
+    }
+
+    /// In order.
+    pub(super) fn pipelines(self) -> impl Iterator<Item = Pipeline<'c>> {
+        let mut pipelines: BTreeMap<(usize, usize), Pipeline> = BTreeMap::new();
+        for (index, command) in self.script.commands.iter().enumerate() {
+            // Tests, arrays and the commands of a unit are in no pipeline.
+            let alone = if command.pipeline == 0 { index } else { 0 };
+            let pipeline = pipelines.entry((command.pipeline, alone)).or_default();
+            pipeline.commands.push(command);
+        }
+        for here in &self.script.here_documents {
+            if let Some(number) = here.pipeline {
+                pipelines.entry((number, 0)).or_default().here_documents.push(here);
+            }
+        }
+        for redirection in &self.script.redirections {
+            let pipeline = pipelines.entry((redirection.pipeline, 0)).or_default();
+            pipeline.redirections.push(redirection);
+        }
+        pipelines.into_values()
+    }
+
+    pub(super) fn call(self, command: &'c Command) -> Call<'c> {
+        let all = self.values(command);
+        let Prelude { program, splits_again } = Prelude::read(&all);
+        // `$SUDO`.
+        let is_wrapper = program + 1 < all.len()
+            && all[program].chars().all(stand_in::is_unknown)
+            && programs::use_of(&all[program + 1..]) != Use::Unknown;
+        let program = program + usize::from(is_wrapper);
+        let (ids, words) = (&command.words[program..], all[program..].to_vec());
+        let is_script = |at: &usize| is_given_to_shell(&all, *at) || splits_again && all[*at].contains(' ');
+        let is_operand = |word: &&usize| {
+            let value = self.value(**word);
+            let is_sentence = value.contains(char::is_whitespace) && !is_file_name(base_name(value));
+            !is_sentence && (!value.starts_with('-') || value.contains('='))
+        };
+        let operands = ids.iter().skip(1).filter(is_operand);
+        Call {
+            ids,
+            how: programs::use_of(&words),
+            files: operands.map(|word| self.file(*word)).collect(),
+            script: (0..all.len()).find(is_script).map(|at| all[at]),
+            reader: match programs::name_of(&words) {
+                "" => "An assignment".to_owned(),
+                name if name.contains(stand_in::is_unknown) => "A command".to_owned(),
+                name => format!("`{name}`"),
+            },
+            words,
+        }
+    }
+}
+
+/// Tells the end of `My Files/a.yaml` from that of a sentence.
+fn is_file_name(name: &str) -> bool {
+    name.contains('.') && !name.contains(char::is_whitespace)
+}

@@ -1,0 +1,157 @@
+//! What runs through a pipeline, and what each sort of program does to it.
+
+use super::commands::Call;
+use super::index::{Readers, file_name};
+use super::programs::{self, Use};
+use super::replacement::Replacement;
+use super::terms;
+
+/// Past this many, the files of a pipeline count as looked into, and are followed no further.
+const MAX_SOURCES: usize = 32;
+
+/// A text that the script spells out.
+pub(super) struct Spelled {
+    pub text: String,
+    /// The name that stands for it among files.
+    pub name: String,
+}
+
+#[derive(Default)]
+pub(super) struct Stream {
+    /// The files and texts that it is made of.
+    pub sources: Vec<String>,
+    /// The last of those texts.
+    pub spelled: Option<Spelled>,
+    /// The function whose output it is.
+    pub call: Option<String>,
+    /// Who put something into it.
+    pub writer: String,
+    pub is_consumed: bool,
+    pub is_stored: bool,
+    /// It holds something that the script does not spell out.
+    pub is_opaque: bool,
+}
+
+impl Stream {
+    pub fn text(&self) -> Option<&str> {
+        self.spelled.as_ref().map(|spelled| spelled.text.as_str())
+    }
+
+    /// Keeps the work on each further command bounded.
+    pub fn shed_sources(&mut self, readers: &mut Readers, reader: &str) {
+        let surplus = self.sources.len().saturating_sub(MAX_SOURCES);
+        for source in self.sources.drain(..surplus) {
+            readers.inspect(&source, reader);
+        }
+    }
+
+    pub fn store(&mut self, readers: &mut Readers, file: &str, appends: bool) {
+        if ["dev/null", "dev/stderr", "dev/stdout"].contains(&file) {
+            return;
+        }
+        self.is_stored = true;
+        for source in &self.sources {
+            readers.copy(source, file);
+        }
+        if let Some((_, ending)) = file.rsplit_once('.') {
+            readers.copy(file, &format!("*.{ending}"));
+        }
+        let known = self.text().filter(|_| !self.is_opaque);
+        if !appends {
+            readers.uses(file).is_spelled |= self.spelled.is_some();
+        } else if known.is_none_or(terms::continues_document) {
+            readers.extend(file, &self.writer);
+        }
+    }
+
+    /// For `cat`, and for a client's dry run.
+    pub fn pass(&mut self, readers: &mut Readers, call: Call) {
+        if call.name() != "cat" {
+            let files = call.files.into_iter().filter(|file| file.contains(['.', '$']));
+            return self.sources.extend(files);
+        }
+        if call.files.is_empty() {
+            return;
+        }
+        self.sources.extend(call.files);
+        self.is_opaque = true;
+        if self.sources.len() > 1 {
+            for source in &self.sources {
+                readers.extend(source, &call.reader);
+            }
+        }
+        self.writer = call.reader;
+    }
+
+    pub fn filter(&mut self, readers: &mut Readers, call: Call) {
+        if self.is_consumed {
+            return;
+        }
+        if programs::is_interpreter(call.name()) {
+            let code = call.words.iter().copied().chain(self.text());
+            let strings = code.flat_map(|code| code.split(['"', '\'']));
+            for path in strings.filter(|string| string.contains(['.', '/']) && !string.contains(char::is_whitespace)) {
+                readers.inspect(&file_name(path), &call.reader);
+            }
+        }
+        if self.sources.is_empty() {
+            let prints_nothing = |word: &&str| word.starts_with("-i") || word.starts_with("-q");
+            self.is_opaque = !call.words.iter().any(prints_nothing);
+            self.writer.clone_from(&call.reader);
+        }
+        self.sources.extend(call.files.iter().cloned());
+        self.shed_sources(readers, &call.reader);
+        let patterns = patterns_of(&call);
+        for source in &self.sources {
+            match &patterns {
+                Some(patterns) => readers.replace_in(source, patterns, &call.reader),
+                None => readers.inspect(source, &call.reader),
+            }
+        }
+        // What comes out are only lines that no safe fix changes.
+        if call.how == Use::Searches {
+            self.sources.clear();
+        }
+    }
+
+    pub fn sum(&mut self, readers: &mut Readers, call: &Call) {
+        let listed = self.text().into_iter().flat_map(str::split_whitespace);
+        // `a.yaml.sha256` is the checksum of `a.yaml`.
+        let stems = call.files.iter().filter_map(|file| Some(file.rsplit_once('.')?.0));
+        let listed: Vec<String> = listed.chain(stems).map(file_name).collect();
+        for file in call.files.iter().chain(&listed).chain(&self.sources) {
+            readers.inspect(file, &call.reader);
+        }
+        self.is_consumed = true;
+    }
+
+    pub fn hand_over(&self, readers: &mut Readers, call: &Call) {
+        if !self.is_consumed && !programs::is_shell(call.name()) {
+            for source in &self.sources {
+                readers.hand_over(source, &call.reader);
+            }
+        }
+        for file in &call.files {
+            // It may write what it is piped there.
+            if let Some(spelled) = self.spelled.as_ref().filter(|_| file.contains(['.', '/'])) {
+                readers.copy(&spelled.name, file);
+                readers.uses(file).is_spelled = true;
+            }
+            readers.hand_over(file, &call.reader);
+        }
+    }
+}
+
+/// All that a filter looks for; `None` if that is not known.
+fn patterns_of(call: &Call) -> Option<Vec<Replacement>> {
+    let arguments = call.words.get(1..)?;
+    match call.how {
+        Use::Replaces => {
+            let scripts = arguments.iter().filter(|word| programs::only_replaces(word));
+            Some(scripts.flat_map(|script| Replacement::all_in(script)).collect())
+        }
+        Use::Searches => Some(vec![Replacement::search(programs::searched(arguments)?)]),
+        Use::Queries => Some(vec![Replacement::search(programs::queried(arguments)?)]),
+        _ => None,
+    }
+}
