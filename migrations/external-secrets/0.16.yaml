@@ -74,3 +74,63 @@ removed:
               serviceAccount:
                 serviceAccount:
                   name: secret-reader
+
+constraints:
+  - group: external-secrets.io
+    kinds: [ExternalSecret, ClusterExternalSecret]
+    at: [spec, spec.externalSecretSpec]
+    field: data[].secretKey
+    matches: '[-._a-zA-Z0-9]{1,253}'
+    why: It takes only letters, digits and the characters `-._`, as a key of a Secret does.
+
+  - group: external-secrets.io
+    kinds: [ExternalSecret, ClusterExternalSecret]
+    at: [spec, spec.externalSecretSpec]
+    field: target.name
+    matches: &name '[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*'
+    max-size: 253
+    why: It must be a valid name. Delete an empty one.
+
+  - group: external-secrets.io
+    kinds: [ExternalSecret, ClusterExternalSecret]
+    at: [spec, spec.externalSecretSpec]
+    field: secretStoreRef.name
+    matches: *name
+    max-size: 253
+    why: It must be a valid name. Delete an empty one.
+
+  - group: external-secrets.io
+    kinds: [ExternalSecret, ClusterExternalSecret]
+    at: [spec, spec.externalSecretSpec]
+    field: secretStoreRef.kind
+    matches: SecretStore|ClusterSecretStore
+    why: It takes only SecretStore or ClusterSecretStore. Delete an empty one.
+
+  - group: external-secrets.io
+    kinds: [ExternalSecret, ClusterExternalSecret]
+    at: [spec, spec.externalSecretSpec]
+    field: target.creationPolicy
+    matches: Owner|Orphan|Merge|None
+    why: It takes only Owner, Orphan, Merge or None.
+
+  - group: external-secrets.io
+    kinds: [ExternalSecret, ClusterExternalSecret]
+    at: [spec, spec.externalSecretSpec]
+    field: target.template.engineVersion
+    matches: v2
+    why: It takes only v2.
+
+  - group: external-secrets.io
+    kinds: [ExternalSecret, ClusterExternalSecret]
+    at: ["spec.data[].remoteRef", "spec.dataFrom[].*", "spec.externalSecretSpec.data[].remoteRef",
+      "spec.externalSecretSpec.dataFrom[].*"]
+    field: conversionStrategy
+    matches: Default|Unicode
+    why: It takes only Default or Unicode.
+
+  - group: external-secrets.io
+    kinds: [SecretStore, ClusterSecretStore]
+    at: [spec.provider.ibm.auth]
+    min-size: 1
+    max-size: 1
+    why: It takes exactly one way to log in.

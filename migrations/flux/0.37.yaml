@@ -60,3 +60,54 @@ removed:
     kinds: [ImageUpdateAutomation]
     to: image.toolkit.fluxcd.io/v1beta1
     required: [spec.interval, spec.sourceRef, spec.git.commit, spec.git.commit.author, spec.git.commit.author.email]
+
+constraints:
+  - group: source.toolkit.fluxcd.io
+    kinds: [Bucket, GitRepository, HelmChart, HelmRepository, OCIRepository]
+    at: [spec.interval]
+    matches: '([0-9]+(\.[0-9]+)?(ms|s|m|h))+'
+    why: It takes only numbers with the units ms, s, m and h.
+
+  - group: source.toolkit.fluxcd.io
+    kinds: [Bucket, GitRepository, HelmChart, HelmRepository, OCIRepository]
+    at: [spec.timeout]
+    matches: '([0-9]+(\.[0-9]+)?(ms|s|m))+'
+    why: It takes only numbers with the units ms, s and m.
+
+  - group: image.toolkit.fluxcd.io
+    kinds: [ImageRepository, ImageUpdateAutomation]
+    at: [spec.interval]
+    matches: '([0-9]+(\.[0-9]+)?(ms|s|m|h))+'
+    why: It takes only numbers with the units ms, s, m and h.
+
+  - group: image.toolkit.fluxcd.io
+    kinds: [ImageRepository, ImageUpdateAutomation]
+    at: [spec.timeout]
+    matches: '([0-9]+(\.[0-9]+)?(ms|s|m))+'
+    why: It takes only numbers with the units ms, s and m.
+
+  - group: kustomize.toolkit.fluxcd.io
+    kinds: [Kustomization]
+    at: [spec.interval, spec.retryInterval, spec.timeout]
+    matches: '([0-9]+(\.[0-9]+)?(ms|s|m|h))+'
+    why: It takes only numbers with the units ms, s, m and h.
+
+  - group: helm.toolkit.fluxcd.io
+    kinds: [HelmRelease]
+    at: [spec.interval, spec.timeout, spec.chart.spec.interval, spec.install.timeout, spec.upgrade.timeout,
+      spec.test.timeout, spec.rollback.timeout, spec.uninstall.timeout]
+    matches: '([0-9]+(\.[0-9]+)?(ms|s|m|h))+'
+    why: It takes only numbers with the units ms, s, m and h.
+
+  - group: helm.toolkit.fluxcd.io
+    kinds: [HelmRelease]
+    at: ["spec.valuesFrom[].valuesKey"]
+    matches: '[-._a-zA-Z0-9]{1,253}'
+    why: It must be a valid key of a ConfigMap or a Secret.
+
+  - group: helm.toolkit.fluxcd.io
+    kinds: [HelmRelease]
+    at: ["spec.valuesFrom[].targetPath"]
+    matches: '([a-zA-Z0-9_\-.\\/]|\[[0-9]{1,5}\])+'
+    max-size: 250
+    why: It takes up to 250 letters, digits, indexes in brackets and the characters `_-.\/`.

@@ -101,3 +101,16 @@ removed:
     deprecated: "2.3"
     to: image.toolkit.fluxcd.io/v1beta2
     required: [spec.interval, spec.sourceRef, spec.git.commit, spec.git.commit.author, spec.git.commit.author.email]
+
+constraints:
+  - group: helm.toolkit.fluxcd.io
+    kinds: [HelmRelease]
+    at: [spec.kubeConfig]
+    has: [secretRef, configMapRef]
+    why: It needs secretRef or configMapRef. Delete an empty one.
+
+  - group: kustomize.toolkit.fluxcd.io
+    kinds: [Kustomization]
+    at: [spec.kubeConfig]
+    has: [secretRef, configMapRef]
+    why: It needs secretRef or configMapRef. Delete an empty one.

@@ -151,3 +151,11 @@ removed:
             sourceRef:
               kind: HelmRepository
               name: charts
+
+constraints:
+  - group: source.toolkit.fluxcd.io
+    kinds: [HelmChart]
+    at: [spec]
+    where: [{path: sourceRef.kind, is: GitRepository|Bucket}]
+    lacks: [verify]
+    why: Only a chart from a HelmRepository takes verify.

@@ -47,3 +47,12 @@ removed:
         tls:
           hostname: shop.example.com
           wellKnownCACerts: System
+
+constraints:
+  - group: gateway.networking.k8s.io
+    kinds: [Gateway]
+    at: ["spec.listeners[]"]
+    where: [{path: protocol, is: HTTPS}]
+    field: tls.mode
+    matches: Terminate
+    why: An HTTPS listener must terminate TLS. To pass it through, use the protocol TLS.

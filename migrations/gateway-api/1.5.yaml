@@ -42,3 +42,35 @@ superseded:
     kinds: [ReferenceGrant]
     to: gateway.networking.k8s.io/v1
     required: [spec.from, spec.to]
+
+constraints:
+  - group: gateway.networking.k8s.io
+    kinds: [HTTPRoute]
+    at: [spec.rules]
+    min-size: 1
+    why: It may not be empty.
+
+  - group: gateway.networking.k8s.io
+    kinds: [HTTPRoute, GRPCRoute]
+    at: ["spec.rules[].filters[].*", "spec.rules[].backendRefs[].filters[].*"]
+    field: "*[].value"
+    matches: &header-value '[!-~]+([\t ]?[!-~]+)*'
+    why: The experimental channel takes only visible ASCII characters, with single blanks between them.
+
+  - group: gateway.networking.k8s.io
+    kinds: [HTTPRoute]
+    at: ["spec.rules[].matches[].headers[].value"]
+    matches: *header-value
+    why: The experimental channel takes only visible ASCII characters, with single blanks between them.
+
+  - group: gateway.networking.k8s.io
+    kinds: [TLSRoute]
+    at: ["spec.hostnames[]"]
+    avoids: '[0-9]{1,3}(\.[0-9]{1,3}){3}'
+    why: It may not be an IP address.
+
+  - group: gateway.networking.k8s.io
+    kinds: [TLSRoute]
+    at: [spec.hostnames]
+    min-size: 1
+    why: It may not be empty.

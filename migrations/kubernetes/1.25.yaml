@@ -223,6 +223,8 @@ metrics:
   - name: apiserver_dropped_requests_total
     note: Use apiserver_request_total with code="429".
 
+never-stored: [clusterName]
+
 fields:
   - rule: field/volume-type
     kinds: [Pod]

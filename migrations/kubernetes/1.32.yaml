@@ -67,6 +67,21 @@ removed:
     deprecated: "1.29"
     to: admissionregistration.k8s.io/v1beta1
     source: https://github.com/kubernetes/api/blob/release-1.31/admissionregistration/v1alpha1/types.go
+    rewrite:
+      # Only the alpha version has a default for it.
+      - require: spec.paramRef.parameterNotFoundAction
+        value: Deny
+        still-valid: true
+    example: |
+      apiVersion: admissionregistration.k8s.io/v1alpha1
+      kind: ValidatingAdmissionPolicyBinding
+      metadata:
+        name: replica-limit
+      spec:
+        policyName: replica-limit
+        validationActions: [Deny]
+        paramRef:
+          name: limits
 
 superseded:
   - rule: config/authorization-v1beta1

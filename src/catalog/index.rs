@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 
 use super::api::{Api, Hop, Standing};
 use super::api_version::group_of;
+use super::constraint::Constraint;
 use super::gates::{GateDefault, GateHistory, GateSet};
 use super::pass::{Component, Dated, Field, Flag, KUBERNETES, OLDEST, Pass};
 use super::path::FieldPath;
@@ -153,7 +154,8 @@ impl Catalog {
                 }
             }
         }
-        None
+        let message = pass.constraints.iter().find_map(Constraint::problem)?;
+        Some(Problem::of_key("constraints", message))
     }
 
     /// What is wrong with an entry that its shape alone does not show.

@@ -2,6 +2,7 @@
 
 mod api;
 mod api_version;
+mod constraint;
 mod discovery;
 mod gates;
 mod index;
@@ -16,6 +17,7 @@ mod version;
 
 pub use api::{Api, Hop, Standing};
 pub use api_version::{Mention, group_of, version_of, versions_in};
+pub use constraint::{Condition, Constraint};
 pub use discovery::Discovery;
 pub use gates::{GateDefault, GateHistory, GateSet};
 pub use index::Catalog;

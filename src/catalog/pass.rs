@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::constraint::Constraint;
 use super::path::FieldPath;
 use super::step::Step;
 use super::version::Version;
@@ -36,6 +37,8 @@ pub struct Pass {
     #[serde(default)]
     pub superseded: Vec<ApiEntry>,
     #[serde(default)]
+    pub constraints: Vec<Constraint>,
+    #[serde(default)]
     pub gates: BTreeMap<String, GateState>,
     #[serde(default)]
     pub kubeadm_gates: BTreeMap<String, GateState>,
@@ -49,6 +52,9 @@ pub struct Pass {
     pub metrics: Vec<Metric>,
     #[serde(default)]
     pub fields: Vec<Field>,
+    /// The keys of fields that this release drops, and that no server ever stored.
+    #[serde(default)]
+    pub never_stored: Vec<String>,
     #[serde(default)]
     pub notes: Vec<String>,
 }

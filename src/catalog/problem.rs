@@ -6,7 +6,7 @@ pub(super) struct Problem {
     /// The top-level key that it lies under.
     key: &'static str,
     /// Which entry of that key's list it is about.
-    entry: usize,
+    entry: Option<usize>,
     pub message: String,
 }
 
@@ -14,9 +14,14 @@ impl Problem {
     pub fn of_entry(key: &'static str, index: usize, message: String) -> Self {
         Self {
             key,
-            entry: index,
+            entry: Some(index),
             message,
         }
+    }
+
+    pub fn of_key(key: &'static str, message: String) -> Self {
+        let entry = None;
+        Self { key, entry, message }
     }
 
     /// The line of the entry's `rule`, or else of the key.
@@ -32,7 +37,7 @@ impl Problem {
             .enumerate()
             .skip(key_line)
             .filter(|(_, line)| has_rule(line));
-        let rule_line = rules.nth(self.entry).map(|(number, _)| number);
+        let rule_line = self.entry.and_then(|entry| rules.nth(entry)).map(|(number, _)| number);
         rule_line.unwrap_or(key_line) + 1
     }
 }

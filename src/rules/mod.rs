@@ -31,6 +31,7 @@ mod page;
 mod pinned;
 mod pod;
 mod prefilter;
+mod quantity;
 mod readers;
 mod registry;
 mod rule;
@@ -46,6 +47,7 @@ mod validation;
 mod version;
 mod version_test;
 mod violation;
+mod wholeness;
 
 pub use api::{
     chart_guards, chart_kube_version, chart_tests, half_migrated, ignored_difference, patch, values_override,

@@ -40,6 +40,7 @@ pub static REGISTRY: &[Registered] = &[
     Rule(&field::proxy_mode_unset::RULE),
     Rule(&field::ambiguous_address::RULE),
     Rule(&field::image_volume::RULE),
+    Rule(&field::insecure_probe::RULE),
     Rule(&field::node_label::RULE),
     Rule(&field::master_role::RULE),
     Rule(&field::webhook_on_reviews::RULE),
@@ -62,6 +63,7 @@ pub static REGISTRY: &[Registered] = &[
     Rule(&kubeadm::kind_patch::RULE),
     Rule(&kubeadm::flex_volume::RULE),
     Rule(&kubeadm::key_algorithm::RULE),
+    Rule(&kubeadm::kubernetes_version::RULE),
     // A query that has been edited no longer shows where its names stand.
     Rule(&metric::REMOVED),
     Rule(&metric::RENAMED),

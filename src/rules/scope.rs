@@ -29,11 +29,14 @@ impl Shape {
     }
 }
 
-/// What the documents of a kubeadm file say that the others need: v1beta4 moved one timeout between them.
+/// What the documents of a kubeadm file say that the others need.
 #[derive(Clone, Debug, Default)]
 pub struct KubeadmFile {
+    /// v1beta4 moved it to another document.
     pub control_plane_timeout: Option<String>,
     pub has_node_configuration: bool,
+    /// Its `kubernetesVersion`.
+    pub release: Option<Version>,
 }
 
 #[derive(Clone, Debug, Default)]

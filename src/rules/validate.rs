@@ -5,6 +5,7 @@ use hashbrown::HashSet;
 use super::convert::object::{Bodies, body_kind};
 use super::definitions::Definitions;
 use super::objects::Object;
+use super::quantity;
 use super::select::select_parts;
 use super::violation::{Problem, Violation};
 use crate::catalog::schema::{self, Field, Form, Presence, Structure};
@@ -282,7 +283,7 @@ fn scalar_problem<'s>(
             let is_free = field.values.is_empty() || text.is_empty() || is_status;
             (!is_free && !field.values.iter().any(|value| value == text)).then_some(Problem::NotAllowed(field))
         }
-        (Form::Quantity, Type::String) => (!is_quantity(text.trim())).then_some(Problem::Malformed(form)),
+        (Form::Quantity, Type::String) => (!quantity::is_valid(text.trim())).then_some(Problem::Malformed(form)),
         (Form::Time, Type::String) => (!is_time(text)).then_some(Problem::Malformed(form)),
         (Form::Base64, Type::String) => (!is_base64(text)).then_some(Problem::Malformed(form)),
         (Form::Integer | Form::IntOrString, Type::Number) if has_fraction(text) => Some(Problem::WrongType(form)),
@@ -311,17 +312,4 @@ fn is_time(text: &str) -> bool {
     const START: &str = "0000-00-00T00:00:00";
     let shape = text.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
     text.len() > START.len() && shape.take(START.len()).eq(START.bytes())
-}
-
-fn is_quantity(text: &str) -> bool {
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let suffix = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let is_exponent = suffix
-        .strip_prefix(['e', 'E'])
-        .is_some_and(|power| power.parse::<i64>().is_ok());
-    let is_unit = matches!(
-        suffix,
-        "" | "n" | "u" | "m" | "k" | "M" | "G" | "T" | "P" | "E" | "Ki" | "Mi" | "Gi" | "Ti" | "Pi" | "Ei"
-    );
-    !text.is_empty() && unsigned.matches('.').count() <= 1 && (is_unit || is_exponent)
 }

@@ -1,3 +1,4 @@
+# args: --target 1.37 --unsafe-fixes
 apiVersion: kubeadm.k8s.io/v1beta3
 kind: InitConfiguration
 localAPIEndpoint:

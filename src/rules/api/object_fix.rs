@@ -1,6 +1,6 @@
 //! The fix that converts a whole object.
 
-use super::schema_comment;
+use super::{constraints, schema_comment};
 use crate::catalog::{OLDEST, Version};
 use crate::diagnostic::{Applicability, FilledHole, Finding, Operation, Proposal};
 use crate::rules::context::Context;
@@ -9,6 +9,7 @@ use crate::rules::convert::conversion::Conversion;
 use crate::rules::convert::object::{Bodies, ConvertedBodies, body_kind};
 use crate::rules::convert::rewrite::FollowedHole;
 use crate::rules::convert::route::Route;
+use crate::rules::kubeadm::kubernetes_version;
 use crate::rules::objects::Object;
 use crate::rules::readers::MovingObject;
 use crate::rules::scope::Shape;
@@ -63,8 +64,10 @@ impl<'f> ObjectFix<'f> {
             && let Some(moved) = Object::at(tree, self.object.node)
         {
             sound_move = weigh_move(cx, tree, &moved, &mut proposal);
+            constraints::weigh(cx, tree, &moved, &mut proposal);
             for item in Bodies::of(tree, &moved).items(tree) {
                 weigh_move(cx, tree, &item, &mut proposal);
+                constraints::weigh(cx, tree, &item, &mut proposal);
             }
         }
         if is_record {
@@ -74,6 +77,9 @@ impl<'f> ObjectFix<'f> {
             Conversion::Move(route) => {
                 proposal.holds_from = route.holds_from;
                 if let Some(doubt) = doubt_of_readers(cx, self.object, route) {
+                    proposal.add_doubt(doubt);
+                }
+                if let Some(doubt) = kubernetes_version::doubt_about_move(cx, route) {
                     proposal.add_doubt(doubt);
                 }
                 if !is_record && cx.template.is_none() && self.object.node == tree.root() {

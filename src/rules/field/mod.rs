@@ -6,6 +6,7 @@ pub mod claim_status_access;
 pub mod critical_pod;
 pub mod frozen_registry;
 pub mod image_volume;
+pub mod insecure_probe;
 pub mod master_role;
 pub mod node_label;
 mod node_selectors;

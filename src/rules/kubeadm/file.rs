@@ -1,5 +1,6 @@
 //! What the documents of one kubeadm file must know of each other.
 
+use super::kubernetes_version;
 use crate::rules::convert::kinds::kubeadm::{TIMEOUT, changed_timeout};
 use crate::rules::scope::KubeadmFile;
 use crate::syntax::yaml::{self, Tree};
@@ -23,7 +24,8 @@ pub struct SiblingTie {
 
 impl Siblings {
     pub fn read(text: &str) -> Self {
-        if memchr::memmem::find(text.as_bytes(), TIMEOUT.as_bytes()).is_none() {
+        let holds = |word: &str| memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some();
+        if !holds("ClusterConfiguration") || !holds(TIMEOUT) && !holds(kubernetes_version::KEY) {
             return Self::default();
         }
         let mut kubeadm = KubeadmFile::default();
@@ -35,6 +37,10 @@ impl Siblings {
             let root = tree.root();
             let version = tree.get(root, "apiVersion");
             let api = version.and_then(|version| tree.str(version)).unwrap_or_default();
+            if tree.str_at(root, "kind") == Some("ClusterConfiguration") {
+                let written = tree.str_at(root, kubernetes_version::KEY);
+                kubeadm.release = written.and_then(kubernetes_version::release_of);
+            }
             // A document that has moved already takes no part.
             if api == CURRENT {
                 continue;

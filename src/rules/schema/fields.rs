@@ -254,8 +254,8 @@ fn delete(cx: &mut Context, tree: &mut Tree, violation: &Violation, finding: Fin
     // In a patch, an empty value overrides that of the base.
     let is_empty = (tree.is_empty(value) || tree.str(value) == Some("")) && !cx.scope.shape.is_patch();
     let is_ignored_today = finding.since <= Some(cx.settings.from.unwrap_or(OLDEST));
-    // Servers cleared it while they still knew it.
-    let was_never_stored = violation.key(tree) == "clusterName";
+    let mut never_stored = cx.catalog.listed_until(cx.settings.target, |pass| &pass.never_stored);
+    let was_never_stored = never_stored.any(|key| key.entry == violation.key(tree));
     let proposal = if is_empty || is_ignored_today || was_never_stored {
         Proposal::safe()
     } else {

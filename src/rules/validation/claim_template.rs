@@ -1,12 +1,12 @@
 //! Claim templates from which no claim can be made.
 
-use super::quantity;
 use super::refusal::Refusal;
 use super::subject::Subject;
 use super::tightening::{Search, Tightening, glance};
 use crate::catalog::Version;
 use crate::rules::glance::{KeyInText, Seen};
 use crate::rules::names::{is_label, is_subdomain};
+use crate::rules::quantity;
 use crate::syntax::yaml::Id;
 
 const EXAMPLE: &str = "\

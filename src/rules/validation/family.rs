@@ -7,9 +7,9 @@ use super::refusal::Refusal;
 use super::subject::Subject;
 use super::tightening::{Search, Tightening};
 use super::{
-    claim_template, deletion_cost, host_sysctl, hugepages, ip_block, list_map_keys, max_surge, metric_target,
-    pod_security_labels, probe_grace, profile_conflict, resize_policy, resource_claims, scale_target, selectors,
-    service_type, statefulset_name, statefulset_pod, statefulset_service_name, time_zone, token_path,
+    claim_template, deletion_cost, host_sysctl, hugepages, ip_block, label_keys, list_map_keys, max_surge,
+    metric_target, pod_security_labels, probe_grace, profile_conflict, resize_policy, resource_claims, scale_target,
+    selectors, service_type, statefulset_name, statefulset_pod, statefulset_service_name, time_zone, token_path,
     topology_annotations, topology_spread, user_namespace,
 };
 use crate::catalog::{Catalog, OLDEST, Version};
@@ -29,6 +29,7 @@ static RULES: &[&Tightening] = &[
     &host_sysctl::RULE,
     &hugepages::RULE,
     &ip_block::RULE,
+    &label_keys::RULE,
     &list_map_keys::RULE,
     &max_surge::RULE,
     &metric_target::RULE,

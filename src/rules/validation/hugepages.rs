@@ -1,11 +1,11 @@
 //! Huge pages in an amount that is no whole number of pages.
 
-use super::quantity;
 use super::refusal::Refusal;
 use super::subject::Subject;
 use super::tightening::{Search, Tightening};
 use crate::catalog::Version;
 use crate::rules::pod::PodTemplate;
+use crate::rules::quantity;
 use crate::rules::trigger::Term;
 
 const EXAMPLE: &str = "\

@@ -2,10 +2,10 @@
 
 use hashbrown::HashSet;
 
-use super::quantity;
 use crate::rules::glance::{KeyInText, Seen, plain_entries};
 use crate::rules::lines::{Line, lines_above, lines_below};
 use crate::rules::names::is_label;
+use crate::rules::quantity;
 use crate::syntax::stand_in::HOLE;
 
 /// Those whose request is compared with their limit.
@@ -21,6 +21,26 @@ pub fn may_have_odd_names(list: KeyInText, is_valid: fn(&str) -> bool) -> bool {
     list.item_names().into_iter().any(|name| match name {
         Seen::Scalar(name) => !is_valid(name) || !seen.insert((name, list.arm_of(name))),
         other => other == Seen::Unknown,
+    })
+}
+
+/// Whether an init container may have the name of a container.
+pub fn may_share_container_name(init: KeyInText) -> bool {
+    let text = init.text;
+    // It reads the whole text, and holds as soon as that has a second pod, so it does so once.
+    if text.matches("initContainers").count() != 1 {
+        return true;
+    }
+    let own: HashSet<Seen> = init.item_names().into_iter().collect();
+    let lines = std::iter::once(Line::at(text, 0)).chain(lines_below(text, 0));
+    let mut lists = lines.filter(|line| line.content.contains("containers") && !line.is_comment());
+    lists.any(|line| match (line.key(), KeyInText::on(text, &line)) {
+        (Some("containers"), Some(list)) => {
+            let mut names = list.item_names().into_iter();
+            names.any(|name| name != Seen::Dynamic && own.contains(&name))
+        }
+        // In flow style, the key can stand anywhere on a line.
+        _ => line.content.contains('['),
     })
 }
 

@@ -2,17 +2,17 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::quantity;
 use super::refusal::Refusal;
 use super::statefulset_glances::{
     RESOURCES, may_exceed_limit, may_have_odd_labels, may_have_odd_names, may_have_value_too, may_lack_image,
-    may_mount_nothing,
+    may_mount_nothing, may_share_container_name,
 };
 use super::subject::Subject;
 use super::tightening::{Search, Tightening, glance};
 use crate::catalog::Version;
 use crate::rules::names::{is_label, is_port_name};
 use crate::rules::pod::PodTemplate;
+use crate::rules::quantity;
 use crate::rules::trigger::Term;
 use crate::syntax::yaml::Id;
 
@@ -53,6 +53,7 @@ pub static RULE: Tightening = Tightening {
         &[KIND, glance("containers", may_mount_nothing)],
         &[KIND, glance("containers", may_have_odd_labels)],
         &[KIND, glance("initContainers", may_have_odd_labels)],
+        &[KIND, glance("initContainers", may_share_container_name)],
         &[KIND, glance("containers", may_lack_image)],
         &[KIND, glance("volumes", may_have_odd_labels)],
         &[KIND, glance("ports", |key| may_have_odd_names(key, is_port_name))],
@@ -73,26 +74,29 @@ fn search(subject: &Subject, pod: &PodTemplate) -> Vec<Refusal> {
     if subject.object.kind != "StatefulSet" || !subject.object.is_built_in() {
         return Vec::new();
     }
-    let mut refusals = odd_names(subject, pod.node, "spec.containers[].name", "container", is_label);
-    refusals.extend(odd_names(
-        subject,
-        pod.node,
-        "spec.initContainers[].name",
-        "container",
-        is_label,
-    ));
+    let mut containers = subject.texts(pod.node, "spec.containers[].name");
+    containers.extend(subject.texts(pod.node, "spec.initContainers[].name"));
+    let mut refusals = odd_names(subject, containers, "container", is_label);
     // The server puts a claim in place of every volume of its name.
     let claims = subject.texts(subject.object.node, "spec.volumeClaimTemplates[].metadata.name");
     let claims: HashSet<&str> = claims.into_iter().map(|(_, name)| name).collect();
     let is_replaced = |refusal: &Refusal| subject.text(refusal.node).is_some_and(|name| claims.contains(name));
-    let odd_volumes = odd_names(subject, pod.node, "spec.volumes[].name", "volume", is_label);
+    let odd_volumes = odd_names(
+        subject,
+        subject.texts(pod.node, "spec.volumes[].name"),
+        "volume",
+        is_label,
+    );
     refusals.extend(odd_volumes.into_iter().filter(|refusal| !is_replaced(refusal)));
     refusals.extend(missing_images(subject, pod));
     let volumes = volume_names(subject, pod);
     for container in pod.containers(subject.tree) {
-        refusals.extend(odd_names(subject, container, "ports[].name", "port", |name| {
-            name.is_empty() || is_port_name(name)
-        }));
+        refusals.extend(odd_names(
+            subject,
+            subject.texts(container, "ports[].name"),
+            "port",
+            |name| name.is_empty() || is_port_name(name),
+        ));
         for (node, name) in subject.texts(container, "volumeMounts[].name") {
             if volumes.as_ref().is_some_and(|volumes| !volumes.contains(name)) {
                 refusals.push(Refusal::new(
@@ -107,10 +111,10 @@ fn search(subject: &Subject, pod: &PodTemplate) -> Vec<Refusal> {
     refusals.into_iter().map(Refusal::sparing_existing).collect()
 }
 
-fn odd_names(subject: &Subject, from: Id, path: &str, noun: &str, is_valid: fn(&str) -> bool) -> Vec<Refusal> {
+fn odd_names(subject: &Subject, names: Vec<(Id, &str)>, noun: &str, is_valid: fn(&str) -> bool) -> Vec<Refusal> {
     let mut refusals = Vec::new();
     let mut firsts = HashMap::new();
-    for (node, name) in subject.texts(from, path) {
+    for (node, name) in names {
         let first = *firsts.entry(name).or_insert(node);
         if !is_valid(name) {
             refusals.push(Refusal::new(

@@ -11,6 +11,7 @@ use crate::rules::pod::PodTemplate;
 use crate::rules::scope::Scope;
 use crate::rules::select::select;
 use crate::rules::template::Template;
+use crate::rules::wholeness::Wholeness;
 use crate::syntax::stand_in::{Lookup, Sight};
 use crate::syntax::yaml::{Id, Tree};
 
@@ -126,16 +127,14 @@ impl<'s> Subject<'s> {
 /// A file for `kubectl patch` names a version and a kind too, but leaves out what every whole object has.
 fn looks_whole(tree: &Tree, object: &Object, scope: &Scope) -> bool {
     let has = |path: &str| tree.at(object.node, path).is_some();
-    let has_images = |pod: &PodTemplate| {
-        let containers = tree.items_at(pod.node, "spec.containers");
-        let has_image = |container: &Id| tree.get(*container, "image").is_some();
-        !containers.is_empty() && containers.iter().all(has_image)
-    };
+    let is_whole = |pod: &PodTemplate| Wholeness::of_pod(tree, object.node, pod.node) == Wholeness::Whole;
     match object.kind.as_str() {
         "Service" => has("spec.ports") || has("spec.externalName"),
         "HorizontalPodAutoscaler" => has("spec.maxReplicas"),
         "CronJob" if !has("spec.schedule") || !has("spec.jobTemplate") => false,
-        "Deployment" | "DaemonSet" | "ReplicaSet" | "StatefulSet" if !has("spec.template.metadata.labels") => false,
-        _ => PodTemplate::all_in(tree, object, scope).iter().all(has_images),
+        "Deployment" | "DaemonSet" | "ReplicaSet" | "StatefulSet" => {
+            Wholeness::of_workload(tree, object.node) == Wholeness::Whole
+        }
+        _ => PodTemplate::all_in(tree, object, scope).iter().all(is_whole),
     }
 }

@@ -67,7 +67,10 @@ fn move_behavior(rewrite: &mut Rewrite, spec: Option<Id>) -> Attempt {
             "v2 does not read `{BEHAVIOR}`; say the same in `spec.behavior`."
         ));
     };
-    rewrite.tree.set(spec, "behavior", &behavior, Place::End);
+    // An empty annotation said nothing, whereas an empty field gets defaults that scale in another way.
+    if behavior.as_object().is_some_and(|rules| !rules.is_empty()) {
+        rewrite.tree.set(spec, "behavior", &behavior, Place::End);
+    }
     rewrite.tree.take(annotations, BEHAVIOR);
     drop_if_empty(rewrite.tree, metadata, "annotations");
     Ok(())

@@ -172,6 +172,9 @@ fn mark_int_or_string(tree: &mut Tree, node: Id) -> bool {
 fn keep_unknown_fields(rewrite: &mut Rewrite, node: Id) -> Attempt {
     let tree = &*rewrite.tree;
     let describes_values = value_schema(tree, node).is_some();
+    // A null in a list is never pruned, and the items of a set may not be nullable.
+    let holder = tree.parent(tree.parent(node));
+    let is_list_item = tree.str_at(holder, "type") == Some("array");
     match tree.str_at(node, "type").unwrap_or_default() {
         "object" if tree.get(node, INT_OR_STRING).and_then(|flag| tree.bool(flag)) == Some(true) => blocked(format!(
             "Its schema has `{INT_OR_STRING}` on an object; delete one of the two."
@@ -181,7 +184,7 @@ fn keep_unknown_fields(rewrite: &mut Rewrite, node: Id) -> Attempt {
         // A node with no type took any value; giving it one would refuse objects that are stored today.
         "" if tree.get(node, INT_OR_STRING).is_none() => {
             // It took null too, which v1 prunes unless it is told.
-            if rewrite.lacks(node, PRESERVE)? {
+            if rewrite.lacks(node, PRESERVE)? || !is_list_item {
                 rewrite.default(node, &["nullable"], &json!(true), Place::Before("properties"))?;
             }
             rewrite.default(node, &[PRESERVE], &json!(true), Place::Before("properties"))
@@ -191,6 +194,14 @@ fn keep_unknown_fields(rewrite: &mut Rewrite, node: Id) -> Attempt {
             "Its schema has `type: {other}`, and v1 knows only array, boolean, integer, number, object and string."
         )),
     }
+}
+
+/// The schemas of the fields that key a list. They had to be structural already, and may not be nullable.
+fn list_keys(tree: &Tree, list: Id) -> Vec<Id> {
+    let names = tree.strings_at(list, "x-kubernetes-list-map-keys").into_iter();
+    names
+        .filter_map(|name| tree.get(tree.at(list, "items.properties")?, name))
+        .collect()
 }
 
 /// The schema of the values of a map.
@@ -240,6 +251,7 @@ impl SchemaWalk<'_, '_, '_> {
             self.node(values, depth)?;
         }
         if let Some(items) = self.rewrite.tree.get(node, "items") {
+            self.visited.extend(list_keys(self.rewrite.tree, node));
             self.node(items, depth)?;
         }
         Ok(())

@@ -1,9 +1,9 @@
 //! PodDisruptionBudget to policy/v1.
 
-use crate::rules::convert::attempt::Attempt;
+use crate::rules::convert::attempt::{Attempt, blocked};
 use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
-use crate::syntax::stand_in::Sight;
+use crate::syntax::stand_in::{self, Sight};
 use crate::syntax::yaml::Id;
 
 pub static REWRITE: KindRewrite = KindRewrite {
@@ -25,15 +25,24 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
         return Ok(());
     };
     let tree = &*rewrite.tree;
+    let is_foreign = |key: &&str| !matches!(*key, "matchLabels" | "matchExpressions") && !stand_in::is_dynamic(key);
+    let mut keys = tree.entries(selector).into_iter().map(|slot| tree.key(slot));
+    let foreign_key = keys.find(is_foreign).map(str::to_owned);
     let parts: Vec<Id> = tree
         .entries(selector)
         .into_iter()
+        .filter(|slot| !is_foreign(&tree.key(*slot)))
         .map(|slot| tree.value(slot))
         .collect();
     let selects_something =
         |part: &Id| !tree.slots(*part).is_empty() || (tree.str(*part).is_some() && !tree.is_dynamic(*part));
     if parts.iter().any(selects_something) || rewrite.is_partial(selector) {
         return Ok(());
+    }
+    if let Some(key) = foreign_key {
+        return blocked(format!(
+            "A selector has no field `{key}`, so this one matched no pod, and in v1 would match all; use `matchLabels`."
+        ));
     }
     let holes: Vec<usize> = parts
         .iter()

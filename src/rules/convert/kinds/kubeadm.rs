@@ -2,7 +2,6 @@
 
 use serde_json::json;
 
-use crate::catalog::Version;
 use crate::rules::convert::attempt::Attempt;
 use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
@@ -37,15 +36,6 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
     list_arguments(rewrite, "nodeRegistration", "kubeletExtraArgs")?;
     if rewrite.kind == "ClusterConfiguration" {
         drop_timeout(rewrite);
-        let named = rewrite.literal_at(rewrite.object, "kubernetesVersion");
-        // v1beta4 came with kubeadm 1.31, which installs nothing older than the release before it.
-        if named
-            .and_then(|named| named.parse().ok())
-            .is_some_and(|named: Version| named < Version::kubernetes(30))
-        {
-            rewrite
-                .add_remark("Raise `kubernetesVersion` too: no kubeadm that reads this version installs that release.");
-        }
         return Ok(());
     }
     rewrite.relocate(rewrite.object, &["discovery", "timeout"], &["timeouts", "discovery"])?;

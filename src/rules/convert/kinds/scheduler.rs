@@ -6,7 +6,10 @@ use crate::catalog::{parts_of, version_of};
 use crate::rules::convert::attempt::{Attempt, blocked};
 use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
+use crate::rules::emptied::drop_if_empty;
 use crate::rules::limits::Limit;
+use crate::rules::select::select;
+use crate::syntax::stand_in::Sight;
 use crate::syntax::yaml::{Id, Place, Tree};
 
 pub static REWRITE: KindRewrite = KindRewrite {
@@ -50,6 +53,11 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
     if rewrite.scope.is_mounted {
         rewrite.proposal.add(Limit::OwnImage.reason());
     }
+    let mut names = select(rewrite.tree, rewrite.object, "profiles[].plugins.*.*[].name");
+    names.extend(select(rewrite.tree, rewrite.object, "profiles[].pluginConfig[].name"));
+    if names.iter().any(|name| rewrite.tree.is_dynamic(*name)) {
+        rewrite.add_doubt("A plugin's name is only known once it is rendered, and some plugins have changed or gone.");
+    }
     match version_of(rewrite.api) {
         "v1beta1" => {
             let gone = ["NodeLabel", "ServiceAffinity", "NodePreferAvoidPods"];
@@ -57,6 +65,7 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
             for profile in rewrite.each("profiles[]")? {
                 merge_scorers(rewrite, profile)?;
                 keep_own_spreading(rewrite, profile)?;
+                drop_unused_arguments(rewrite.tree, profile, &gone);
             }
             Ok(())
         }
@@ -133,6 +142,20 @@ fn keep_own_spreading(rewrite: &mut Rewrite, profile: Id) -> Attempt {
     }
     let place = Place::Before("defaultConstraints");
     rewrite.default(config, &["args", "defaultingType"], &json!("List"), place)
+}
+
+/// v1beta1 took arguments for a plugin that does not run. v1beta2 refuses them if the plugin is gone.
+fn drop_unused_arguments(tree: &mut Tree, profile: Id, gone: &[&str]) {
+    let Some(list) = tree.get(profile, "pluginConfig") else {
+        return;
+    };
+    let is_gone = |name: &str| gone.contains(&name) || SCORERS.iter().any(|scorer| scorer.plugin == name);
+    for slot in tree.slots(list).to_vec() {
+        if tree.str_at(tree.value(slot), "name").is_some_and(is_gone) {
+            tree.remove_slot(list, slot);
+            drop_if_empty(tree, profile, "pluginConfig");
+        }
+    }
 }
 
 fn rename_to_fit(tree: &mut Tree, profile: Id, list: &str, plugin: &str) {

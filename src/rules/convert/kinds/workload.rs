@@ -10,8 +10,9 @@ use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::scope::Shape;
 use crate::rules::template::{Printed, Stability};
 use crate::rules::trigger::Term;
-use crate::syntax::stand_in::{self, Lookup, Sight};
-use crate::syntax::yaml::{Id, Place, Tree};
+use crate::rules::wholeness::Wholeness;
+use crate::syntax::stand_in::{self, Sight};
+use crate::syntax::yaml::{Id, Place};
 
 pub static REWRITE: KindRewrite = KindRewrite {
     convert,
@@ -33,9 +34,10 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
     };
     rewrite.tree.take(spec, "rollbackTo");
     rewrite.tree.take(spec, "templateGeneration");
+    let wholeness = Wholeness::of_workload(rewrite.tree, rewrite.object);
     if rewrite.is_finishing {
-        // A file for `kubectl patch` has no selector either, but it rarely has whole containers and labels.
-        if looks_complete(rewrite.tree, spec) {
+        // A file for `kubectl patch` has no selector either.
+        if wholeness == Wholeness::Whole && !rewrite.tree.is_open(spec) {
             add_selector(rewrite, spec)?;
         }
         return Ok(());
@@ -47,28 +49,10 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
     write_old_defaults(rewrite, spec)?;
     // A custom resource may borrow this rewrite, and has rules of its own.
     let is_built_in = !group_of(rewrite.api).contains('.');
-    if rewrite.tree.mark() != before && is_built_in && lacks_containers(rewrite, spec) {
+    if rewrite.tree.mark() != before && is_built_in && wholeness == Wholeness::Part {
         rewrite.doubt_as_patch();
     }
     Ok(())
-}
-
-/// No server takes such a workload by itself, so it is one for `kubectl patch` or the like.
-fn lacks_containers(rewrite: &Rewrite, spec: Id) -> bool {
-    let tree = &*rewrite.tree;
-    let lacks_image = |container: Id| tree.lookup(container, "image") == Lookup::Absent;
-    let has_no_pod = tree
-        .get(spec, "template")
-        .is_some_and(|pod| tree.lookup(pod, "spec") == Lookup::Absent);
-    // OpenShift fills in the images that this annotation names.
-    let annotations = tree.at(rewrite.object, "metadata.annotations");
-    let has_triggers = annotations.is_some_and(|map| tree.get(map, "image.openshift.io/triggers").is_some());
-    has_no_pod
-        || (!has_triggers
-            && tree
-                .items_at(spec, "template.spec.containers")
-                .into_iter()
-                .any(lacks_image))
 }
 
 fn write_old_defaults(rewrite: &mut Rewrite, spec: Id) -> Attempt {
@@ -84,14 +68,6 @@ fn write_old_defaults(rewrite: &mut Rewrite, spec: Id) -> Attempt {
         }
         _ => Ok(()),
     }
-}
-
-fn looks_complete(tree: &Tree, spec: Id) -> bool {
-    let containers = tree.items_at(spec, "template.spec.containers");
-    let has_images = containers
-        .iter()
-        .all(|container| tree.get(*container, "image").is_some());
-    !containers.is_empty() && has_images && tree.at(spec, "template.metadata.labels").is_some() && !tree.is_open(spec)
 }
 
 /// The pod's labels that can go into a selector.
