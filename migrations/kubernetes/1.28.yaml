@@ -16,6 +16,12 @@ removed:
     source: https://github.com/kubernetes/kube-scheduler/blob/release-1.27/config/v1beta2/types.go
     rewrite:
       # No scheduler that reads v1beta3 has the plain-HTTP listener that these two placed.
+      - review: healthzBindAddress
+        except: ["", "*:0"]
+        why: Nothing listens there after the move, so point probes at the secure port first.
+      - review: metricsBindAddress
+        except: ["", "*:0"]
+        why: Nothing listens there after the move, so point scrapers at the secure port first.
       - remove: healthzBindAddress
       - remove: metricsBindAddress
       - replace: profiles[].pluginConfig[].args.apiVersion

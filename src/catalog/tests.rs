@@ -62,6 +62,11 @@ fn mistakes_name_their_line() {
             4,
             "must end in a key",
         ),
+        (
+            format!("{entry}constraints:\n  - {{group: acme.io, kinds: [Widget], at: [spec], matches: (, why: No.}}\n"),
+            7,
+            "not a regular expression",
+        ),
         (moved.clone(), 9, "needs `to`"),
         (format!("{moved}        to: spec.c\n"), 9, "up to their last wildcard"),
     ] {

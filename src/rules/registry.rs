@@ -55,6 +55,7 @@ pub static REGISTRY: &[Registered] = &[
     Rule(&flag::list_entry::ADMISSION_PLUGIN),
     Rule(&flag::list_entry::CONTROLLER),
     Rule(&flag::cloud_provider::RULE),
+    Rule(&flag::leader_lock::RULE),
     Rule(&flag::kubectl_run_filename::RULE),
     Rule(&gate::not_yet_known::RULE),
     Rule(&gate::settled::REMOVED),

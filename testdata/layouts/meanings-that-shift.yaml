@@ -50,3 +50,37 @@ spec:
           type: array
           items:
             x-kubernetes-preserve-unknown-fields: true
+---
+apiVersion: kubescheduler.config.k8s.io/v1beta1
+kind: KubeSchedulerConfiguration
+metricsBindAddress: 127.0.0.1:9251
+---
+apiVersion: networking.k8s.io/v1beta1
+kind: IngressClass
+metadata: {name: edge}
+spec:
+  controller: example.com/edge
+  parameters: {kind: ConfigMap, name: edge, scope: Namespace}
+---
+apiVersion: autoscaling/v2beta2
+kind: HorizontalPodAutoscaler
+metadata: {name: odd-version}
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
+  maxReplicas: 3
+  metrics:
+    - type: Object
+      object:
+        describedObject: {apiVersion: example.com/shop/v1, kind: Queue, name: orders}
+        metric: {name: length}
+        target: {type: Value, value: 5}
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: unconfined-anyway
+  annotations:
+    seccomp.security.alpha.kubernetes.io/pod: unconfined
+spec:
+  containers:
+    - {name: web, image: example.com/web:1}

@@ -9,7 +9,6 @@ use crate::catalog::Version;
 use crate::diagnostic::{Finding, Proposal, Site};
 use crate::rules::context::Context;
 use crate::rules::emptied::drop_if_emptied_since;
-use crate::rules::objects::Object;
 use crate::rules::pod::PodTemplate;
 use crate::rules::rule::{Check, Rule, Triggers};
 use crate::rules::trigger::Term;
@@ -110,7 +109,7 @@ fn check(cx: &mut Context, tree: &mut Tree, pod: &PodTemplate, module: Module) {
             continue;
         };
         if annotation.module == module {
-            let finding = annotation.finding(cx, tree, pod.object);
+            let finding = annotation.finding(cx, tree, pod);
             let proposal = if has_too_many {
                 Proposal::safe()
                     .manual_because(format!("A pod of more than {MAX_ANNOTATIONS} annotations gets no fix."))
@@ -155,12 +154,25 @@ impl ProfileAnnotation {
             .is_some_and(|context| tree.get(context, self.module.field()).is_some())
     }
 
-    fn finding(&self, cx: &Context, tree: &Tree, object: &Object) -> Finding {
+    /// Whether it asks for what the pod gets without it.
+    fn asks_for_default(&self, tree: &Tree, pod: &PodTemplate) -> bool {
+        let of_pod = tree.get(tree.parent(self.slot), "seccomp.security.alpha.kubernetes.io/pod");
+        let is_unconfined = |value: Id| tree.str(value) == Some("unconfined");
+        is_unconfined(tree.value(self.slot))
+            && of_pod.is_none_or(is_unconfined)
+            && tree.at(pod.node, "spec.securityContext.seccompProfile").is_none()
+    }
+
+    fn finding(&self, cx: &Context, tree: &Tree, pod: &PodTemplate) -> Finding {
         let rule = self.module.rule();
         let site = Site::of(tree, tree.key_node(self.slot));
-        let label = object.label();
+        let label = pod.object.label();
         let field = format!("`securityContext.{}`", self.module.field());
-        if self.module == Module::Seccomp && cx.reaches(27) && !self.has_field(tree) {
+        if self.module == Module::Seccomp
+            && cx.reaches(27)
+            && !self.has_field(tree)
+            && !self.asks_for_default(tree, pod)
+        {
             let headline =
                 format!("{label} sets its seccomp profile by annotation, which is ignored from 1.27; use {field}.");
             return Finding::error(rule.id, site, headline).since(Version::kubernetes(27));

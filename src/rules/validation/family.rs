@@ -7,10 +7,10 @@ use super::refusal::Refusal;
 use super::subject::Subject;
 use super::tightening::{Search, Tightening};
 use super::{
-    claim_template, deletion_cost, host_sysctl, hugepages, ip_block, label_keys, list_map_keys, max_surge,
-    metric_target, pod_security_labels, probe_grace, profile_conflict, resize_policy, resource_claims, scale_target,
-    selectors, service_type, statefulset_name, statefulset_pod, statefulset_service_name, time_zone, token_path,
-    topology_annotations, topology_spread, user_namespace,
+    claim_template, class_parameters, deletion_cost, host_sysctl, hugepages, ip_block, label_keys, list_map_keys,
+    max_surge, metric_target, pod_security_labels, probe_grace, profile_conflict, resize_policy, resource_claims,
+    scale_target, selectors, service_type, statefulset_name, statefulset_pod, statefulset_service_name, time_zone,
+    token_path, topology_annotations, topology_spread, user_namespace,
 };
 use crate::catalog::{Catalog, OLDEST, Version};
 use crate::diagnostic::{Applicability, Finding, Proposal, Reason, RuleId, Site};
@@ -25,6 +25,7 @@ use crate::syntax::yaml::Tree;
 
 static RULES: &[&Tightening] = &[
     &claim_template::RULE,
+    &class_parameters::RULE,
     &deletion_cost::RULE,
     &host_sysctl::RULE,
     &hugepages::RULE,

@@ -4,6 +4,7 @@
 //! example to real servers.
 
 mod claim_template;
+mod class_parameters;
 mod deletion_cost;
 pub mod family;
 mod host_sysctl;
@@ -26,6 +27,7 @@ mod statefulset_glances;
 mod statefulset_name;
 mod statefulset_pod;
 mod statefulset_service_name;
+mod statefulset_values;
 mod subject;
 mod tightening;
 mod time_zone;

@@ -47,13 +47,23 @@ pub static RULE: Tightening = Tightening {
             glance("apiVersion", |key| key.may_be(lacks_group)),
         ],
     ],
-    searches: &[Search::Object(&["HorizontalPodAutoscaler"], |subject| {
-        Vec::from_iter(check(subject))
-    })],
+    searches: &[
+        Search::Object(&["HorizontalPodAutoscaler"], |subject| Vec::from_iter(check(subject))),
+        Search::Object(&["HorizontalPodAutoscaler"], search_described_objects),
+    ],
 };
 
 fn lacks_group(api: &str) -> bool {
     api.starts_with('/') || api.matches('/').count() != 1
+}
+
+/// These may be of the core group.
+fn search_described_objects(subject: &Subject) -> Vec<Refusal> {
+    let versions = subject.texts(subject.object.node, "spec.metrics[].object.describedObject.apiVersion");
+    let malformed = versions.into_iter().filter(|(_, api)| api.matches('/').count() > 1);
+    malformed
+        .map(|(node, api)| Refusal::new(node, format!("has `{api}` for a metric's `apiVersion`")))
+        .collect()
 }
 
 fn check(subject: &Subject) -> Option<Refusal> {

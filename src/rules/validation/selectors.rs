@@ -41,7 +41,9 @@ pub static LABELS: Tightening = Tightening {
             ],
             search_object,
         ),
+        Search::Object(&["StatefulSet"], search_claim_templates),
         Search::Pod(search_pod_affinity),
+        Search::Pod(search_ephemeral_volumes),
     ],
 };
 
@@ -118,6 +120,23 @@ fn search_object(subject: &Subject) -> Vec<Refusal> {
         .iter()
         .flat_map(|path| odd_values(subject, subject.object.node, path))
         .collect()
+}
+
+fn search_claim_templates(subject: &Subject) -> Vec<Refusal> {
+    let refusals = odd_values(
+        subject,
+        subject.object.node,
+        "spec.volumeClaimTemplates[].spec.selector",
+    );
+    refusals.into_iter().map(|refusal| refusal.since(34)).collect()
+}
+
+fn search_ephemeral_volumes(subject: &Subject, pod: &PodTemplate) -> Vec<Refusal> {
+    odd_values(
+        subject,
+        pod.node,
+        "spec.volumes[].ephemeral.volumeClaimTemplate.spec.selector",
+    )
 }
 
 fn search_pod_affinity(subject: &Subject, pod: &PodTemplate) -> Vec<Refusal> {

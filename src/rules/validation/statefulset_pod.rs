@@ -7,6 +7,9 @@ use super::statefulset_glances::{
     RESOURCES, may_exceed_limit, may_have_odd_labels, may_have_odd_names, may_have_value_too, may_lack_image,
     may_mount_nothing, may_share_container_name,
 };
+use super::statefulset_values::{
+    is_odd_account, is_odd_protocol, is_odd_pull_policy, is_several, may_be_quoted_number, odd_values,
+};
 use super::subject::Subject;
 use super::tightening::{Search, Tightening, glance};
 use crate::catalog::Version;
@@ -44,7 +47,8 @@ pub static RULE: Tightening = Tightening {
     details: &[
         "Older servers only refused its pods. The server now checks all that it checks in a pod. This rule finds \
          invalid or repeated names of containers, volumes and ports, a container with no image, a mount with no volume, \
-         a request above its limit, and a variable with both `value` and `valueFrom`.",
+         a request above its limit, a variable with both `value` and `valueFrom`, a probe's port number in quotes, and an \
+         invalid `imagePullPolicy`, `protocol`, `serviceAccountName` or `successThreshold`.",
     ],
     example: EXAMPLE,
     source: "https://github.com/kubernetes/kubernetes/pull/131790",
@@ -58,6 +62,11 @@ pub static RULE: Tightening = Tightening {
         &[KIND, glance("volumes", may_have_odd_labels)],
         &[KIND, glance("ports", |key| may_have_odd_names(key, is_port_name))],
         &[KIND, glance("resources", may_exceed_limit)],
+        &[KIND, glance("imagePullPolicy", |key| key.may_be(is_odd_pull_policy))],
+        &[KIND, glance("protocol", |key| key.may_be(is_odd_protocol))],
+        &[KIND, glance("serviceAccountName", |key| key.may_be(is_odd_account))],
+        &[KIND, glance("successThreshold", |key| key.may_be(is_several))],
+        &[KIND, glance("port", may_be_quoted_number)],
         &[
             KIND,
             Term::Beside {
@@ -89,6 +98,7 @@ fn search(subject: &Subject, pod: &PodTemplate) -> Vec<Refusal> {
     );
     refusals.extend(odd_volumes.into_iter().filter(|refusal| !is_replaced(refusal)));
     refusals.extend(missing_images(subject, pod));
+    refusals.extend(odd_values(subject, pod));
     let volumes = volume_names(subject, pod);
     for container in pod.containers(subject.tree) {
         refusals.extend(odd_names(
