@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::ingress_checks;
+use crate::catalog::parts_of;
 use crate::diagnostic::{Condition, Guard, Operation};
 use crate::rules::convert::attempt::Attempt;
 use crate::rules::convert::kind_rewrite::KindRewrite;
@@ -44,7 +45,7 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
     for default in rewrite.each("spec.defaultBackend")? {
         convert_backend(rewrite, default)?;
     }
-    for path in rewrite.each("spec.rules[].http.paths[]")? {
+    for path in paths(rewrite)? {
         // What has neither is no path of any version, so it is no sign of an older one.
         if rewrite.is_finishing
             && ["path", "backend"]
@@ -66,6 +67,20 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
         }
     }
     ingress_checks::check(rewrite)
+}
+
+fn paths(rewrite: &mut Rewrite) -> Attempt<Vec<Id>> {
+    let mut paths = Vec::new();
+    for rule in rewrite.each("spec.rules[]")? {
+        let http = match ingress_checks::under_printed_key(rewrite, rule) {
+            Some(http) => Some(http),
+            None => rewrite.field(rule, "http")?,
+        };
+        if let Some(http) = http {
+            paths.extend(rewrite.descend(http, parts_of("paths[]"))?);
+        }
+    }
+    Ok(paths)
 }
 
 fn convert_backend(rewrite: &mut Rewrite, backend: Id) -> Attempt {

@@ -4,7 +4,7 @@ use crate::rules::convert::attempt::{Attempt, blocked};
 use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::names::{is_port_name, is_service_name, is_subdomain};
 use crate::rules::scope::Shape;
-use crate::syntax::stand_in::{Lookup, Sight};
+use crate::syntax::stand_in::{self, Lookup, Sight};
 use crate::syntax::yaml::Id;
 
 /// Looks at an Ingress that has the fields of v1 already. What is out of sight passes.
@@ -22,7 +22,8 @@ pub fn check(rewrite: &Rewrite) -> Attempt {
     }
     for rule in tree.items_at(rewrite.object, "spec.rules") {
         if let Some(host) = tree.str_at(rule, "host").filter(|host| host.contains('*'))
-            && let Some(fault) = tree.get(rule, "http").and_then(|http| fault_in_paths(rewrite, http))
+            && let Some(http) = tree.get(rule, "http").or_else(|| under_printed_key(rewrite, rule))
+            && let Some(fault) = fault_in_paths(rewrite, http)
         {
             return blocked(format!(
                 "Its rule for `{host}` has {fault}; only v1 checks the rules of a wildcard host."
@@ -30,6 +31,21 @@ pub fn check(rewrite: &Rewrite) -> Attempt {
         }
     }
     Ok(())
+}
+
+/// The map with `paths` that a rule has beside its `host`, if a template prints its key. That key is `http`, or else
+/// one that no version reads, so the map can move as that of `http`.
+pub fn under_printed_key(rewrite: &Rewrite, rule: Id) -> Option<Id> {
+    let tree = &*rewrite.tree;
+    if rewrite.template.is_none() || tree.is_open(rule) {
+        return None;
+    }
+    let mut others = tree.entries(rule).into_iter().filter(|slot| tree.key(*slot) != "host");
+    let (slot, None) = (others.next()?, others.next()) else {
+        return None;
+    };
+    let http = tree.value(slot);
+    (stand_in::is_dynamic(tree.key(slot)) && tree.get(http, "paths").is_some()).then_some(http)
 }
 
 /// Those that are written out, and those that a chart's values give.
