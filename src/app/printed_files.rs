@@ -1,17 +1,17 @@
-//! The files that a chart's template prints as manifests with `.Files.Get`, whatever their names.
+//! The files that a chart's template prints as manifests with `.Files.Get` or `.Files.Glob`, whatever their names.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use ignore::WalkBuilder;
+use ignore::overrides::OverrideBuilder;
 use memchr::memmem::Finder;
 
 use crate::io::names;
 use crate::io::paths::resolved;
-use crate::units::chart::CHART_FILE;
+use crate::units::chart::{self, CHART_FILE, PrintedFiles};
 
-const CALL: &str = ".Files.Get \"";
-
-static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(CALL));
+static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(".Files.G"));
 
 /// Those that no walk takes.
 pub fn printed_files(template: &Path, text: &str) -> Vec<PathBuf> {
@@ -28,13 +28,14 @@ pub fn printed_files(template: &Path, text: &str) -> Vec<PathBuf> {
     let Ok(real_chart) = resolved(chart) else {
         return Vec::new();
     };
-    // What is indented is part of an object, such as a file in a ConfigMap.
-    let at_margin = text
-        .lines()
-        .filter(|line| line.starts_with("{{") && !line.contains("indent"));
-    let named = at_margin.filter_map(|line| Some(Path::new(line.split_once(CALL)?.1.split_once('"')?.0)));
+    let named = chart::printed_files(text)
+        .into_iter()
+        .flat_map(|printed| match printed {
+            PrintedFiles::Named(name) => vec![name.into()],
+            PrintedFiles::Matching(pattern) => matching(&real_chart, &pattern).unwrap_or_default(),
+        });
     // A link or `..` may lead out of the chart.
-    let is_own = |name: &&Path| {
+    let is_own = |name: &PathBuf| {
         name.is_relative()
             && resolved(&chart.join(name)).is_ok_and(|real| real.is_file() && real == real_chart.join(name))
     };
@@ -43,4 +44,17 @@ pub fn printed_files(template: &Path, text: &str) -> Vec<PathBuf> {
         .filter(is_own)
         .map(|name| chart.join(name))
         .collect()
+}
+
+/// The paths below a chart that a pattern of Helm's matches. `None` if it is no pattern.
+fn matching(chart: &Path, pattern: &str) -> Option<Vec<PathBuf>> {
+    // To Helm, `**.txt` crosses folders too.
+    let pattern = format!("/{}", pattern.replace("**.", "**/*."));
+    let only = OverrideBuilder::new(chart).add(&pattern).ok()?.build().ok()?;
+    let mut walk = WalkBuilder::new(chart);
+    walk.standard_filters(false)
+        .overrides(only)
+        .sort_by_file_path(Path::cmp);
+    let inner = |entry: ignore::DirEntry| Some(entry.path().strip_prefix(chart).ok()?.to_owned());
+    Some(walk.build().flatten().filter_map(inner).collect())
 }

@@ -1,6 +1,7 @@
 //! The expression inside an action.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 
 use super::lex::string_end;
 use crate::syntax::text::Span;
@@ -28,12 +29,26 @@ impl Expr<'_> {
     /// The name of the template that it includes, if that is written out.
     pub fn included_name(&self) -> Option<&str> {
         match self {
-            Self::Call("include" | "template", arguments) => match arguments.first()? {
-                Self::String { text, .. } => Some(text),
-                _ => None,
-            },
+            Self::Call("include" | "template", arguments) => arguments.first()?.as_string(),
             _ => None,
         }
+    }
+
+    /// Its text, if it is a string that is written out.
+    pub fn as_string(&self) -> Option<&str> {
+        match self {
+            Self::String { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Calls `visit` for it, and for each expression inside it.
+    pub fn each_part(&self, visit: &mut impl FnMut(&Self)) {
+        let visit = RefCell::new(visit);
+        self.has_part(&|part| {
+            visit.borrow_mut()(part);
+            false
+        });
     }
 
     /// Its source, if it is `.` or a variable, with or without fields.

@@ -1,7 +1,7 @@
 //! What one attempt at a chart works with while it changes the values.
 
 use super::read_index::ReadIndex;
-use super::tree::ChartTree;
+use super::tree::{ChartId, ChartTree};
 use crate::diagnostic::{Applicability, FileId, Finding, Position, Proposal, Reason, Site};
 use crate::syntax::yaml::Tree;
 use crate::units::document::OpenDocuments;
@@ -24,6 +24,32 @@ impl ChartAttempt<'_, '_> {
     /// Takes the fix from these proposals.
     pub fn refuse(&mut self, owners: &Owners, why: String) {
         self.draft.faults.push(Fault::of_all(owners, Reason::manual(why)));
+    }
+
+    /// Takes the fix from proposals that change a value which something out of sight has too.
+    pub fn refuse_if_shared_unseen(&mut self, chart: ChartId, path: &[String], owners: &Owners) {
+        let value = shown(path);
+        if let Some(reader) = self.tree.unseen_sharer(chart, path) {
+            let why = format!("The dependency `{reader}` has the value `{value}` too, and is not here to be read.");
+            self.refuse(owners, why);
+        } else if self
+            .tree
+            .chart(chart)
+            .values
+            .places(path)
+            .iter()
+            .any(|place| place.is_in_later_document(self.store))
+        {
+            self.refuse(
+                owners,
+                format!("A values file sets `{value}` after a `---`, which only some releases of Helm read."),
+            );
+        } else if self.tree.chart(chart).values.is_partial {
+            self.refuse(
+                owners,
+                format!("Too many files can set the value `{value}` to change them all."),
+            );
+        }
     }
 
     /// Makes the fix of these proposals unsafe.

@@ -2,6 +2,7 @@
 
 mod attempt;
 mod folders;
+mod included_files;
 mod layers;
 mod metadata;
 mod mounts;
@@ -10,6 +11,7 @@ mod readers;
 mod remarks;
 mod role;
 mod schema;
+mod schema_keywords;
 mod tree;
 mod unit;
 mod validated;
@@ -19,3 +21,5 @@ mod versions;
 pub use folders::ChartFolders;
 pub use metadata::{CHART_FILE, Metadata, is_metadata};
 pub use unit::ChartFiles;
+
+pub use super::template::{PrintedFiles, printed_files};

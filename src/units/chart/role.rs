@@ -16,7 +16,7 @@ pub enum Role {
     Defaults,
     /// A file whose name or folder says that it holds values.
     OtherValues,
-    /// Any other YAML that is no manifest. It counts as values where it has those that a template prints.
+    /// Any other YAML or JSON that is no manifest. It counts as values where it has those that a template prints.
     PossibleValues,
     Schema,
     /// `Chart.yaml`.
@@ -65,18 +65,18 @@ fn is_yaml(source: &Source) -> bool {
     source.name().ends_with(".yaml") || source.name().ends_with(".yml")
 }
 
-/// False for a file that is not loaded.
 fn is_manifest(source: &Source) -> bool {
+    has_keys(source, &["apiVersion", "kind"])
+}
+
+/// False for a file that is not loaded.
+fn has_keys(source: &Source, keys: &[&str]) -> bool {
     let document = source
         .content
         .as_ref()
         .and_then(|content| content.text.first_document());
     let tree = document.and_then(|document| document.tree());
-    tree.is_some_and(|tree| {
-        ["apiVersion", "kind"]
-            .iter()
-            .all(|key| tree.get(tree.root(), key).is_some())
-    })
+    tree.is_some_and(|tree| keys.iter().all(|key| tree.get(tree.root(), key).is_some()))
 }
 
 /// Whether a path that starts at a chart's folder says that the file holds values, or their schema.
@@ -88,7 +88,13 @@ pub fn is_named_as_values(path: &Path) -> bool {
 pub fn may_hold_values(path: &Path, source: &Source) -> bool {
     let is_for_others =
         path.starts_with("crds") || path.starts_with("files") || path.to_string_lossy().starts_with('.');
-    is_yaml(source) && !is_for_others && !is_manifest(source)
+    let is_at_top = path.components().count() == 1;
+    // A chart may take its `apiVersion` and `kind` from the values.
+    let is_object = || is_manifest(source) && (!is_at_top || has_keys(source, &["metadata"]));
+    // Further down, JSON is a dashboard or the like.
+    let is_near = is_at_top || path.starts_with("ci") || is_named_as_values(path);
+    let is_json = source.name().ends_with(".json") && !source.name().ends_with(".schema.json");
+    (is_yaml(source) || is_json && is_near) && !is_for_others && !is_object()
 }
 
 pub fn is_undeployed(path: &Path, source: &Source) -> bool {

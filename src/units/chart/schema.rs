@@ -1,9 +1,10 @@
 //! Keeps `values.schema.json` in step with values that were migrated.
 
 use regex::Regex;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::attempt::shown;
+use super::schema_keywords::{admits, allows_new_shape, can_be_passed};
 use crate::diagnostic::Proposal;
 use crate::rules::convert::Fragment;
 use crate::syntax::yaml::{Id, Place, Tree};
@@ -58,6 +59,9 @@ fn schemas_in(tree: &Tree, schema: Id, keyword: &str) -> Vec<Id> {
 fn schemas_below(tree: &Tree, schemas: &[Id], key: &str) -> Option<Vec<Id>> {
     let mut below = Vec::new();
     for &schema in schemas {
+        if !can_be_passed(tree, schema) {
+            return None;
+        }
         let named = tree
             .get(schema, "properties")
             .and_then(|properties| tree.get(properties, key));
@@ -127,15 +131,14 @@ pub fn replace_value(tree: &mut Tree, path: &[String], old: &str, new: &str) -> 
             }
         }
     }
-    let may_refuse = |schema: Id| {
-        let allowed = tree.strings_at(schema, "enum");
-        allowed.contains(&old) && !allowed.contains(&new)
-            || tree.str_at(schema, "const") == Some(old)
-            || tree
-                .str_at(schema, "pattern")
-                .is_some_and(|pattern| !Regex::new(pattern).is_ok_and(|own| own.is_match(new)))
-    };
+    let may_refuse =
+        |schema: Id| admits(tree, schema, old) && !admits(tree, schema, new) || has_unread_pattern(tree, schema);
     (!schemas_at(tree, path)?.into_iter().any(may_refuse)).then_some(())
+}
+
+fn has_unread_pattern(tree: &Tree, schema: Id) -> bool {
+    tree.str_at(schema, "pattern")
+        .is_some_and(|pattern| Regex::new(pattern).is_err())
 }
 
 /// For the value at `path`, which is `fragment` of an object. `None` if the schema cannot follow.
@@ -146,7 +149,8 @@ pub fn migrate(tree: &mut Tree, path: &[String], fragment: Fragment) -> Option<(
     check(tree, &schemas_at(tree, path)?, fragment, &mut Vec::new())
 }
 
-/// `None` if any of the schemas of `fragment`, or of those below, names a field that moves or forbids a new one.
+/// `None` if any of the schemas of `fragment`, or of those below, names a field that moves, forbids a new one, or
+/// is not understood.
 fn check(tree: &Tree, schemas: &[Id], fragment: Fragment, above: &mut Vec<Id>) -> Option<()> {
     let schemas: Vec<Id> = schemas
         .iter()
@@ -156,20 +160,24 @@ fn check(tree: &Tree, schemas: &[Id], fragment: Fragment, above: &mut Vec<Id>) -
     if schemas.is_empty() || fragment.path.len() > MAX_DEPTH {
         return Some(());
     }
+    let own_key = fragment.path.last().map_or("", String::as_str);
     let mut keys: Vec<&str> = Vec::new();
     for &schema in &schemas {
-        if !forbidden_defaults(tree, schema, fragment)?.is_empty() {
+        if !allows_new_shape(tree, schema, own_key) || !forbidden_defaults(tree, schema, fragment)?.is_empty() {
             return None;
         }
         keys.extend(tree.strings_at(schema, "required"));
-        for map in ["properties", "dependencies", "dependentRequired"]
-            .iter()
-            .filter_map(|key| tree.get(schema, key))
-        {
-            keys.extend(tree.entries(map).into_iter().map(|slot| tree.key(slot)));
+        if let Some(properties) = tree.get(schema, "properties") {
+            keys.extend(tree.entries(properties).into_iter().map(|slot| tree.key(slot)));
         }
         if tree.get(schema, "items").is_some() {
             keys.push("");
+        }
+    }
+    for (key, default) in added_defaults(fragment).unwrap_or_default() {
+        let takes_it = |schema: Id| default.as_str().is_none_or(|text| admits(tree, schema, text));
+        if !schemas_below(tree, &schemas, &key)?.into_iter().all(takes_it) {
+            return None;
         }
     }
     keys.sort_unstable();
@@ -296,6 +304,16 @@ fn forbidden_defaults(tree: &Tree, schema: Id, fragment: Fragment) -> Option<Vec
     if allows_others != Some(false) {
         return Some(Vec::new());
     }
+    let is_listed = |key: &str| {
+        tree.get(schema, "properties")
+            .is_some_and(|listed| tree.get(listed, key).is_some())
+    };
+    let added = added_defaults(fragment)?.into_iter().map(|(key, _)| key);
+    Some(added.filter(|key| !is_listed(key)).collect())
+}
+
+/// The fields that the migration gives an empty map.
+fn added_defaults(fragment: Fragment) -> Option<Map<String, Value>> {
     let mut scratch = Tree::parse("").ok()?;
     let slot = scratch.build_entry("sample", &json!({}));
     let whole = Fragment {
@@ -303,15 +321,13 @@ fn forbidden_defaults(tree: &Tree, schema: Id, fragment: Fragment) -> Option<Vec
         ..fragment
     };
     whole.rewrite(&mut scratch, slot, &mut Proposal::safe()).ok()?;
-    let added = scratch
-        .entries(scratch.value(slot))
-        .into_iter()
-        .map(|added| scratch.key(added));
-    let is_listed = |key: &str| {
-        tree.get(schema, "properties")
-            .is_some_and(|listed| tree.get(listed, key).is_some())
-    };
-    Some(added.filter(|key| !is_listed(key)).map(str::to_owned).collect())
+    Some(
+        scratch
+            .data(scratch.value(slot))?
+            .as_object()
+            .cloned()
+            .unwrap_or_default(),
+    )
 }
 
 fn rename_required(tree: &mut Tree, schema: Id, old: &str, new: &str) {

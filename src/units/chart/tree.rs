@@ -46,6 +46,7 @@ pub struct Chart {
     /// Its own values files, the defaults among them.
     values_files: Vec<FileId>,
     schema: Option<FileId>,
+    metadata: Option<FileId>,
     /// Its own schema and those of the charts that share values with it, each of which Helm holds them against.
     pub schemas: ValuesStack,
     pub values: ValuesStack,
@@ -124,7 +125,11 @@ impl ChartTree {
             }
             Role::OtherValues | Role::PossibleValues => chart.values_files.push(file),
             Role::Schema => chart.schema = Some(file),
-            Role::Metadata | Role::Requirements => chart.read_metadata(source, file),
+            Role::Metadata => {
+                chart.metadata = Some(file);
+                chart.read_metadata(source, file);
+            }
+            Role::Requirements => chart.read_metadata(source, file),
             Role::Suite | Role::Undeployed | Role::Plain => {}
         }
     }
@@ -196,6 +201,7 @@ impl ChartTree {
         for ((chart, values), schemas) in self.charts.iter_mut().zip(values).zip(schemas) {
             chart.values = values;
             chart.values.chart_name = chart.parent.is_none().then(|| chart.name.clone());
+            chart.values.metadata = chart.metadata;
             chart.schemas = schemas;
         }
     }

@@ -4,7 +4,7 @@ use super::attempt::ChartAttempt;
 use super::read_index::ReadIndex;
 use super::role::Role;
 use super::tree::ChartTree;
-use super::{remarks, validated, values, versions};
+use super::{included_files, remarks, validated, values, versions};
 use crate::diagnostic::{Applicability, FileId, Objections, Reason, Severity};
 use crate::rules::{Prefilter, Scope, Shape};
 use crate::syntax::gotmpl;
@@ -221,6 +221,7 @@ impl Unit for ChartUnit<'_> {
         let (to_validate, to_migrate): (Vec<_>, Vec<_>) = value_uses.into_iter().partition(|own| own.is_only_validated);
         validated::check(&mut attempt, &to_validate);
         values::migrate(&mut attempt, &to_migrate);
+        included_files::hold_their_fixes(&mut attempt, sources);
         remarks::add(&mut attempt, sources);
         let ChartAttempt { open, mut draft, .. } = attempt;
         draft.absorb(own);

@@ -179,11 +179,7 @@ impl<'m> Migration<'m> {
         if self.route().is_some_and(|route| !route.keeps_fields()) || !changed.places.is_empty() {
             self.follow_in_schema(attempt, &changed.owners);
             self.check_layers(attempt, &changed);
-            if let Some(reader) = attempt.tree.unseen_sharer(self.task.chart, self.task.path) {
-                let path = shown(self.task.path);
-                let why = format!("The dependency `{reader}` has the value `{path}` too, and is not here to be read.");
-                attempt.refuse(&changed.owners, why);
-            }
+            attempt.refuse_if_shared_unseen(self.task.chart, self.task.path, &changed.owners);
             let mut objects: Vec<Position> = self.uses.iter().map(|value_use| value_use.object).collect();
             objects.dedup();
             for object in objects {
@@ -245,12 +241,6 @@ impl<'m> Migration<'m> {
             let why = self.defaults_refusal("a values file sets one of them to a template, which may print nothing");
             attempt.doubt(&self.owners(), why);
         }
-        if self.has_inner_null(attempt, defaults) {
-            attempt.doubt(
-                &self.owners(),
-                self.defaults_refusal("a values file sets one of them to null"),
-            );
-        }
     }
 
     /// Such a value wins over its default, and `tpl` may then make nothing of it.
@@ -263,18 +253,6 @@ impl<'m> Migration<'m> {
                 .iter()
                 .any(|text| text.contains("{{"))
         })
-    }
-
-    /// A null two levels down wins over its default when the two maps are merged.
-    fn has_inner_null(&self, attempt: &ChartAttempt, defaults: &Defaults) -> bool {
-        let mut inner_paths = Vec::new();
-        for (key, inner) in &defaults.entries {
-            for inner_key in inner.as_object().into_iter().flat_map(|inner| inner.keys()) {
-                inner_paths.push([self.task.path, &[key.clone(), inner_key.clone()]].concat());
-            }
-        }
-        let (stack, store) = (&attempt.tree.chart(self.task.chart).values, attempt.store);
-        inner_paths.iter().any(|path| stack.has_null_at(store, path))
     }
 
     /// The changes belong to the objects' own proposals, and so does whatever speaks against them.

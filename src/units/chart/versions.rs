@@ -64,7 +64,8 @@ fn replace(
     Replacement { path, old, new }: &Replacement,
     owners: &Owners,
 ) {
-    let chart = attempt.tree.chart_of(owned.file);
+    let id = attempt.tree.member(owned.file).chart;
+    let chart = attempt.tree.chart(id);
     let fetchers = attempt.templates.fetchers(owned.file, &owned.edit.span);
     // A subchart knows the value without the keys that lead to its own.
     let as_known = |action| {
@@ -91,7 +92,8 @@ fn replace(
             attempt.refuse(owners, readers::read_by_another(path));
         }
     }
-    for place in chart.schemas.places(path) {
+    attempt.refuse_if_shared_unseen(id, path, owners);
+    for place in attempt.tree.schema_places(id, path) {
         if let Some(document) = attempt.open.open_first(place.file)
             && document
                 .change(owners, |tree| schema::replace_value(tree, &place.keys, old, new))

@@ -16,9 +16,6 @@ use crate::syntax::stand_in::{Sight, placeholder_number};
 use crate::syntax::text::{self, Span};
 use crate::syntax::yaml::{Id, Style, Tree};
 
-/// A label lies two keys below its selector.
-const MAX_SELECTOR_DEPTH: usize = 2;
-
 pub struct Answers<'a, 's> {
     pub projector: Projector<'a, 's>,
     pub subject: &'a Subject,
@@ -32,26 +29,6 @@ pub struct Answers<'a, 's> {
 impl Answers<'_, '_> {
     fn segments(&self, span: &Span) -> Vec<&Segment> {
         self.rendered.segments_in(&text::shift(span, self.start)).collect()
-    }
-
-    /// Whether the files of the stack, alone or merged, can leave a value without a scalar.
-    fn may_be_empty(&self, path: &[String]) -> bool {
-        let (Some(values), store) = (self.projector.values, self.projector.library.store) else {
-            return true;
-        };
-        let Some(default) = values.default_at(store, path.iter().map(String::as_str)) else {
-            return true;
-        };
-        let leaves = leaves_of(default.tree, default.node, MAX_SELECTOR_DEPTH);
-        if values.is_partial || leaves.is_empty() || default.tree.slots(default.node).is_empty() {
-            return true;
-        }
-        let has_leaf = |tree: &Tree, node: Id| !leaves_of(tree, node, MAX_SELECTOR_DEPTH).is_empty();
-        if path.iter().any(String::is_empty) {
-            return !values.always_has(store, path, has_leaf);
-        }
-        let stays = |leaf: &Vec<String>| values.always_has(store, &[path, leaf].concat(), has_leaf);
-        !leaves.iter().any(stays)
     }
 
     /// `None` if the action was never evaluated.
@@ -70,24 +47,6 @@ impl Answers<'_, '_> {
         };
         self.subject.trace(self.projector).facts.get(&position).copied()
     }
-}
-
-/// The paths to what Helm replaces whole, scalars and lists, if it is not empty.
-fn leaves_of(tree: &Tree, node: Id, depth: usize) -> Vec<Vec<String>> {
-    if tree.is_empty(node) {
-        return Vec::new();
-    }
-    if depth == 0 || !tree.is_map(node) {
-        return vec![Vec::new()];
-    }
-    let mut leaves = Vec::new();
-    for slot in tree.entries(node) {
-        for mut leaf in leaves_of(tree, tree.value(slot), depth - 1) {
-            leaf.insert(0, tree.key(slot).to_owned());
-            leaves.push(leaf);
-        }
-    }
-    leaves
 }
 
 impl SourceMap for Answers<'_, '_> {
@@ -130,7 +89,11 @@ impl Template for Answers<'_, '_> {
             // A named template has variables of its own, and a copy would read the caller's.
             let is_own = segment.fetched_at.is_none() && destination.fetched_at.is_none();
             let has_its_variables = last_assignment.is_none_or(|assigned| is_own && assigned <= site);
-            segment.arm == destination.arm && segment.is_portable && destination.is_portable && has_its_variables
+            let own_site = segment.fetched_at.unwrap_or(segment.source.start);
+            let has_its_maps = segment.origin != Origin::Action
+                || !self.subject.trace(self.projector).has_change_between(site, own_site);
+            let is_portable = segment.is_portable && destination.is_portable;
+            segment.arm == destination.arm && is_portable && has_its_variables && has_its_maps
         })
     }
 
@@ -235,11 +198,7 @@ impl Template for Answers<'_, '_> {
         }
         // Other values may lead to any string of the template's own, as with `ternary`.
         let library = self.projector.library;
-        let defines = library.definers().iter().flat_map(|file| library.defines(*file));
-        for nodes in defines
-            .map(|define| &define.body[..])
-            .chain([library.body(self.subject.root).nodes])
-        {
+        for nodes in library.named_bodies().chain([library.body(self.subject.root).nodes]) {
             each_expr(nodes, &mut |expr| match expr {
                 Expr::String { text, .. } if !text.is_empty() => texts.push(text.to_string()),
                 _ => {}
@@ -250,7 +209,8 @@ impl Template for Answers<'_, '_> {
 
     fn may_stay_empty(&self, hole: usize) -> bool {
         match self.projector.actions.content(hole) {
-            Content::Values(path) => path.in_values().is_none_or(|path| self.may_be_empty(&path)),
+            // A user's null takes any default away.
+            Content::Values(_) => true,
             Content::Lines => false,
             Content::Unknown => self.subject.language == Language::Go,
         }

@@ -1,10 +1,10 @@
 //! The findings about a template's tests of the cluster.
 
-use hashbrown::HashSet;
-
-use super::subject::Subject;
+use super::objects::{self, Object};
+use super::projector::old_version_in;
 use super::suffix::Relapse;
-use super::writes::{WrittenObject, values_at_margin};
+use super::value::names_api_version;
+use super::writes::DroppedArm;
 use crate::diagnostic::{Position, Proposal, Site};
 use crate::rules::chart_guards;
 use crate::rules::convert::Route;
@@ -41,30 +41,26 @@ pub fn propose_for_relapse(relapse: &Relapse, reviewer: &Reviewer, draft: &mut D
     draft.diagnostics.push(diagnostic);
 }
 
-/// The kinds that some templates print on the target.
-pub fn kinds_printed(subjects: &[Subject]) -> HashSet<&str> {
-    let views = subjects
-        .iter()
-        .flat_map(|subject| &subject.views)
-        .map(|view| &view.rendered.text);
-    let surveys = subjects.iter().filter_map(|subject| subject.survey.as_ref());
-    surveys
-        .chain(views)
-        .flat_map(|text| values_at_margin(text, "kind"))
-        .collect()
-}
-
-/// `is_printed` says whether another arm or template stands in for a kind.
-pub fn tell_of_dropped(
-    object: &WrittenObject,
-    is_printed: impl Fn(&str) -> bool,
-    reviewer: &Reviewer,
-    draft: &mut Draft,
-) {
-    let route = Route::find(reviewer.target(), &object.api, &object.kind);
-    if let Some(route) = route.filter(|route| route.is_error() && route.has_successor() && !is_printed(&route.to_kind))
-    {
-        let finding = chart_guards::dropped_object(Site::text(object.site..object.site), &route);
-        draft.diagnostics.extend(reviewer.tell(finding, Proposal::none()));
+/// Tells of the object in an arm that the cluster rules out. `is_printed` says whether another arm or template stands
+/// in for a kind.
+pub fn tell_of_dropped(arm: &DroppedArm, is_printed: impl Fn(&str) -> bool, reviewer: &Reviewer, draft: &mut Draft) {
+    let catalog = reviewer.target().catalog;
+    let tested = arm.tested.iter().find_map(|text| old_version_in(catalog, text));
+    if tested.is_none() && old_version_in(catalog, &arm.outline).is_none() {
+        return;
+    }
+    for Object { of_type, .. } in objects::in_text(&arm.outline) {
+        // A version that an action prints is taken for the one that the test asks about.
+        let api = tested
+            .filter(|_| !names_api_version(&of_type.api))
+            .unwrap_or(&of_type.api);
+        if let Some(route) = Route::find(reviewer.target(), api, &of_type.kind)
+            && route.is_error()
+            && route.has_successor()
+            && !is_printed(&route.to_kind)
+        {
+            let finding = chart_guards::dropped_object(Site::text(arm.site..arm.site), &route);
+            return draft.diagnostics.extend(reviewer.tell(finding, Proposal::none()));
+        }
     }
 }

@@ -23,13 +23,7 @@ impl Defaults {
         } else {
             format!("({value} | default dict)")
         };
-        let defaults = dict(&self.entries)?;
-        // `merge` fills in what is null or empty, but takes 0 for empty too. Into an empty map, it leaves the nulls out.
-        let merged = if self.entries.values().all(Value::is_string) {
-            format!("(merge (dict) {map} {defaults})")
-        } else {
-            format!("(mergeOverwrite {defaults} (merge (dict) {map}))")
-        };
+        let merged = with_defaults(&map, &self.entries)?;
         let span = print.span.clone();
         let action = [
             &source[span.start..operand.start],
@@ -86,16 +80,35 @@ fn operand_of(source: &str, print: &Print) -> Option<Span> {
     None
 }
 
-/// `None` if a value is a list.
-fn dict(entries: &Map<String, Value>) -> Option<String> {
-    let mut call = "(dict".to_owned();
-    for (key, value) in entries {
-        let value = match value {
-            Value::Object(inner) => dict(inner)?,
+/// An operand that gives `map` with the defaults in place of what is absent or null. `None` if a default is a list.
+fn with_defaults(map: &str, defaults: &Map<String, Value>) -> Option<String> {
+    let mut dict = "dict".to_owned();
+    let mut inner_keys = Vec::new();
+    for (key, default) in defaults {
+        let quoted = Value::from(key.as_str()).to_string();
+        let operand = match default {
+            // A null in an inner map would win over its default if the outer maps were merged.
+            Value::Object(inner) => {
+                inner_keys.push(quoted.clone());
+                with_defaults(&format!("({}.{key} | default dict)", map.trim_end_matches('.')), inner)?
+            }
             Value::Array(_) | Value::Null => return None,
             scalar => scalar.to_string(),
         };
-        call.push_str(&format!(" {} {value}", Value::from(key.as_str())));
+        dict.push_str(&format!(" {quoted} {operand}"));
     }
-    Some(call + ")")
+    let rest = if inner_keys.is_empty() {
+        map.to_owned()
+    } else {
+        format!("(omit {map} {})", inner_keys.join(" "))
+    };
+    // `merge` fills in what is null or empty, but takes 0 for empty too. Into an empty map, it leaves the nulls out.
+    if defaults
+        .values()
+        .all(|default| default.is_string() || default.is_object())
+    {
+        Some(format!("(merge (dict) {rest} ({dict}))"))
+    } else {
+        Some(format!("(mergeOverwrite ({dict}) (merge (dict) {rest}))"))
+    }
 }

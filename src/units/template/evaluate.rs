@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::file_names;
 use super::frame::Binding;
 use super::functions;
 use super::record::Usage;
@@ -27,6 +28,8 @@ pub trait Surroundings {
     fn look_up(&mut self, path: &Path, usage: Usage) -> Value;
     /// Notes that something out of sight may read any of the values.
     fn expose_values(&mut self);
+    /// Notes that `set` or the like changes this map, which `expr` gave.
+    fn note_change(&mut self, expr: &Expr, map: &Data);
     /// The value of what is only hashed.
     fn hashed(&mut self, expr: &Expr) -> Value;
     /// What `tpl` makes of a text.
@@ -276,8 +279,12 @@ fn change_map(around: &mut impl Surroundings, name: &str, arguments: &[Expr]) ->
     {
         return merged;
     }
+    around.note_change(&arguments[0], &map.data);
     let mut depends = Dependence::VALUES;
     for other in others {
+        if let Some(text) = other.data.with_version() {
+            around.note_use_of_version(name, text, &Data::Unknown);
+        }
         depends = depends.and(use_whole(around, other));
     }
     match &map.data {
@@ -316,8 +323,11 @@ fn include(around: &mut impl Surroundings, name: &Expr, argument: Option<&Expr>)
     let printed = match name {
         Expr::String { text: name, .. } => around.include(name, dot.clone(), passes_dot),
         _ => {
+            let any_file = name
+                .has_part(&file_names::begins_one)
+                .then_some(file_names::BASE_PATH.into());
             let name = resolved(around, name, Usage::Used);
-            let known = name.data.known();
+            let known = name.data.known().or(any_file);
             let printed = known.and_then(|known| around.include(&known, dot.clone(), passes_dot));
             printed.map(|printed| printed.also(name.depends))
         }

@@ -2,8 +2,12 @@
 
 use hashbrown::{HashMap, HashSet};
 
+use super::file_names;
 use super::library::Library;
-use crate::syntax::gotmpl::{Expr, Node, each_expr};
+use super::stack::ValuesFile;
+use crate::diagnostic::FileId;
+use crate::syntax::gotmpl::{self, Expr, Node, each_expr};
+use crate::units::store::Store;
 
 /// Stands for a name that is computed, or is written in a text for `tpl`.
 const ANY: &str = "";
@@ -16,8 +20,8 @@ pub struct Includers<'s> {
 }
 
 impl<'s> Includers<'s> {
-    /// `is_in_values` says whether the values may hold a template's name.
-    pub fn of(library: &Library<'s>, edited: Vec<&'s str>, is_in_values: impl Fn(&str) -> bool) -> Self {
+    /// `values_files` hold the texts that `tpl` may be given.
+    pub fn of(library: &Library<'s>, edited: Vec<&'s str>, values_files: &HashSet<FileId>) -> Self {
         let mut includers = Self {
             names: HashSet::new(),
             follows_tpl: false,
@@ -26,11 +30,25 @@ impl<'s> Includers<'s> {
             return includers;
         }
         includers.spread(library, &edited);
-        if includers.names.iter().any(|name| *name != ANY && is_in_values(name)) {
+        if values_files
+            .iter()
+            .any(|file| includers.are_in_values(library.store, *file))
+        {
             includers.follows_tpl = true;
             includers.spread(library, &edited);
         }
         includers
+    }
+
+    /// Whether a string of a values file includes one of them, or may.
+    fn are_in_values(&self, store: &Store, file: FileId) -> bool {
+        if !store[file].as_str().contains("{{") {
+            return false;
+        }
+        let whole = ValuesFile { file, keys: Vec::new() };
+        // One action may open in one string and close in the next.
+        let includes_one = |text: &str| gotmpl::parse(text).map_or(true, |template| self.are_in(&template.body));
+        whole.strings_in(store).into_iter().any(includes_one)
     }
 
     fn spread(&mut self, library: &Library<'s>, edited: &[&'s str]) {
@@ -50,9 +68,8 @@ impl<'s> Includers<'s> {
     }
 
     fn included<'e>(&self, expr: &'e Expr) -> Option<&'e str> {
-        let names_a_file = |part: &Expr| matches!(part, Expr::Fields(_, fields) if fields.ends_with(".BasePath"));
         match expr {
-            Expr::Call("include" | "template", arguments) if !arguments.first()?.has_part(&names_a_file) => {
+            Expr::Call("include" | "template", arguments) if !arguments.first()?.has_part(&file_names::begins_one) => {
                 Some(expr.included_name().unwrap_or(ANY))
             }
             Expr::Call("tpl", _) if self.follows_tpl => Some(ANY),

@@ -5,10 +5,13 @@ use std::rc::Rc;
 
 use hashbrown::{HashMap, HashSet};
 
+use super::cluster_flags;
 use super::frame::Body;
+use super::value::names_api_version;
 use super::writes::{always_prints, prints_inline, prints_its_value, writes_object};
 use crate::diagnostic::FileId;
-use crate::syntax::gotmpl::Define;
+use crate::syntax::gotmpl::{Define, Expr, Node, each_expr};
+use crate::syntax::text::Span;
 use crate::units::draft::Root;
 use crate::units::store::Store;
 
@@ -41,6 +44,9 @@ pub struct Library<'s> {
     definers: Rc<[FileId]>,
     /// The definitions of each name, in that order.
     names: OnceCell<HashMap<&'s str, Vec<Named<'s>>>>,
+    /// The API versions that are written in calls of `set`, by their keys.
+    stored_versions: OnceCell<HashMap<String, Vec<String>>>,
+    flagged_parts: OnceCell<HashMap<FileId, Vec<Span>>>,
 }
 
 impl<'s> Library<'s> {
@@ -49,6 +55,8 @@ impl<'s> Library<'s> {
             store,
             definers,
             names: OnceCell::new(),
+            stored_versions: OnceCell::new(),
+            flagged_parts: OnceCell::new(),
         }
     }
 
@@ -75,6 +83,49 @@ impl<'s> Library<'s> {
 
     pub fn defines(&self, file: FileId) -> &'s [Define<'s>] {
         self.store[file].template().map_or(&[], |template| &template.defines)
+    }
+
+    /// The bodies of all named templates.
+    pub fn named_bodies(&self) -> impl Iterator<Item = &'s [Node<'s>]> {
+        let defines = self.definers.iter().flat_map(|file| self.defines(*file));
+        defines.map(|define| &define.body[..])
+    }
+
+    /// The parts of a file whose output depends on a flag that is stored after a test of the cluster.
+    pub fn flagged_parts(&self, file: FileId) -> &[Span] {
+        let by_file = self.flagged_parts.get_or_init(|| {
+            let parsed = |file: &FileId| Some((*file, self.store[*file].template().ok()?));
+            cluster_flags::flagged_parts(&self.definers.iter().filter_map(parsed).collect::<Vec<_>>())
+        });
+        by_file.get(&file).map_or(&[], Vec::as_slice)
+    }
+
+    /// The API versions that any template stores under a key with `set`.
+    pub fn versions_stored_at(&self, key: &str) -> &[String] {
+        let by_key = self.stored_versions.get_or_init(|| self.read_stored_versions());
+        by_key.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    fn read_stored_versions(&self) -> HashMap<String, Vec<String>> {
+        let mut stored: HashMap<String, Vec<String>> = HashMap::new();
+        let files = self
+            .definers
+            .iter()
+            .map(|&file| self.body(Root { file, define: None }).nodes);
+        for nodes in files.chain(self.named_bodies()) {
+            each_expr(nodes, &mut |expr| {
+                if let Expr::Call("set", arguments) = expr
+                    && let [_, Expr::String { text: key, .. }, value] = &arguments[..]
+                {
+                    value.each_part(&mut |part| {
+                        if let Some(version) = part.as_string().filter(|text| names_api_version(text)) {
+                            stored.entry_ref(&**key).or_default().push(version.to_owned());
+                        }
+                    });
+                }
+            });
+        }
+        stored
     }
 
     pub fn body(&self, root: Root) -> Body<'s> {

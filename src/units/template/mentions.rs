@@ -21,8 +21,8 @@ impl Mentions {
             });
         }
         let mut others: HashMap<String, isize> = HashMap::new();
-        for define in library.definers().iter().flat_map(|file| library.defines(*file)) {
-            each_expr(&define.body, &mut |expr| match (expr, expr.included_name()) {
+        for nodes in library.named_bodies() {
+            each_expr(nodes, &mut |expr| match (expr, expr.included_name()) {
                 (Expr::String { text, .. }, _) => *others.entry_ref(&**text).or_default() += 1,
                 (_, Some(name)) => *others.entry_ref(name).or_default() -= 1,
                 _ => {}

@@ -31,11 +31,8 @@ impl TextHolders {
                 holders.0.extend(read.path.iter().rfind(|key| !key.is_empty()).cloned());
             }
         }
-        let defines = library.definers().iter().flat_map(|file| library.defines(*file));
-        let mut bodies: Vec<&[Node]> = defines.map(|define| &define.body[..]).collect();
-        bodies.push(library.body(root).nodes);
         let mut bindings = Vec::new();
-        for nodes in bodies {
+        for nodes in library.named_bodies().chain([library.body(root).nodes]) {
             collect_variables(nodes, &mut bindings);
             each_expr(nodes, &mut |expr| collect_arguments(expr, &mut bindings));
         }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 
 use super::actions::Actions;
+use super::file_names::BASE_PATH;
 use super::library::{Library, Named};
 use super::outcomes::Outcomes;
 use super::record::Trace;
@@ -214,6 +215,12 @@ impl<'p, 's> Projector<'p, 's> {
             .map(str::to_owned)
     }
 
+    /// An old API version that some template may put at a path with `set`.
+    pub fn old_version_stored_at(&self, path: &Path) -> Option<&'p str> {
+        let stored = self.library.versions_stored_at(path.keys().last()?);
+        stored.iter().find_map(|text| self.old_version_in(text))
+    }
+
     pub fn look_up(&self, path: &Path) -> Value {
         let mut known = self.memory.looked_up.borrow_mut();
         known.entry(path.clone()).or_insert_with(|| self.find(path)).clone()
@@ -240,6 +247,10 @@ impl<'p, 's> Projector<'p, 's> {
                     data.depending(Dependence::VALUES)
                 }
             }
+            Some("Template") if path.keys().eq(["Template", "BasePath"]) => {
+                Data::text(BASE_PATH).depending(Dependence::VALUES)
+            }
+            Some("Chart") if path.keys().nth(1) == Some("Annotations") => self.annotation(path.keys().skip(2)),
             Some("Chart") if keys.eq(["Name"]) => match self.values.and_then(|values| values.chart_name.as_ref()) {
                 // Whoever depends on the chart can give it an alias.
                 Some(name) => Data::text(name).depending(Dependence::VALUES),
@@ -248,6 +259,17 @@ impl<'p, 's> Projector<'p, 's> {
             Some("Files") => Data::Unknown.depending(Dependence::FILES),
             Some(_) => Data::Unknown.into(),
         }
+    }
+
+    /// No fix edits `Chart.yaml` for a template, so the text has no place in a file.
+    fn annotation<'k>(&self, keys: impl Iterator<Item = &'k str>) -> Value {
+        let metadata = self.values.and_then(|values| values.metadata).map(Mount::whole);
+        let path = ["annotations"].into_iter().chain(keys);
+        let found = metadata.and_then(|metadata| metadata.value_at(self.library.store, path));
+        found
+            .and_then(|found| found.tree.str(found.node))
+            .map_or(Data::Unknown, Data::text)
+            .into()
     }
 
     fn capability(&self, keys: &[&str]) -> Value {

@@ -1,4 +1,4 @@
-//! Puts each view of a template to the rules, and writes what they propose back to its source.
+//! Puts each view of a template to the rules, and gathers what they propose.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -8,37 +8,26 @@ use hashbrown::HashSet;
 
 use super::actions::holes_in;
 use super::answers::Answers;
-use super::carried::Carried;
+use super::document_edits::DocumentEditor;
+use super::doubts::Doubts;
+use super::kinds;
 use super::projector::Projector;
-use super::record::Read;
+use super::record::{Read, Usage};
 use super::rendered::Segment;
-use super::subject::{Language, Subject, ViewText, Viewpoint};
-use super::write_back::{SourceEdit, WriteBack};
-use super::{cluster_flags, foreign, guards, kinds};
+use super::subject::{Subject, ViewText, Viewpoint};
+use super::unread::{self, Seen, Unread};
 use crate::diagnostic::{
-    Applicability, Diagnostic, DiagnosticId, FileId, FilledHole, Guard, Operation, Position, Proposal, Reason,
-    Severity, Site,
+    Applicability, Diagnostic, DiagnosticId, FileId, FilledHole, Operation, Position, Proposal, Reason, Site,
 };
 use crate::rules::convert::Route;
 use crate::rules::{Scope, values_override};
 use crate::syntax::stand_in;
-use crate::syntax::text::{self, Edit, Span};
-use crate::syntax::yaml::{ParseError, PlacedEdit, Tree};
-use crate::units::draft::{Draft, Fault, MeantView, OwnedEdit, Owners, UNWRITABLE, ViewDocument, accepted};
-use crate::units::ownership::Ownership;
+use crate::syntax::text;
+use crate::syntax::yaml::Tree;
+use crate::units::draft::{Draft, Fault, Owners, UNWRITABLE, accepted};
 use crate::units::reviewer::{Reviewed, Reviewer};
 
 const BRANCH_UNFIXED: Reason = Reason::fixed(Applicability::Manual, "One of the template's branches has no fix.");
-const BRANCH_UNREAD: Reason = Reason::fixed(
-    Applicability::Manual,
-    "One of the template's branches does not give valid YAML, so the fix cannot be proved.",
-);
-
-const MAY_SERVE_OLDER: Reason = Reason::fixed(
-    Applicability::Unsafe,
-    "The template may print it only for older clusters, which need it as it is.",
-);
-
 const NOT_READ_WHOLE: Reason = Reason::fixed(
     Applicability::Manual,
     "Part of the template was not analysed, so the fix cannot be proved.",
@@ -63,15 +52,6 @@ pub struct ValueUse {
     pub(super) subject_index: usize,
     /// The arm that holds the action.
     pub(super) arm: usize,
-}
-
-/// A document that the rules have seen.
-struct Seen {
-    /// Where in the template its kind is written. Every view of that object passes there.
-    kind_site: usize,
-    /// Its fields change on the way to a later version.
-    has_rewrites: bool,
-    accepted: Owners,
 }
 
 /// One attempt at one subject.
@@ -105,7 +85,7 @@ impl Proposer<'_, '_> {
         let mut seen = Vec::new();
         let mut unread = Vec::new();
         for document in subject.documents() {
-            let text = self.text_of(&document);
+            let text = subject.text_of(&document);
             let is_matched = self.viewpoint.matches(self.projector, text, None);
             if !is_matched && !self.reviewer.admits_unmatched(text) {
                 continue;
@@ -125,33 +105,17 @@ impl Proposer<'_, '_> {
                         });
                     }
                 }
-                Err(error) if is_matched => unread.push((document, error)),
+                Err(error) if is_matched => unread.push(Unread { document, error }),
                 Err(_) => {}
             }
         }
-        self.unread(&unread, &seen);
-        if subject.language == Language::Foreign {
-            let advice = "It stands under a test of a version, which may rule it out.";
-            self.doubt_what_stands_in(foreign::version_tests(source), advice);
-        }
-        let unsure_arms = subject.views.iter().flat_map(|view| &view.unsure_arms);
-        let advice = "It stands under a test that includes a named template which is not here, and may rule it out.";
-        self.doubt_what_stands_in(unsure_arms.cloned().collect(), advice);
-        if subject.language == Language::Go && !self.diagnostics.is_empty() {
-            self.hold_what_is_guessed();
-        }
+        unread::tell(self.projector, subject, &self.reviewer, &unread, &seen, self.draft);
+        let mut doubts = Doubts {
+            diagnostics: &mut self.diagnostics,
+            source_map: self.reviewer.source_map,
+        };
+        self.draft.faults.extend(doubts.cast(self.projector.library, subject));
         self.draft.diagnostics.extend(self.diagnostics.into_values());
-    }
-
-    /// An arm that the target may never take can be there for older clusters, which a fix would break.
-    fn hold_what_is_guessed(&mut self) {
-        let mut arms = cluster_flags::arms_under(self.projector.library, self.subject.root);
-        arms.extend(self.subject.views.iter().flat_map(|view| &view.guessed_arms).cloned());
-        let advice = "It stands under a test of the cluster that cannot be evaluated, and may rule it out.";
-        let doubted = self.doubt_what_stands_in(arms, advice);
-        if !doubted.is_empty() {
-            self.draft.faults.push(Fault::of_all(&doubted.into(), MAY_SERVE_OLDER));
-        }
     }
 
     fn kind_site(&self, document: &ViewText, tree: &Tree) -> usize {
@@ -189,7 +153,7 @@ impl Proposer<'_, '_> {
         };
         let kinds = kinds::kinds_if_all_are_removed(self.projector.target, api);
         if !kinds.is_empty() {
-            let named = [self.text_of(document), &kinds.join(" ")].join("\n");
+            let named = [self.subject.text_of(document), &kinds.join(" ")].join("\n");
             let cause = "its kind is computed, and cannot be evaluated";
             if let Some(diagnostic) = self.reviewer.not_analysed(&named, kind_site, cause) {
                 self.merge(diagnostic);
@@ -202,6 +166,7 @@ impl Proposer<'_, '_> {
         let segment = self.settable(document, tree, "apiVersion")?;
         let (site, values) = (segment.fetched_at?, self.projector.values?);
         let old = self
+            .subject
             .text_of(document)
             .get(tree.span(tree.get(tree.root(), "apiVersion")?))?;
         let (new, kind) = (
@@ -215,15 +180,30 @@ impl Proposer<'_, '_> {
             return None;
         }
         let names_api = |read: &&Read| read.path.iter().any(|key| key.to_ascii_lowercase().contains("api"));
+        let store = self.projector.library.store;
+        let is_empty_here = |read: &&Read| {
+            let default = values.default_at(store, read.path.iter().map(String::as_str));
+            let is_empty =
+                default.is_none_or(|found| found.tree.is_null(found.node) || found.tree.str(found.node) == Some(""));
+            read.site.start == site && read.usage == Usage::Used && is_empty
+        };
         let is_assigned_or_here = |read: &&Read| read.site.is_empty() || read.site.start == site;
         let reads = self
             .subject
             .trace(self.projector)
             .reads
             .iter()
-            .filter(is_assigned_or_here)
-            .filter(names_api);
-        let read = reads.min_by_key(|read| (read.site.start != site, Reverse(read.path.len()), &read.path))?;
+            .filter(is_assigned_or_here);
+        let read = reads
+            .filter(|read| names_api(read) || is_empty_here(read))
+            .min_by_key(|read| {
+                (
+                    !names_api(read),
+                    read.site.start != site,
+                    Reverse(read.path.len()),
+                    &read.path,
+                )
+            })?;
         let finding = values_override::new_fallback(Site::text(site..site), &Site::path(&read.path), new);
         self.merge(self.reviewer.tell(finding, Proposal::none())?);
         Some(())
@@ -252,10 +232,16 @@ impl Proposer<'_, '_> {
         if document.view == 0 {
             self.draft.notes.absorb(review.notes);
         }
-        if !owners.is_empty() && self.write_back(document, &tree, &review.diagnostics, &owners).is_none() {
-            self.draft.faults.push(Fault::of_one(&owners, UNWRITABLE));
-        }
         if !owners.is_empty() {
+            let mut editor = DocumentEditor {
+                projector: self.projector,
+                subject: self.subject,
+                draft: self.draft,
+                guards_seen: &mut self.guards_seen,
+            };
+            if editor.add(document, &tree, &review.diagnostics, &owners).is_none() {
+                self.draft.faults.push(Fault::of_one(&owners, UNWRITABLE));
+            }
             self.tell_of_fallback(document, &tree);
         }
         let version = tree
@@ -287,103 +273,6 @@ impl Proposer<'_, '_> {
         owners
     }
 
-    /// Adds the edits of one document to the draft. `None` if they cannot be printed.
-    fn write_back(
-        &mut self,
-        document: &ViewText,
-        tree: &Tree,
-        diagnostics: &[Diagnostic],
-        owners: &Owners,
-    ) -> Option<()> {
-        let mut all_guards: Vec<&Guard> = Vec::new();
-        for operation in diagnostics
-            .iter()
-            .flat_map(|diagnostic| &diagnostic.proposal.operations)
-        {
-            match operation {
-                Operation::Guard(guard) => all_guards.push(guard),
-                Operation::DeleteDocument { .. }
-                | Operation::CreateDocument(_)
-                | Operation::EditText(_)
-                | Operation::EditComment(_) => {
-                    return None;
-                }
-                Operation::ChangeTree(_) | Operation::MigrateValues(_) => {}
-            }
-        }
-        let (view, actions) = (&self.subject.views[document.view], self.projector.actions);
-        let surrounds = all_guards
-            .iter()
-            .map(|guard| guards::surround(self.projector, self.subject, tree, guard));
-        let printed = tree.edits_around(&surrounds.collect::<Option<Vec<_>>>()?)?;
-        let start = document.span.start;
-        let carried = Carried {
-            rendered: &view.rendered,
-            start,
-        };
-        let mut copies = all_guards.iter().filter(|guard| guard.otherwise.is_some());
-        let store = self.projector.library.store;
-        if !copies.all(|guard| carried.is_one_action(&tree.span(tree.value(guard.entry)))) {
-            return None;
-        }
-        if !carried.values_stay_in_their_arms(tree, &printed) {
-            return None;
-        }
-        let mut sure_text = None;
-        if all_guards.is_empty() && tree.is_sure_to_print() {
-            sure_text = text::apply(
-                tree.text(),
-                &printed.iter().map(|placed| placed.edit.clone()).collect::<Vec<Edit>>(),
-            );
-        }
-        let mut has_new_guard = false;
-        for guard in &all_guards {
-            has_new_guard |= self
-                .guards_seen
-                .insert(view.rendered.site(start + tree.span(guard.entry).start));
-        }
-        self.draft.views.push(MeantView {
-            document: ViewDocument {
-                root: self.subject.root,
-                view: document.view,
-                index: document.index,
-            },
-            meaning: tree.meaning(),
-            sure_text,
-            unguarded: if has_new_guard {
-                Some(guards::data_without(tree, &all_guards)?)
-            } else {
-                None
-            },
-            owners: owners.clone(),
-        });
-        let write_back = WriteBack {
-            view,
-            subject: self.subject,
-            store,
-            actions,
-        };
-        let edit_owners = Ownership::of(diagnostics).of_edits(tree, printed.iter().map(|placed| &placed.edit.span));
-        for (PlacedEdit { edit, beside }, owners) in printed.into_iter().zip(edit_owners) {
-            let in_view = PlacedEdit {
-                edit: edit.shifted(start),
-                beside: beside.map(|beside| start + beside),
-            };
-            let Some(edits) = write_back.edits(in_view) else {
-                self.draft.faults.push(Fault::of_one(&owners, UNWRITABLE));
-                continue;
-            };
-            for SourceEdit { file, edit } in edits {
-                self.draft.edits.push(OwnedEdit {
-                    file,
-                    edit,
-                    owners: owners.clone(),
-                });
-            }
-        }
-        Some(())
-    }
-
     fn note_use(&mut self, document: &ViewText, hole: &FilledHole, object: usize, owner: Option<DiagnosticId>) {
         let Some(path) = self.projector.actions.values_path(hole.hole) else {
             return;
@@ -393,7 +282,7 @@ impl Proposer<'_, '_> {
             file: self.subject.root.file,
             offset,
         };
-        for found in holes_in(self.text_of(document)).filter(|found| found.number == hole.hole) {
+        for found in holes_in(self.subject.text_of(document)).filter(|found| found.number == hole.hole) {
             let offset = document.span.start + found.offset;
             self.value_uses.push(ValueUse {
                 path: path.clone(),
@@ -433,35 +322,6 @@ impl Proposer<'_, '_> {
         }
     }
 
-    /// A view that is not valid YAML is news only if no other view shows that object. If one does, a move that can
-    /// change fields cannot be proved.
-    fn unread(&mut self, unread: &[(ViewText, ParseError)], seen: &[Seen]) {
-        let mut is_told = false;
-        for (document, error) in unread {
-            let rendered = &self.subject.views[document.view].rendered;
-            let is_same_object = |seen: &&Seen| rendered.passes_site(&document.span, seen.kind_site);
-            let other_views: Vec<&Seen> = seen.iter().filter(is_same_object).collect();
-            let moving = other_views.iter().filter(|seen| !seen.accepted.is_empty());
-            let unproved = moving.clone().filter(|seen| seen.has_rewrites);
-            self.draft
-                .faults
-                .extend(unproved.map(|seen| Fault::of_all(&seen.accepted, BRANCH_UNREAD)));
-            let names_old_version = self.projector.old_version_in(self.text_of(document)).is_some();
-            // A view that is fixed stops speaking for one that has a trigger of its own.
-            let is_spoken_for = !other_views.is_empty() && (moving.count() == 0 || names_old_version);
-            if !is_spoken_for && !is_told {
-                let site = rendered.site(document.span.start + error.offset);
-                let cause = match self.subject.views.len() {
-                    1 => error.message.clone(),
-                    _ => format!("with some of its branches taken, {}", error.message),
-                };
-                let diagnostic = self.reviewer.not_analysed(self.text_of(document), site, &cause);
-                is_told = diagnostic.is_some();
-                self.draft.diagnostics.extend(diagnostic);
-            }
-        }
-    }
-
     /// Whether an object, or an item of a list of them, has fields that change on the way to a later version.
     fn has_rewrites(&self, tree: &Tree) -> bool {
         let catalog = self.projector.target.catalog;
@@ -476,36 +336,6 @@ impl Proposer<'_, '_> {
                 .into_iter()
                 .any(|hop| !hop.from.entry.rewrite.is_empty())
         })
-    }
-
-    /// Makes warnings of the findings in arms that may never be printed. Returns those whose fixes were accepted.
-    fn doubt_what_stands_in(&mut self, mut arms: Vec<Span>, advice: &str) -> Vec<DiagnosticId> {
-        arms.sort_by_key(|arm| (arm.start, Reverse(arm.end)));
-        arms.dedup_by(|inner, outer| inner.end <= outer.end);
-        let arms: Vec<Span> = arms
-            .iter()
-            .map(|arm| self.reviewer.source_map.span_in_file(arm))
-            .collect();
-        let mut doubted = Vec::new();
-        for (id, diagnostic) in &mut self.diagnostics {
-            let is_accepted = diagnostic.is_accepted();
-            let finding = &mut diagnostic.finding;
-            // An arm may hold only the end of a version.
-            let Span { start, end } = finding.site.span;
-            let next = arms.get(arms.partition_point(|arm| arm.end <= start));
-            if next.is_some_and(|arm| arm.start <= start || arm.start < end) && !finding.outlives_fix {
-                finding.severity = Severity::Warning;
-                *finding = finding.clone().advising(advice);
-                doubted.extend(is_accepted.then(|| id.clone()));
-            }
-        }
-        doubted
-    }
-}
-
-impl<'p> Proposer<'p, '_> {
-    fn text_of(&self, document: &ViewText) -> &'p str {
-        &self.subject.views[document.view].rendered.text[document.span.clone()]
     }
 }
 

@@ -1,5 +1,7 @@
 //! What is noted while a template is evaluated with every arm taken, to answer questions about it later.
 
+use std::collections::BTreeSet;
+
 use hashbrown::{HashMap, HashSet};
 
 use super::value::Value;
@@ -49,10 +51,13 @@ pub struct Trace {
     pub reads: HashSet<Read>,
     /// By the start of each action.
     pub facts: HashMap<Position, ActionFacts>,
+    /// The places in the template itself at which a map changes that later actions may read.
+    pub changes: BTreeSet<usize>,
     pub object_calls: Vec<ObjectCall>,
     /// The named objects to which it adds entries of its own.
     pub extended_objects: HashSet<String>,
-    /// The named templates whose text goes where no view shows it: into a function, a test or a hole.
+    /// The named templates whose text goes where no view shows it: into a function, a test or a hole. No view
+    /// shows a file that is included by its path.
     pub consumed: HashSet<String>,
 }
 
@@ -63,6 +68,11 @@ impl Trace {
         known.last_assignment = known.last_assignment.max(facts.last_assignment);
     }
 
+    /// Whether a map changes at one of two places or between them, so that an action may print something else at each.
+    pub fn has_change_between(&self, one: usize, other: usize) -> bool {
+        self.changes.range(one.min(other)..=one.max(other)).next().is_some()
+    }
+
     /// Takes in the record of what the action at `site` has evaluated.
     pub fn absorb(&mut self, inner: &Self, site: &Span) {
         self.reads.extend(inner.reads.iter().map(|read| Read {
@@ -71,6 +81,9 @@ impl Trace {
         }));
         for (action, facts) in &inner.facts {
             self.note(*action, *facts);
+        }
+        if !inner.changes.is_empty() {
+            self.changes.insert(site.start);
         }
         let room = MAX_OBJECT_CALLS.saturating_sub(self.object_calls.len());
         self.object_calls.extend(inner.object_calls.iter().take(room).cloned());

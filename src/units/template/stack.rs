@@ -26,6 +26,36 @@ impl ValuesFile {
         let slots = slots_at(tree, &self.keys);
         (!slots.is_empty()).then(|| (tree, slots.into_iter().map(|slot| tree.value(slot)).collect()))
     }
+
+    /// Whether a document other than the file's first has something here.
+    pub fn is_in_later_document(&self, store: &Store) -> bool {
+        let text = &store[self.file];
+        let first = text.first_document().map_or(0, |first| first.span.start);
+        let later = text.documents().iter().filter(|document| document.span.start > first);
+        later
+            .filter_map(Document::tree)
+            .any(|tree| !slots_at(tree, &self.keys).is_empty())
+    }
+
+    /// Every string here or below, keys too.
+    pub fn strings_in<'s>(&self, store: &'s Store) -> Vec<&'s str> {
+        let Some(tree) = store[self.file].first_document().and_then(Document::tree) else {
+            return Vec::new();
+        };
+        let mut strings = Vec::new();
+        let mut pending = slots_at(tree, &self.keys);
+        // Aliases lead to one node by many ways.
+        let mut seen = HashSet::new();
+        while let Some(slot) = pending.pop() {
+            let value = tree.value(slot);
+            if seen.insert(value) {
+                strings.extend(tree.str(value));
+                strings.extend(tree.slots(value).iter().map(|inner| tree.key(*inner)));
+                pending.extend(tree.slots(value));
+            }
+        }
+        strings
+    }
 }
 
 /// Part of a file that a chart sees among its values.
@@ -99,6 +129,8 @@ impl Mount {
 pub struct ValuesStack {
     /// `.Chart.Name`, from which some charts make the keys of their values. `None` for a subchart, which may have aliases.
     pub chart_name: Option<String>,
+    /// `Chart.yaml`.
+    pub metadata: Option<FileId>,
     /// The chart's own `values.yaml`, with which its templates are evaluated.
     pub defaults: Option<FileId>,
     /// All that can set its values, `defaults` included. A file that reaches it by two aliases is here twice.
@@ -171,24 +203,10 @@ impl ValuesStack {
 
     /// Every string at or below a path, keys too, in every file.
     pub fn strings_at<'s>(&self, store: &'s Store, path: &[String]) -> Vec<&'s str> {
-        let mut strings = Vec::new();
-        for place in self.places(path) {
-            let Some(tree) = store[place.file].first_document().and_then(Document::tree) else {
-                continue;
-            };
-            let mut pending = slots_at(tree, &place.keys);
-            // Aliases lead to one node by many ways.
-            let mut seen = HashSet::new();
-            while let Some(slot) = pending.pop() {
-                let value = tree.value(slot);
-                if seen.insert(value) {
-                    strings.extend(tree.str(value));
-                    strings.extend(tree.slots(value).iter().map(|inner| tree.key(*inner)));
-                    pending.extend(tree.slots(value));
-                }
-            }
-        }
-        strings
+        self.places(path)
+            .iter()
+            .flat_map(|place| place.strings_in(store))
+            .collect()
     }
 
     /// The default at a path; for a list, its first item's.

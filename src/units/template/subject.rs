@@ -16,11 +16,12 @@ use super::stack::{FoundValue, Mount, ValuesStack, slots_at};
 use super::suffix::{self, Relapse};
 use super::value::Path;
 use super::views::{self, MAX_VIEWS, Start, View, Views};
-use super::writes::WrittenObject;
+use super::writes::DroppedArm;
 use super::written::KeysWritten;
-use super::{documents, foreign};
+use super::{broken_entries, documents, foreign, objects};
 use crate::catalog::versions_in;
 use crate::diagnostic::{FileId, Reason};
+use crate::rules::convert::Route;
 use crate::rules::{Arms, Scan};
 use crate::syntax::stand_in::{self, HOLE};
 use crate::syntax::text::{self, Span};
@@ -72,8 +73,12 @@ impl Obstacle {
         }
     }
 
-    fn of(gap: Gap) -> Self {
+    fn of(gap: Gap, projector: Projector, start: &Start) -> Self {
         match gap {
+            Gap::FromFile { site } => Self {
+                version: removed_version_of_its_kinds(projector, start),
+                ..Self::new(site, "an object's version comes from a file".to_owned())
+            },
             Gap::Limit { site, limit } => Self::new(site, limit.cause()),
             Gap::Computed { site, old_version } => Self {
                 version: Some(old_version.to_string()),
@@ -91,6 +96,14 @@ impl Obstacle {
             },
         }
     }
+}
+
+/// A version that the target has removed, of any kind that a template prints.
+fn removed_version_of_its_kinds(projector: Projector, start: &Start) -> Option<String> {
+    let objects = objects::printed(projector, start);
+    let is_printed = |kind: &str| objects.iter().any(|object| object.of_type.kind == kind);
+    let routes = Route::all_for(projector.target, |_, kind| is_printed(kind));
+    Some(routes.iter().rfind(|route| route.is_error())?.old_api().to_owned())
 }
 
 /// How a template is reached.
@@ -117,8 +130,7 @@ pub struct Subject {
     pub views: Vec<View>,
     pub obstacle: Option<Obstacle>,
     pub relapse: Option<Relapse>,
-    /// The objects in arms that the cluster rules out.
-    pub dropped: Vec<WrittenObject>,
+    pub dropped: Vec<DroppedArm>,
     trace: OnceCell<Trace>,
     text_holders: OnceCell<TextHolders>,
     keys_written: OnceCell<KeysWritten>,
@@ -170,7 +182,7 @@ impl Subject {
         subject.dropped = survey.dropped;
         let may_have_findings = survey.rendered.as_ref().is_none_or(is_of_interest);
         subject.survey = survey.rendered.map(|rendered| rendered.text);
-        subject.obstacle = survey.gap.map(Obstacle::of);
+        subject.obstacle = survey.gap.map(|gap| Obstacle::of(gap, projector, &subject.reach.start));
         let overlays = if survey.has_settable_key {
             subject.overlays(projector, viewpoint)
         } else {
@@ -188,12 +200,24 @@ impl Subject {
                 projector.overlaid(overlay, |projector| all.add(projector, &subject.reach.start));
             }
             subject.views = all.views;
+            subject.blank_broken_entries(projector);
             if all.are_cut_short {
                 let cause = format!("its branches take more than the limit of {MAX_VIEWS} combinations, or of steps");
                 subject.obstacle.get_or_insert(Obstacle::new(0, cause));
             }
         }
         subject
+    }
+
+    /// Only an object that moves needs all its views read.
+    fn blank_broken_entries(&mut self, projector: Projector) {
+        let names_old_version = |document: &str| projector.old_version_in(document).is_some();
+        if self.views.len() > 1 {
+            for view in &mut self.views {
+                view.has_blanked_entry =
+                    broken_entries::blank(&mut view.rendered, projector.actions, names_old_version);
+            }
+        }
     }
 
     /// For each old API version that another file puts into a value which the template reads, one such file.
@@ -265,6 +289,10 @@ impl Subject {
             }
             written
         })
+    }
+
+    pub fn text_of(&self, document: &ViewText) -> &str {
+        &self.views[document.view].rendered.text[document.span.clone()]
     }
 
     /// The documents of its views, in order. One that an earlier view shows too is left out.

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use hashbrown::HashSet;
+
+use super::objects::{self, ObjectType};
 use super::projector::{Memory, Projector};
 use super::views::{self, Start, Survey};
-use super::writes::values_at_margin;
 use crate::diagnostic::Position;
 use crate::rules::convert::Route;
 
@@ -18,23 +20,30 @@ pub struct Relapse {
 }
 
 pub fn relapse(projector: Projector, start: &Start, plain: &Survey) -> Option<Relapse> {
-    let usual = &plain.rendered.as_ref().filter(|_| plain.signs.minds_suffix)?.text;
+    if !plain.signs.minds_suffix {
+        return None;
+    }
     let memory = &Memory {
         has_vendor_suffix: true,
         ..Memory::default()
     };
-    let managed = views::survey(Projector { memory, ..projector }, start).rendered?;
-    let usual_versions: BTreeSet<&str> = values_at_margin(usual, "apiVersion").collect();
-    let kinds: BTreeSet<&str> = values_at_margin(&managed.text, "kind").collect();
-    let is_removed = |api: &str| {
-        let mut routes = kinds.iter().filter_map(|kind| Route::find(projector.target, api, kind));
-        routes.any(|route| route.is_error())
-    };
-    let api =
-        values_at_margin(&managed.text, "apiVersion").find(|api| !usual_versions.contains(api) && is_removed(api))?;
+    let managed = Projector { memory, ..projector };
+    // Most such tests do not bear on a version, and a survey costs less than the views.
+    let survey = views::survey(managed, start).rendered;
+    if survey.is_some_and(|survey| projector.old_version_in(&survey.text).is_none()) {
+        return None;
+    }
+    let usual: HashSet<ObjectType> = objects::printed(projector, start)
+        .into_iter()
+        .map(|object| object.of_type)
+        .collect();
+    let is_removed =
+        |own: &ObjectType| Route::find(projector.target, &own.api, &own.kind).is_some_and(|route| route.is_error());
+    let mut objects = objects::printed(managed, start).into_iter();
+    let object = objects.find(|object| !usual.contains(&object.of_type) && is_removed(&object.of_type))?;
     Some(Relapse {
-        api: api.to_owned(),
-        site: managed.site(api.as_ptr().addr() - managed.text.as_ptr().addr()),
+        api: object.of_type.api,
+        site: object.site,
         lower_bounds: plain.signs.lower_bounds.clone(),
     })
 }

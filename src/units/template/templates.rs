@@ -1,6 +1,6 @@
 //! Templates that share named templates and values: those of a chart, or one that stands alone.
 
-use std::cell::{LazyCell, OnceCell};
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 
 use hashbrown::{HashMap, HashSet};
@@ -9,9 +9,11 @@ use super::actions::Actions;
 use super::callers::{CONSUMED, Callers};
 use super::cluster_tests;
 use super::defaults::Defaults;
+use super::file_names;
 use super::includers::Includers;
 use super::library::Library;
 use super::mentions::Mentions;
+use super::objects;
 use super::projector::{Memory, Projector};
 use super::proof::{NamedEdit, Prover, new_text};
 use super::propose::{Proposer, ValueUse};
@@ -63,6 +65,7 @@ pub struct Templates<'t> {
     viewpoints: Vec<Viewpoint<'t>>,
     subjects: Vec<Subject>,
     notes: Vec<Subject>,
+    printed_kinds: RefCell<HashMap<String, bool>>,
 }
 
 impl<'t> Templates<'t> {
@@ -76,6 +79,7 @@ impl<'t> Templates<'t> {
             viewpoints: Vec::new(),
             subjects: Vec::new(),
             notes: Vec::new(),
+            printed_kinds: RefCell::default(),
         };
         let mut objects = Vec::new();
         for file in files {
@@ -224,15 +228,14 @@ impl<'t> Templates<'t> {
         draft: &mut Draft,
     ) -> Vec<ValueUse> {
         let mut value_uses = Vec::new();
-        let kinds = LazyCell::new(|| cluster_tests::kinds_printed(&self.subjects));
         for (subject_index, subject) in self.subjects.iter().enumerate() {
             if let Some(relapse) = &subject.relapse {
                 cluster_tests::propose_for_relapse(relapse, &reviewer_of(subject.root.file), draft);
             }
-            for object in &subject.dropped {
+            for arm in &subject.dropped {
                 cluster_tests::tell_of_dropped(
-                    object,
-                    |kind| kinds.contains(kind),
+                    arm,
+                    |kind| self.prints_kind(kind),
                     &reviewer_of(subject.root.file),
                     draft,
                 );
@@ -258,6 +261,22 @@ impl<'t> Templates<'t> {
         value_uses
     }
 
+    /// Whether any template prints an object of this kind on the target.
+    fn prints_kind(&self, kind: &str) -> bool {
+        let prints_it = |subject: &Subject| {
+            if subject.survey.as_ref().is_some_and(|survey| !survey.contains(kind)) {
+                return false;
+            }
+            let projector = self.projector(&self.viewpoints[subject.reach.viewpoint]);
+            let objects = objects::printed(projector, &subject.reach.start);
+            objects.iter().any(|object| object.of_type.kind == kind)
+        };
+        let mut known = self.printed_kinds.borrow_mut();
+        *known
+            .entry_ref(kind)
+            .or_insert_with(|| self.subjects.iter().any(prints_it))
+    }
+
     fn trace_of<'a>(&'a self, subject: &'a Subject) -> &'a Trace {
         subject.trace(self.projector(&self.viewpoints[subject.reach.viewpoint]))
     }
@@ -271,6 +290,16 @@ impl<'t> Templates<'t> {
                 caller: subject.reach.caller,
                 trace: self.trace_of(subject),
             })
+    }
+
+    /// The paths below `templates` of the files that a template includes, other than for a checksum. One that is
+    /// computed is empty.
+    pub fn included_paths(&self) -> HashSet<&str> {
+        let is_in_named = self.library.named_bodies().any(file_names::is_in);
+        let may_include = |subject: &&Subject| is_in_named || file_names::is_in(self.library.body(subject.root).nodes);
+        let includers = self.subjects.iter().chain(&self.notes).filter(may_include);
+        let names = includers.flat_map(|subject| &self.trace_of(subject).consumed);
+        names.filter_map(|name| file_names::path_in(name)).collect()
     }
 
     /// The edit that has a value printed with `defaults`. `None` if a named template prints it, or a function other
@@ -337,11 +366,7 @@ impl<'t> Templates<'t> {
         let includers = Includers::of(
             &self.library,
             named_edits.iter().map(|edit| edit.name).collect(),
-            |name| {
-                values_files
-                    .iter()
-                    .any(|file| self.library.source(*file).contains(name))
-            },
+            &values_files,
         );
         let new_text = new_text(edited);
         let mut faults = Vec::new();

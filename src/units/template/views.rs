@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use hashbrown::HashSet;
 
+use super::broken_entries;
 use super::choices::{Choices, Chooser, NewGuards, Question};
 use super::projector::{PassedBlock, Projector, Signs};
 use super::record::Trace;
@@ -12,7 +13,7 @@ use super::render::{Gap, Mode, Walk, walk};
 use super::rendered::Rendered;
 use super::stack::Mount;
 use super::value::Value;
-use super::writes::WrittenObject;
+use super::writes::DroppedArm;
 use crate::syntax::gotmpl::Node;
 use crate::syntax::text::Span;
 use crate::units::draft::Root;
@@ -35,6 +36,8 @@ pub struct View {
     pub unsure_arms: Vec<Span>,
     /// The arms and versions that it takes under a test of the cluster which cannot be evaluated.
     pub guessed_arms: Vec<Span>,
+    /// An entry that is not valid YAML has become a hole.
+    pub has_blanked_entry: bool,
 }
 
 /// Views that between them take every arm.
@@ -91,8 +94,7 @@ pub struct Survey {
     /// A version or a kind depends on the values.
     pub has_settable_key: bool,
     pub signs: Signs,
-    /// The objects in arms that the cluster rules out.
-    pub dropped: Vec<WrittenObject>,
+    pub dropped: Vec<DroppedArm>,
 }
 
 pub fn survey(projector: Projector, start: &Start) -> Survey {
@@ -228,6 +230,7 @@ impl Views {
             skipped_blocks,
             unsure_arms: walk.unsure_arms,
             guessed_arms: walk.guessed_arms,
+            has_blanked_entry: false,
         }
     }
 }
@@ -244,7 +247,11 @@ pub fn replay(projector: Projector, start: &Start, view: &View, new_guards: NewG
         new_guards,
         ..Chooser::default()
     };
-    projector.overlaid(view.overlay.as_ref(), |projector| {
+    let mut rendered = projector.overlaid(view.overlay.as_ref(), |projector| {
         start.walk(projector, Mode::View(chooser)).rendered
-    })
+    });
+    if view.has_blanked_entry {
+        broken_entries::blank(&mut rendered, projector.actions, |_| true);
+    }
+    rendered
 }

@@ -111,6 +111,8 @@ impl WriteBack<'_> {
         }
         let edits = if edit.span.is_empty() {
             self.insertions(&edit, beside)?
+        } else if let Some(edits) = self.key_in_arm(&edit) {
+            edits
         } else {
             self.replacement(&edit).or_else(|| self.least_replacement(&edit))?
         };
@@ -119,6 +121,45 @@ impl WriteBack<'_> {
             self.collapsed(&source).unwrap_or(source)
         };
         Some(edits.into_iter().map(finished).collect())
+    }
+
+    /// Where a block within the line gives a key a number or a name, the new key can depend on which it is. So that
+    /// goes into the arm: `{{ if .tls }}name: https{{ else }}number: 80{{ end }}`.
+    fn key_in_arm(&self, edit: &Edit) -> Option<Vec<SourceEdit>> {
+        const COLON: &str = ": ";
+        let rendered = &self.view.rendered;
+        let key = edit.text.rsplit_once('\n')?.1.trim_start();
+        if !rendered.text[edit.span.end..].starts_with(COLON) {
+            return None;
+        }
+        let colon = rendered.segment_at(edit.span.end)?;
+        let value = rendered.segment_at(edit.span.end + COLON.len())?;
+        let text = &self.store[colon.file];
+        let block = text
+            .template()
+            .ok()?
+            .block_at(colon.source_at(edit.span.end) + COLON.len())?;
+        let outputs = block.arms.iter().map(|arm| constant_output(text.as_str(), &arm.body));
+        let outputs: Vec<String> = outputs.collect::<Option<_>>()?;
+        let numbers = outputs
+            .iter()
+            .filter(|output| output.trim().parse::<u32>().is_ok())
+            .count();
+        if numbers == 0 || numbers == outputs.len() || value.file != colon.file {
+            return None;
+        }
+        let arm = block.arms.iter().find(|arm| arm.inside.contains(&value.source.start))?;
+        let above = Edit::new(
+            edit.span.start..edit.span.end + COLON.len(),
+            edit.text.strip_suffix(key)?,
+        );
+        let mut edits = self.replacement(&above)?;
+        let start = arm.inside.end - text.as_str()[arm.inside.clone()].trim_start().len();
+        edits.push(SourceEdit {
+            file: colon.file,
+            edit: Edit::new(start..start, [key, COLON].concat()),
+        });
+        Some(edits)
     }
 
     /// The same, less what the old text and the new share at their ends.

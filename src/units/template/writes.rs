@@ -23,35 +23,28 @@ pub fn writes_object(source: &str, nodes: &[Node]) -> bool {
     writes("apiVersion") && writes("kind")
 }
 
-/// An object whose version and kind an arm writes out.
-pub struct WrittenObject {
-    /// Where the arm starts.
+/// An arm that a test of the cluster rules out.
+pub struct DroppedArm {
+    /// Where it starts.
     pub site: usize,
-    pub api: String,
-    pub kind: String,
+    pub outline: String,
+    /// The strings in its test.
+    pub tested: Vec<String>,
 }
 
-pub fn written_object(source: &str, arm: &Arm) -> Option<WrittenObject> {
-    let outline = outline(source, &arm.body);
-    Some(WrittenObject {
-        site: arm.head.start,
-        api: values_at_margin(&outline, "apiVersion").next()?.to_owned(),
-        kind: values_at_margin(&outline, "kind").next()?.to_owned(),
-    })
-}
-
-/// What follows a key of an object, in an outline or a survey.
-pub fn values_at_margin<'t>(printed: &'t str, key: &str) -> impl Iterator<Item = &'t str> {
-    let lines = printed.lines().filter(move |line| key_of(line) == Some(key));
-    lines.filter_map(|line| {
-        Some(
-            line.split_once(':')?
-                .1
-                .split_whitespace()
-                .next()?
-                .trim_matches(['"', '\'']),
-        )
-    })
+impl DroppedArm {
+    pub fn of(source: &str, arm: &Arm) -> Self {
+        let mut tested = Vec::new();
+        if let Some(test) = &arm.test {
+            test.expr
+                .each_part(&mut |part| tested.extend(part.as_string().map(str::to_owned)));
+        }
+        Self {
+            site: arm.head.start,
+            outline: outline(source, &arm.body),
+            tested,
+        }
+    }
 }
 
 /// What the nodes print, arm after arm, with one character for each action.

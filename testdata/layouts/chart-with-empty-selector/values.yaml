@@ -1,1 +1,4 @@
 selector: {}
+workers:
+  matchLabels:
+    app: worker

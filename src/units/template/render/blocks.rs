@@ -10,7 +10,7 @@ use crate::units::template::projector::PassedBlock;
 use crate::units::template::record::Usage;
 use crate::units::template::rendered::Origin;
 use crate::units::template::value::{Data, Dependence, Value};
-use crate::units::template::writes::{prints_anything, writes_version, written_object};
+use crate::units::template::writes::{DroppedArm, prints_anything, writes_version};
 
 /// How many turns of loops over literal lists one trace follows.
 const MAX_TURNS: usize = 256;
@@ -217,7 +217,7 @@ impl<'r, 's> Renderer<'r, 's> {
             is_settled &= answer.is_settled;
             if answer.is_settled && !answer.holds {
                 if answer.depends.on_cluster && !self.is_in_named_template() && !self.is_tracing() {
-                    self.dropped.extend(written_object(self.source(), arm));
+                    self.dropped.push(DroppedArm::of(self.source(), arm));
                 }
                 continue;
             }

@@ -9,6 +9,7 @@ use crate::syntax::gotmpl::{Expr, Print};
 use crate::syntax::stand_in::placeholder_number;
 use crate::units::template::actions::Content;
 use crate::units::template::classify::{Class, Cursor, Layout, classify, may_open_block};
+use crate::units::template::cluster_flags::reads_cluster;
 use crate::units::template::evaluate::{Surroundings, evaluate, resolved};
 use crate::units::template::frame::IncludedObject;
 use crate::units::template::record::{ActionFacts, Usage};
@@ -161,9 +162,12 @@ impl<'r, 's> Renderer<'r, 's> {
         {
             self.note_computed(old_version);
         }
+        if value.depends.on_files && self.cursor().decisive_key() == Some("apiVersion") {
+            self.gap.get_or_insert(Gap::FromFile { site: self.site.start });
+        }
     }
 
-    fn note_computed(&mut self, old_version: Rc<str>) {
+    pub fn note_computed(&mut self, old_version: Rc<str>) {
         let site = self.site.start;
         self.gap.get_or_insert(Gap::Computed { site, old_version });
         // Each template that includes this must hear of it.
@@ -188,8 +192,7 @@ impl<'r, 's> Renderer<'r, 's> {
                 .push(" ", Origin::Made, &(print.span.start..print.span.start));
         }
         // A test may read what a named template prints.
-        self.frame.depends.on_guess |=
-            self.is_in_named_template() && self.source()[print.span.clone()].contains(".Capabilities");
+        self.frame.depends.on_guess |= self.is_in_named_template() && print.expr.has_part(&reads_cluster);
         let placeholder = self.projector.actions.placeholder_of(self.source(), print);
         if matches!(self.mode, Mode::View(_)) && self.cursor().follows_key("secretName") {
             let printed = match &print.expr {

@@ -13,7 +13,7 @@ use crate::units::template::projector::{PassedBlock, Projector, Signs};
 use crate::units::template::record::{Trace, Usage};
 use crate::units::template::rendered::{Origin, Rendered};
 use crate::units::template::value::{Data, Value};
-use crate::units::template::writes::{WrittenObject, has_content, key_of};
+use crate::units::template::writes::{DroppedArm, has_content, key_of};
 
 pub enum Mode {
     /// Every arm that the target allows is walked.
@@ -35,6 +35,10 @@ pub enum Gap {
         site: usize,
         old_version: Rc<str>,
     },
+    /// An object's version comes from one of the chart's other files, which are not read.
+    FromFile {
+        site: usize,
+    },
     /// The items of a list in the values have different versions, and only the first is taken.
     ItemsDiffer {
         site: usize,
@@ -54,8 +58,7 @@ pub struct Walk {
     pub unsure_arms: Vec<Span>,
     /// The arms and versions that a test of the cluster picks which cannot be evaluated.
     pub guessed_arms: Vec<Span>,
-    /// The objects in arms that the cluster rules out.
-    pub dropped: Vec<WrittenObject>,
+    pub dropped: Vec<DroppedArm>,
     /// A decisive key has taken its value from the values.
     pub has_settable_key: bool,
 }
@@ -124,8 +127,7 @@ pub(super) struct Renderer<'r, 's> {
     pub gap: Option<Gap>,
     pub unsure_arms: Vec<Span>,
     pub guessed_arms: Vec<Span>,
-    /// The objects in arms that the cluster rules out.
-    pub dropped: Vec<WrittenObject>,
+    pub dropped: Vec<DroppedArm>,
     pub has_settable_key: bool,
 }
 

@@ -9,6 +9,7 @@ use crate::diagnostic::{FileId, Position};
 use crate::rules::Stability;
 use crate::syntax::gotmpl::{self, Expr, Node};
 use crate::units::template::evaluate::{Surroundings, resolved, use_whole};
+use crate::units::template::file_names;
 use crate::units::template::frame::{Binding, Body, Frame, Variable};
 use crate::units::template::functions::{self, MAX_TEXT};
 use crate::units::template::projector::{Call, Included, stability_by_name};
@@ -160,6 +161,20 @@ impl Surroundings for Renderer<'_, '_> {
         }
     }
 
+    fn note_change(&mut self, expr: &Expr, map: &Data) {
+        let is_new = match expr {
+            _ if matches!(map, Data::Path(_) | Data::Map { .. }) => false,
+            Expr::Call(..) => true,
+            // Each include makes its own.
+            Expr::Variable(name) => self.is_in_named_template() && *name != "$",
+            _ => false,
+        };
+        let site = self.site.start;
+        if !is_new && let Some(trace) = self.trace() {
+            trace.changes.insert(site);
+        }
+    }
+
     fn hashed(&mut self, expr: &Expr) -> Value {
         let outer = std::mem::replace(&mut self.is_hashing, true);
         let (value, mut trace) = self.apart(|renderer| resolved(renderer, expr, Usage::Used));
@@ -226,6 +241,11 @@ impl Surroundings for Renderer<'_, '_> {
             let site = self.site.start;
             self.gap.get_or_insert(Gap::ItemsDiffer { site, old_version });
         }
+        if self.is_deciding
+            && let Some(old_version) = self.projector.old_version_stored_at(path)
+        {
+            self.note_computed(old_version.into());
+        }
         if let Mode::Trace(trace) = &mut self.mode {
             value.depends.stability = stability_by_name(path.keys());
             if let Some(path) = path.in_values() {
@@ -274,7 +294,10 @@ impl Surroundings for Renderer<'_, '_> {
 
     fn include(&mut self, name: &str, dot: Value, passes_dot: bool) -> Option<Value> {
         let is_shown = self.shown == Shown::Any || self.shown == Shown::Named(name);
-        if !is_shown && let Some(trace) = self.trace() {
+        let is_file = file_names::path_in(name).is_some() && !self.is_defined(name);
+        if (is_file || !is_shown)
+            && let Some(trace) = self.trace()
+        {
             trace.consumed.get_or_insert_with(name, str::to_owned);
         }
         let includes = &self.projector.memory.includes;

@@ -1,0 +1,122 @@
+//! Adds to a draft the edits of one document of a view, and what the proof is to find afterwards.
+
+use hashbrown::HashSet;
+
+use super::carried::Carried;
+use super::guards;
+use super::projector::Projector;
+use super::subject::{Subject, ViewText};
+use super::write_back::{SourceEdit, WriteBack};
+use crate::diagnostic::{Diagnostic, Guard, Operation};
+use crate::syntax::text::{self, Edit};
+use crate::syntax::yaml::{PlacedEdit, Tree};
+use crate::units::draft::{Draft, Fault, MeantView, OwnedEdit, Owners, UNWRITABLE, ViewDocument};
+use crate::units::ownership::Ownership;
+
+pub struct DocumentEditor<'e, 's> {
+    pub projector: Projector<'e, 's>,
+    pub subject: &'e Subject,
+    pub draft: &'e mut Draft,
+    /// The places of the guards whose other arm some view already stands for.
+    pub guards_seen: &'e mut HashSet<usize>,
+}
+
+impl DocumentEditor<'_, '_> {
+    /// `None` if the changes to `tree` cannot be printed.
+    pub fn add(&mut self, document: &ViewText, tree: &Tree, diagnostics: &[Diagnostic], owners: &Owners) -> Option<()> {
+        let guards = guards_of(diagnostics)?;
+        let printed = self.print(document, tree, &guards)?;
+        let mut sure_text = None;
+        if guards.is_empty() && tree.is_sure_to_print() {
+            let edits: Vec<Edit> = printed.iter().map(|placed| placed.edit.clone()).collect();
+            sure_text = text::apply(tree.text(), &edits);
+        }
+        let mut unguarded = None;
+        if self.note_guards(document, tree, &guards) {
+            unguarded = Some(guards::data_without(tree, &guards)?);
+        }
+        self.draft.views.push(MeantView {
+            document: ViewDocument {
+                root: self.subject.root,
+                view: document.view,
+                index: document.index,
+            },
+            meaning: tree.meaning(),
+            sure_text,
+            unguarded,
+            owners: owners.clone(),
+        });
+        let edit_owners = Ownership::of(diagnostics).of_edits(tree, printed.iter().map(|placed| &placed.edit.span));
+        for (placed, owners) in printed.into_iter().zip(edit_owners) {
+            self.write_back(document, placed, &owners);
+        }
+        Some(())
+    }
+
+    /// The edits of the document's own text. `None` if text that they carry would mean something else in its new place.
+    fn print(&self, document: &ViewText, tree: &Tree, guards: &[&Guard]) -> Option<Vec<PlacedEdit>> {
+        let surround = |guard: &&Guard| guards::surround(self.projector, self.subject, tree, guard);
+        let printed = tree.edits_around(&guards.iter().map(surround).collect::<Option<Vec<_>>>()?)?;
+        let carried = Carried {
+            rendered: &self.subject.views[document.view].rendered,
+            start: document.span.start,
+        };
+        let mut copies = guards.iter().filter(|guard| guard.otherwise.is_some());
+        let can_be_copied = |guard: &&Guard| {
+            let value = tree.span(tree.value(guard.entry));
+            let site = carried.rendered.site(carried.start + value.start);
+            carried.is_one_action(&value) && !self.subject.trace(self.projector).has_change_between(site, site)
+        };
+        (copies.all(can_be_copied) && carried.values_stay_in_their_arms(tree, &printed)).then_some(printed)
+    }
+
+    /// Returns whether any of them is new.
+    fn note_guards(&mut self, document: &ViewText, tree: &Tree, guards: &[&Guard]) -> bool {
+        let rendered = &self.subject.views[document.view].rendered;
+        let before = self.guards_seen.len();
+        for guard in guards {
+            let offset = document.span.start + tree.span(guard.entry).start;
+            self.guards_seen.insert(rendered.site(offset));
+        }
+        self.guards_seen.len() > before
+    }
+
+    fn write_back(&mut self, document: &ViewText, PlacedEdit { edit, beside }: PlacedEdit, owners: &Owners) {
+        let write_back = WriteBack {
+            view: &self.subject.views[document.view],
+            subject: self.subject,
+            store: self.projector.library.store,
+            actions: self.projector.actions,
+        };
+        let in_view = PlacedEdit {
+            edit: edit.shifted(document.span.start),
+            beside: beside.map(|beside| document.span.start + beside),
+        };
+        let Some(edits) = write_back.edits(in_view) else {
+            return self.draft.faults.push(Fault::of_one(owners, UNWRITABLE));
+        };
+        for SourceEdit { file, edit } in edits {
+            let owners = owners.clone();
+            self.draft.edits.push(OwnedEdit { file, edit, owners });
+        }
+    }
+}
+
+/// `None` if a proposal has an operation that no template can take.
+fn guards_of(diagnostics: &[Diagnostic]) -> Option<Vec<&Guard>> {
+    let mut guards = Vec::new();
+    for operation in diagnostics
+        .iter()
+        .flat_map(|diagnostic| &diagnostic.proposal.operations)
+    {
+        match operation {
+            Operation::Guard(guard) => guards.push(guard),
+            Operation::ChangeTree(_) | Operation::MigrateValues(_) => {}
+            Operation::DeleteDocument { .. }
+            | Operation::CreateDocument(_)
+            | Operation::EditText(_)
+            | Operation::EditComment(_) => return None,
+        }
+    }
+    Some(guards)
+}

@@ -1,0 +1,57 @@
+//! The version and the kind of each object that a template prints or an arm writes.
+
+use super::documents;
+use super::projector::Projector;
+use super::views::{Start, Views};
+use crate::syntax::stand_in;
+use crate::syntax::text;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct ObjectType {
+    pub api: String,
+    pub kind: String,
+}
+
+pub struct Object {
+    pub of_type: ObjectType,
+    /// Where its version stands.
+    pub site: usize,
+}
+
+/// Those of a template, in all its arms.
+pub fn printed(projector: Projector, start: &Start) -> Vec<Object> {
+    let mut all = Views::default();
+    all.add(projector, start);
+    let mut objects = Vec::new();
+    for view in &all.views {
+        for Object { of_type, site } in in_text(&view.rendered.text) {
+            let site = view.rendered.site(site);
+            objects.push(Object { of_type, site });
+        }
+    }
+    objects
+}
+
+/// Those of a view or an outline.
+pub fn in_text(text: &str) -> Vec<Object> {
+    let documents = documents::as_helm_does(text).into_iter();
+    documents
+        .filter_map(|span| in_document(&text[span.clone()], span.start))
+        .collect()
+}
+
+/// A document that is not valid YAML is read up to the line at fault: the version and the kind usually come first.
+fn in_document(document: &str, start: usize) -> Option<Object> {
+    let before = |offset: usize| &document[..text::line_start(document, document.floor_char_boundary(offset))];
+    let tree = stand_in::parse(document)
+        .or_else(|error| stand_in::parse(before(error.offset)))
+        .ok()?;
+    let version = tree.get(tree.root(), "apiVersion")?;
+    Some(Object {
+        of_type: ObjectType {
+            api: tree.str(version)?.to_owned(),
+            kind: tree.str_at(tree.root(), "kind")?.to_owned(),
+        },
+        site: start + tree.span(version).start,
+    })
+}

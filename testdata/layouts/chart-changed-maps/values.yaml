@@ -1,0 +1,3 @@
+tier: web
+batch: batch/v1
+port: 80

@@ -1,0 +1,3 @@
+protocol: http
+tls: false
+hosts: [shop.example.com]

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: chart-strict-schema
+version: 1.0.0
