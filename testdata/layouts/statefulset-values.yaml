@@ -92,3 +92,20 @@ spec:
         selector:
           matchExpressions:
             - {key: disk, operator: In, values: [very fast]}
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: claim-labels
+spec:
+  volumeClaimTemplates:
+    - metadata:
+        name: data
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources:
+          requests:
+            storage: 1Gi
+        selector:
+          matchLabels:
+            disk: very fast

@@ -3,15 +3,41 @@
 use hashbrown::HashSet;
 
 use crate::catalog::{Condition, Constraint, PathPart};
-use crate::diagnostic::{Proposal, Reason, Site};
+use crate::diagnostic::{Proposal, Reason, RuleId, Site};
 use crate::rules::context::Context;
 use crate::rules::objects::Object;
 use crate::rules::select::select_field;
 use crate::syntax::stand_in::{Lookup, Sight};
 use crate::syntax::yaml::{Id, Tree};
 
+/// A field that breaks a constraint.
+struct Breach<'c> {
+    field: String,
+    why: &'c str,
+}
+
 /// `object` has its new version and fields already. What is out of sight passes.
 pub fn weigh(cx: &Context, tree: &Tree, object: &Object, proposal: &mut Proposal) {
+    for Breach { field, why } in breaches(cx, tree, object) {
+        proposal.add(Reason::manual(format!("`{field}`: {why}")));
+    }
+}
+
+/// For an object that a build has finished. Each is the id of a rule that moves its kind, and a clause with no subject.
+pub fn refusals(cx: &Context, tree: &Tree, object: &Object) -> Vec<(RuleId, String)> {
+    let Some(earlier) = cx.catalog.predecessors(&object.api, &object.kind).pop() else {
+        return Vec::new();
+    };
+    let refusal = |breach: Breach| {
+        (
+            earlier.entry.rule.clone().into(),
+            format!("has this `{}`", breach.field),
+        )
+    };
+    breaches(cx, tree, object).into_iter().map(refusal).collect()
+}
+
+fn breaches<'c>(cx: &Context<'c>, tree: &Tree, object: &Object) -> Vec<Breach<'c>> {
     let reached = cx.catalog.passes().iter().filter(|pass| {
         !pass.constraints.is_empty() && cx.settings.target_for(pass).is_some_and(|own| pass.release <= own)
     });
@@ -19,15 +45,19 @@ pub fn weigh(cx: &Context, tree: &Tree, object: &Object, proposal: &mut Proposal
         tree,
         is_whole: cx.template.is_none() && !cx.scope.shape.is_patch() && !cx.scope.is_patched,
     };
+    let mut breaches = Vec::new();
     for constraint in reached.flat_map(|pass| &pass.constraints) {
         if constraint.group == object.group()
             && constraint.kinds.contains(&object.kind)
             && let Some(node) = judge.first_refused(constraint, object.node)
         {
-            let field = Site::of(tree, node).field;
-            proposal.add(Reason::manual(format!("`{field}`: {}", constraint.why)));
+            breaches.push(Breach {
+                field: Site::of(tree, node).field,
+                why: &constraint.why,
+            });
         }
     }
+    breaches
 }
 
 struct Judge<'j> {

@@ -4,7 +4,7 @@ mod ansible;
 pub mod chart_guards;
 pub mod chart_kube_version;
 pub mod chart_tests;
-mod constraints;
+pub(super) mod constraints;
 mod credential_plugin;
 pub(super) mod custom_resource;
 mod deletion;

@@ -14,6 +14,7 @@ use super::{
 };
 use crate::catalog::{Catalog, OLDEST, Version};
 use crate::diagnostic::{Applicability, Finding, Proposal, Reason, RuleId, Site};
+use crate::rules::api::constraints;
 use crate::rules::context::{Context, SoundMove};
 use crate::rules::objects::Object;
 use crate::rules::page::Pages;
@@ -184,28 +185,30 @@ pub fn weigh_move(cx: &Context, tree: &Tree, object: &Object, proposal: &mut Pro
 }
 
 /// What the target refuses in an object that is given as data.
-fn search_data(cx: &Context, data: &Value) -> Vec<Found> {
+fn search_data(cx: &Context, data: &Value) -> Vec<(RuleId, String)> {
     let Ok(mut tree) = Tree::parse("") else {
         return Vec::new();
     };
     let node = tree.build(data);
-    let Some(object) = Object::at(&tree, node).filter(Object::is_built_in) else {
+    let Some(object) = Object::at(&tree, node) else {
         return Vec::new();
     };
-    let pods = PodTemplate::all_in(&tree, &object, &cx.scope);
-    let places = std::iter::once(None).chain(pods.iter().map(Some));
-    places.flat_map(|pod| search(cx, &tree, &object, pod)).collect()
+    let mut refusals = constraints::refusals(cx, &tree, &object);
+    if object.is_built_in() {
+        let pods = PodTemplate::all_in(&tree, &object, &cx.scope);
+        let places = std::iter::once(None).chain(pods.iter().map(Some));
+        let found = places.flat_map(|pod| search(cx, &tree, &object, pod));
+        refusals.extend(found.map(|found| (found.finding.rule, found.refusal.problem)));
+    }
+    refusals
 }
 
 /// What the target refuses in the object that a build makes of a base, and that the base alone does not show. Each is
 /// a rule's id, and a clause with no subject.
 pub fn refusals_added(cx: &mut Context, base: &Value, built: &Value) -> Vec<(RuleId, String)> {
-    let mut refusals = |data, is_patched| -> Vec<(RuleId, String)> {
+    let mut refusals = |data, is_patched| {
         cx.scope.is_patched = is_patched;
-        let found = search_data(cx, data).into_iter();
-        found
-            .map(|found| (found.finding.rule, found.refusal.problem.to_string()))
-            .collect()
+        search_data(cx, data)
     };
     let mut added = refusals(built, false);
     if !added.is_empty() {

@@ -4,8 +4,8 @@ use super::refusal::Refusal;
 use super::subject::Subject;
 use super::tightening::{Search, Tightening, glance};
 use crate::catalog::Version;
-use crate::rules::glance::KeyInText;
-use crate::rules::names::is_label_value;
+use crate::rules::glance::{KeyInText, Seen};
+use crate::rules::names::{is_label_key, is_label_value};
 use crate::rules::pod::PodTemplate;
 use crate::rules::select::select;
 use crate::rules::trigger::Term;
@@ -29,7 +29,7 @@ pub static LABELS: Tightening = Tightening {
     example: LABELS_EXAMPLE,
     source: "https://github.com/kubernetes/kubernetes/pull/113699",
     since: Version::kubernetes(26),
-    triggers: &[ODD_VALUE],
+    triggers: &[ODD_VALUE, &[glance("volumeClaimTemplates", may_have_selector)]],
     searches: &[
         Search::Object(
             &[
@@ -89,6 +89,15 @@ fn may_have_odd_value(key: KeyInText) -> bool {
         .any(|item| item.may_be(|value| !is_label_value(value)))
 }
 
+fn may_have_selector(templates: KeyInText) -> bool {
+    match templates.value() {
+        Seen::Block => templates.lines_inside().any(|line| line.content.contains("selector")),
+        Seen::Flow(inside) => !inside.is_empty(),
+        Seen::Scalar(_) | Seen::Dynamic => false,
+        Seen::Unknown => true,
+    }
+}
+
 /// The values in the `matchExpressions` of the selectors at a path.
 pub(super) fn odd_values(subject: &Subject, from: Id, path: &str) -> Vec<Refusal> {
     let mut refusals = Vec::new();
@@ -102,8 +111,31 @@ pub(super) fn odd_values(subject: &Subject, from: Id, path: &str) -> Vec<Refusal
     refusals
 }
 
-pub(super) fn odd_value(node: Id, value: &str) -> Refusal {
+fn odd_value(node: Id, value: &str) -> Refusal {
     Refusal::new(node, format!("selects by `{value}`, a value that no label can have")).sparing_existing()
+}
+
+/// The keys of a selector, and its `matchLabels`. In most places the server has always checked these.
+pub(super) fn odd_labels(subject: &Subject, selector: Id) -> Vec<Refusal> {
+    let tree = subject.tree;
+    let mut refusals = Vec::new();
+    let mut keys = select(tree, selector, "matchExpressions[].key");
+    for labels in select(tree, selector, "matchLabels") {
+        keys.extend(tree.entries(labels).into_iter().map(|slot| tree.key_node(slot)));
+    }
+    for node in keys {
+        if let Some(key) = subject.text(node).filter(|key| !is_label_key(key)) {
+            refusals.push(
+                Refusal::new(node, format!("selects by `{key}`, a key that no label can have")).sparing_existing(),
+            );
+        }
+    }
+    for (node, value) in subject.texts(selector, "matchLabels.*") {
+        if !is_label_value(value) {
+            refusals.push(odd_value(node, value));
+        }
+    }
+    refusals
 }
 
 fn search_object(subject: &Subject) -> Vec<Refusal> {
@@ -123,11 +155,11 @@ fn search_object(subject: &Subject) -> Vec<Refusal> {
 }
 
 fn search_claim_templates(subject: &Subject) -> Vec<Refusal> {
-    let refusals = odd_values(
-        subject,
-        subject.object.node,
-        "spec.volumeClaimTemplates[].spec.selector",
-    );
+    const SELECTORS: &str = "spec.volumeClaimTemplates[].spec.selector";
+    let mut refusals = odd_values(subject, subject.object.node, SELECTORS);
+    for selector in subject.select(SELECTORS) {
+        refusals.extend(odd_labels(subject, selector));
+    }
     refusals.into_iter().map(|refusal| refusal.since(34)).collect()
 }
 

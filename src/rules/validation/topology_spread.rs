@@ -1,7 +1,7 @@
 //! Spread constraints that older servers did not look into.
 
 use super::refusal::Refusal;
-use super::selectors::{odd_value, odd_values};
+use super::selectors::{odd_labels, odd_values};
 use super::subject::Subject;
 use super::tightening::{Search, Tightening, glance, has_scalar};
 use crate::catalog::Version;
@@ -9,10 +9,8 @@ use crate::rules::glance::{KeyInText, Seen};
 use crate::rules::lines::Line;
 use crate::rules::names::{is_label_key, is_label_value};
 use crate::rules::pod::PodTemplate;
-use crate::rules::select::select;
 use crate::rules::trigger::Term;
 use crate::syntax::stand_in;
-use crate::syntax::yaml::Id;
 
 const EXAMPLE: &str = "\
 apiVersion: v1
@@ -98,29 +96,6 @@ fn search(subject: &Subject, pod: &PodTemplate) -> Vec<Refusal> {
             && subject.lacks(constraint, "labelSelector")
         {
             refusals.push(Refusal::new(key, "has `matchLabelKeys` with no `labelSelector`"));
-        }
-    }
-    refusals
-}
-
-/// Elsewhere the server has always checked these.
-fn odd_labels(subject: &Subject, selector: Id) -> Vec<Refusal> {
-    let tree = subject.tree;
-    let mut refusals = Vec::new();
-    let mut keys = select(tree, selector, "matchExpressions[].key");
-    for labels in select(tree, selector, "matchLabels") {
-        keys.extend(tree.entries(labels).into_iter().map(|slot| tree.key_node(slot)));
-    }
-    for node in keys {
-        if let Some(key) = subject.text(node).filter(|key| !is_label_key(key)) {
-            refusals.push(
-                Refusal::new(node, format!("selects by `{key}`, a key that no label can have")).sparing_existing(),
-            );
-        }
-    }
-    for (node, value) in subject.texts(selector, "matchLabels.*") {
-        if !is_label_value(value) {
-            refusals.push(odd_value(node, value));
         }
     }
     refusals

@@ -1,0 +1,5 @@
+resources: [../base]
+patches:
+  - target: {kind: HelmRepository}
+    patch: |
+      - {op: replace, path: /spec/url, value: "s3://charts"}
