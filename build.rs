@@ -4,6 +4,8 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use serde_json::json;
+
 fn sorted_entries(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     let mut paths = fs::read_dir(folder)?
         .map(|entry| Ok(entry?.path()))
@@ -14,7 +16,7 @@ fn sorted_entries(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=migrations");
-    let (mut passes, mut gates) = (Vec::new(), Vec::new());
+    let (mut passes, mut gates, mut constraints) = (Vec::new(), Vec::new(), Vec::new());
     for product in sorted_entries(Path::new("migrations"))?
         .iter()
         .filter(|path| path.is_dir())
@@ -29,11 +31,16 @@ fn main() -> Result<(), Box<dyn Error>> {
             if let Some(own) = pass.as_object_mut().and_then(|pass| pass.remove("gates")) {
                 gates.push((pass["release"].clone(), own));
             }
+            // So do the constraints, which only a run with an add-on's target needs.
+            if let Some(own) = pass.as_object_mut().and_then(|pass| pass.remove("constraints")) {
+                constraints.push(json!({"product": pass["product"], "release": pass["release"], "constraints": own}));
+            }
             passes.push(pass);
         }
     }
     let folder = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(folder.join("gates.json"), serde_json::to_string(&gates)?)?;
+    fs::write(folder.join("constraints.json"), serde_json::to_string(&constraints)?)?;
     Ok(fs::write(
         folder.join("migrations.json"),
         serde_json::to_string(&passes)?,

@@ -1,6 +1,7 @@
 //! The passes, loaded, checked and indexed.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use hashbrown::HashMap;
 
@@ -12,6 +13,11 @@ use super::pass::{Component, Dated, Field, Flag, KUBERNETES, OLDEST, Pass};
 use super::path::FieldPath;
 use super::problem::Problem;
 use super::version::Version;
+
+/// The `constraints` of the built-in passes, which the build keeps apart because few runs need them.
+static BUILT_IN_CONSTRAINTS: LazyLock<Vec<Pass>> = LazyLock::new(|| {
+    serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/constraints.json"))).unwrap_or_default()
+});
 
 /// Keeps a cycle in a file that is still being checked from hanging.
 const MAX_HOPS: usize = 32;
@@ -192,6 +198,12 @@ impl Catalog {
 
     pub fn passes(&self) -> &[Pass] {
         &self.passes
+    }
+
+    /// The passes that have constraints. Of a built-in one, only those and its product and release are filled in.
+    pub fn constraining_passes(&self) -> impl Iterator<Item = &Pass> {
+        let own = self.passes.iter().filter(|pass| !pass.constraints.is_empty());
+        BUILT_IN_CONSTRAINTS.iter().chain(own)
     }
 
     pub fn kubernetes(&self) -> impl DoubleEndedIterator<Item = &Pass> {

@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use crate::catalog::{Condition, Constraint, PathPart};
+use crate::catalog::{Condition, Constraint, Pass, PathPart};
 use crate::diagnostic::{Proposal, Reason, RuleId, Site};
 use crate::rules::context::Context;
 use crate::rules::objects::Object;
@@ -38,9 +38,11 @@ pub fn refusals(cx: &Context, tree: &Tree, object: &Object) -> Vec<(RuleId, Stri
 }
 
 fn breaches<'c>(cx: &Context<'c>, tree: &Tree, object: &Object) -> Vec<Breach<'c>> {
-    let reached = cx.catalog.passes().iter().filter(|pass| {
-        !pass.constraints.is_empty() && cx.settings.target_for(pass).is_some_and(|own| pass.release <= own)
-    });
+    if cx.settings.addons.is_empty() {
+        return Vec::new();
+    }
+    let is_reached = |pass: &&Pass| cx.settings.target_for(pass).is_some_and(|own| pass.release <= own);
+    let reached = cx.catalog.constraining_passes().filter(is_reached);
     let judge = Judge {
         tree,
         is_whole: cx.template.is_none() && !cx.scope.shape.is_patch() && !cx.scope.is_patched,
