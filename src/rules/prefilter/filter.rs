@@ -227,6 +227,13 @@ impl Prefilter {
         scan
     }
 
+    /// For an object whose version has been dealt with, and whose fields are to be read together with another text.
+    pub fn scan_without_versions<'t>(&self, text: &'t str) -> Scan<'t> {
+        let mut scan = self.scan_keys(text);
+        self.words.find(text.as_bytes(), |sign| scan.add(sign));
+        scan
+    }
+
     fn scan_as_written<'t>(&self, text: &'t str) -> Scan<'t> {
         let mut scan = self.scan_keys(text);
         for mention in versions_in(text) {

@@ -3,12 +3,13 @@
 use hashbrown::{HashMap, HashSet};
 use serde_json::Value;
 
-use super::amend::{Change, Transaction, pointer_to};
+use super::amend::{Change, Transaction};
 use super::compare;
 use super::effect::Effect;
 use super::followers::patch_data;
 use super::merge::Fields;
 use super::model::{BuildStep, BuiltObject, FollowerId, LayerId, Model, ResourceId};
+use super::operations::pointer_to;
 use super::run::{ReplacedList, Run, today};
 use super::supplied::{Supplied, is_deployable};
 use crate::rules::convert::migrated;

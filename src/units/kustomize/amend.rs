@@ -10,6 +10,7 @@ use super::followers::{Follower, PatchBody};
 use super::layer::Spot;
 use super::merge::replace_directive;
 use super::model::{FollowerId, Model, ResourceId};
+use super::operations::pointer_to;
 use crate::diagnostic::{Position, Proposal};
 use crate::rules::convert::{Attempt, Blocked, Conversion, Patch, blocked, edit_documents};
 use crate::settings::Target;
@@ -108,11 +109,16 @@ impl<'x, 't> Transaction<'x, 't> {
         Some(tree)
     }
 
-    fn tree_to_change(&mut self, spot: Spot) -> Attempt<&mut Tree<'t>> {
+    pub fn tree_to_change(&mut self, spot: Spot) -> Attempt<&mut Tree<'t>> {
         self.tree(spot).ok_or_else(|| Blocked(UNREADABLE.to_owned()))
     }
 
     /// Runs `change` on the node of a patch, or on its document in the text that the node holds.
+    pub fn edit_patch(&mut self, patch: &PatchBody, change: impl FnMut(&mut Tree, Id) -> Attempt) -> Attempt {
+        self.change_patch(patch, &Rewritten::new(), change)
+    }
+
+    /// The same for a change that is made again and again.
     fn change_patch(
         &mut self,
         patch: &PatchBody,
@@ -272,10 +278,6 @@ fn add_selector_patch(tree: &mut Tree, kustomization: Id, target: &Value) {
     }
 }
 
-pub fn pointer_to(keys: &[String]) -> String {
-    keys.iter().map(|key| format!("/{key}")).collect()
-}
-
 fn unset(tree: &mut Tree, patch: Id, parents: &[String], key: &str) {
     if let Some(parent) = tree.at(patch, &parents.join(".")) {
         tree.set(parent, key, &Value::Null, Place::End);
@@ -318,7 +320,7 @@ fn keep_replacing(tree: &mut Tree, patch: Id, path: &[String]) {
 }
 
 /// Several builds may call for the same item.
-fn append_once(tree: &mut Tree, list: Id, item: &Value) {
+pub fn append_once(tree: &mut Tree, list: Id, item: &Value) {
     if tree
         .items(list)
         .into_iter()

@@ -1,8 +1,8 @@
-//! What a kustomization's own namespace, prefix, labels and images do to an object, as far as a fix can change it.
+//! What a kustomization's own namespace, prefix, labels and annotations do to an object, as far as a fix can change it.
 
 use serde_json::Value;
 
-use super::effect::{Missing, Pair, UNKNOWN, each_field};
+use super::effect::{Missing, Pair, each_field};
 use super::identity::Identity;
 use super::kinds::{is_workload_kind, keeps_name, key_followed_from_v1};
 use super::layer::{Label, Layer, Reach};
@@ -41,17 +41,22 @@ pub fn transform(object: &mut Value, layer: &Layer) {
     }
     for annotation in &layer.annotations {
         add_pair(object, "metadata/annotations", Missing::Create, annotation);
-        if is_workload_kind(&identity.kind) {
-            add_pair(
-                object,
-                "spec/template/metadata/annotations",
-                Missing::Create,
-                annotation,
-            );
+        for path in template_annotations(&identity.kind) {
+            add_pair(object, path, Missing::Create, annotation);
         }
     }
-    if !layer.images.is_empty() {
-        mark_images(object, &layer.images);
+}
+
+fn template_annotations(kind: &str) -> &'static [&'static str] {
+    if kind == "CronJob" {
+        &[
+            "spec/jobTemplate/metadata/annotations",
+            "spec/jobTemplate/spec/template/metadata/annotations",
+        ]
+    } else if is_workload_kind(kind) || matches!(kind, "Job" | "ReplicationController") {
+        &["spec/template/metadata/annotations"]
+    } else {
+        &[]
     }
 }
 
@@ -98,27 +103,5 @@ fn other_selectors(group: &str, kind: &str) -> &'static [&'static str] {
         ],
         ("policy", "PodDisruptionBudget") => &["spec/selector/matchLabels"],
         _ => &[],
-    }
-}
-
-/// An entry of `images` finds its containers by the image's name, which a fix must then leave alone.
-fn mark_images(node: &mut Value, names: &[String]) {
-    let is_named = |image: &str, name: &String| {
-        let rest = image.strip_prefix(name.as_str());
-        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with([':', '@']))
-    };
-    match node {
-        Value::Array(items) => items.iter_mut().for_each(|item| mark_images(item, names)),
-        Value::Object(map) => {
-            for (key, value) in map {
-                match value {
-                    Value::String(image) if key == "image" && names.iter().any(|name| is_named(image, name)) => {
-                        image.push_str(UNKNOWN);
-                    }
-                    _ => mark_images(value, names),
-                }
-            }
-        }
-        _ => {}
     }
 }

@@ -113,6 +113,7 @@ impl Reader<'_> {
         } else {
             Reach::Metadata
         };
+        let images = self.items(options, "images").into_iter();
         let mut layer = Layer {
             file: self.document.file,
             carrier: Some(self.document),
@@ -120,6 +121,8 @@ impl Reader<'_> {
             labels: self.labels(tree.get(options, "commonLabels"), reach),
             prefix: self.text(options, "namePrefix").unwrap_or_default(),
             suffix: self.text(options, "nameSuffix").unwrap_or_default(),
+            images: images.map(|image| self.image_change(image)).collect(),
+            annotations: self.pairs(tree.get(options, "commonAnnotations")),
             is_pinned: tree.str_at(source, "targetRevision").is_some_and(is_fixed_revision),
             may_be_foreign: tree
                 .str_at(source, "repoURL")
@@ -129,8 +132,7 @@ impl Reader<'_> {
         let late = self.items(options, "patchesJson6902").into_iter();
         layer.entries.extend(late.map(|entry| self.late_json_patch(entry)));
         let components = self.links(options, &["components"]);
-        let renames = !layer.prefix.is_empty() || !layer.suffix.is_empty();
-        if layer.entries.is_empty() && layer.labels.is_empty() && components.is_empty() && !renames {
+        if layer.entries.is_empty() && components.is_empty() && !layer.transforms() {
             return None;
         }
         if components.len() < self.items(options, "components").len()

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use super::operations::is_index;
+
 /// The keys down to a value, with the index of each list item.
 pub type FieldPath = Vec<String>;
 
@@ -47,7 +49,7 @@ pub fn value_at<'v>(object: &'v Value, path: &[String]) -> &'v Value {
 
 /// Whether one field is the other or lies in it, whichever items of lists they pass through.
 pub fn overlap(one: &[String], other: &[String]) -> bool {
-    let is_key = |key: &&String| *key != "-" && key.parse::<isize>().is_err();
+    let is_key = |key: &&String| !is_index(key);
     let mut pairs = one.iter().filter(is_key).zip(other.iter().filter(is_key));
     pairs.all(|(one, other)| one == other)
 }
@@ -84,7 +86,7 @@ pub fn clash(base: Change, built: Change) -> Option<FieldPath> {
     overridden_removal(base, built).filter(|_| gains(built.old, built.new))
 }
 
-fn items(value: &Value) -> &[Value] {
+pub fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
@@ -141,7 +143,7 @@ fn uneven_change(base: Change, built: Change) -> Option<FieldPath> {
     if edits_list_alike { None } else { Some(Vec::new()) }
 }
 
-fn only_in<'v>(list: &'v Value, other: &Value) -> Vec<&'v Value> {
+pub fn only_in<'v>(list: &'v Value, other: &Value) -> Vec<&'v Value> {
     items(list).iter().filter(|item| !items(other).contains(item)).collect()
 }
 

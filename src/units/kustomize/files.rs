@@ -11,14 +11,17 @@ use super::index::{FileIndex, Folders};
 use super::layer::{Layer, Link};
 use super::model::Model;
 use super::resources::Extent;
+use super::screen::written_by_layer;
 use super::transformers::LinkedFile;
 use crate::catalog::Catalog;
-use crate::diagnostic::FileId;
+use crate::diagnostic::{FileId, Objections};
 use crate::rules::{Object, find_objects};
 use crate::settings::{Settings, Target};
 use crate::units::profile::{Environment, Profile};
+use crate::units::reviewer::Reviewer;
 use crate::units::source::Source;
 use crate::units::store::{Document, Store, Text};
+use crate::units::whole_file::file_reviewer;
 
 #[derive(PartialEq, Eq, Hash)]
 pub struct ObjectName {
@@ -84,6 +87,10 @@ impl<'k> KustomizeFiles<'k> {
         }
     }
 
+    pub fn reviewer<'r>(&'r self, store: &'r Store, file: FileId, objections: &'r Objections) -> Reviewer<'r> {
+        file_reviewer(self.environment, self.profile(file), store, file, objections)
+    }
+
     /// The objects in the texts that a killed run has left in a folder.
     pub fn staged_objects(&self, folder: &Path) -> HashSet<ObjectName> {
         let mut names = HashSet::new();
@@ -114,7 +121,10 @@ impl<'k> KustomizeFiles<'k> {
     pub fn model(&self, store: &Store) -> Model {
         let layers = self.layers(store);
         let may_be_fixed = |file: FileId| self.sources[file.0].matches || self.may_have_findings(store, file);
-        let extent = if self.has_several_profiles() {
+        let adds_to_all = |layer: &Layer| {
+            self.sources[layer.file.0].matches && self.profile(layer.file).prefilter.matches(&written_by_layer(layer))
+        };
+        let extent = if self.has_several_profiles() || layers.iter().any(adds_to_all) {
             Extent::Everything
         } else if store.files().any(may_be_fixed) {
             Extent::Affected

@@ -29,6 +29,8 @@ pub fn layers_of(
         [
             "patches",
             "commonLabels",
+            "commonAnnotations",
+            "images",
             "components",
             "templatePatch",
             "namePrefix",

@@ -61,10 +61,7 @@ impl Reader<'_> {
             entries: self.early_patches(root),
             labels: self.labels(self.get(root, "commonLabels"), Reach::Selectors),
             annotations: self.pairs(self.get(root, "commonAnnotations")),
-            images: images
-                .into_iter()
-                .filter_map(|image| self.text(image, "name"))
-                .collect(),
+            images: images.into_iter().map(|image| self.image_change(image)).collect(),
             hashed_files: self.hashed_files(),
             prefix: self.text(root, "namePrefix").unwrap_or_default(),
             suffix: self.text(root, "nameSuffix").unwrap_or_default(),

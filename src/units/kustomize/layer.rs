@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::effect::{Effect, Pair};
+use super::images::ImageChange;
 use super::selector::Aim;
 use crate::diagnostic::{FileId, Position, Site};
 use crate::rules::convert::Pointer;
@@ -167,8 +168,7 @@ pub struct Layer {
     pub entries: Vec<Entry>,
     pub labels: Vec<Label>,
     pub annotations: Vec<Pair>,
-    /// The names of the images that it changes.
-    pub images: Vec<String>,
+    pub images: Vec<ImageChange>,
     /// The files from which it generates a ConfigMap or a Secret whose name has a hash of them.
     pub hashed_files: Vec<PathBuf>,
     /// Something in it that may change any object, and that kubelift cannot follow.

@@ -16,6 +16,16 @@ pub fn pointer_keys(pointer: &str) -> Vec<String> {
     keys.map(unescaped).collect()
 }
 
+pub fn pointer_to(keys: &[String]) -> String {
+    let escaped = |key: &String| format!("/{}", key.replace('~', "~0").replace('/', "~1"));
+    keys.iter().map(escaped).collect()
+}
+
+/// Whether a key of a pointer may stand for an item of a list.
+pub fn is_index(key: &str) -> bool {
+    key == "-" || key.parse::<isize>().is_ok()
+}
+
 /// kustomize counts a negative index from the end.
 fn index_in(list: &[Value], key: &str) -> Option<usize> {
     match key.strip_prefix('-') {

@@ -6,6 +6,7 @@ use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 use serde_json::Value;
 
+use super::additions::{Intended, Intentions};
 use super::compare::{self, Change, FieldPath};
 use super::effect::Effect;
 use super::files::KustomizeFiles;
@@ -15,7 +16,7 @@ use super::operations::pointer_keys;
 use super::resources::Extent;
 use super::run::{Outcome, Run, Unknown};
 use super::supplied::{Supplied, is_deployable};
-use crate::diagnostic::{Diagnostic, FileId, Objections, Position, Reason};
+use crate::diagnostic::{Diagnostic, DiagnosticId, FileId, Objections, Position, Reason};
 use crate::rules::convert::migrated;
 use crate::rules::{Scope, patch, refusals_added};
 use crate::units::document::DOCUMENTS_PER_TASK;
@@ -23,7 +24,6 @@ use crate::units::draft::{Draft, Fault, Owners, accepted, all_owners};
 use crate::units::edited::Edited;
 use crate::units::gate::Gate;
 use crate::units::store::Store;
-use crate::units::whole_file::file_reviewer;
 
 /// A tree as it is before any edit.
 #[derive(Clone, Copy)]
@@ -32,6 +32,9 @@ pub struct Original<'o> {
     pub store: &'o Store,
     pub model: &'o Model,
     pub supplied: &'o Supplied,
+    /// The accepted fixes of what builds add, and what they should make of each build.
+    pub corrected: &'o [DiagnosticId],
+    pub intentions: &'o Intentions<'o>,
 }
 
 struct Proof<'p> {
@@ -41,6 +44,8 @@ struct Proof<'p> {
     converted: Vec<OnceLock<Option<Value>>>,
     /// In order of position.
     accepted: Vec<&'p Diagnostic>,
+    /// The accepted fixes of what builds add, which are not among those.
+    corrected: HashSet<&'p DiagnosticId>,
 }
 
 /// One object in the build of one layer.
@@ -52,6 +57,7 @@ struct Pair<'p> {
 }
 
 /// The accepted proposals that bear on one object in one build.
+#[derive(Clone)]
 struct Fixes<'f> {
     /// Those of its version.
     conversions: Vec<&'f Diagnostic>,
@@ -88,13 +94,21 @@ pub fn prove_builds(before: Original, draft: &Draft, edited: &Edited) -> Vec<Fau
         .collect();
     let extent = Extent::Documents(documents.iter().flatten().copied().collect());
     let after = before.files.model_of(&edited.store, &extent);
-    let mut accepted: Vec<&Diagnostic> = draft.diagnostics.iter().filter(|found| found.is_accepted()).collect();
+    // Layers are paired by their numbers, and a Flux or Argo CD object that loses its last patch is none any more.
+    if after.layers.len() != model.layers.len() {
+        let reason = Reason::manual("The patch does nothing else, so delete it.");
+        return vec![Fault::of_one(&before.corrected.into(), reason)];
+    }
+    let corrected: HashSet<&DiagnosticId> = before.corrected.iter().collect();
+    let is_of_rule = |found: &&Diagnostic| found.is_accepted() && !corrected.contains(&found.id());
+    let mut accepted: Vec<&Diagnostic> = draft.diagnostics.iter().filter(is_of_rule).collect();
     accepted.sort_by_key(|diagnostic| diagnostic.position());
     let proof = Proof {
         before,
         after: &after,
         converted: vec![OnceLock::new(); model.resources.len()],
         accepted,
+        corrected,
     };
     let pairs = pairs(model, &after, &documents);
     let flaws: Vec<Option<Flaw>> = pairs
@@ -168,6 +182,14 @@ fn applied<'m>(model: &'m Model, built: &'m BuiltObject) -> Vec<Action<'m>> {
         .collect()
 }
 
+fn new_images<'m>(model: &'m Model, built: &'m BuiltObject) -> impl Iterator<Item = &'m Option<String>> {
+    let changes = built.steps.iter().flat_map(|step| match step {
+        BuildStep::Transform(layer) => &model[*layer].images[..],
+        _ => &[],
+    });
+    changes.map(|change| &change.new_name)
+}
+
 /// The fields of an object about which a patch says something else than it did.
 fn fields_changed_in(patch: Change) -> Vec<FieldPath> {
     let Some(operations) = patch.old.as_array() else {
@@ -180,18 +202,33 @@ fn fields_changed_in(patch: Change) -> Vec<FieldPath> {
         .collect()
 }
 
+/// Whether a JSON patch names an item of a list by its place.
+fn counts_items_of(patch: &Value, list: &[String]) -> bool {
+    let pointers = compare::items(patch)
+        .iter()
+        .flat_map(|operation| [&operation["path"], &operation["from"]]);
+    pointers.filter_map(Value::as_str).map(pointer_keys).any(|keys| {
+        compare::overlap(&keys, list) && keys.get(list.len()).is_some_and(|key| key.parse::<isize>().is_ok())
+    })
+}
+
 impl<'p> Proof<'p> {
-    fn flaw(&self, pair: Pair) -> Option<Flaw> {
+    fn flaw(&self, pair: Pair<'p>) -> Option<Flaw> {
         if self.is_untouched(pair) {
             return None;
         }
         self.compare(pair, &self.fixes(pair.old)).err()
     }
 
-    fn fault(&self, pair: Pair, flaw: Flaw, draft: &Draft) -> Fault {
+    fn fault(&self, pair: Pair<'p>, flaw: Flaw, draft: &Draft) -> Fault {
         let fixes = self.fixes(pair.old);
         let reason = self.reason(pair.layer, &flaw);
+        let corrections = self.corrections(pair, draft);
         match flaw {
+            _ if !corrections.is_empty() => {
+                let others = accepted([fixes.conversions, fixes.in_object, fixes.in_followers].concat());
+                Fault::of_one(&all_owners([&others, &corrections]), reason)
+            }
             Flaw::Clashes(_) if !fixes.in_object.is_empty() => Fault::of_one(&accepted(fixes.in_object), reason),
             Flaw::Unknown(_) | Flaw::StillFails if !fixes.in_object.is_empty() => {
                 Fault::of_all(&accepted([fixes.conversions, fixes.in_object].concat()), reason)
@@ -204,9 +241,39 @@ impl<'p> Proof<'p> {
         }
     }
 
-    fn is_untouched(&self, Pair { old, new, .. }: Pair) -> bool {
+    fn intended(&self, Pair { layer, old, .. }: Pair<'p>) -> Option<&'p Intended> {
+        let is_inner = self.before.model.inner_layers.contains(&layer);
+        self.before.intentions.get(&(old.resource, &old.steps[..], is_inner))
+    }
+
+    /// The fixes of what builds add that may have changed this one.
+    fn corrections(&self, pair: Pair<'p>, draft: &Draft) -> Owners {
+        let model = self.before.model;
+        let mut files = HashSet::new();
+        for step in &pair.old.steps {
+            match step {
+                BuildStep::Transform(layer) => files.extend([model[*layer].file]),
+                _ => files.extend(
+                    step.picker()
+                        .into_iter()
+                        .flat_map(|id| model[id].follower.spots())
+                        .map(Spot::file),
+                ),
+            }
+        }
+        let edits = draft.edits.iter().filter(|edit| files.contains(&edit.file));
+        let intended = self.intended(pair).map(|intended| Owners::from(&intended.owners[..]));
+        let editors = all_owners(intended.iter().chain(edits.map(|edit| &edit.owners)));
+        let corrections = editors.iter().filter(|id| self.corrected.contains(id));
+        corrections.cloned().collect()
+    }
+
+    fn is_untouched(&self, pair: Pair<'p>) -> bool {
+        let Pair { old, new, .. } = pair;
         let before = self.before.model;
-        old.followers().count() == new.followers().count()
+        self.intended(pair).is_none()
+            && new_images(before, old).eq(new_images(self.after, new))
+            && old.followers().count() == new.followers().count()
             && applied(before, old) == applied(self.after, new)
             && before[old.resource].data == self.after[new.resource].data
     }
@@ -248,7 +315,7 @@ impl<'p> Proof<'p> {
         all_owners(std::iter::once(&nearest).chain(edits.map(|edit| &edit.owners)))
     }
 
-    fn compare(&self, pair: Pair, fixes: &Fixes) -> Result<(), Flaw> {
+    fn compare(&self, pair: Pair<'p>, fixes: &Fixes) -> Result<(), Flaw> {
         let before = self.before.model;
         let today = Run::of(before, &pair.old.steps).on(&before[pair.old.resource].data);
         let today = today.map_err(Flaw::Unknown)?;
@@ -263,7 +330,10 @@ impl<'p> Proof<'p> {
             self.woken(pair)
         };
         let new = &pair.new.without(|follower| woken.contains(&follower));
-        if applied(self.after, new).len() < applied(before, pair.old).len() {
+        // A patch that only added what a fix takes out is gone.
+        let intended = self.intended(pair).map(|intended| &intended.object);
+        let loses_follower = intended.is_none() && applied(self.after, new).len() < applied(before, pair.old).len();
+        if loses_follower || afterwards.named_images < today.named_images {
             return Err(Flaw::LosesFollower);
         }
         if afterwards.failures > today.failures || afterwards.unfound > today.unfound {
@@ -302,8 +372,17 @@ impl<'p> Proof<'p> {
             return Err(Flaw::IsRead);
         }
         let built = Change {
-            old: built_today,
+            old: intended.unwrap_or(built_today),
             new: &afterwards.object.ok_or(Flaw::Fails)?,
+        };
+        // An intended object has the fixes of the patches' own files too, so nothing may differ from it.
+        let fixes = &Fixes {
+            in_followers: if intended.is_some() {
+                Vec::new()
+            } else {
+                fixes.in_followers.clone()
+            },
+            ..fixes.clone()
         };
         self.compare_objects(Pair { new, ..pair }, fixes, built)
     }
@@ -341,7 +420,7 @@ impl<'p> Proof<'p> {
             return Ok(());
         }
         let Position { file, offset } = model[pair.old.resource].version;
-        let reviewer = file_reviewer(files.environment, files.profile(file), store, file, Objections::none());
+        let reviewer = files.reviewer(store, file, Objections::none());
         let mut cx = reviewer.context(Scope::default());
         for (rule, problem) in refusals_added(&mut cx, &self.after[pair.new.resource].data, built) {
             if cx.settings.selects(&rule) && !store[file].suppressions().silences(&rule, offset) {
@@ -415,8 +494,20 @@ impl<'p> Proof<'p> {
         let (old, new) = (applied(self.before.model, pair.old), applied(self.after, pair.new));
         let mut differences = compare::differences(expected, unfixed);
         if !fixes.in_followers.is_empty() && old.len() == new.len() {
-            for (old, new) in old.iter().zip(&new).filter_map(|(old, new)| old.patch.zip(new.patch)) {
+            let patches: Vec<_> = old
+                .iter()
+                .zip(&new)
+                .filter_map(|(old, new)| old.patch.zip(new.patch))
+                .collect();
+            for (number, &(old, new)) in patches.iter().enumerate() {
                 for field in fields_changed_in(Change { old, new }) {
+                    let is_shifted = compare::value_at(old, &field).is_array()
+                        && patches[number + 1..]
+                            .iter()
+                            .any(|(later, _)| counts_items_of(later, &field));
+                    if is_shifted {
+                        return Err(Flaw::Clashes(field));
+                    }
                     // A field that a patch no longer sets must not get the base's value instead.
                     let is_dropped = old.is_object() && compare::value_at(new, &field).is_null();
                     let shows_base = |path: &FieldPath| {

@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use super::effect::{Missing, Pair};
+use super::images::ImageChange;
 use super::index::Folders;
 use super::layer::{Entry, Label, Link, LinkOrigin, PatchEntry, PatchOptions, PatchSource, Phase, Reach, Spot};
+use super::selector::Pattern;
 use crate::diagnostic::{FileId, Position};
 use crate::syntax::paths::normalized;
 use crate::syntax::text;
@@ -172,6 +174,20 @@ impl<'r> Reader<'r> {
 
     pub fn labels(&self, map: Option<Id>, reach: Reach) -> Vec<Label> {
         self.pairs(map).into_iter().map(|pair| Label { pair, reach }).collect()
+    }
+
+    /// An entry of `images`.
+    pub fn image_change(&self, entry: Id) -> ImageChange {
+        if let Some(text) = self.tree.str(entry) {
+            return ImageChange::from_text(text);
+        }
+        let text = |key| self.text(entry, key).filter(|text| !text.is_empty());
+        ImageChange {
+            name: text("name").map(|name| Pattern::regular(&name)),
+            new_name: text("newName"),
+            new_tag: text("newTag"),
+            digest: text("digest"),
+        }
     }
 
     /// For a field spec, or the options of a replacement.

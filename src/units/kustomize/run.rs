@@ -5,7 +5,7 @@
 use serde_json::{Map, Value};
 
 use super::builtin;
-use super::compare::FieldPath;
+use super::compare::{FieldPath, items};
 use super::effect::{Effect, Replaced};
 use super::followers::Follower;
 use super::merge::{self, Fields};
@@ -31,6 +31,8 @@ pub struct Outcome {
     pub failures: usize,
     /// How many fields a replacement did not find.
     pub unfound: usize,
+    /// How often an entry of `images` has named one of its images.
+    pub named_images: usize,
     /// What replacements and variables have read from it.
     pub reads: Vec<Value>,
     pub replaced_lists: Vec<ReplacedList>,
@@ -89,10 +91,6 @@ fn defects(workload: &Value) -> usize {
     count
 }
 
-fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
-}
-
 impl Outcome {
     fn defects(&self) -> usize {
         self.failures + self.unfound + self.object.as_ref().map_or(0, defects)
@@ -141,7 +139,7 @@ impl<'r> Run<'r> {
                 BuildStep::Apply(id) if self.model[id].follower.deletes() => return Ok(outcome),
                 BuildStep::Apply(id) => self.follow(id, &mut object, lists, &mut outcome)?,
                 BuildStep::Replace(id, value) => self.replace(id, &mut object, &self.model[value], &mut outcome)?,
-                BuildStep::Transform(layer) => self.transform(layer, &mut object)?,
+                BuildStep::Transform(layer) => self.transform(layer, &mut object, &mut outcome)?,
                 BuildStep::Miss(..) => {}
             }
         }
@@ -207,12 +205,15 @@ impl<'r> Run<'r> {
         Ok(())
     }
 
-    fn transform(&self, id: LayerId, object: &mut Value) -> Result<(), Unknown> {
+    fn transform(&self, id: LayerId, object: &mut Value, outcome: &mut Outcome) -> Result<(), Unknown> {
         let layer = &self.model[id];
         if let Some(what) = layer.unread {
             return Err(Unknown { file: layer.file, what });
         }
         builtin::transform(object, layer);
+        for change in &layer.images {
+            outcome.named_images += change.apply(object);
+        }
         Ok(())
     }
 }

@@ -62,7 +62,7 @@ impl Pattern {
         }
     }
 
-    fn regular(text: &str) -> Self {
+    pub fn regular(text: &str) -> Self {
         let matcher = if has_parameter(text) {
             Matcher::Unknown
         } else if text.contains(['*', '+', '|', '(', '[', '?', '^', '$', '\\', '{']) {

@@ -163,7 +163,7 @@ impl Reader<'_> {
             _ if HARMLESS_TRANSFORMERS.contains(&kind) => {
                 layer
                     .images
-                    .extend(self.get(root, "imageTag").and_then(|image| self.text(image, "name")));
+                    .extend(self.get(root, "imageTag").map(|image| self.image_change(image)));
                 self.at_field_specs(&Write::Nothing)
             }
             _ => {

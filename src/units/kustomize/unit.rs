@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use hashbrown::{HashMap, HashSet};
 
+use super::additions::{Additions, Builds};
 use super::amend::Transaction;
 use super::files::KustomizeFiles;
 use super::kinds::is_workload_kind;
@@ -26,7 +27,6 @@ use crate::units::reviewer::Reviewer;
 use crate::units::store::Store;
 use crate::units::text::{Documents, Syntax, TextModel};
 use crate::units::unit::{OpenUnit, Unit};
-use crate::units::whole_file::file_reviewer;
 
 const TOGETHER: &str = "A patch picks it together with another object, which stays as it is.";
 const IN_TYPED_LIST: &str =
@@ -38,6 +38,7 @@ struct KustomizeUnit<'u> {
     store: &'u Store,
     model: Model,
     moves: Moves<'u>,
+    additions: Additions,
     /// By the start of each document that the builds know something of.
     scopes: HashMap<Position, Scope>,
     /// The files that go into the hash in a generated object's name.
@@ -70,10 +71,12 @@ impl OpenUnit for KustomizeFiles<'_> {
             renames_objects: model.layers.iter().any(Layer::wraps_names)
                 || model.objects().any(|(_, built)| built.is_renamed),
             texts: Vec::new(),
+            additions: Additions::default(),
             model,
             moves,
         };
         unit.texts = store.files().filter(is_read).map(|file| unit.text(file)).collect();
+        unit.additions = Additions::find(unit.builds());
         Box::new(unit)
     }
 }
@@ -203,13 +206,15 @@ impl<'u> KustomizeUnit<'u> {
     }
 
     fn reviewer<'r>(&'r self, file: FileId, objections: &'r Objections) -> Reviewer<'r> {
-        file_reviewer(
-            self.files.environment,
-            self.files.profile(file),
-            self.store,
-            file,
-            objections,
-        )
+        self.files.reviewer(self.store, file, objections)
+    }
+
+    fn builds(&self) -> Builds<'_> {
+        Builds {
+            files: self.files,
+            store: self.store,
+            model: &self.model,
+        }
     }
 
     /// In a file that was only drawn in, nothing but the move that drew it is told or fixed.
@@ -336,6 +341,7 @@ impl Unit for KustomizeUnit<'_> {
             text.propose(&self.reviewer(text.file(), objections), &mut documents, &mut draft);
         }
         self.leave_out_unasked(&mut draft);
+        self.additions.propose(self.builds(), objections, &mut open, &mut draft);
         self.amend(&mut open, &mut draft);
         self.mend_strays(objections, &mut open, &mut draft);
         // The builds are proved from the edited text, so that is printed even if nobody will write it.
@@ -361,6 +367,8 @@ impl Unit for KustomizeUnit<'_> {
             store: self.store,
             model: &self.model,
             supplied: &self.moves.supplied,
+            corrected: &self.additions.corrected(draft),
+            intentions: &self.additions.intentions(self.builds(), draft),
         };
         prove_builds(original, draft, edited)
     }

@@ -1,0 +1,3 @@
+resources: [../web]
+commonAnnotations:
+  seccomp.security.alpha.kubernetes.io/pod: runtime/default

@@ -1,0 +1,7 @@
+resources: [../web]
+patches:
+  - target: {kind: Deployment}
+    patch: |
+      - op: add
+        path: /spec/template/spec/nodeSelector/beta.kubernetes.io~1os
+        value: linux

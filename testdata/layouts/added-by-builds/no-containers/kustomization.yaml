@@ -1,0 +1,3 @@
+resources: [../web]
+patches:
+  - path: profile.yaml

@@ -1,0 +1,7 @@
+resources: [../control]
+patches:
+  - target: {kind: Pod}
+    patch: |
+      - op: add
+        path: /spec/containers/0/command/-
+        value: --insecure-port=0

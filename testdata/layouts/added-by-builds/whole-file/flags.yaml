@@ -1,0 +1,3 @@
+- op: add
+  path: /spec/containers/0/command/-
+  value: --insecure-port=0

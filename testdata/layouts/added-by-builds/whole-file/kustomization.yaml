@@ -1,0 +1,3 @@
+resources: [../control]
+patches:
+  - {path: flags.yaml, target: {kind: Pod}}
