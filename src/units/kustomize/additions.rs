@@ -16,6 +16,7 @@ use super::model::{BuildStep, BuiltObject, FollowerId, LayerId, Model, ResourceI
 use super::origin::{Origin, Origins};
 use super::run::Run;
 use super::screen::{Screen, WrittenTexts};
+use super::unprinted::is_local;
 use crate::diagnostic::{Applicability, Diagnostic, DiagnosticId, Finding, Objections, Position, Proposal, Reason};
 use crate::rules::Scope;
 use crate::rules::convert::Blocked;
@@ -98,7 +99,9 @@ impl Builds<'_> {
                 .or_insert_with(|| Screen::new(model, store, prefilter, &texts))
                 .admits(built)
         };
-        let built_on = model.objects().filter(|(_, built)| !built.steps.is_empty());
+        let built_on = model
+            .objects()
+            .filter(|(_, built)| !built.steps.is_empty() && !built.is_fetched);
         built_on
             .filter(is_candidate)
             .filter(|(layer, built)| seen.insert((built.resource, &built.steps, model.inner_layers.contains(layer))))
@@ -112,7 +115,9 @@ impl Builds<'_> {
     }
 
     fn reviewed(&self, layer: LayerId, built: &BuiltObject) -> Option<Reviewed> {
-        let object = self.build(built.resource, &built.steps)?;
+        let object = self
+            .build(built.resource, &built.steps)
+            .filter(|object| !is_local(object))?;
         let review = self.review(layer);
         let (findings, diagnostics) = review.findings(&object);
         let mut earlier = HashMap::new();
@@ -353,7 +358,10 @@ impl Additions {
                 let object = fixed.unwrap_or_else(|| reviewed.object.clone());
                 intentions.insert(
                     (built.resource, &built.steps[..], is_inner),
-                    Intended { object, owners: owners.to_vec() },
+                    Intended {
+                        object,
+                        owners: owners.to_vec(),
+                    },
                 );
             }
         }

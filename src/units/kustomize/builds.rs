@@ -9,7 +9,7 @@ use hashbrown::{HashMap, HashSet};
 use super::candidate::Candidate;
 use super::followers::Follower;
 use super::index::FileIndex;
-use super::layer::{Layer, Link, Phase};
+use super::layer::{Layer, Link, LinkOrigin, Phase};
 use super::model::{FollowerId, FollowerInLayer, LayerId, Model, ResourceId};
 use super::picking::Picker;
 use super::resources::{Extent, ResourceReader};
@@ -210,9 +210,11 @@ impl Builder<'_> {
         for &id in parts {
             self.follow(id, accumulated, Phase::BeforeTransformers);
         }
-        for &id in parts.iter().filter(|id| self.layers[id.0].transforms()) {
+        let parts_with_layers = parts.iter().map(|id| (*id, &self.layers[id.0]));
+        let (ids, layers): (Vec<_>, Vec<_>) = parts_with_layers.filter(|(_, layer)| layer.transforms()).unzip();
+        if !ids.is_empty() {
             for object in &mut accumulated.objects {
-                object.transform(&self.model, id);
+                object.transform(&ids, &layers);
             }
         }
         for &id in parts {
@@ -243,6 +245,11 @@ impl Builder<'_> {
                 for (resource, identity) in (read.first..).map(ResourceId).zip(&read.identities) {
                     accumulated.objects.push(Candidate::new(resource, identity.clone()));
                 }
+            }
+        }
+        if matches!(link.origin, LinkOrigin::OwnUrl) {
+            for object in &mut accumulated.objects[known..] {
+                object.built.is_fetched = true;
             }
         }
         let brought = accumulated.objects[known..]

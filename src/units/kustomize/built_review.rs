@@ -1,10 +1,11 @@
 //! Puts an object that no file holds, such as a build's, to the rules.
 
+use hashbrown::HashSet;
 use serde_json::Value;
 
 use super::compare::FieldPath;
 use crate::diagnostic::{Diagnostic, FileId, Objections, Policy, Suppressions};
-use crate::rules::{Scope, SourceMap};
+use crate::rules::Scope;
 use crate::syntax::text::Span;
 use crate::syntax::yaml::{Id, Tree};
 use crate::units::reviewer::Reviewer;
@@ -26,20 +27,9 @@ pub enum Part {
 }
 
 pub struct BuiltReview<'r> {
+    /// That of a whole file, whose settings hold.
     pub reviewer: Reviewer<'r>,
     pub scope: Scope,
-}
-
-struct OwnText;
-
-impl SourceMap for OwnText {
-    fn span_in_file(&self, span: &Span) -> Span {
-        span.clone()
-    }
-
-    fn text_in_file(&self, text: String) -> String {
-        text
-    }
 }
 
 /// An object's version is the business of its own file, and of the patches that move with it.
@@ -61,13 +51,13 @@ impl BuiltReview<'_> {
                 objections,
                 ..self.reviewer.policy
             },
-            ..self.reviewer.through(&OwnText)
+            ..self.reviewer
         };
         let reviewed = reviewer.document(tree, &self.scope, None);
         (reviewed.tree, reviewed.review.diagnostics)
     }
 
-    /// What the rules find, and the objections under which they fix none of it, nor the object's version.
+    /// What the rules find in its fields, and all their diagnostics.
     pub fn findings(&self, object: &Value) -> (Vec<BuiltFinding>, Vec<Diagnostic>) {
         let text = format!("{object:#}");
         let Ok(tree) = Tree::parse(&text) else {
@@ -81,7 +71,7 @@ impl BuiltReview<'_> {
 
     /// The object with the fixes of `wanted` and no others. `all` are the diagnostics that [`Self::findings`] gave.
     pub fn fixed(&self, object: &Value, all: &[Diagnostic], wanted: &[&BuiltFinding]) -> Option<Value> {
-        let wanted: hashbrown::HashSet<_> = wanted.iter().map(|found| found.diagnostic.id()).collect();
+        let wanted: HashSet<_> = wanted.iter().map(|found| found.diagnostic.id()).collect();
         let mut objections = Objections::default();
         for id in all.iter().map(Diagnostic::id).filter(|id| !wanted.contains(id)) {
             objections.leave_out(id);
@@ -89,7 +79,7 @@ impl BuiltReview<'_> {
         let text = format!("{object:#}");
         let (tree, diagnostics) = self.review(Tree::parse(&text).ok()?, &objections);
         let accepted = diagnostics.iter().filter(|diagnostic| diagnostic.is_accepted());
-        let made: hashbrown::HashSet<_> = accepted.map(Diagnostic::id).collect();
+        let made: HashSet<_> = accepted.map(Diagnostic::id).collect();
         if made == wanted { tree.data(tree.root()) } else { None }
     }
 }

@@ -8,23 +8,27 @@ use super::kinds::{is_workload_kind, keeps_name, key_followed_from_v1};
 use super::layer::{Label, Layer, Reach};
 use crate::catalog::group_of;
 
-/// An object's identity under a layer's namespace, prefix and suffix; `None` if those leave it alone.
-pub fn renamed(old: &Identity, layer: &Layer) -> Option<Identity> {
-    let wraps = layer.wraps_names() && !keeps_name(&old.kind);
-    if !wraps && layer.namespace.is_none() {
+/// An object's identity under the namespace, prefix and suffix of a kustomization that consists of `parts`; `None` if
+/// those leave it alone. What Flux or Argo CD writes into a kustomization takes the place of its own setting.
+pub fn renamed(old: &Identity, parts: &[&Layer]) -> Option<Identity> {
+    let last = |setting: fn(&Layer) -> &str| parts.iter().map(|part| setting(part)).rfind(|text| !text.is_empty());
+    let (prefix, suffix) = (last(|part| &part.prefix), last(|part| &part.suffix));
+    let namespace = last(|part| part.namespace.as_deref().unwrap_or_default());
+    let wraps = prefix.or(suffix).is_some() && !keeps_name(&old.kind);
+    if !wraps && namespace.is_none() {
         return None;
     }
     let mut new = old.clone();
     if wraps {
-        new.name = format!("{}{}{}", layer.prefix, old.name, layer.suffix);
+        new.name = [prefix.unwrap_or_default(), &old.name, suffix.unwrap_or_default()].concat();
     }
-    new.namespace = layer.namespace.clone().or(new.namespace);
+    new.namespace = namespace.map(str::to_owned).or(new.namespace);
     Some(new)
 }
 
 pub fn transform(object: &mut Value, layer: &Layer) {
     let identity = Identity::of(object);
-    if let Some(Identity { name, namespace, .. }) = renamed(&identity, layer)
+    if let Some(Identity { name, namespace, .. }) = renamed(&identity, &[layer])
         && let Some(Value::Object(metadata)) = object.get_mut("metadata")
     {
         metadata.insert("name".into(), name.into());

@@ -8,6 +8,7 @@ use super::builtin;
 use super::effect::Effect;
 use super::followers::Follower;
 use super::identity::{Identities, Identity};
+use super::layer::Layer;
 use super::model::{BuildStep, BuiltObject, LayerId, Model, ResourceId};
 use super::run::Run;
 use super::selector::{Selector, Truth};
@@ -37,6 +38,7 @@ impl Candidate {
                 resource,
                 steps: Vec::new(),
                 is_renamed: false,
+                is_fetched: false,
             },
             identities: Identities::new(identity),
             is_picked_in_doubt: None,
@@ -109,9 +111,10 @@ impl Candidate {
         }
     }
 
-    pub fn transform(&mut self, model: &Model, layer: LayerId) {
-        self.built.steps.push(BuildStep::Transform(layer));
-        let Some(new) = builtin::renamed(&self.identities.current, &model[layer]) else {
+    /// `layers` are the parts of one kustomization, and `ids` theirs.
+    pub fn transform(&mut self, ids: &[LayerId], layers: &[&Layer]) {
+        self.built.steps.extend(ids.iter().copied().map(BuildStep::Transform));
+        let Some(new) = builtin::renamed(&self.identities.current, layers) else {
             return;
         };
         // The namespace comes first, and a merge patch can go by the name between the two.

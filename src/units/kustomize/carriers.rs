@@ -123,6 +123,14 @@ impl Reader<'_> {
             suffix: self.text(options, "nameSuffix").unwrap_or_default(),
             images: images.map(|image| self.image_change(image)).collect(),
             annotations: self.pairs(tree.get(options, "commonAnnotations")),
+            namespace: ["targetNamespace", "namespace"]
+                .into_iter()
+                .find_map(|key| self.text(options, key).filter(|name| !name.is_empty())),
+            health_checks: Vec::from_iter(
+                self.items(options, "healthChecks")
+                    .into_iter()
+                    .map(|check| self.spot(check)),
+            ),
             is_pinned: tree.str_at(source, "targetRevision").is_some_and(is_fixed_revision),
             may_be_foreign: tree
                 .str_at(source, "repoURL")
@@ -132,7 +140,7 @@ impl Reader<'_> {
         let late = self.items(options, "patchesJson6902").into_iter();
         layer.entries.extend(late.map(|entry| self.late_json_patch(entry)));
         let components = self.links(options, &["components"]);
-        if layer.entries.is_empty() && components.is_empty() && !layer.transforms() {
+        if layer.entries.is_empty() && components.is_empty() && !layer.transforms() && layer.health_checks.is_empty() {
             return None;
         }
         if components.len() < self.items(options, "components").len()
@@ -140,7 +148,6 @@ impl Reader<'_> {
         {
             layer.unread = Some("a component whose path is a parameter");
         }
-        layer.namespace = tree.str_at(options, "targetNamespace").map(str::to_owned);
         layer.resources = self.deployed_folders(source);
         let mut seen = HashSet::new();
         for Link { path, .. } in &layer.resources {
@@ -201,6 +208,34 @@ impl Reader<'_> {
             && remotes
                 .iter()
                 .all(|remote| !name_in(remote).eq_ignore_ascii_case(name_in(url)))
+    }
+
+    /// What a remote base stands for, if its URL names this repository: as `HOST/REPOSITORY//PATH?ref=REVISION`, or
+    /// as that of a file on the web, which has more between the repository and the path.
+    pub fn link_of_own_url(&self, url: &str) -> Option<Link> {
+        let remotes = self.folders.remotes(self.folder);
+        let is_own = |part: &&str| {
+            remotes
+                .iter()
+                .any(|remote| name_in(remote).eq_ignore_ascii_case(name_in(part)))
+        };
+        let parts: Vec<&str> = url
+            .split('?')
+            .next()?
+            .split(['/', ':'])
+            .filter(|part| !part.is_empty())
+            .collect();
+        let below = &parts[parts.iter().position(is_own)? + 1..];
+        let top = self
+            .folder
+            .ancestors()
+            .find(|top| self.folders.exists(&top.join(".git")))?;
+        let mut paths = (0..below.len().max(1)).map(|skipped| normalized(&top.join(below[skipped..].join("/"))));
+        Some(Link {
+            path: paths.find(|path| path.starts_with(top) && self.folders.exists(path))?,
+            written: url.to_owned(),
+            origin: LinkOrigin::OwnUrl,
+        })
     }
 
     /// A path starts at the top of a repository, which a copy of one does not mark: there, each folder that fits may

@@ -66,6 +66,22 @@ pub fn patch_data(tree: &Tree, node: Id) -> Option<Vec<Value>> {
     Some(patches)
 }
 
+/// Whether a patch neither changes nor reads anything but an object's metadata.
+pub fn is_about_metadata(patch: &Value) -> bool {
+    let is_in_metadata = |path: &str| path.starts_with("/metadata/");
+    match patch {
+        Value::Array(operations) => operations.iter().all(|operation| {
+            operation["path"].as_str().is_some_and(is_in_metadata)
+                && operation["from"].as_str().is_none_or(is_in_metadata)
+        }),
+        Value::Object(_) if has_directive(patch, "replace") => false,
+        Value::Object(fields) => fields
+            .keys()
+            .all(|key| matches!(key.as_str(), "apiVersion" | "kind" | "metadata" | "$patch")),
+        _ => false,
+    }
+}
+
 fn selector_at(store: &Store, spot: Option<Spot>, aim: Aim) -> Selector {
     let data = spot.and_then(|spot| spot.tree(store)?.data(spot.node));
     let Some(Value::Object(fields)) = data else {
@@ -257,15 +273,7 @@ impl Follower {
     /// One that names no version and no field that could move suits any object, so it ties none together.
     pub fn depends_on_version(&self) -> bool {
         let is_about_metadata = match self.data() {
-            Some(Value::Array(operations)) => operations.iter().all(|operation| {
-                operation["path"]
-                    .as_str()
-                    .is_some_and(|path| path.starts_with("/metadata/"))
-            }),
-            Some(Value::Object(fields)) => fields
-                .keys()
-                .all(|key| matches!(key.as_str(), "apiVersion" | "kind" | "metadata")),
-            Some(_) => false,
+            Some(patch) => is_about_metadata(patch) && !self.deletes(),
             None => !self.is_unread && self.paths.is_empty(),
         };
         self.selector.group.is_some() || self.selector.version.is_some() || !is_about_metadata

@@ -11,6 +11,20 @@ use crate::units::store::Text;
 const FLUX: &str = "kustomize.toolkit.fluxcd.io/";
 const ARGO: &str = "argoproj.io/";
 
+/// A Flux or Argo CD object with none of these deploys its folder as it is.
+const OPTIONS: [&str; 10] = [
+    "patches",
+    "commonLabels",
+    "components",
+    "templatePatch",
+    "namePrefix",
+    "nameSuffix",
+    "images",
+    "targetNamespace",
+    "kustomize:",
+    "kustomize\"",
+];
+
 /// Whether a file is a kustomization, or may hold a Flux or Argo CD object that acts as one.
 pub fn holds_layers(source: &Source) -> bool {
     is_kustomization(source.name()) || source.names_version(FLUX) || source.names_version(ARGO)
@@ -25,21 +39,10 @@ pub fn layers_of(
     open: &mut dyn FnMut(&Link) -> Option<LinkedFile>,
 ) -> Vec<Layer> {
     let is_named_so = is_kustomization(source.name());
-    let changes_objects = || {
-        [
-            "patches",
-            "commonLabels",
-            "commonAnnotations",
-            "images",
-            "components",
-            "templatePatch",
-            "namePrefix",
-            "nameSuffix",
-        ]
-        .iter()
-        .any(|key| text.as_str().contains(key))
-    };
-    let has_layers = is_named_so || holds_layers(source) && changes_objects();
+    let has = |key: &str| text.as_str().contains(key);
+    // In a file that was asked about, a health check has its own finding.
+    let bears_on_objects = || OPTIONS.into_iter().any(has) || !source.is_wanted && has("healthChecks");
+    let has_layers = is_named_so || holds_layers(source) && bears_on_objects();
     if !has_layers {
         return Vec::new();
     }

@@ -80,7 +80,7 @@ impl<'i> FileIndex<'i> {
             (Some(file), _) => vec![file],
             (None, LinkOrigin::DeployedFolder) => self.files_below(&link.path),
             (None, LinkOrigin::DeployedPattern) => self.kustomizations_like(&link.path).unwrap_or_default(),
-            (None, LinkOrigin::Entry { .. }) => Vec::new(),
+            (None, LinkOrigin::Entry { .. } | LinkOrigin::OwnUrl) => Vec::new(),
         }
     }
 

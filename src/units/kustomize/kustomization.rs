@@ -131,7 +131,12 @@ impl Reader<'_> {
         let is_remote_file = |entry: &mut Entry| matches!(entry, Entry::File(link, _) if self.is_remote(link));
         let remote_changes = layer.components.extract_if(.., |link| self.is_remote(link)).count()
             + layer.entries.extract_if(.., is_remote_file).count();
-        layer.remote_bases = remote_changes + layer.resources.extract_if(.., |link| self.is_remote(link)).count();
+        let remote_bases: Vec<_> = layer.resources.extract_if(.., |link| self.is_remote(link)).collect();
+        layer.remote_bases = remote_changes + remote_bases.len();
+        let own = remote_bases
+            .iter()
+            .filter_map(|link| self.link_of_own_url(&link.written));
+        layer.resources.extend(own);
         let is_known = |slot| KEYS.iter().any(|key| key.eq_ignore_ascii_case(tree.key(slot)));
         if remote_changes > 0 {
             layer.unread = Some("a remote component or transformer");

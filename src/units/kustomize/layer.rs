@@ -60,6 +60,8 @@ pub enum LinkOrigin {
         file: FileId,
         span: Span,
     },
+    /// A remote base whose URL leads into this very repository.
+    OwnUrl,
     /// The path of a Flux or Argo CD object, whose folder needs no kustomization.
     DeployedFolder,
     /// The same with parameters: each kustomization whose folder fits it, where `*` and `**` are wildcards.
@@ -171,6 +173,8 @@ pub struct Layer {
     pub images: Vec<ImageChange>,
     /// The files from which it generates a ConfigMap or a Secret whose name has a hash of them.
     pub hashed_files: Vec<PathBuf>,
+    /// The objects that a Flux Kustomization waits for.
+    pub health_checks: Vec<Spot>,
     /// Something in it that may change any object, and that kubelift cannot follow.
     pub unread: Option<&'static str>,
     /// It takes its resources from a tag or a commit, which no fix changes.

@@ -108,6 +108,8 @@ pub struct BuiltObject {
     pub resource: ResourceId,
     pub steps: Vec<BuildStep>,
     pub is_renamed: bool,
+    /// The build takes it from this repository's URL, and so may get another revision than the one that is here.
+    pub is_fetched: bool,
 }
 
 impl BuiltObject {

@@ -36,6 +36,12 @@ pub struct Moves<'c> {
     pub supplied: Supplied,
 }
 
+impl Moves<'_> {
+    pub fn members(&self) -> impl Iterator<Item = &Position> {
+        self.moves.iter().flat_map(|planned| &planned.members)
+    }
+}
+
 struct Planner<'p, 'c> {
     files: &'c KustomizeFiles<'c>,
     store: &'p Store,
@@ -132,6 +138,16 @@ impl<'c> Planner<'_, 'c> {
         }
         if let Err(Blocked(why)) = outcome.and_then(|()| self.check_changeable(group, &changed)) {
             proposal = Proposal::safe().manual_because(why);
+        }
+        if let Some(build) = group
+            .builds
+            .iter()
+            .find(|build| build.built.is_fetched && !changed.is_empty())
+        {
+            proposal.add_doubt(format!(
+                "{} may patch it, and takes it from this repository's URL; change both together.",
+                files.name(model[build.layer].file)
+            ));
         }
         if let Some(layer) = routes.keys().find_map(|resource| self.twins.get(resource)) {
             let name = files.name(model[*layer].file);

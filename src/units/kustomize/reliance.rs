@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::followers::patch_data;
+use super::followers::{is_about_metadata, patch_data};
 use super::kinds::is_workload_kind;
 use super::selector::{Aim, Selector, admits, text_of};
 use super::sightings::Content;
@@ -58,19 +58,6 @@ fn patches_in(body: &Value) -> Vec<Value> {
         patch_data(&tree, node)
     });
     patches.unwrap_or_else(|| vec![Value::Null])
-}
-
-fn is_about_metadata(patch: &Value) -> bool {
-    let is_in_metadata = |path: &str| path.starts_with("/metadata/");
-    match patch {
-        Value::Array(operations) => operations
-            .iter()
-            .all(|op| op["path"].as_str().is_some_and(is_in_metadata)),
-        Value::Object(fields) => fields
-            .keys()
-            .all(|key| matches!(key.as_str(), "apiVersion" | "kind" | "metadata" | "$patch")),
-        _ => false,
-    }
 }
 
 impl Reliance<'_> {

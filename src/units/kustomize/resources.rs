@@ -10,6 +10,7 @@ use super::layer::Spot;
 use super::model::{Model, Resource};
 use super::selector::{Pattern, admits, text_of};
 use super::twins::mixed_kinds;
+use super::unprinted::LOCAL_CONFIG;
 use crate::catalog::{Catalog, versions_in};
 use crate::diagnostic::{FileId, Position};
 use crate::rules;
@@ -136,6 +137,7 @@ impl<'r> ResourceReader<'r> {
                     || self.picked_kinds.iter().any(|pattern| admits(pattern, kind))
                     || self.annotation_keys.iter().any(|key| document.contains(key))
                     || self.changes_images && kind != "CustomResourceDefinition" && document.contains("image:")
+                    || memchr::memmem::find(document.as_bytes(), LOCAL_CONFIG.as_bytes()).is_some()
             }
             _ => true,
         }

@@ -7,17 +7,17 @@ use hashbrown::{HashMap, HashSet};
 use super::additions::{Additions, Builds};
 use super::amend::Transaction;
 use super::files::KustomizeFiles;
-use super::kinds::is_workload_kind;
-use super::layer::{Layer, Link, LinkOrigin, Spot};
-use super::model::{FollowerInLayer, Model};
+use super::health_checks::{self, HealthCheck};
+use super::layer::{Layer, Link, LinkOrigin};
+use super::model::Model;
 use super::moves::{self, Move, Moves};
 use super::proof::{Original, prove_builds};
-use super::selector::admits;
+use super::scopes::{Scopes, scopes};
 use super::strays::StrayFollower;
-use super::touched::keys_in_spec;
-use crate::diagnostic::{Applicability, Diagnostic, FileId, Finding, Objections, Position, Proposal, Reason};
+use super::unprinted::Unprinted;
+use crate::diagnostic::{Diagnostic, FileId, Finding, Objections, Position, Proposal, Reason};
 use crate::rules::convert::Blocked;
-use crate::rules::{Limit, Scope, Shape, broken_reference};
+use crate::rules::{Limit, Scope, broken_reference};
 use crate::syntax::text::Span;
 use crate::units::document::{OpenDocument, OpenDocuments};
 use crate::units::draft::{Draft, Fault, Owners, Tie, accepted};
@@ -29,8 +29,6 @@ use crate::units::text::{Documents, Syntax, TextModel};
 use crate::units::unit::{OpenUnit, Unit};
 
 const TOGETHER: &str = "A patch picks it together with another object, which stays as it is.";
-const IN_TYPED_LIST: &str =
-    "A kustomization may change the items of this list, and kubelift does not follow it there: make each a document.";
 const TOO_LARGE: &str = "Its kustomizations are too many or lie too deep for kubelift to build.";
 
 struct KustomizeUnit<'u> {
@@ -39,8 +37,9 @@ struct KustomizeUnit<'u> {
     model: Model,
     moves: Moves<'u>,
     additions: Additions,
-    /// By the start of each document that the builds know something of.
-    scopes: HashMap<Position, Scope>,
+    health_checks: Vec<HealthCheck>,
+    unprinted: Unprinted,
+    scopes: Scopes,
     /// The files that go into the hash in a generated object's name.
     hashed_files: HashSet<FileId>,
     /// Some layer has a prefix or a suffix.
@@ -54,12 +53,9 @@ impl OpenUnit for KustomizeFiles<'_> {
         let model = self.model(store);
         let moves = moves::plan(self, store, &model);
         // A file that nobody asked about is drawn in if one that was asked about needs it to change.
-        let drawn_in: BTreeSet<FileId> = moves
-            .moves
-            .iter()
-            .flat_map(|planned| &planned.members)
-            .map(|member| member.file)
-            .collect();
+        let health_checks = health_checks::drawn_in(self, store, &model, &moves);
+        let needed = moves.members().chain(health_checks.iter().map(|check| &check.entry));
+        let drawn_in: BTreeSet<FileId> = needed.map(|position| position.file).collect();
         let is_read =
             |file: &FileId| drawn_in.contains(file) || self.is_wanted(*file) && self.may_have_findings(store, *file);
         let hashed = model.layers.iter().flat_map(|layer| &layer.hashed_files);
@@ -72,6 +68,8 @@ impl OpenUnit for KustomizeFiles<'_> {
                 || model.objects().any(|(_, built)| built.is_renamed),
             texts: Vec::new(),
             additions: Additions::default(),
+            health_checks,
+            unprinted: Unprinted::of(&model, store),
             model,
             moves,
         };
@@ -79,71 +77,6 @@ impl OpenUnit for KustomizeFiles<'_> {
         unit.additions = Additions::find(unit.builds());
         Box::new(unit)
     }
-}
-
-fn scopes(files: &KustomizeFiles, store: &Store, model: &Model, moves: &Moves) -> HashMap<Position, Scope> {
-    let mut scopes: HashMap<Position, Scope> = HashMap::new();
-    for resource in moves.supplied.resources() {
-        scopes.entry(model[resource].spot.document).or_default().supplied = moves.supplied.keys(resource).to_vec();
-    }
-    let mut seen = HashSet::new();
-    for (_, built) in model.objects().filter(|(_, built)| !built.steps.is_empty()) {
-        let resource = &model[built.resource];
-        let scope = scopes.entry(resource.spot.document).or_default();
-        // Only the rules ask which keys are patched, and they see few files.
-        if !scope.is_patched && resource.is_alone && files.sources[resource.spot.file().0].matches {
-            scope.patched_in_spec = Some(BTreeSet::new());
-        }
-        scope.is_patched = true;
-        for &step in &built.steps {
-            if let Some(patched) = &mut scope.patched_in_spec
-                && seen.insert((built.resource, step))
-            {
-                match keys_in_spec(model, store, step) {
-                    Some(keys) => patched.extend(keys),
-                    None => scope.patched_in_spec = None,
-                }
-            }
-        }
-    }
-    for resource in &model.resources {
-        if let Some(kind) = resource
-            .object
-            .kind
-            .strip_suffix("List")
-            .filter(|kind| !kind.is_empty())
-            && (model.layers.iter().any(Layer::makes_selectors) && is_workload_kind(kind)
-                || model
-                    .followers
-                    .iter()
-                    .any(|placed| admits(&placed.follower.selector.kind, kind) && placed.follower.depends_on_version()))
-        {
-            scopes.entry(resource.spot.document).or_default().limit =
-                Some(Reason::new(Applicability::Unsafe, IN_TYPED_LIST));
-        }
-    }
-    for spot in model.followers.iter().flat_map(|placed| placed.follower.spots()) {
-        scopes.entry(spot.document).or_default().is_built_on = true;
-    }
-    // A fix can make a follower pick an object that it passed by, which the proof must see in a check too.
-    if !model.followers.is_empty() {
-        for resource in &model.resources {
-            scopes.entry(resource.spot.document).or_default();
-        }
-    }
-    for root in model.layers.iter().filter_map(|layer| layer.root) {
-        scopes.entry(root.document).or_default();
-    }
-    for FollowerInLayer { follower, .. } in &model.followers {
-        for spot in [Some(follower.entry), follower.target].into_iter().flatten() {
-            scopes.entry(spot.document).or_default().followed.push(spot.node);
-        }
-        let is_whole_document = |body: &Spot| body.tree(store).is_some_and(|tree| tree.root() == body.node);
-        if let Some(body) = follower.body().filter(is_whole_document) {
-            scopes.entry(body.document).or_default().shape = Shape::KustomizePatch;
-        }
-    }
-    scopes
 }
 
 /// The documents of one file. Those that the builds know of stay open: a move elsewhere may change them, and the
@@ -219,7 +152,12 @@ impl<'u> KustomizeUnit<'u> {
 
     /// In a file that was only drawn in, nothing but the move that drew it is told or fixed.
     fn leave_out_unasked(&self, draft: &mut Draft) {
-        let members: HashSet<&Position> = self.moves.moves.iter().flat_map(|planned| &planned.members).collect();
+        let mut members: HashSet<&Position> = self.moves.members().collect();
+        if !self.health_checks.is_empty() {
+            let moved: HashSet<Position> = accepted(&draft.diagnostics).iter().map(|id| id.position).collect();
+            let following = self.health_checks.iter().filter(|check| moved.contains(&check.object));
+            members.extend(following.map(|check| &check.entry));
+        }
         draft.leave_out_unasked(|diagnostic| {
             self.files.is_wanted(diagnostic.file) || members.contains(&diagnostic.position())
         });
@@ -341,6 +279,9 @@ impl Unit for KustomizeUnit<'_> {
             text.propose(&self.reviewer(text.file(), objections), &mut documents, &mut draft);
         }
         self.leave_out_unasked(&mut draft);
+        for diagnostic in &mut draft.diagnostics {
+            self.unprinted.soften(diagnostic);
+        }
         self.additions.propose(self.builds(), objections, &mut open, &mut draft);
         self.amend(&mut open, &mut draft);
         self.mend_strays(objections, &mut open, &mut draft);
