@@ -13,7 +13,7 @@ use crate::rules::definitions::{Definitions, GROUP_PREFIX, SharedText};
 use crate::solve::{Solution, solve};
 use crate::units::chart::ChartFiles;
 use crate::units::elsewhere::{OtherFiles, WatchedFiles};
-use crate::units::kustomize::KustomizeFiles;
+use crate::units::kustomize::{KustomizeFiles, may_be_patch};
 use crate::units::source::Source;
 use crate::units::{Environment, Goal, OpenUnit, PlainFile, Store};
 
@@ -64,7 +64,13 @@ pub fn analyse(
             None => solve(&store, goal, files),
         };
         match group.kind {
-            GroupKind::Plain => solve_files(&PlainFile::of(environment, sources.first()?)),
+            GroupKind::Plain => {
+                let source = sources.first()?;
+                let mut file = PlainFile::of(environment, source);
+                file.scope.may_be_patch =
+                    source.profile.settings.validate && may_be_patch(&source.path, project.workspace);
+                solve_files(&file)
+            }
             GroupKind::Chart => solve_files(&ChartFiles::new(environment, sources)),
             GroupKind::Kustomize => solve_files(&KustomizeFiles::new(environment, sources, &store, project.workspace)),
         }

@@ -41,6 +41,7 @@ impl Scan {
             match walked {
                 Walked::File(reading) => self.add(workspace, reading, arrival),
                 Walked::Bystander(path) => self.bystanders.push(path),
+                Walked::IgnoredKustomization(path) => self.add_ignored_overlay(project, path),
                 Walked::Link(target) => {
                     if arrival != Arrival::Nearby && !is_walked(workspace, &target) {
                         self.notes.saw_reference("symbolic link", 1);
@@ -53,6 +54,16 @@ impl Scan {
                     }
                 }
             }
+        }
+    }
+
+    /// One that builds on something outside its folder would break if that moved without it.
+    fn add_ignored_overlay(&mut self, project: Project, path: PathBuf) {
+        let source = project.source(path, Arrival::Nearby);
+        if let Reading::File(source) = read(project, source, Arrival::Nearby, Screening::Now, &mut Vec::new())
+            && source.text().contains("..")
+        {
+            self.sources.push(source);
         }
     }
 

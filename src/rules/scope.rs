@@ -54,6 +54,8 @@ pub struct Scope {
     pub is_drop_in: bool,
     /// A kustomization builds on it, and may add what it lacks.
     pub is_built_on: bool,
+    /// No kustomization lists its file, but the name or the place of that is a patch's.
+    pub may_be_patch: bool,
     /// Some build changes an object of this document.
     pub is_patched: bool,
     /// The keys of `spec` that those builds may change, if the others are known to stay.

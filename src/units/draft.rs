@@ -122,6 +122,8 @@ pub struct Draft {
     pub ties: Vec<Tie>,
     /// Proposals in files that nobody asked about, which no other proposal needs.
     pub unasked: Vec<DiagnosticId>,
+    /// Fixes that were worked out in a kustomize build, and carried back to what adds their fields.
+    pub carried: Vec<DiagnosticId>,
 }
 
 /// The ids of the diagnostics whose fix is to be made.
@@ -150,6 +152,7 @@ impl Draft {
         self.faults.extend(other.faults);
         self.ties.extend(other.ties);
         self.unasked.extend(other.unasked);
+        self.carried.extend(other.carried);
     }
 
     /// Finds fault with each edit of a file that must not change.

@@ -333,3 +333,75 @@ fn a_patch_that_moves_a_remote_object_and_a_dead_field_spec_are_no_errors() {
         assert_eq!(repo.findings("check --target 1.34 --select api/patch").len(), findings);
     }
 }
+
+const DEPLOYER: &str = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: shop}\n\
+    spec:\n  sourceRef: {kind: GitRepository, name: own}\n  path: ./base\n";
+const POLICY: &str = "apiVersion: extensions/v1beta1\nkind: NetworkPolicy\nmetadata: {name: shop}\n\
+    spec:\n  podSelector:\n    matchLabels: {app: shop}\n";
+
+/// A repository named `shop`, whose folder `base` builds one object.
+fn repository_with_base(object: &str, others: &[(&str, &str)]) -> Repo {
+    let repo = Repo::new(others);
+    repo.write(
+        ".git/config",
+        "[remote \"origin\"]\n\turl = https://git.example.com/team/shop.git\n",
+    );
+    repo.write("base/kustomization.yaml", "resources: [object.yaml]\n");
+    repo.write("base/object.yaml", object);
+    repo
+}
+
+#[test]
+fn a_base_that_is_named_by_its_own_repositorys_url_is_built() {
+    for url in [
+        "https://git.example.com/team/shop.git//base",
+        "git@git.example.com:team/shop/base?ref=main",
+    ] {
+        let overlay = format!("resources: ['{url}']\ncommonLabels: {{stage: live}}\n");
+        let repo = repository_with_base(POLICY, &[("live/kustomization.yaml", &overlay)]);
+        assert!(why_held(&repo, "check --target 1.34", "base/object.yaml").contains("stage` would change"));
+    }
+}
+
+#[test]
+fn an_overlay_that_git_ignores_moves_with_its_base() {
+    let overlay = format!("resources: [../base]\n{PATCHES}");
+    let repo = repository_with_base(
+        INGRESS,
+        &[(".gitignore", "mine/\n"), ("mine/kustomization.yaml", &overlay)],
+    );
+    repo.run("fix --target 1.34");
+    assert!(
+        repo.read("mine/kustomization.yaml")
+            .contains("/spec/defaultBackend/service/name")
+    );
+}
+
+#[test]
+fn a_health_check_follows_an_object_whose_file_is_named_alone() {
+    let check = |name| format!("    - {{apiVersion: extensions/v1beta1, kind: Ingress, name: {name}}}\n");
+    let flux = format!("{DEPLOYER}  healthChecks:\n{}{}", check("shop"), check("other"));
+    let repo = repository_with_base(INGRESS, &[("flux.yaml", &flux)]);
+    repo.run("fix --target 1.34 base/object.yaml");
+    assert_eq!(
+        repo.read("flux.yaml"),
+        flux.replacen("extensions/v1beta1", "networking.k8s.io/v1", 1)
+    );
+}
+
+#[test]
+fn a_field_that_an_unlisted_patch_lacks_is_only_a_warning() {
+    let part = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: shop}\nspec: {replicas: 2}\n";
+    for (path, severity) in [
+        ("base/replicas.yaml", "warning"),
+        ("more/replicas_patch.yaml", "warning"),
+        ("more/dispatch.yaml", "error"),
+    ] {
+        let repo = repository_with_base("", &[(path, part)]);
+        assert_eq!(
+            word(&repo.findings("check --validate")[0], "severity"),
+            severity,
+            "{path}"
+        );
+    }
+}

@@ -13,6 +13,7 @@ use crate::io::paths::resolved;
 use crate::io::{git, names};
 use crate::units::chart::CHART_FILE;
 use crate::units::elsewhere;
+use crate::units::kustomize;
 
 /// Fewer are not worth handing to another core.
 const FILES_PER_TASK: usize = 8;
@@ -33,6 +34,8 @@ pub enum Walked<T> {
     Link(PathBuf),
     /// A file that no rule is for, and that may read one of those: a Makefile, a patch, a list of checksums.
     Bystander(PathBuf),
+    /// A kustomization that Git ignores, or that stands at the top of a folder which Git ignores.
+    IgnoredKustomization(PathBuf),
     /// A folder of which some or all is unknown.
     Failed {
         folder: PathBuf,
@@ -118,8 +121,11 @@ impl Folder {
         if kind.is_file() && self.is_bystander(&path) {
             return Ok(Entry::Bystander(path));
         }
-        if !(is_folder || is_file) || path.ends_with(".git") || !self.admits(&path, is_folder)? {
+        if !(is_folder || is_file) || path.ends_with(".git") {
             return Ok(Entry::Skipped);
+        }
+        if !self.admits(&path, is_folder)? {
+            return Ok(kustomization_at(path, kind).map_or(Entry::Skipped, Entry::IgnoredKustomization));
         }
         if is_link && !self.follows(&path, is_folder) {
             return Ok(resolved(&path).map_or(Entry::Skipped, Entry::Link));
@@ -159,6 +165,7 @@ enum Entry {
     Folder(Folder),
     Link(PathBuf),
     Bystander(PathBuf),
+    IgnoredKustomization(PathBuf),
     Skipped,
 }
 
@@ -190,6 +197,7 @@ impl<T: Send, F: Fn(WalkedFile, &mut Vec<u8>) -> T + Sync> Walker<T, F> {
                 Ok(Entry::Folder(child)) => scope.spawn(|scope| self.walk(scope, child)),
                 Ok(Entry::Link(target)) => results.push(Walked::Link(target)),
                 Ok(Entry::Bystander(path)) => results.push(Walked::Bystander(path)),
+                Ok(Entry::IgnoredKustomization(path)) => results.push(Walked::IgnoredKustomization(path)),
                 Ok(Entry::Skipped) => {}
                 Err(message) => results.push(Walked::Failed {
                     folder: folder.path.clone(),
@@ -202,6 +210,14 @@ impl<T: Send, F: Fn(WalkedFile, &mut Vec<u8>) -> T + Sync> Walker<T, F> {
         let mut all = self.results.lock().unwrap_or_else(PoisonError::into_inner);
         all.append(&mut results);
     }
+}
+
+fn kustomization_at(path: PathBuf, kind: FileType) -> Option<PathBuf> {
+    if kind.is_dir() {
+        let mut inner = kustomize::NAMES.iter().map(|name| path.join(name));
+        return inner.find(|inner| inner.is_file());
+    }
+    (kind.is_file() && kustomize::is_kustomization(&names::file_name(&path))).then_some(path)
 }
 
 fn entries_of(folder: &Path) -> io::Result<Vec<(PathBuf, FileType)>> {

@@ -59,6 +59,11 @@ impl<'t> Scan<'t> {
         Self { arms, ..self }
     }
 
+    /// Whether the text holds no term of any trigger.
+    pub fn is_empty(&self) -> bool {
+        self.signs.is_empty()
+    }
+
     fn add(&mut self, sign: Sign) {
         if !self.signs.contains(&sign) {
             self.signs.push(sign);

@@ -239,6 +239,10 @@ fn finding(cx: &Context, tree: &Tree, object: &Object, violation: &Violation) ->
         finding.severity = Severity::Warning;
         return finding.advising("The template only writes it for some values.");
     }
+    if cx.scope.may_be_patch && matches!(violation.problem, Problem::Missing(_)) {
+        finding.severity = Severity::Warning;
+        return finding.advising("That is no fault if the file is a patch, though no kustomization lists it.");
+    }
     // Where a patch has a target, its own kind need not be that of the objects that it changes.
     if cx.scope.shape.is_patch() && !is_dated {
         finding.severity = Severity::Warning;

@@ -1,28 +1,20 @@
-//! What the rules find in finished builds and in no file, told and fixed where a patch or an entry adds it.
-
-use std::collections::BTreeMap;
+//! What the rules find in finished builds, traced to the patch or the entry that adds it.
 
 use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::amend::Transaction;
 use super::built_review::{BuiltFinding, BuiltReview, Part};
-use super::carry::{BuiltFix, Correction, ELSEWHERE, correct};
+use super::builtin::is_local;
 use super::effect::UNKNOWN;
 use super::files::KustomizeFiles;
-use super::layer::Spot;
-use super::model::{BuildStep, BuiltObject, FollowerId, LayerId, Model, ResourceId};
+use super::model::{BuildStep, BuiltObject, LayerId, Model, ResourceId};
 use super::origin::{Origin, Origins};
 use super::run::Run;
 use super::screen::{Screen, WrittenTexts};
-use super::unprinted::is_local;
-use crate::diagnostic::{Applicability, Diagnostic, DiagnosticId, Finding, Objections, Position, Proposal, Reason};
+use crate::diagnostic::{Diagnostic, DiagnosticId, Finding, Objections, Position};
 use crate::rules::Scope;
-use crate::rules::convert::Blocked;
 use crate::syntax::text::Span;
-use crate::units::document::OpenDocuments;
-use crate::units::draft::{Draft, Fault, Owners, all_owners};
 use crate::units::store::Store;
 
 /// Finding the step at fault takes a review for each, so only this many of the last are tried.
@@ -36,43 +28,35 @@ pub struct Builds<'b> {
     pub model: &'b Model,
 }
 
-struct Addition {
-    found: BuiltFinding,
-    origin: Origin,
+/// A finding in a built object, and where its field comes from.
+pub struct Addition {
+    pub found: BuiltFinding,
+    pub origin: Origin,
     /// Its place and rule in the origin's file.
-    id: DiagnosticId,
-    span: Span,
+    pub id: DiagnosticId,
+    pub span: Span,
 }
 
 /// One object in one build, to which that adds something that a rule finds.
-struct Reviewed {
-    layer: LayerId,
-    built: BuiltObject,
-    object: Value,
+pub struct Reviewed {
+    pub layer: LayerId,
+    pub built: BuiltObject,
+    pub object: Value,
     /// All that the rules say of it, whoever wrote the fields.
-    diagnostics: Vec<Diagnostic>,
-    additions: Vec<Addition>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub additions: Vec<Addition>,
 }
 
 #[derive(Default)]
-pub struct Additions(Vec<Reviewed>);
-
-/// What the fixes of additions should make of one object in one build.
-pub struct Intended {
-    pub object: Value,
-    pub owners: Vec<DiagnosticId>,
-}
-
-/// By resource, steps, and whether another layer builds on the result.
-pub type Intentions<'a> = HashMap<(ResourceId, &'a [BuildStep], bool), Intended>;
+pub struct Additions(pub Vec<Reviewed>);
 
 impl Builds<'_> {
-    fn origins(&self) -> Origins<'_> {
+    pub fn origins(&self) -> Origins<'_> {
         let Self { model, store, .. } = *self;
         Origins { model, store }
     }
 
-    fn review(&self, layer: LayerId) -> BuiltReview<'_> {
+    pub fn review(&self, layer: LayerId) -> BuiltReview<'_> {
         let model = self.model;
         BuiltReview {
             reviewer: self.files.reviewer(self.store, model[layer].file, Objections::none()),
@@ -182,68 +166,6 @@ impl Builds<'_> {
             .find(|count| !stands_after(*count))
             .map(|count| built.steps[count])
     }
-
-    /// What holds back a fix of an origin, whatever the builds in sight say.
-    fn limit(&self, addition: &Addition, shared_patches: &HashSet<Spot>) -> Option<Reason> {
-        if let Some(why) = self.files.sources[addition.id.position.file.0].why_frozen() {
-            return Some(Reason::manual(why));
-        }
-        match &addition.origin {
-            Origin::Patch(id, _) => {
-                let is_shared = shared_patches.contains(&self.model[*id].follower.body()?);
-                is_shared.then_some(PICKS_UNSEEN)
-            }
-            Origin::Image(_) => None,
-            Origin::Pair(_) => Some(Reason::manual(
-                "It is added to every object of the build, so change it by hand.",
-            )),
-            Origin::Entry(_) => Some(Reason::manual("It is so once this has been applied.")),
-        }
-    }
-
-    /// The patches that may also be applied to objects that no file here shows.
-    fn shared_patches(&self) -> HashSet<Spot> {
-        let followers = self.model.followers.iter();
-        let shared = followers.filter(|placed| {
-            let layer = &self.model[placed.layer];
-            placed.may_pick_unseen || layer.is_pinned || layer.may_be_foreign
-        });
-        shared.filter_map(|placed| placed.follower.body()).collect()
-    }
-}
-
-const PICKS_UNSEEN: Reason = Reason::fixed(
-    Applicability::Unsafe,
-    "The patch may also be applied to objects that are not here to be read.",
-);
-
-/// What is changed in one go: a patch, whichever entries name it, or something else.
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Holder {
-    Patch(Spot, usize),
-    Other(Origin),
-}
-
-impl Reviewed {
-    /// `None` if none of its additions is among `accepted`.
-    fn intended(&self, builds: Builds, accepted: &HashSet<DiagnosticId>) -> Option<(Owners, Option<Value>)> {
-        let wanted = self.additions.iter().filter(|addition| accepted.contains(&addition.id));
-        let (owners, findings): (Vec<_>, Vec<_>) = wanted.map(|wanted| (wanted.id.clone(), &wanted.found)).unzip();
-        if owners.is_empty() {
-            return None;
-        }
-        let fixed = builds
-            .review(self.layer)
-            .fixed(&self.object, &self.diagnostics, &findings);
-        Some((owners.into(), fixed))
-    }
-
-    fn home(&self, owners: &Owners) -> Option<FollowerId> {
-        self.additions.iter().rev().find_map(|addition| match addition.origin {
-            Origin::Patch(id, _) if owners.contains(&addition.id) => Some(id),
-            _ => None,
-        })
-    }
 }
 
 impl Additions {
@@ -255,136 +177,4 @@ impl Additions {
                 .collect(),
         )
     }
-
-    fn all(&self) -> impl Iterator<Item = &Addition> {
-        self.0.iter().flat_map(|reviewed| &reviewed.additions)
-    }
-
-    /// Tells each addition that the review of its own file has not, and makes the fixes that are accepted.
-    pub fn propose(&self, builds: Builds, objections: &Objections, open: &mut OpenDocuments, draft: &mut Draft) {
-        if self.0.is_empty() {
-            return;
-        }
-        let told: HashSet<DiagnosticId> = draft.diagnostics.iter().map(Diagnostic::id).collect();
-        let is_news =
-            |addition: &&Addition| builds.files.is_wanted(addition.id.position.file) && !told.contains(&addition.id);
-        let shared_patches = builds.shared_patches();
-        // Several builds may have one addition, whose fix must suit them all.
-        let mut merged: BTreeMap<&DiagnosticId, (Finding, Proposal)> = BTreeMap::new();
-        for addition in self.all().filter(is_news) {
-            let Diagnostic { finding, proposal, .. } = &addition.found.diagnostic;
-            let (known, all) = merged
-                .entry(&addition.id)
-                .or_insert_with(|| (finding.clone(), proposal.clone()));
-            known.site.span = addition.span.clone();
-            all.take_doubts_of(proposal.clone());
-            all.holds_from = all.holds_from.max(proposal.holds_from);
-            if let Some(limit) = builds.limit(addition, &shared_patches) {
-                all.add(limit);
-            }
-        }
-        let mut accepted = HashSet::new();
-        for (id, (finding, proposal)) in merged {
-            let reviewer = builds.files.reviewer(builds.store, id.position.file, objections);
-            if let Some(diagnostic) = reviewer.tell(finding, proposal) {
-                accepted.extend(diagnostic.is_accepted().then(|| id.clone()));
-                draft.diagnostics.push(diagnostic);
-            }
-        }
-        self.fix(builds, &accepted, open, draft);
-    }
-
-    fn fix(&self, builds: Builds, accepted: &HashSet<DiagnosticId>, open: &mut OpenDocuments, draft: &mut Draft) {
-        let mut numbers: HashMap<Holder, usize> = HashMap::new();
-        let mut by_holder: Vec<Vec<(Correction, Owners)>> = Vec::new();
-        for reviewed in &self.0 {
-            let Some((owners, fixed)) = reviewed.intended(builds, accepted) else {
-                continue;
-            };
-            let corrections = fixed.and_then(|fixed| {
-                let fix = BuiltFix {
-                    origins: builds.origins(),
-                    steps: &reviewed.built.steps,
-                    old: &reviewed.object,
-                    new: &fixed,
-                    home: reviewed.home(&owners),
-                };
-                fix.corrections().filter(|corrections| !corrections.is_empty())
-            });
-            let Some(corrections) = corrections else {
-                draft.faults.push(Fault::of_one(&owners, Reason::manual(ELSEWHERE)));
-                continue;
-            };
-            for correction in corrections {
-                let number = *numbers
-                    .entry(holder_of(builds.model, &correction.origin))
-                    .or_insert_with(|| {
-                        by_holder.push(Vec::new());
-                        by_holder.len() - 1
-                    });
-                by_holder[number].push((correction, owners.clone()));
-            }
-        }
-        for owned in by_holder {
-            let owners = all_owners(owned.iter().map(|(_, owners)| owners));
-            let corrections: Vec<&Correction> = owned.iter().map(|(correction, _)| correction).collect();
-            let mut transaction = Transaction::new(open);
-            if let Err(Blocked(why)) = correct(&mut transaction, builds.model, &corrections) {
-                draft.faults.push(Fault::of_one(&owners, Reason::manual(why)));
-            }
-            transaction.commit(&owners);
-        }
-    }
-
-    /// What each build should give whose additions a draft fixes.
-    pub fn intentions(&self, builds: Builds, draft: &Draft) -> Intentions<'_> {
-        let mut intentions = HashMap::new();
-        if self.0.is_empty() {
-            return intentions;
-        }
-        let accepted = draft.diagnostics.iter().filter(|diagnostic| diagnostic.is_accepted());
-        let accepted: HashSet<DiagnosticId> = accepted.map(Diagnostic::id).collect();
-        let corrected: HashSet<DiagnosticId> = self.corrected(draft).into_iter().collect();
-        for reviewed in &self.0 {
-            if reviewed
-                .additions
-                .iter()
-                .any(|addition| corrected.contains(&addition.id))
-                && let Some((owners, fixed)) = reviewed.intended(builds, &accepted)
-            {
-                let Reviewed { built, layer, .. } = reviewed;
-                let is_inner = builds.model.inner_layers.contains(layer);
-                // With no fixed object to go by, any change is a flaw.
-                let object = fixed.unwrap_or_else(|| reviewed.object.clone());
-                intentions.insert(
-                    (built.resource, &built.steps[..], is_inner),
-                    Intended {
-                        object,
-                        owners: owners.to_vec(),
-                    },
-                );
-            }
-        }
-        intentions
-    }
-
-    /// The accepted fixes of a draft that were made here. A rule's own proposal has the changes of its tree.
-    pub fn corrected(&self, draft: &Draft) -> Vec<DiagnosticId> {
-        let known: HashSet<&DiagnosticId> = self.all().map(|addition| &addition.id).collect();
-        let accepted = draft.diagnostics.iter().filter(|diagnostic| diagnostic.is_accepted());
-        let without_changes = accepted.filter(|diagnostic| diagnostic.proposal.operations.is_empty());
-        without_changes
-            .map(Diagnostic::id)
-            .filter(|id| known.contains(id))
-            .collect()
-    }
-}
-
-fn holder_of(model: &Model, origin: &Origin) -> Holder {
-    if let Origin::Patch(id, _) = origin
-        && let Some(patch) = &model[*id].follower.patch
-    {
-        return Holder::Patch(patch.spot, patch.number);
-    }
-    Holder::Other(origin.clone())
 }

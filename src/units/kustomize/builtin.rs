@@ -8,6 +8,14 @@ use super::kinds::{is_workload_kind, keeps_name, key_followed_from_v1};
 use super::layer::{Label, Layer, Reach};
 use crate::catalog::group_of;
 
+pub const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
+
+/// Whether kustomize leaves an object out of its output.
+pub fn is_local(object: &Value) -> bool {
+    let mark = &object["metadata"]["annotations"][LOCAL_CONFIG];
+    !mark.is_null() && mark != "false" && mark != false
+}
+
 /// An object's identity under the namespace, prefix and suffix of a kustomization that consists of `parts`; `None` if
 /// those leave it alone. What Flux or Argo CD writes into a kustomization takes the place of its own setting.
 pub fn renamed(old: &Identity, parts: &[&Layer]) -> Option<Identity> {

@@ -122,7 +122,8 @@ impl<'k> KustomizeFiles<'k> {
         let layers = self.layers(store);
         let may_be_fixed = |file: FileId| self.sources[file.0].matches || self.may_have_findings(store, file);
         let adds_to_all = |layer: &Layer| {
-            self.sources[layer.file.0].matches && self.profile(layer.file).prefilter.matches(&written_by_layer(layer))
+            let (prefilter, written) = (&self.profile(layer.file).prefilter, written_by_layer(layer));
+            !written.is_empty() && !prefilter.scan_without_versions(&written).is_empty()
         };
         let extent = if self.has_several_profiles() || layers.iter().any(adds_to_all) {
             Extent::Everything

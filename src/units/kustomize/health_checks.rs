@@ -2,7 +2,6 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::files::KustomizeFiles;
 use super::layer::Spot;
 use super::model::{Model, Resource};
 use super::moves::Moves;
@@ -16,11 +15,11 @@ pub struct HealthCheck {
     pub object: Position,
 }
 
-pub fn drawn_in(files: &KustomizeFiles, store: &Store, model: &Model, moves: &Moves) -> Vec<HealthCheck> {
+pub fn drawn_in(store: &Store, model: &Model, moves: &Moves) -> Vec<HealthCheck> {
     let mut checks = Vec::new();
     for id in model.layer_ids() {
         let layer = &model[id];
-        if layer.health_checks.is_empty() || files.is_wanted(layer.file) {
+        if layer.health_checks.is_empty() {
             continue;
         }
         let mut by_kind: HashMap<(&str, &str), Vec<&Resource>> = HashMap::new();

@@ -57,6 +57,9 @@ pub fn layers_of(
         }
     }
     for layer in &mut layers {
+        if source.is_wanted {
+            layer.health_checks.clear();
+        }
         read_files(layer, folder, folders, open);
     }
     layers

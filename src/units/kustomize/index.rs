@@ -1,6 +1,7 @@
 //! From the paths that kustomizations name to the files of a run.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -16,6 +17,16 @@ pub const NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustom
 
 pub fn is_kustomization(name: &str) -> bool {
     NAMES.contains(&name)
+}
+
+/// For a file that no kustomization lists: whether it stands beside one, or it or its folder is called a patch.
+pub fn may_be_patch(file: &Path, folders: &dyn Folders) -> bool {
+    let is_called_so = |name: &OsStr| {
+        let name = name.to_string_lossy().to_lowercase();
+        let mut words = name.split(|character: char| !character.is_alphabetic());
+        words.any(|word| matches!(word, "patch" | "patches"))
+    };
+    file.iter().rev().take(2).any(is_called_so) || NAMES.iter().any(|name| folders.exists(&file.with_file_name(name)))
 }
 
 /// What must be asked of the file system to follow a link.

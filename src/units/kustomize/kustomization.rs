@@ -146,6 +146,12 @@ impl Reader<'_> {
             .any(|entry| self.is_inline_change(entry))
         {
             layer.unread = Some("an inline transformer");
+        } else if self
+            .items(root, "components")
+            .into_iter()
+            .any(|entry| self.link(entry).is_none())
+        {
+            layer.unread = Some("a component whose path is a parameter");
         } else if !tree.entries(root).into_iter().all(is_known) {
             layer.unread = Some("a key that kustomize 5 does not have");
         }
@@ -188,7 +194,7 @@ impl Reader<'_> {
         generators.retain(|generator| !has_no_hash(self.get(*generator, "options")));
         let entries = generators
             .into_iter()
-            .flat_map(|generator| self.items(generator, "files"));
+            .flat_map(|generator| [self.items(generator, "files"), self.items(generator, "envs")].concat());
         entries
             .filter_map(|entry| self.tree.str(entry)?.rsplit('=').next())
             .map(|path| normalized(&self.folder.join(path)))

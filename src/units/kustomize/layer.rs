@@ -173,7 +173,7 @@ pub struct Layer {
     pub images: Vec<ImageChange>,
     /// The files from which it generates a ConfigMap or a Secret whose name has a hash of them.
     pub hashed_files: Vec<PathBuf>,
-    /// The objects that a Flux Kustomization waits for.
+    /// The objects that a Flux Kustomization waits for, if nobody asked about its file.
     pub health_checks: Vec<Spot>,
     /// Something in it that may change any object, and that kubelift cannot follow.
     pub unread: Option<&'static str>,

@@ -2,19 +2,21 @@
 
 use std::sync::OnceLock;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::additions::{Intended, Intentions};
 use super::compare::{self, Change, FieldPath};
+use super::corrections::{Intended, Intentions};
 use super::effect::Effect;
 use super::files::KustomizeFiles;
+use super::flaw::Flaw;
 use super::layer::Spot;
-use super::model::{BuildStep, BuiltObject, Fit, FollowerId, LayerId, Model, Resource, ResourceId};
+use super::model::{BuildStep, BuiltObject, Fit, FollowerId, Model};
 use super::operations::pointer_keys;
+use super::pairs::{Pair, pairs, start_afterwards};
 use super::resources::Extent;
-use super::run::{Outcome, Run, Unknown};
+use super::run::{Outcome, Run};
 use super::supplied::{Supplied, is_deployable};
 use crate::diagnostic::{Diagnostic, DiagnosticId, FileId, Objections, Position, Reason};
 use crate::rules::convert::migrated;
@@ -32,8 +34,7 @@ pub struct Original<'o> {
     pub store: &'o Store,
     pub model: &'o Model,
     pub supplied: &'o Supplied,
-    /// The accepted fixes of what builds add, and what they should make of each build.
-    pub corrected: &'o [DiagnosticId],
+    /// What the fixes of what builds add should make of each build.
     pub intentions: &'o Intentions<'o>,
 }
 
@@ -48,14 +49,6 @@ struct Proof<'p> {
     corrected: HashSet<&'p DiagnosticId>,
 }
 
-/// One object in the build of one layer.
-#[derive(Clone, Copy)]
-struct Pair<'p> {
-    layer: LayerId,
-    old: &'p BuiltObject,
-    new: &'p BuiltObject,
-}
-
 /// The accepted proposals that bear on one object in one build.
 #[derive(Clone)]
 struct Fixes<'f> {
@@ -64,22 +57,6 @@ struct Fixes<'f> {
     /// The others in the object itself.
     in_object: Vec<&'f Diagnostic>,
     in_followers: Vec<&'f Diagnostic>,
-}
-
-/// How a build goes wrong.
-enum Flaw {
-    Unknown(Unknown),
-    Fails,
-    /// It fails before and after, or kubelift only thinks so.
-    StillFails,
-    LosesFollower,
-    Unconvertible,
-    Changes(FieldPath),
-    /// The build and a fix of the base both change this field.
-    Clashes(FieldPath),
-    /// A replacement or a variable takes another value from it.
-    IsRead,
-    Refused(Reason),
 }
 
 pub fn prove_builds(before: Original, draft: &Draft, edited: &Edited) -> Vec<Fault> {
@@ -97,9 +74,9 @@ pub fn prove_builds(before: Original, draft: &Draft, edited: &Edited) -> Vec<Fau
     // Layers are paired by their numbers, and a Flux or Argo CD object that loses its last patch is none any more.
     if after.layers.len() != model.layers.len() {
         let reason = Reason::manual("The patch does nothing else, so delete it.");
-        return vec![Fault::of_one(&before.corrected.into(), reason)];
+        return vec![Fault::of_one(&draft.carried[..].into(), reason)];
     }
-    let corrected: HashSet<&DiagnosticId> = before.corrected.iter().collect();
+    let corrected: HashSet<&DiagnosticId> = draft.carried.iter().collect();
     let is_of_rule = |found: &&Diagnostic| found.is_accepted() && !corrected.contains(&found.id());
     let mut accepted: Vec<&Diagnostic> = draft.diagnostics.iter().filter(is_of_rule).collect();
     accepted.sort_by_key(|diagnostic| diagnostic.position());
@@ -120,46 +97,6 @@ pub fn prove_builds(before: Original, draft: &Draft, edited: &Edited) -> Vec<Fau
     flawed
         .filter_map(|(pair, flaw)| Some(proof.fault(pair, flaw?, draft)))
         .collect()
-}
-
-fn start_afterwards(edited: &Edited, Position { file, offset }: Position) -> Option<Position> {
-    let document = edited.store[file].document_at(edited.offset_after(file, offset))?;
-    Some(Position {
-        file,
-        offset: document.span.start,
-    })
-}
-
-/// Each object that is there before and after, once for each way in which it is built. `documents` has the new
-/// start of each old resource's document.
-fn pairs<'m>(before: &'m Model, after: &'m Model, documents: &[Option<Position>]) -> Vec<Pair<'m>> {
-    let place = |resource: &Resource| (Some(resource.spot.document), resource.number);
-    let successors: HashMap<_, ResourceId> = after.resources.iter().map(place).zip((0..).map(ResourceId)).collect();
-    let built_on = before.objects().filter(|(_, built)| !built.steps.is_empty());
-    let built_on: HashSet<ResourceId> = built_on.map(|(_, built)| built.resource).collect();
-    let mut seen = HashSet::new();
-    let mut pairs = Vec::new();
-    for layer in before.layer_ids() {
-        // A base can come into one build several times, and does so in the same order afterwards.
-        let mut waiting: HashMap<ResourceId, Vec<&BuiltObject>> = HashMap::new();
-        for new in after.build_of(layer).iter().rev() {
-            waiting.entry(new.resource).or_default().push(new);
-        }
-        for old in before.build_of(layer) {
-            let successor = successors.get(&(documents[old.resource.0], before[old.resource].number));
-            let Some(new) = successor.and_then(|resource| waiting.get_mut(resource)?.pop()) else {
-                continue;
-            };
-            let has_steps = !old.steps.is_empty() || !new.steps.is_empty();
-            // The gate has not asked a document that some build changes to be complete.
-            let is_final = !before.inner_layers.contains(&layer);
-            let needs_gate = is_final && built_on.contains(&old.resource);
-            if (has_steps || needs_gate) && seen.insert((old.resource, &old.steps, &new.steps, is_final)) {
-                pairs.push(Pair { layer, old, new });
-            }
-        }
-    }
-    pairs
 }
 
 /// What a follower does to an object.
@@ -222,7 +159,7 @@ impl<'p> Proof<'p> {
 
     fn fault(&self, pair: Pair<'p>, flaw: Flaw, draft: &Draft) -> Fault {
         let fixes = self.fixes(pair.old);
-        let reason = self.reason(pair.layer, &flaw);
+        let reason = flaw.reason(self.before.files, self.before.model[pair.layer].file);
         let corrections = self.corrections(pair, draft);
         match flaw {
             _ if !corrections.is_empty() => {
@@ -333,8 +270,11 @@ impl<'p> Proof<'p> {
         // A patch that only added what a fix takes out is gone.
         let intended = self.intended(pair).map(|intended| &intended.object);
         let loses_follower = intended.is_none() && applied(self.after, new).len() < applied(before, pair.old).len();
-        if loses_follower || afterwards.named_images < today.named_images {
+        if loses_follower {
             return Err(Flaw::LosesFollower);
+        }
+        if afterwards.named_images < today.named_images {
+            return Err(Flaw::LosesImage);
         }
         if afterwards.failures > today.failures || afterwards.unfound > today.unfound {
             return Err(Flaw::Fails);
@@ -522,31 +462,5 @@ impl<'p> Proof<'p> {
             .into_iter()
             .next()
             .map_or(Ok(()), |path| Err(Flaw::Changes(path)))
-    }
-
-    fn reason(&self, layer: LayerId, flaw: &Flaw) -> Reason {
-        let Original { files, model, .. } = self.before;
-        let name = files.name(model[layer].file);
-        Reason::manual(match flaw {
-            Flaw::Unknown(Unknown { file, what }) => {
-                format!("kubelift cannot tell what {what} in {} does to it.", files.name(*file))
-            }
-            Flaw::Fails => format!("The patches of {name} would no longer apply."),
-            Flaw::LosesFollower => format!("In the build of {name}, a patch or reference would lose its object."),
-            Flaw::Unconvertible => format!("What {name} makes of it cannot be converted."),
-            Flaw::Changes(path) => format!(
-                "In the build of {name}, `{}` would change; convert the object and that kustomization's patches by hand.",
-                path.join(".")
-            ),
-            Flaw::IsRead => {
-                format!("In the build of {name}, a replacement or a variable would take another value from it.")
-            }
-            Flaw::Refused(reason) => format!("{} That is in the build of {name}.", reason.text),
-            Flaw::StillFails => format!("kubelift cannot apply the patches of {name} to it; check that it builds."),
-            Flaw::Clashes(path) => format!(
-                "The build of {name} changes `{}` too; change both by hand.",
-                path.join(".")
-            ),
-        })
     }
 }

@@ -10,7 +10,6 @@ use super::layer::Spot;
 use super::model::{Model, Resource};
 use super::selector::{Pattern, admits, text_of};
 use super::twins::mixed_kinds;
-use super::unprinted::LOCAL_CONFIG;
 use crate::catalog::{Catalog, versions_in};
 use crate::diagnostic::{FileId, Position};
 use crate::rules;
@@ -58,7 +57,11 @@ impl<'r> ResourceReader<'r> {
         let mut seen = HashSet::new();
         let kinds = model.followers.iter().map(|placed| &placed.follower.selector.kind);
         let mut picked_kinds: Vec<_> = kinds.filter(|kind| seen.insert(text_of(kind))).cloned().collect();
-        if model.layers.iter().any(|layer| layer.unread.is_some()) {
+        if model
+            .layers
+            .iter()
+            .any(|layer| layer.unread.is_some() || !layer.health_checks.is_empty())
+        {
             picked_kinds.push(None);
         }
         let annotations = model.layers.iter().flat_map(|layer| &layer.annotations);
@@ -137,7 +140,7 @@ impl<'r> ResourceReader<'r> {
                     || self.picked_kinds.iter().any(|pattern| admits(pattern, kind))
                     || self.annotation_keys.iter().any(|key| document.contains(key))
                     || self.changes_images && kind != "CustomResourceDefinition" && document.contains("image:")
-                    || memchr::memmem::find(document.as_bytes(), LOCAL_CONFIG.as_bytes()).is_some()
+                    || memchr::memmem::find(document.as_bytes(), builtin::LOCAL_CONFIG.as_bytes()).is_some()
             }
             _ => true,
         }

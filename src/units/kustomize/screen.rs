@@ -35,7 +35,9 @@ pub fn written_by_layer(layer: &Layer) -> String {
     let pairs = layer.labels.iter().map(|label| &label.pair).chain(&layer.annotations);
     let images = layer.images.iter().filter_map(|image| image.new_name.as_ref());
     let images = images.map(|name| format!("image: {name}\n"));
-    pairs.map(line_of).chain(images).collect()
+    // A key with no prefix is its author's own, and Kubernetes reads none of those that it recommends.
+    let is_read = |pair: &&Pair| pair.key.contains('/') && !pair.key.starts_with("app.kubernetes.io/");
+    pairs.filter(is_read).map(line_of).chain(images).collect()
 }
 
 fn line_of(Pair { key, value }: &Pair) -> String {
@@ -83,7 +85,7 @@ impl<'s> Screen<'s> {
         for (step, text) in texts.0.iter().filter(|(_, text)| !text.is_empty()) {
             let scan = prefilter.scan_without_versions(text);
             // A patch can do harm with no word that a rule knows, as by adding a flag; a label or an image cannot.
-            if step.applied().is_some() || prefilter.fires(&scan, &[]) {
+            if step.applied().is_some() || !scan.is_empty() {
                 steps.insert(*step, scan);
             }
         }

@@ -53,7 +53,7 @@ impl OpenUnit for KustomizeFiles<'_> {
         let model = self.model(store);
         let moves = moves::plan(self, store, &model);
         // A file that nobody asked about is drawn in if one that was asked about needs it to change.
-        let health_checks = health_checks::drawn_in(self, store, &model, &moves);
+        let health_checks = health_checks::drawn_in(store, &model, &moves);
         let needed = moves.members().chain(health_checks.iter().map(|check| &check.entry));
         let drawn_in: BTreeSet<FileId> = needed.map(|position| position.file).collect();
         let is_read =
@@ -69,7 +69,7 @@ impl OpenUnit for KustomizeFiles<'_> {
             texts: Vec::new(),
             additions: Additions::default(),
             health_checks,
-            unprinted: Unprinted::of(&model, store),
+            unprinted: Unprinted::of(self, &model, store),
             model,
             moves,
         };
@@ -308,7 +308,6 @@ impl Unit for KustomizeUnit<'_> {
             store: self.store,
             model: &self.model,
             supplied: &self.moves.supplied,
-            corrected: &self.additions.corrected(draft),
             intentions: &self.additions.intentions(self.builds(), draft),
         };
         prove_builds(original, draft, edited)

@@ -4,18 +4,15 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use super::builtin::is_local;
+use super::effect::UNKNOWN;
+use super::files::KustomizeFiles;
+use super::identity::Identity;
 use super::model::{BuiltObject, Model, ResourceId};
 use super::run::Run;
 use crate::diagnostic::{Diagnostic, Position, Severity};
+use crate::rules::convert::Route;
 use crate::units::store::Store;
-
-pub const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
-
-/// Whether kustomize leaves an object out of its output.
-pub fn is_local(object: &Value) -> bool {
-    let mark = &object["metadata"]["annotations"][LOCAL_CONFIG];
-    !mark.is_null() && mark != "false" && mark != false
-}
 
 /// What a build prints of a resource. Of several builds, the greatest counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,16 +22,21 @@ enum Printed {
     AsWritten,
 }
 
-fn printed(model: &Model, built: &BuiltObject) -> Printed {
+fn printed(files: &KustomizeFiles, model: &Model, built: &BuiltObject) -> Printed {
     let base = &model[built.resource].data;
     let mut followers = built.followers().map(|id| &model[id].follower);
     if !is_local(base) && !followers.any(|follower| follower.deletes() || follower.may_rename()) {
         return Printed::AsWritten;
     }
+    let has_moved = |object: &Value| {
+        let Identity { api, kind, .. } = Identity::of(object);
+        let target = files.target(model[built.resource].spot.file());
+        base["apiVersion"] != api && !api.contains(UNKNOWN) && Route::find(target, &api, &kind).is_none()
+    };
     match Run::of(model, &built.steps).on(base).map(|outcome| outcome.object) {
         Ok(None) => Printed::Nothing,
         Ok(Some(object)) if is_local(&object) => Printed::Nothing,
-        Ok(Some(object)) if object["apiVersion"] != base["apiVersion"] => Printed::OtherVersion,
+        Ok(Some(object)) if has_moved(&object) => Printed::OtherVersion,
         Ok(Some(_)) | Err(_) => Printed::AsWritten,
     }
 }
@@ -44,14 +46,13 @@ fn printed(model: &Model, built: &BuiltObject) -> Printed {
 pub struct Unprinted(BTreeMap<Position, Position>);
 
 impl Unprinted {
-    pub fn of(model: &Model, store: &Store) -> Self {
+    pub fn of(files: &KustomizeFiles, model: &Model, store: &Store) -> Self {
         let mut most = vec![None; model.resources.len()];
         for (layer, built) in model.objects() {
             let known = &mut most[built.resource.0];
-            // Argo CD applies a folder that has no kustomization as it is.
-            let is_kustomized = model[layer].root.is_some() || known.is_some() || !built.steps.is_empty();
-            if *known != Some(Printed::AsWritten) && is_kustomized {
-                *known = (*known).max(Some(printed(model, built)));
+            // Argo CD may apply a folder that has no kustomization as it is.
+            if model[layer].root.is_some() || !built.steps.is_empty() {
+                *known = (*known).max(Some(printed(files, model, built)));
             }
         }
         let mut spans = BTreeMap::new();
