@@ -2,7 +2,8 @@
 
 /// The group of an `apiVersion`; empty for the core group.
 pub fn group_of(api: &str) -> &str {
-    api.rsplit_once('/').map_or("", |(group, _)| group)
+    let slash = api.bytes().rposition(|byte| byte == b'/');
+    &api[..slash.unwrap_or(0)]
 }
 
 /// The version of an `apiVersion`, without its group.

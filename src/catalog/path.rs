@@ -126,7 +126,7 @@ impl fmt::Display for FieldPath {
 
 /// Writes a path as a migration file does.
 pub fn path_text<'k>(parts: impl IntoIterator<Item = PathPart<&'k str>>) -> String {
-    let mut path = String::new();
+    let mut path = String::with_capacity(32);
     for part in parts {
         let dot = if path.is_empty() { "" } else { "." };
         match part {

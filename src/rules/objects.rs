@@ -25,13 +25,14 @@ pub fn describe_object(api: &str, kind: &str, name: Option<&str>) -> String {
 
 impl Object {
     pub fn at(tree: &Tree, node: Id) -> Option<Self> {
-        let kind = tree.str(tree.get(node, "kind")?)?;
-        let api = match tree.str_at(node, "apiVersion") {
+        let text = |keys: &[&str]| tree.str(tree.below(node, keys)?);
+        let kind = text(&["kind"])?;
+        let api = match text(&["apiVersion"]) {
             Some(api) => api,
             None if node == tree.root() => "",
             None => return None,
         };
-        let name = tree.str_at(node, "metadata.name").or_else(|| tree.str_at(node, "name"));
+        let name = text(&["metadata", "name"]).or_else(|| text(&["name"]));
         Some(Self {
             node,
             api: api.to_owned(),

@@ -6,12 +6,12 @@ use super::objects::Object;
 use super::scope::Scope;
 use crate::syntax::yaml::{Id, Tree};
 
-const TEMPLATE_PATHS: [&str; 5] = [
-    "spec.template",
-    "spec.jobTemplate.spec.template",
-    "template",
-    "spec.podTemplate",
-    "spec.jobTargetRef.template",
+const TEMPLATE_PATHS: [&[&str]; 5] = [
+    &["spec", "template"],
+    &["spec", "jobTemplate", "spec", "template"],
+    &["template"],
+    &["spec", "podTemplate"],
+    &["spec", "jobTargetRef", "template"],
 ];
 /// Many kinds have a `template`; one of these in its `spec` shows that it is a pod's.
 const POD_SPEC_KEYS: [&str; 4] = ["containers", "volumes", "tolerations", "nodeSelector"];
@@ -48,7 +48,7 @@ impl<'o> PodTemplate<'o> {
         let is_pod_spec = |spec: Id| POD_SPEC_KEYS.iter().any(|key| tree.get(spec, key).is_some());
         TEMPLATE_PATHS
             .iter()
-            .filter_map(|path| tree.at(object.node, path))
+            .filter_map(|path| tree.below(object.node, path))
             .filter(|template| tree.get(*template, "spec").is_some_and(is_pod_spec))
             .map(|node| Self {
                 node,

@@ -103,6 +103,9 @@ impl Structure {
             return Presence::Unknown;
         };
         let release = self.releases.nearest(release);
+        if self.fields[first].releases.contains(release) {
+            return Presence::Known(&self.fields[first]);
+        }
         let mut presence = Presence::Later(self.fields[first].releases.first);
         for field in &self.fields[first..] {
             if release < field.releases.first || field.name != name {

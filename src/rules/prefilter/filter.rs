@@ -222,9 +222,13 @@ impl Prefilter {
     }
 
     pub fn scan<'t>(&self, text: &'t str) -> Scan<'t> {
-        let mut scan = self.scan_as_written(text);
+        self.scan_with(text, self.version_signs(text))
+    }
+
+    fn scan_with<'t>(&self, text: &'t str, versions: impl IntoIterator<Item = Sign>) -> Scan<'t> {
+        let mut scan = self.scan_as_written(text, versions);
         if let Some(resolved) = escapes::resolved(text) {
-            for sign in self.scan_as_written(&resolved).signs {
+            for sign in self.scan_as_written(&resolved, self.version_signs(&resolved)).signs {
                 scan.hides_siblings |= !scan.signs.contains(&sign);
                 scan.add(sign);
             }
@@ -234,17 +238,13 @@ impl Prefilter {
 
     /// For an object whose version has been dealt with, and whose fields are to be read together with another text.
     pub fn scan_without_versions<'t>(&self, text: &'t str) -> Scan<'t> {
-        let mut scan = self.scan_keys(text);
-        self.words.find(text.as_bytes(), |sign| scan.add(sign));
-        scan
+        self.scan_as_written(text, [])
     }
 
-    fn scan_as_written<'t>(&self, text: &'t str) -> Scan<'t> {
+    fn scan_as_written<'t>(&self, text: &'t str, versions: impl IntoIterator<Item = Sign>) -> Scan<'t> {
         let mut scan = self.scan_keys(text);
-        for mention in versions_in(text) {
-            if let Some(sign) = self.versions.get(mention.api.as_bytes()) {
-                scan.add(*sign);
-            }
+        for sign in versions {
+            scan.add(sign);
         }
         self.words.find(text.as_bytes(), |sign| scan.add(sign));
         scan
@@ -268,14 +268,28 @@ impl Prefilter {
 
     /// Whether one document names something that a rule looks for.
     pub fn matches_document(&self, text: &str) -> bool {
-        self.fires_at_top(text) || self.fires(&self.scan(text), &[])
+        let mut versions = Vec::new();
+        for sign in self.version_signs(text) {
+            if self.fires_alone(sign) {
+                return true;
+            }
+            versions.push(sign);
+        }
+        self.fires(&self.scan_with(text, versions), &[])
+    }
+
+    fn version_signs(&self, text: &str) -> impl Iterator<Item = Sign> {
+        versions_in(text).filter_map(|mention| self.versions.get(mention.api.as_bytes()).copied())
+    }
+
+    fn fires_alone(&self, sign: Sign) -> bool {
+        self.triggers[sign].iter().any(|tests| tests.len() == 1)
     }
 
     /// An old version at the top settles it without reading the rest of a long document.
     pub fn fires_at_top(&self, text: &str) -> bool {
         let head = &text[..text::line_start(text, text.floor_char_boundary(512))];
-        let mut signs = versions_in(head).filter_map(|mention| self.versions.get(mention.api.as_bytes()));
-        signs.any(|sign| self.triggers[*sign].iter().any(|tests| tests.len() == 1))
+        self.version_signs(head).any(|sign| self.fires_alone(sign))
     }
 
     pub fn matches(&self, text: &str) -> bool {

@@ -76,7 +76,8 @@ impl Tree<'_> {
     }
 
     pub fn insert(&mut self, collection: Id, slot: Id, place: Place) {
-        let mut slots = self.slots(collection).to_vec();
+        let mut slots = Vec::with_capacity(self.slots(collection).len() + 1);
+        slots.extend(self.slots(collection));
         let index = match place {
             Place::Before(key) => self.index_of(collection, key),
             Place::After(key) => self.index_of(collection, key).map(|index| index + 1),

@@ -182,8 +182,16 @@ impl Tree<'_> {
     }
 
     fn search(&self, map: Id, key: &str) -> Option<Id> {
+        if self.has_merges {
+            return self.search_merged(map, key);
+        }
+        self.slots(map).iter().copied().rfind(|slot| self.key(*slot) == key)
+    }
+
+    #[cold]
+    fn search_merged(&self, map: Id, key: &str) -> Option<Id> {
         let has_key = |slot: &Id| self.key(*slot) == key;
-        if self.has_merges && self.slots(map).iter().any(|slot| self.is_merge(*slot)) {
+        if self.slots(map).iter().any(|slot| self.is_merge(*slot)) {
             return self.by_precedence(map).iter().map(|member| member.slot).find(has_key);
         }
         self.slots(map).iter().copied().rfind(has_key)
@@ -202,6 +210,11 @@ impl Tree<'_> {
     /// The value at a dotted path of keys.
     pub fn at(&self, from: Id, path: &str) -> Option<Id> {
         text::split_short(path, b'.').try_fold(from, |map, key| self.get(map, key))
+    }
+
+    /// The value at a path of keys.
+    pub fn below(&self, from: Id, keys: &[&str]) -> Option<Id> {
+        keys.iter().try_fold(from, |map, key| self.get(map, key))
     }
 
     pub fn str_at(&self, from: Id, path: &str) -> Option<&str> {

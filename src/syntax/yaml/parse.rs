@@ -26,7 +26,8 @@ impl ParseError {
 /// A collection whose end has not been read yet.
 struct Open {
     id: Id,
-    slots: Vec<Id>,
+    /// Where its slots start among the builder's.
+    first_slot: usize,
     /// The key of the entry being read.
     key: Option<Id>,
     /// Where the dash of the list item being read stands.
@@ -36,6 +37,8 @@ struct Open {
 struct Builder<'t> {
     tree: Tree<'t>,
     open: Vec<Open>,
+    /// Those of the open collections, one after another, so that each list is made once, at its full length.
+    slots: Vec<Id>,
     /// The node of each anchor, by the parser's number for it.
     anchors: HashMap<usize, Id>,
     /// The end of the last token.
@@ -55,7 +58,8 @@ impl<'t> Tree<'t> {
         options.emit_anchor_events = true;
         let mut builder = Builder {
             tree: Tree::unbuilt(text),
-            open: Vec::new(),
+            open: Vec::with_capacity(16),
+            slots: Vec::with_capacity(64),
             anchors: HashMap::new(),
             cursor: 0,
             root: None,
@@ -275,7 +279,7 @@ impl<'t> Builder<'t> {
         let id = self.add(collection, span, tag);
         self.open.push(Open {
             id,
-            slots: Vec::new(),
+            first_slot: self.slots.len(),
             key: None,
             dash: None,
         });
@@ -285,9 +289,11 @@ impl<'t> Builder<'t> {
 
     fn close(&mut self, span: Span) {
         let Some(open) = self.open.pop() else { return };
+        let own_slots = self.slots[open.first_slot..].to_vec();
+        self.slots.truncate(open.first_slot);
         let tree = &mut self.tree;
         let has_brackets = tree.is_flow(open.id) && tree.text[tree.span(open.id).start..].starts_with(['[', '{']);
-        if !has_brackets && let (Some(&first), Some(&last)) = (open.slots.first(), open.slots.last()) {
+        if !has_brackets && let (Some(&first), Some(&last)) = (own_slots.first(), own_slots.last()) {
             let start = tree.node(first).start;
             let end = tree.node(last).end;
             let node = tree.node_mut(open.id);
@@ -297,9 +303,9 @@ impl<'t> Builder<'t> {
         } else {
             tree.node_mut(open.id).end = span.end as u32;
         }
-        let bits = tree.key_bits(&open.slots);
+        let bits = tree.key_bits(&own_slots);
         if let Kind::Collection { slots, keys, .. } = &mut tree.node_mut(open.id).kind {
-            *slots = open.slots;
+            *slots = own_slots;
             *keys = bits;
         }
         self.finish(open.id);
@@ -320,7 +326,7 @@ impl<'t> Builder<'t> {
         let key = open.key.take();
         let start = open.dash.take().unwrap_or(self.tree.outer_start(key.unwrap_or(id)));
         let slot = Id(self.tree.nodes.len() as u32);
-        open.slots.push(slot);
+        self.slots.push(slot);
         self.add(Kind::Slot { key, value: id }, start..self.cursor.max(start), None);
         self.tree.node_mut(slot).parent = collection;
         self.tree.node_mut(id).parent = slot;

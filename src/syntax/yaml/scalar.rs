@@ -84,9 +84,16 @@ fn is_number(text: &str) -> bool {
 
 /// Whether `text` is read back as the same string when written without quotes in a block.
 pub(super) fn stays_plain(text: &str) -> bool {
+    let is_in_name = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'/');
+    if !text.is_empty() && text.bytes().all(is_in_name) {
+        return plain_type(text) == Type::String;
+    }
     let starts_with_indicator = match text.strip_prefix(['-', '?', ':']) {
         Some(rest) => rest.is_empty() || rest.starts_with(char::is_whitespace) || text.starts_with("---"),
-        None => text.starts_with(|c| ",[]{}#&*!|>'\"%@` ".contains(c)),
+        None => text
+            .bytes()
+            .next()
+            .is_some_and(|first| b",[]{}#&*!|>'\"%@` ".contains(&first)),
     };
     let ends_early =
         text.contains(": ") || text.contains(" #") || text.ends_with([':', ' ']) || text.contains(char::is_control);

@@ -1,5 +1,8 @@
 //! What can be read from a stream of documents without parsing them.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 use serde::de::IgnoredAny;
 
 use crate::syntax::text::{self, Span};
@@ -10,8 +13,8 @@ pub fn documents(text: &str) -> impl Iterator<Item = Span> {
     let is_json = content.starts_with('{') && !content.starts_with("{{");
     let json_ends = if is_json { json_ends(text) } else { Vec::new() };
     let yaml = if json_ends.is_empty() { text } else { "" };
-    let line_starts = memchr::memchr_iter(b'\n', yaml.as_bytes()).map(|newline| newline + 1);
-    let ends = line_starts
+    let ends = lines_that_may_end(yaml, is_json)
+        .into_iter()
         .filter_map(move |line| document_end(text, line, is_json))
         .chain(json_ends)
         .chain([text.len()]);
@@ -22,6 +25,18 @@ pub fn documents(text: &str) -> impl Iterator<Item = Span> {
         span.start + unparsed_start(&text[span])..end
     });
     spans.filter(|span| !span.is_empty())
+}
+
+/// The start of each line that begins as a marker does, or as another JSON object. Searching for these is much
+/// faster than looking at every line.
+fn lines_that_may_end(text: &str, is_json: bool) -> Vec<usize> {
+    static STARTS: LazyLock<[Finder; 3]> = LazyLock::new(|| ["\n---", "\n...", "\n{"].map(Finder::new));
+    let [starts, ends, objects] = &*STARTS;
+    let finders = [starts, ends].into_iter().chain(is_json.then_some(objects));
+    let newlines = finders.flat_map(|finder| finder.find_iter(text.as_bytes()));
+    let mut lines: Vec<usize> = newlines.map(|newline| newline + 1).collect();
+    lines.sort_unstable();
+    lines
 }
 
 /// How much of a document's start is part of no document, since a parser would take it for text.

@@ -335,8 +335,9 @@ impl<'t> Tree<'t> {
     /// Visits every slot written below `id`, without following aliases. `visit` returns whether to go deeper.
     pub fn walk(&self, id: Id, visit: &mut impl FnMut(Id) -> bool) {
         for slot in self.slots(id) {
-            if visit(*slot) {
-                self.walk(self.written_value(*slot), visit);
+            let value = self.written_value(*slot);
+            if visit(*slot) && !self.slots(value).is_empty() {
+                self.walk(value, visit);
             }
         }
     }

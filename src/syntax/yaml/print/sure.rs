@@ -3,6 +3,10 @@
 //! It accepts only what the printer is known to handle: an ordinary layout, and ordinary changes to it. A wrong
 //! "no" costs the time of printing. A wrong "yes" makes `check` promise a fix that `fix` does not make.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use crate::syntax::text::{self, Span};
 use crate::syntax::yaml::journal::Originals;
 use crate::syntax::yaml::scalar::{self, Style, Type};
@@ -26,7 +30,7 @@ impl Tree<'_> {
             tree: self,
             originals: self.originals(),
             has_block_scalars: false,
-            has_question_marks: self.text.contains('?'),
+            has_question_marks: memchr::memchr(b'?', self.text.as_bytes()).is_some(),
         };
         review.has_ordinary_characters() && review.has_ordinary_root() && review.has_ordinary_layout()
     }
@@ -193,8 +197,9 @@ impl<'t> Review<'_, 't> {
     /// Looks at the text as it was parsed: changes anywhere can move a line, or give it new neighbours.
     fn has_ordinary_layout(&mut self) -> bool {
         let tree = self.tree;
-        let body = &tree.text[tree.span(tree.root()).start..];
-        let may_have_markers = body.contains("---") || body.contains("...");
+        static MARKERS: LazyLock<[Finder; 2]> = LazyLock::new(|| ["---", "..."].map(Finder::new));
+        let body = &tree.text.as_bytes()[tree.span(tree.root()).start..];
+        let may_have_markers = MARKERS.iter().any(|marker| marker.find(body).is_some());
         let mut has_tight_colons = false;
         let mut has_only_json_keys = true;
         for id in tree.parsed_ids() {
