@@ -20,6 +20,8 @@ pub enum Limit {
     UnknownVariable,
     /// It is not known how the variable is passed, and the fixes leave nothing in it.
     EmptiedVariable,
+    /// A variable of the environment, or `"$@"`, brings it to the component.
+    Indirect,
     SharedVariable,
     /// Text is joined to the variable's last word.
     ExtendedVariable,
@@ -41,6 +43,10 @@ pub enum Limit {
     JoinedName,
     /// A variable is given to a second component.
     OtherComponent,
+    /// A loop's variable names the component.
+    LoopedProgram,
+    /// The arguments are written in a way that is read, but not edited.
+    ByHand,
     /// A flag has a new name, and here a field stands for it.
     RenamedField,
     /// What replaces a gate cannot be said on a command line.
@@ -83,6 +89,10 @@ impl Limit {
             ),
             Self::Template => (Unsafe, "It stands in a template, so check what that renders."),
             Self::UnknownRunner => (Unsafe, "It is not certain that this text is run as a command."),
+            Self::Indirect => (
+                Unsafe,
+                "It reaches the component through a variable or `$@`, whose other readers are not known.",
+            ),
             Self::SharedVariable => (Unsafe, "The variable that holds it has other readers."),
             Self::VersionTest => (
                 Unsafe,
@@ -127,6 +137,8 @@ impl Limit {
                 "A variable or a template's action is joined to its name, so it must be changed by hand.",
             ),
             Self::OtherComponent => (Manual, "The variable that holds it is given to another component too."),
+            Self::LoopedProgram => (Manual, "A loop gives this command line to other programs too."),
+            Self::ByHand => (Manual, "Arguments that are written this way must be changed by hand."),
             Self::ReplacesMachines => (Unsafe, "Applying the fix replaces machines."),
             Self::RenamedField => (Manual, "Use the field that stands for the new flag."),
             Self::NeedsFile => (

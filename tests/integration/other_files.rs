@@ -52,6 +52,8 @@ fn a_manifest_that_another_file_looks_into_is_held_back() {
         ("a.sh", "for f in deploy/*.yaml; do sed -i 9d $f; done"),
         ("a.sh", "FILES=(\"$DIR/web.yaml\")\nawk '{print $2}' \"${FILES[@]}\""),
         ("bin/port", "#!/bin/sh\ngrep servicePort ../deploy/web.yaml"),
+        ("a.sh", "kubectl patch ing a --patch \"$(cat deploy/web.yaml)\""),
+        ("a.sh", "echo 'resources: [deploy/web.yaml]' >kustomization.yaml"),
         ("a.sh", "echo '  rules: []' >>deploy/web.yaml"),
         (
             "a.sh",
@@ -99,6 +101,9 @@ fn a_variable_is_held_back_if_another_script_does_more_than_pass_it_on() {
         ("kubelet.service", "[Service]\nExecStart=/bin/kubelet ${KUBELET_ARGS}\n"),
     ];
     assert_held(ONE_VARIABLE, &held);
+    let user = ("run.sh", "A=--logtostderr=true\n. $DIR/lib.sh\nkubelet $A\n");
+    assert_held(user, &[("lib.sh", "[ -z \"$A\" ] && exit")]);
+    assert_fixed(user, &[("lib.sh", "[ -z \"$B\" ] && exit")]);
     assert_held(VARIABLES, &[("a.sh", "source env.sh\nother $ALL")]);
     let fixed = [
         (

@@ -99,6 +99,16 @@ fn a_manifest_that_the_script_goes_on_with_is_held_back() {
         "sed s/umbe/x/ @INGRESS",
         "sed -E 's/(nothing)?8./81/' @INGRESS",
         "sed s/_TIER_/$1/ @DEPLOYMENT",
+        "kubectl patch deploy a --patch \"$(cat @DEPLOYMENT\n)\"",
+        "cat >p.yaml @DEPLOYMENT\nkubectl patch deploy a --patch-file=p.yaml",
+        "P=$(cat @DEPLOYMENT\n)\n$KUBECTL patch deploy a -p \"$P\"",
+        "kubectl patch deploy a --patch-file /dev/stdin @DEPLOYMENT",
+        "tune \"$(cat @JOIN\n)\"",
+        "TEXT=$(cat @JOIN\n)\nsed 3d <<<\"$TEXT\"",
+        "cat >base/d.yaml @DEPLOYMENT\nkubectl apply -k base",
+        "cat >base/d.yaml @DEPLOYMENT\necho 'namePrefix: a' >base/kustomization.yaml",
+        "cat >d.yaml @DEPLOYMENT\nkustomize create --autodetect",
+        "cat >j.yaml @JOIN\nkubectl create -f j.yaml --dry-run=client -o yaml | sed 3d",
     ];
     assert_unsafe("sh", &scripts.map(spelled));
 }
@@ -126,6 +136,18 @@ fn a_variable_that_is_more_than_passed_on_is_held_back() {
         "a=(@OLD --v=2)\nshow() { local -n r=$1; echo ${r[1]}; }\nshow a\nkubelet \"${a[@]}\"",
         "kubelet() { command kubelet $1 --node-ip=$2; }\nkubelet @OLD ::1",
         "kubelet() {\n  shift\n}\nA=@OLD\nkubelet $A --v=2",
+        "KUBELET_ARGS := --v=2 @OLD\nall:\n\tkubelet $(KUBELET_ARGS)\n\tother $(KUBELET_ARGS)",
+        "KUBELET_ARGS ?= @OLD --v=2\nall:\n\tkubelet $(word 2,$(KUBELET_ARGS))",
+        "A = @OLD --v=2\nall:\n\tkubelet $(A:2=3)",
+        "A = @OLD\nifdef A\nall:\n\tkubelet $(A)\nendif",
+        "export A = @OLD\nall:\n\tkubelet $(A)",
+        "A=@OLD\nexport A\nkubelet $A",
+        "set -ea\nA=@OLD\nkubelet $A",
+        "KUBELET_ARGS='--v=2 @OLD'\nname=${1}_ARGS\nother ${!name}",
+        "A=(kubelet @OLD --v=1)\n\"${A[@]}\"\ncat <<EOF\n${A[2]}\nEOF",
+        "set -- @OLD --v=2\nexec kubelet \"$@\"",
+        "start() {\n  kubelet \"$@\"\n}\nstart @OLD",
+        "cat <<TEXT\nIt was started with\n  kubelet @OLD\nTEXT",
         "A=(@OLD --v=2)\nunset 'A[1]'\nkubelet \"${A[@]}\"",
     ];
     assert_unsafe("sh", &scripts.map(spelled));
@@ -188,6 +210,11 @@ fn a_text_that_is_used_whole_is_fixed() {
         "sed 's/host: .*/host: b/' @INGRESS",
         "sed \"s/_APP_/$1/g\" @DEPLOYMENT",
         "if [ -z \"$KUBE_VERSION\" ]; then exit 1; else kubelet @OLD; fi",
+        "A=@OLD\nkubelet --fail-swap-on $A",
+        "A = @OLD\nBIN ?= kubelet\nall:\n\t$(BIN) --v=2 $(A)",
+        "eval 'sh -c \"A=(server --kubelet-arg=logtostderr=true); k3s \\\"\\${A[@]}\\\"\"'",
+        "kubectl apply -f <(cat @ROLE\n)",
+        "kubectl apply -f - @ROLE\nkubectl apply -k base",
         "ip netns exec node kubelet @OLD",
         "start-stop-daemon --start --exec /usr/bin/kubelet -- @OLD",
     ];
@@ -235,15 +262,57 @@ fn a_dockerfile_may_set_a_variable_without_an_equals_sign() {
 }
 
 #[test]
-fn a_value_apart_from_its_option_is_reported_and_left() {
+fn an_argument_that_cannot_be_edited_where_it_stands_is_reported_and_left() {
     let scripts = [
         "A=logtostderr=true\nk3s server --kubelet-arg $A --disable x",
         "A=logtostderr=true\nk3s server --kubelet-arg=\"$A\"",
+        "A=${A:-\"--v=2 @OLD\"}\nkubelet $A",
+        "A=${A:-CSIMigration=true}\nkubelet --feature-gates=$A",
+        ": \"${KUBELET_ARGS:=@OLD}\"",
+        "kubelet ${DEBUG:+@OLD}",
+        "kubelet $([ -z \"$A\" ] && echo @OLD)",
+        "A=$(cat <<EOF\n@OLD\nEOF\n)\nkubelet $A",
+        "A=NodeRestriction,PodSecurityPolicy\nkube-apiserver --enable-admission-plugins=$A",
+        "for name in proxy scheduler; do bin/kube-$name @OLD; done",
         "A=(--feature-gates)\nA+=(CSIMigration=true)\nkubelet \"${A[@]}\"",
     ];
     for script in scripts.map(spelled) {
         let repo = Repo::new(&[("a.sh", &script)]);
         assert_eq!(repo.findings("fix --target 1.34 --unsafe-fixes .").len(), 1, "{script}");
         assert_eq!(repo.read("a.sh"), script);
+    }
+}
+
+#[test]
+fn arguments_in_yaml_outside_a_pod_are_found_and_never_safe() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n  - name: a\n    image: b\n    ";
+    let documents = [
+        "services:\n  a:\n    image: b\n    command: [kubelet, @OLD, --v=2]",
+        "services:\n  a:\n    image: registry.k8s.io/kube-proxy:v1.20.0\n    command:\n    - @OLD\n    - --v=2",
+        "- command:\n    argv: [sudo, /usr/bin/kubelet, @GATE]",
+        "variables:\n  KUBELET_EXTRA_ARGS: --v=2 @OLD",
+        "kubelet_extra_args: '@OLD'",
+        "env: {FLAGS: @OLD}\nscript: [kubelet $FLAGS]",
+        "script:\n- export KUBELET_EXTRA_ARGS=@OLD\n- kubelet \"$KUBELET_EXTRA_ARGS\"",
+        "before:\n- KUBELET_ARGS='--v=2 @OLD'\nscript:\n- other ${{ env.KUBELET_ARGS }}",
+        &format!("{pod}command: [sh, -c, 'kube-proxy $A']\n    env: [{{name: A, value: @OLD --v=2}}]"),
+        &format!("{pod}command: [sh, -c, 'kube-proxy \"$@\"', --]\n    args: [@OLD, --v=2]"),
+    ];
+    assert_unsafe("yaml", &documents.map(spelled));
+    let by_hand = [
+        "runcmd:\n- [kubelet, @OLD]",
+        "script:\n- A=\"--v=2 @OLD\"\n- kubelet $A",
+        "a:\n  command: [server, --kubelet-arg, logtostderr=true]",
+        "kubelet_custom_flags: [@OLD]",
+        &format!("{pod}command: [kube-proxy, --feature-gates=$(A)]\n    env: [{{name: A, value: CSIMigration=true}}]"),
+    ];
+    for document in by_hand.map(spelled) {
+        let repo = Repo::new(&[("a.yaml", &document)]);
+        assert_eq!(
+            repo.findings("fix --target 1.34 --unsafe-fixes .").len(),
+            1,
+            "{document}"
+        );
+        assert_eq!(repo.read("a.yaml"), document);
     }
 }

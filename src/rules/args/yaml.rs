@@ -191,7 +191,7 @@ fn read_gate(tree: &Tree, slot: Id) -> Gate {
 }
 
 /// Where a scalar's value starts, if it stands in the text byte for byte.
-fn verbatim_start(tree: &Tree, scalar: Id) -> Option<usize> {
+pub(super) fn verbatim_start(tree: &Tree, scalar: Id) -> Option<usize> {
     let span = tree.span(scalar);
     Some(span.start + tree.text().get(span)?.find(tree.str(scalar)?)?)
 }

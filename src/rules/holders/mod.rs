@@ -3,6 +3,7 @@
 
 use crate::catalog::GateSet;
 use crate::rules::args::container::ContainerArguments;
+use crate::rules::args::indirect;
 use crate::rules::args::words::Spelling;
 use crate::rules::args::yaml::{Section, review_gate_map};
 use crate::rules::checks::Checks;
@@ -34,6 +35,7 @@ pub const TRIGGERS: &[&[Term]] = &[
     &[Term::Text("kube-proxy")],
     &[Term::Text("kubelet")],
     &[Term::Text("hyperkube")],
+    &[Term::Text("kube-$")],
     &[Term::Text("feature-gates"), Term::Text("kubeadm")],
     &[Term::Text("feature_gates"), Term::Text("kubeadm")],
     // Variables.
@@ -84,11 +86,13 @@ fn review_by_kind(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, ob
 /// For a document with no `kind`.
 pub fn review_untyped(cx: &mut Context, tree: &mut Tree, checks: &'static Checks) {
     k3s::review(cx, tree, checks);
+    indirect::review_document(cx, tree, checks);
     talos::review_machine(cx, tree, checks);
 }
 
 pub fn review_containers(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, pod: &PodTemplate) {
     for node in pod.containers(tree) {
+        indirect::review_container(cx, tree, checks, node);
         if let Some(ContainerArguments { component, words }) = ContainerArguments::read(tree, node) {
             let section = Section {
                 node,

@@ -58,9 +58,13 @@ pub struct Reference<'t> {
 }
 
 impl<'t> Reference<'t> {
-    /// Reads `$NAME` or `${NAME...}` at the start of a text. The operation ends at the first brace or line end.
+    /// Reads `$NAME`, `${NAME...}` or Make's `$(NAME)` at the start of a text. The operation ends at the first brace or
+    /// line end.
     pub fn at_start(text: &'t str) -> Option<Self> {
         let text = text.strip_prefix('$')?;
+        if let Some(inside) = text.strip_prefix('(') {
+            return Self::of_make(inside);
+        }
         let braced = text
             .strip_prefix('{')
             .map(|inside| inside.trim_start_matches(['#', '!']));
@@ -71,6 +75,18 @@ impl<'t> Reference<'t> {
             name,
             operation: operation.unwrap_or_default(),
         })
+    }
+
+    /// A name in small letters may as well be a command, so it counts as more than a plain reading.
+    fn of_make(inside: &'t str) -> Option<Self> {
+        let (name, rest) = inside.split_at(name_length(inside));
+        let operation = match rest.chars().next()? {
+            ')' if name.contains(char::is_lowercase) => "()",
+            ')' => "",
+            ':' => rest.split(['(', ')', '\n']).next()?,
+            _ => return None,
+        };
+        (!name.is_empty()).then_some(Self { name, operation })
     }
 
     /// Each in a text, with its offset. Quotes and comments hide none.

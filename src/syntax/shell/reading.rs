@@ -43,6 +43,16 @@ impl Layer {
         &self.script.words[word].value.text
     }
 
+    /// A word with its quotes.
+    pub fn written(&self, word: usize) -> &str {
+        &self.text[self.script.words[word].span.clone()]
+    }
+
+    /// Where the expansions stand that are made when this layer reads a word.
+    pub fn expansions(&self, word: usize) -> impl Iterator<Item = Span> {
+        self.script.words[word].value.unknowns().map(|unknown| unknown.source)
+    }
+
     /// The words of a string of arguments.
     pub fn arguments(&self) -> Vec<WordId> {
         // The commands of its substitutions come before it.
@@ -95,6 +105,11 @@ impl Reading {
 
     pub fn layers(&self) -> impl Iterator<Item = &Layer> {
         self.layers[1..].iter().map(Rc::as_ref)
+    }
+
+    /// The words whose values have been opened.
+    pub fn opened(&self) -> impl Iterator<Item = WordId> {
+        self.layers.iter().filter_map(|layer| Some(layer.origin?.word))
     }
 
     pub fn layer_of(&self, id: WordId) -> &Layer {

@@ -7,8 +7,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::paths::paths_in;
 use super::sort::Sort;
-use super::variables;
-use crate::units::readers::{Readers, checksummed, file_name};
+use crate::units::readers::{Readers, checksummed, file_name, variables};
 use crate::units::store::Text;
 
 pub(super) struct OtherFile {

@@ -9,9 +9,8 @@ use hashbrown::{HashMap, HashSet};
 use super::file::OtherFile;
 use super::paths;
 use super::sort::Sort;
-use super::variables;
 use crate::units::kustomize::Folders;
-use crate::units::readers::file_name;
+use crate::units::readers::{file_name, variables};
 use crate::units::source::Source;
 use crate::units::store::Text;
 
@@ -34,6 +33,8 @@ struct Namesakes {
 struct Index {
     files: Vec<OtherFile>,
     by_name: HashMap<String, Namesakes>,
+    /// The scripts, by their own names.
+    scripts: HashMap<String, Vec<usize>>,
     /// The scripts that read a component's variable, and must have it from elsewhere.
     by_variable: HashMap<String, Vec<usize>>,
 }
@@ -131,6 +132,10 @@ impl<'o> OtherFiles<'o> {
         self.files(lists.flat_map(|(_, numbers)| numbers).take(most))
     }
 
+    pub(super) fn scripts_named(&self, name: &str, most: usize) -> Vec<&OtherFile> {
+        self.files(self.index().scripts.get(name).into_iter().flatten().take(most))
+    }
+
     fn files<'n>(&self, numbers: impl Iterator<Item = &'n usize>) -> Vec<&OtherFile> {
         numbers.map(|number| &self.index().files[*number]).collect()
     }
@@ -152,6 +157,8 @@ impl Index {
         }
         drop(seen);
         if file.is_script() {
+            let own_name = file_name(&file.path.to_string_lossy());
+            self.scripts.entry(own_name).or_default().push(number);
             for name in variables::inherited(file.text()) {
                 self.by_variable.entry_ref(name).or_default().push(number);
             }

@@ -7,7 +7,6 @@ mod index;
 mod paths;
 mod sort;
 mod unit;
-mod variables;
 mod watch;
 
 pub use index::OtherFiles;

@@ -8,13 +8,12 @@ use hashbrown::{HashMap, HashSet};
 
 use super::file::OtherFile;
 use super::index::OtherFiles;
-use super::variables;
 use crate::diagnostic::{Applicability, Reason};
 use crate::syntax::language::{self, Syntax};
 use crate::syntax::text::Span;
 use crate::syntax::yaml;
 use crate::units::draft::Fault;
-use crate::units::readers::{Change, Edits, Readers, file_name};
+use crate::units::readers::{Change, Edits, Readers, file_name, variables};
 use crate::units::source::Source;
 use crate::units::store::Text;
 
@@ -47,36 +46,41 @@ impl OtherFiles<'_> {
     /// `text` is the file's as it was read, or as fixes have left it.
     pub(super) fn watches(&self, source: &Source, text: &Text) -> Vec<Watch<'_>> {
         let whole = text.as_str();
-        let is_script = Syntax::of(source.name(), whole) == Syntax::Script;
         let mut watchers = self.of_path(&source.path);
+        let mut watches = Vec::new();
         if source.matches {
             let names: BTreeSet<&str> = variables::named_in(whole).collect();
             let files = names.into_iter().flat_map(|name| self.reading_variable(name));
-            watchers.extend(files.take(MAX_WATCHERS + 1).map(|file| Watcher { file, name: None }));
+            watchers.extend(files.take(MAX_WATCHERS + 1).map(Watcher::of_variables));
         }
-        let mut watches = vec![Watch::new(source, watchers, || {
-            if is_script {
-                std::iter::once(0..whole.len()).collect()
-            } else {
-                yaml::documents(whole).collect()
+        if Syntax::of(source.name(), whole) == Syntax::Yaml {
+            watches.extend(Watch::new(source, watchers, || yaml::documents(whole).collect()));
+            if source.matches && source.may_hold_commands {
+                watches.extend(text.documents().iter().filter_map(|document| {
+                    let mut own = Readers::default();
+                    own.add_document(document.tree()?, &HashMap::new());
+                    Watch::new(source, self.of_names(&own.spelled_files()), || {
+                        vec![document.span.clone()]
+                    })
+                }));
             }
-        })];
-        if source.matches && is_script {
+            return watches;
+        }
+        if source.matches {
             let mut own = Readers::default();
             for written in own.add_script(whole) {
                 let watchers = self.of_names(&own.names_of(&written.name));
-                watches.push(Watch::new(source, watchers, || vec![written.span]));
+                watches.extend(Watch::new(source, watchers, || vec![written.span]));
             }
-        } else if source.matches && source.may_hold_commands {
-            for document in text.documents() {
-                let Some(tree) = document.tree() else { continue };
-                let mut own = Readers::default();
-                own.add_document(tree, &HashMap::new());
-                let watchers = self.of_names(&own.spelled_files());
-                watches.push(Watch::new(source, watchers, || vec![document.span.clone()]));
-            }
+            // What a script sources sees its variables too.
+            let sourced = own.sourced_files().into_iter();
+            let libraries = sourced.flat_map(|name| self.scripts_named(name, MAX_WATCHERS + 1));
+            watchers.extend(libraries.map(Watcher::of_variables));
         }
-        watches.into_iter().flatten().collect()
+        watches.extend(Watch::new(source, watchers, || {
+            std::iter::once(0..whole.len()).collect()
+        }));
+        watches
     }
 
     fn of_path(&self, path: &Path) -> Vec<Watcher<'_>> {
@@ -153,6 +157,10 @@ impl<'w> Watch<'w> {
 }
 
 impl<'w> Watcher<'w> {
+    fn of_variables(file: &'w OtherFile) -> Self {
+        Self { file, name: None }
+    }
+
     fn all(files: Vec<&'w OtherFile>, name: &str) -> Vec<Self> {
         let name = || Some(name.to_owned());
         files.into_iter().map(|file| Self { file, name: name() }).collect()

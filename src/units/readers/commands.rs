@@ -127,3 +127,31 @@ impl<'c> Commands<'c> {
 fn is_file_name(name: &str) -> bool {
     name.contains('.') && !name.contains(char::is_whitespace)
 }
+
+/// The words that hold commands, as `"$(cat a)"` does. In order of their ends, so an inner one comes first.
+pub(super) struct Substitutions(Vec<usize>);
+
+impl Substitutions {
+    pub fn of(commands: Commands) -> Self {
+        let words = commands.script.commands.iter().flat_map(|command| &command.words);
+        let mut holders: Vec<usize> = words
+            .copied()
+            .filter(|word| commands.value(*word).contains(stand_in::EFFECT))
+            .collect();
+        holders.sort_by_key(|word| commands.span(*word).end);
+        Self(holders)
+    }
+
+    /// The name by which the word that holds a command is known among files.
+    pub fn around(&self, commands: Commands, command: &Command) -> Option<String> {
+        /// How many substitutions may stand between a command and the end of the word that holds it.
+        const MAX_SIBLINGS: usize = 32;
+        let start = commands.span(command.words[0]).start;
+        let later = &self.0[self.0.partition_point(|word| commands.span(*word).end <= start)..];
+        let word = later
+            .iter()
+            .take(MAX_SIBLINGS)
+            .find(|word| commands.span(**word).start < start)?;
+        Some(commands.file(*word))
+    }
+}

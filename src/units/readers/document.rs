@@ -1,5 +1,7 @@
 //! The strings of one document, such as cloud-init's files and commands, or a playbook's tasks.
 
+use std::cell::LazyCell;
+
 use hashbrown::{HashMap, HashSet};
 
 use super::change::Change;
@@ -7,7 +9,7 @@ use super::flow::Written;
 use super::index::{Readers, file_name};
 use super::programs::EDITORS;
 use super::replacement::Replacement;
-use super::terms;
+use super::{terms, variables};
 use crate::rules::{self, Limit};
 use crate::syntax::paths::base_name;
 use crate::syntax::shell;
@@ -51,6 +53,7 @@ pub fn faults_of_strings(tree: &Tree, edited: &[EditedString]) -> Vec<Fault> {
     let old: HashMap<Id, &str> = edited.iter().map(|one| (one.node, one.old.as_str())).collect();
     let mut readers = Readers::default();
     let written = readers.add_document(tree, &old);
+    let inspectors = LazyCell::new(|| inspectors(tree));
     let fault = |string: &EditedString| {
         let change = Change {
             old: &string.old,
@@ -76,6 +79,14 @@ pub fn faults_of_strings(tree: &Tree, edited: &[EditedString]) -> Vec<Fault> {
         of_file
             .or_else(|| written.get(&string.node)?.iter().find_map(of_text))
             .or_else(|| readers.of_terms(change))
+            .or_else(|| {
+                let is_read_elsewhere = |name: &String| {
+                    let mut nodes = inspectors.get(name).into_iter().flatten();
+                    nodes.any(|node| *node != string.node)
+                };
+                let is_shared = variables::changed(change.old, change.new).iter().any(is_read_elsewhere);
+                is_shared.then(|| Fault::of_all(change.owners, Limit::SharedVariable.reason()))
+            })
     };
     let mut faults: Vec<Fault> = edited.iter().filter_map(fault).collect();
     if readers.tests_version {
@@ -83,6 +94,20 @@ pub fn faults_of_strings(tree: &Tree, edited: &[EditedString]) -> Vec<Fault> {
         faults.push(Fault::of_all(&owners, Limit::VersionTest.reason()));
     }
     faults
+}
+
+/// The strings that do more with a variable than pass it on. The lines of a pipeline's script run in one shell.
+fn inspectors(tree: &Tree) -> HashMap<String, Vec<Id>> {
+    let mut inspectors: HashMap<String, Vec<Id>> = HashMap::new();
+    tree.walk(tree.root(), &mut |slot| {
+        let node = tree.value(slot);
+        let text = tree.str(node).filter(|text| text.contains(['$', '=']));
+        for name in text.into_iter().flat_map(variables::inspected) {
+            inspectors.entry(name).or_default().push(node);
+        }
+        true
+    });
+    inspectors
 }
 
 /// The file that a string is written to or looked for in.
@@ -109,7 +134,7 @@ fn add_string(readers: &mut Readers, tree: &Tree, node: Id, text: &str) -> Vec<W
         let appends = rules::field_beside(tree, node, "append").is_some_and(|value| tree.bool(value) != Some(false));
         match file_of(tree, node) {
             Some(file) if is_pattern => readers.replace_in(&file, &[Replacement::search(text)], &reader),
-            Some(file) if key == "content" && !appends => readers.uses(&file).is_spelled = true,
+            Some(file) if key == "content" && !appends => readers.spell_file(&file, text),
             Some(file) if terms::continues_document(text) => readers.extend(&file, &format!("Another `{key}`")),
             _ => {}
         }

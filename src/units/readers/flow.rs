@@ -4,9 +4,9 @@ use hashbrown::HashSet;
 
 use super::assignments;
 use super::change::Change;
-use super::commands::{Call, Commands, Pipeline};
+use super::commands::{Call, Commands, Pipeline, Substitutions};
 use super::index::{Readers, file_name};
-use super::programs::Use;
+use super::programs::{self, Use};
 use super::stream::{Spelled, Stream};
 use super::terms;
 use crate::syntax::language::Syntax;
@@ -41,6 +41,7 @@ impl Written {
 struct Follower<'f> {
     readers: &'f mut Readers,
     commands: Commands<'f>,
+    substitutions: Substitutions,
     depth: usize,
     written: Vec<Written>,
     /// The files that are written to.
@@ -78,6 +79,7 @@ impl<'f> Follower<'f> {
         let mut follower = Self {
             readers,
             commands,
+            substitutions: Substitutions::of(commands),
             depth,
             written: Vec::new(),
             targets: Vec::new(),
@@ -116,9 +118,14 @@ impl<'f> Follower<'f> {
         }
         let capture = before.filter(|before| before.ends_with("$(") || before.ends_with('`'));
         let variable = assignments::receiver(self.commands, pipeline, capture);
-        if let Some(variable) = &variable {
+        // What a substitution prints is known under the word that holds it.
+        let word = pipeline
+            .commands
+            .first()
+            .and_then(|first| self.substitutions.around(self.commands, first));
+        for name in variable.iter().chain(&word) {
             for source in &stream.sources {
-                self.readers.copy(source, variable);
+                self.readers.copy(source, name);
             }
         }
         self.print(stream, capture.is_some() || variable.is_some());
@@ -240,6 +247,9 @@ impl<'f> Follower<'f> {
             }
             return;
         }
+        if programs::builds(&call.words) {
+            self.readers.builder.get_or_insert(call.reader.clone());
+        }
         match call.how {
             Use::Ignores | Use::Tests => {}
             Use::Sources => {
@@ -248,6 +258,7 @@ impl<'f> Follower<'f> {
                 }
             }
             Use::Consumes => stream.is_consumed = true,
+            Use::Patches => stream.patch(self.readers, &call),
             Use::Prints => self.echo(&call, stream),
             Use::Passes => stream.pass(self.readers, call),
             Use::Tees => {

@@ -35,7 +35,7 @@ pub(super) struct Uses {
     /// Its last line has no end.
     pub is_unfinished: bool,
     /// The script itself says what the file starts with.
-    pub is_spelled: bool,
+    is_spelled: bool,
     /// A shell takes its variables from it.
     pub is_sourced: bool,
 }
@@ -46,6 +46,8 @@ pub struct Readers {
     terms: HashMap<String, Reader>,
     /// It writes part of a YAML document, which may belong to any loose text.
     pub(super) fragment_writer: Option<Reader>,
+    /// It makes something else of the manifests that the script has stored.
+    pub(super) builder: Option<Reader>,
     /// Some condition chooses between releases, and any part of the file may depend on it.
     pub tests_version: bool,
     /// How many texts have been given a name.
@@ -58,7 +60,7 @@ pub struct Readers {
 pub fn file_name(path: &str) -> String {
     let path = path
         .replace("[@]", "")
-        .replace(['"', '\'', '{', '}', '(', ')', ' '], "");
+        .replace(['"', '\'', '{', '}', '(', ')', ' ', '@'], "");
     let mut parts = path.rsplit(['/', '=']);
     let name = parts.next().unwrap_or_default();
     match parts.next() {
@@ -95,6 +97,23 @@ impl Readers {
         // One more than are followed shows that there are too many.
         if copies.len() <= MAX_NAMES && !copies.iter().any(|known| known == to) {
             copies.push(to.to_owned());
+        }
+    }
+
+    /// Notes that the script says what a file holds.
+    pub(super) fn spell_file(&mut self, file: &str, text: &str) {
+        self.uses(file).is_spelled = true;
+        let is_kustomization =
+            file.to_lowercase().contains("kustomization") || text.contains("kustomize.config.k8s.io");
+        if is_kustomization || file == "Chart.yaml" {
+            let reader = format!("`{file}`");
+            for listed in text
+                .split([' ', '\n', '\r', ',', '[', ']'])
+                .filter(|word| word.contains(".y"))
+            {
+                self.inspect(&file_name(listed), &reader);
+            }
+            self.builder.get_or_insert(reader);
         }
     }
 
@@ -150,8 +169,16 @@ impl Readers {
 
     /// The names of the files that the script or the document spells out.
     pub fn spelled_files(&self) -> Vec<&str> {
-        let spelled = self.files.iter().filter(|(_, uses)| uses.is_spelled);
-        let mut names: Vec<&str> = spelled.flat_map(|(name, _)| self.names_of(name)).collect();
+        self.names_where(|uses| uses.is_spelled)
+    }
+
+    pub fn sourced_files(&self) -> Vec<&str> {
+        self.names_where(|uses| uses.is_sourced)
+    }
+
+    fn names_where(&self, is_wanted: fn(&Uses) -> bool) -> Vec<&str> {
+        let wanted = self.files.iter().filter(|(_, uses)| is_wanted(uses));
+        let mut names: Vec<&str> = wanted.flat_map(|(name, _)| self.names_of(name)).collect();
         names.sort_unstable();
         names.dedup();
         names
@@ -198,6 +225,12 @@ impl Readers {
         let is_loose = all.iter().any(|uses| uses.is_loose);
         let is_unfinished = all.iter().any(|uses| uses.is_unfinished) || change.old.trim_end().ends_with('\\');
         let is_yaml = change.old.contains("kind:") || change.old.contains("-arg:") || change.old.contains("Args:");
+        let is_stored = all.iter().any(|uses| uses.is_spelled);
+        if let Some(builder) = self.builder.as_ref().filter(|_| is_stored && is_yaml) {
+            return fault(format!(
+                "{builder} may build on this text, and kubelift does not follow that build."
+            ));
+        }
         let extender = all.iter().find_map(|uses| uses.extender.as_ref());
         let extender = extender.or(self.fragment_writer.as_ref().filter(|_| is_loose));
         if let Some(extender) = extender.filter(|_| is_yaml || is_unfinished) {

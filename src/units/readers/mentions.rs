@@ -34,7 +34,8 @@ impl Readers {
         let looks_inside = how.is_filter() || how == Use::Tests || programs::looks_inside(words);
         for word in words {
             // The options of a client name nothing.
-            let is_own_option = how == Use::Consumes && word.starts_with("--") && !word.contains('=');
+            let is_own_option =
+                matches!(how, Use::Consumes | Use::Patches) && word.starts_with("--") && !word.contains('=');
             if looks_inside && !is_own_option {
                 self.mention(terms::mentioned(word), reader);
             }

@@ -11,6 +11,7 @@ mod programs;
 mod replacement;
 mod stream;
 mod terms;
+pub mod variables;
 
 pub use change::{Change, Edits};
 pub use commands::Commands;

@@ -38,6 +38,8 @@ const HANDLERS: [&str; 19] = [
 pub enum Use {
     /// It gives a text whole to a cluster or a component.
     Consumes,
+    /// It takes a text for part of an object, or makes other objects of it.
+    Patches,
     Ignores,
     /// It runs a file in the script's own shell.
     Sources,
@@ -101,7 +103,7 @@ pub fn use_of(words: &[&str]) -> Use {
         "cp" | "mv" | "install" | "scp" | "rsync" | "ln" => Use::Copies,
         "[" | "test" | "expr" => Use::Tests,
         "sed" | "gsed" if sed_only_replaces(&words[1..]) => Use::Replaces,
-        "source" | "." => Use::Sources,
+        "source" | "." | "include" | "sinclude" => Use::Sources,
         "grep" | "egrep" | "fgrep" if searched(&words[1..]).is_some() => Use::Searches,
         "yq" | "jq" if queried(&words[1..]).is_some() => Use::Queries,
         "egrep" | "fgrep" | "rg" | "diff" | "cmp" | "sort" | "csplit" | "split" => Use::Filters,
@@ -109,12 +111,25 @@ pub fn use_of(words: &[&str]) -> Use {
         _ if name.ends_with("sum") => Use::Sums,
         _ if EDITORS.contains(&name) || is_interpreter(name) => Use::Filters,
         _ if name.is_empty() || is_logger || HANDLERS.contains(&name) => Use::Ignores,
+        _ if name == "kustomize" || words.iter().any(|word| is_patch_option(word)) => Use::Patches,
         _ if words.iter().any(|word| word.starts_with("--dry-run")) => Use::Passes,
         _ if Component::named(name).is_some() || runs_client => Use::Consumes,
         _ if words.contains(&"apply") || words.iter().any(|word| word.starts_with("--config")) => Use::Consumes,
         _ if name.starts_with(stand_in::is_unknown) && words.contains(&"-f") => Use::Consumes,
         _ => Use::Unknown,
     }
+}
+
+fn is_patch_option(word: &str) -> bool {
+    let name = word.split('=').next().unwrap_or(word);
+    name == "patch" || name == "--overrides" || name.starts_with("--") && name.contains("patch")
+}
+
+/// Whether a command builds a kustomization.
+pub fn builds(words: &[&str]) -> bool {
+    let is_client = use_of(words) == Use::Consumes;
+    let is_sign = |word: &&str| ["-k", "kustomize"].contains(word) || word.starts_with("--kustomize");
+    name_of(words).eq_ignore_ascii_case("kustomize") || is_client && words.iter().any(is_sign)
 }
 
 /// Whether a command's arguments name parts of an object or of a text.

@@ -57,10 +57,10 @@ impl Stream {
             readers.copy(file, &format!("*.{ending}"));
         }
         let known = self.text().filter(|_| !self.is_opaque);
-        if !appends {
-            readers.uses(file).is_spelled |= self.spelled.is_some();
-        } else if known.is_none_or(terms::continues_document) {
+        if appends && known.is_none_or(terms::continues_document) {
             readers.extend(file, &self.writer);
+        } else if let Some(text) = self.text() {
+            readers.spell_file(file, text);
         }
     }
 
@@ -125,6 +125,14 @@ impl Stream {
         self.is_consumed = true;
     }
 
+    /// A patch is no whole object, so a default or a selector that a fix adds to it would overwrite the live one.
+    pub fn patch(&mut self, readers: &mut Readers, call: &Call) {
+        for file in call.files.iter().chain(&self.sources) {
+            readers.inspect(file, &call.reader);
+        }
+        self.is_consumed = true;
+    }
+
     pub fn hand_over(&self, readers: &mut Readers, call: &Call) {
         if !self.is_consumed && !programs::is_shell(call.name()) {
             for source in &self.sources {
@@ -135,7 +143,7 @@ impl Stream {
             // It may write what it is piped there.
             if let Some(spelled) = self.spelled.as_ref().filter(|_| file.contains(['.', '/'])) {
                 readers.copy(&spelled.name, file);
-                readers.uses(file).is_spelled = true;
+                readers.spell_file(file, &spelled.text);
             }
             readers.hand_over(file, &call.reader);
         }

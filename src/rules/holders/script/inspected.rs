@@ -1,9 +1,9 @@
-//! What a script does with its variables and its functions' arguments, beyond passing them on whole.
+//! What a script does with its variables, beyond passing them on whole.
 
 use hashbrown::{HashMap, HashSet};
 
 use crate::rules::args::command::{Prelude, base_name};
-use crate::syntax::shell::{Command, Layer, Reading, Reference, Role, name_length};
+use crate::syntax::shell::{Command, Layer, Reading, Reference, Role, WordId, name_length};
 use crate::syntax::stand_in;
 
 /// The variables that are tested, cut, indexed, given more entries for their last flag, passed as one word or given
@@ -15,7 +15,13 @@ pub fn variables(reading: &Reading) -> HashSet<String> {
     let mut programs: HashMap<&str, &str> = HashMap::new();
     // The variables whose values become part of each.
     let mut parts: HashMap<&str, Vec<&str>> = HashMap::new();
+    let opened: HashSet<WordId> = reading.opened().collect();
     for layer in reading.layers() {
+        for here in &layer.script.here_documents {
+            let references = references(layer, here.word, &opened).into_iter();
+            let cut = references.filter(|(reference, _)| !reference.is_plain());
+            names.extend(cut.map(|(reference, _)| reference.name.to_owned()));
+        }
         for command in &layer.script.commands {
             let is_test = command.role == Role::Data || ["[", "test"].contains(&layer.value(command.words[0]));
             let program = program(layer, command);
@@ -36,14 +42,9 @@ pub fn variables(reading: &Reading) -> HashSet<String> {
                     Role::Array { name, .. } => Some(name.as_str()),
                     _ => (!name.is_empty() && rest.trim_start_matches('+').starts_with('=')).then_some(name),
                 };
-                let word = &layer.script.words[word];
-                let is_one_word = !word.is_split && value.chars().all(stand_in::is_unknown) && !is_message;
-                let written = &layer.text[word.span.clone()];
-                for (at, _) in written.match_indices('$') {
-                    let Some(reference) = Reference::at_start(&written[at..]) else {
-                        continue;
-                    };
-                    let after = written[at..].split_once(reference.name).unwrap_or_default().1;
+                let is_one_word =
+                    !layer.script.words[word].is_split && value.chars().all(stand_in::is_unknown) && !is_message;
+                for (reference, after) in references(layer, word, &opened) {
                     let is_extended = after.trim_start_matches(['}', '"']).starts_with(',');
                     let is_first_element = arrays.contains(reference.name) && !reference.operation.starts_with('[');
                     let has_other_program = match holder {
@@ -76,6 +77,25 @@ pub fn variables(reading: &Reading) -> HashSet<String> {
     names
 }
 
+/// The variables that a word reads, each with the text that follows its name. What a layer inside the word reads is
+/// left to that layer.
+fn references<'l>(layer: &'l Layer, word: usize, opened: &HashSet<WordId>) -> Vec<(Reference<'l>, &'l str)> {
+    let whole = layer.script.words[word].span.clone();
+    let spans = if opened.contains(&layer.id(word)) {
+        layer.expansions(word).collect()
+    } else {
+        vec![whole.clone()]
+    };
+    let mut found = Vec::new();
+    for span in spans {
+        for (at, reference) in Reference::all_in(&layer.text[span.clone()]) {
+            let rest = layer.text.get(span.start + at..whole.end).unwrap_or_default();
+            found.push((reference, rest.split_once(reference.name).unwrap_or_default().1));
+        }
+    }
+    found
+}
+
 /// As it is written, with its folder.
 pub fn program_path<'l>(layer: &'l Layer, command: &Command) -> &'l str {
     let words: Vec<&str> = command.words.iter().map(|word| layer.value(*word)).collect();
@@ -97,35 +117,6 @@ pub fn arrays(reading: &Reading) -> HashSet<&str> {
 
 /// Whether the script reads some variable through another that holds its name.
 pub fn reads_by_name(reading: &Reading) -> bool {
-    let signs = ["${!", "local -n", "declare -n", "typeset -n", "\\${$", "\\$$"];
+    let signs = ["${!", "local -n", "declare -n", "typeset -n", "\\${$", "\\$$", "$($("];
     signs.iter().any(|sign| reading.source().contains(sign))
-}
-
-/// The functions that take their arguments by position.
-pub fn counting_functions(source: &str) -> HashSet<String> {
-    let mut names = HashSet::new();
-    // The function that is being read, and the indentation of its first line.
-    let mut open: Option<(&str, usize)> = None;
-    for line in source.lines() {
-        let code = line.trim_start();
-        let indentation = line.len() - code.len();
-        let head = code.strip_prefix("function ").unwrap_or(code);
-        let (name, rest) = head.split_at(head.find([' ', '(', '{']).unwrap_or(head.len()));
-        let opens = !name.ends_with('=') && (head.len() < code.len() || rest.trim_start().starts_with("()"));
-        if opens && open.is_none() {
-            open = Some((name, indentation));
-        }
-        let Some((function, depth)) = open else { continue };
-        let is_positional = |rest: &str| {
-            let rest = rest.trim_start_matches('{');
-            rest.starts_with(|c: char| ('1'..='9').contains(&c)) || rest.starts_with("@:")
-        };
-        if code.split('$').skip(1).any(is_positional) || code.contains("$#") || code.contains("shift") {
-            names.insert(function.to_owned());
-        }
-        if indentation <= depth && (code.starts_with('}') || opens && code.trim_end().ends_with('}')) {
-            open = None;
-        }
-    }
-    names
 }

@@ -26,6 +26,8 @@ pub enum Form {
     Carried { option: Option<WordId> },
     /// The value of `--feature-gates`, or part of it.
     Gates,
+    /// The same, for another flag that takes a list.
+    Entries(&'static str),
 }
 
 #[derive(Clone)]
@@ -143,6 +145,7 @@ fn read<'g>(cx: &Context, reading: &Reading, reviewer: Reviewer, group: &'g Grou
             Form::Words => Spelling::Dashed,
             Form::Carried { .. } => Spelling::Bare,
             Form::Gates => Spelling::ValueOf(GATES_FLAG),
+            Form::Entries(flag) => Spelling::ValueOf(flag),
         };
         let is_template = words.iter().any(|word| word.text.contains([ACTION, STATEMENT]));
         let limit = list.limit.max(is_template.then_some(Limit::Template));
@@ -197,7 +200,9 @@ impl Place<'_> {
         match (change, list.form) {
             (ArgumentChange::Remove, Form::Words) => words.iter().map(delete).collect(),
             (ArgumentChange::Remove, Form::Carried { option }) => option.iter().chain(words).map(delete).collect(),
-            (ArgumentChange::Remove, Form::Gates) => edit(layout.value_word, vec![Edit::new(value, "")]),
+            (ArgumentChange::Remove, Form::Gates | Form::Entries(_)) => {
+                edit(layout.value_word, vec![Edit::new(value, "")])
+            }
             (ArgumentChange::Rename(new), _) => edit(layout.name_word, vec![Edit::new(layout.name.clone(), new)]),
             (ArgumentChange::Entries(new), _) => {
                 let old = &reading.value(list.words[layout.value_word])[text::shift(&value, list.start)];

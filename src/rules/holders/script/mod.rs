@@ -1,7 +1,12 @@
 //! Shell scripts, systemd units and environment files.
 
+mod follow;
+mod functions;
 mod inspected;
 mod lists;
+mod place;
+mod programs;
+mod starts;
 mod unread;
 mod variables;
 mod walk;
@@ -13,7 +18,8 @@ use crate::syntax::shell::Reading;
 /// Reviews every command of a script. It opens the layers that hold more, but no here-document of YAML.
 pub fn review(cx: &mut Context, reading: &mut Reading, checks: &'static Checks) {
     let found = walk::walk(cx, reading, checks);
-    let groups = variables::group(reading, found.starts, found.assignments);
+    let starts = found.starts.into_groups(reading);
+    let groups = follow::group(reading, starts, found.assignments);
     lists::review(cx, reading, checks, &groups);
     unread::report(cx, reading, &groups, found.unread);
 }

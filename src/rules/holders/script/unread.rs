@@ -1,6 +1,6 @@
 //! The parts of a script that may give a component arguments, and cannot be read as such.
 
-use super::lists::Group;
+use super::lists::{Form, Group};
 use crate::catalog::Component;
 use crate::diagnostic::Severity;
 use crate::rules::args::gate::GATES_FLAG;
@@ -12,6 +12,9 @@ use crate::syntax::stand_in;
 
 const COMPUTED: &str = "an argument is computed when the script is run or rendered";
 const DETACHED: &str = "the gates are added apart from their flag";
+
+/// A shorter flag, such as `--port`, may be that of any program.
+const DISTINCTIVE_LENGTH: usize = 9;
 
 pub struct Unread {
     pub offset: usize,
@@ -42,9 +45,13 @@ pub fn report(cx: &mut Context, reading: &Reading, groups: &[Group], unread: Vec
                 gates.report(cx, &[component]);
             }
         }
-        for word in group.lists.iter().flat_map(|list| &list.words) {
+        for (list, word) in group
+            .lists
+            .iter()
+            .flat_map(|list| list.words.iter().map(move |word| (list, word)))
+        {
             // What a substitution runs has flags of its own, and so has the program that prints an option's value.
-            let value = reading.value(*word);
+            let value = &reading.value(*word)[list.start..];
             let own = value.trim_start_matches(stand_in::is_unknown);
             if own.len() < value.len() && own.starts_with("--") {
                 let joined = Unread {
@@ -54,7 +61,8 @@ pub fn report(cx: &mut Context, reading: &Reading, groups: &[Group], unread: Vec
                 };
                 joined.report(cx, &[component]);
             }
-            let gives_arguments = value.starts_with(stand_in::is_unknown) || value.contains(GATES_FLAG);
+            let gives_arguments =
+                value.starts_with(stand_in::is_unknown) || value.contains(GATES_FLAG) || list.form == Form::Gates;
             for unknown in reading.unknowns(*word).filter(|_| gives_arguments) {
                 let runs_program = unknown.text.starts_with("$(") && !unknown.text.contains("echo ");
                 if unknown.text.contains(['=', '-']) && !runs_program {
@@ -80,9 +88,34 @@ impl Unread {
             named.push(GATES_FLAG);
         }
         named.push(&self.text);
-        let finding = not_analysed::finding(cx.target(), &named.join(" "), self.offset, self.cause);
-        if finding.severity == Severity::Error {
-            cx.report(finding);
+        let mut finding = not_analysed::finding(cx.target(), &named.join(" "), self.offset, self.cause);
+        if finding.severity != Severity::Error {
+            let Some(flag) = self.removed_flag(cx, components) else {
+                return;
+            };
+            finding.severity = Severity::Error;
+            finding.advice = vec![format!("It names {flag}, which the target has removed.")];
         }
+        cx.report(finding);
+    }
+
+    /// A flag of one word, such as `--logtostderr`, is too common to count in just any text, but this one is for a
+    /// component.
+    fn removed_flag(&self, cx: &Context, components: &[Component]) -> Option<&str> {
+        let mut words = self.text.split(|c: char| !c.is_alphanumeric() && c != '-');
+        let own = words.clone().find_map(Component::named);
+        let is_removed = |name: &str, component: Component| {
+            let removal = cx.catalog.flag_removal(component, name);
+            removal.is_some_and(|flag| flag.release <= cx.settings.target)
+        };
+        words.find(|word| {
+            let name = word.strip_prefix("--").filter(|name| name.len() >= DISTINCTIVE_LENGTH);
+            name.is_some_and(|name| {
+                components
+                    .iter()
+                    .chain(&own)
+                    .any(|component| is_removed(name, *component))
+            })
+        })
     }
 }

@@ -1,24 +1,21 @@
-//! Finds where a script starts a component, or hands arguments on to one.
+//! Goes through a script's commands and the texts inside them, and sorts them into starts, assignments and the unread.
 
-use hashbrown::{HashMap, HashSet};
-
-use super::inspected;
-use super::lists::{Form, Group, List};
+use super::lists::List;
+use super::place::{Line, Place, Run, limit_of_string};
+use super::programs::Programs;
+use super::starts::Starts;
 use super::unread::Unread;
 use super::variables::{Assigned, Assignment};
-use crate::catalog::Component;
-use crate::rules::args::command::{
-    self, EXTRA_ARGUMENTS, Launch, Prelude, ScriptCommand, base_name, component_of_k3s_key, component_of_variable,
-};
+use crate::rules::args::command::{self, Launch, Prelude, ScriptCommand, base_name};
 use crate::rules::args::gate::ECDSA_GATE;
 use crate::rules::args::review::Program;
+use crate::rules::args::variable_names::{component_of_key, component_of_variable};
 use crate::rules::checks::Checks;
 use crate::rules::context::Context;
 use crate::rules::limits::Limit;
 use crate::syntax::shell::{
     Command, Grammar, Layer, MAKE_OPERATORS, Reading, Reference, Role, Target, WordId, name_length,
 };
-use crate::syntax::stand_in;
 use crate::syntax::text::Span;
 
 const MAX_LAYERS: usize = 8;
@@ -30,40 +27,9 @@ const AS_JSON: &str = "the command is written as JSON";
 
 #[derive(Default)]
 pub struct Found {
-    pub starts: Vec<Group>,
+    pub starts: Starts,
     pub assignments: Vec<Assignment>,
     pub unread: Vec<Unread>,
-}
-
-/// Whether the commands of a text are run.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Run {
-    Surely,
-    Perhaps,
-    /// It is printed, so only the variables that it sets are of interest.
-    Never,
-}
-
-#[derive(Clone, Copy)]
-struct Place {
-    run: Run,
-    limit: Option<Limit>,
-}
-
-impl Place {
-    fn limited(self, limit: impl Into<Option<Limit>>) -> Self {
-        Self {
-            limit: self.limit.max(limit.into()),
-            ..self
-        }
-    }
-
-    fn at_best(self, run: Run) -> Self {
-        Self {
-            run: self.run.max(run),
-            ..self
-        }
-    }
 }
 
 struct Walker<'w, 'c> {
@@ -71,12 +37,7 @@ struct Walker<'w, 'c> {
     reading: &'w mut Reading,
     checks: &'static Checks,
     found: Found,
-    /// The variables that hold one word, which may be a program.
-    programs: HashMap<String, String>,
-    /// Found when it is first asked for.
-    inspected: Option<HashSet<String>>,
-    /// Likewise.
-    counting_functions: Option<HashSet<String>>,
+    programs: Programs,
 }
 
 pub fn walk(cx: &mut Context, reading: &mut Reading, checks: &'static Checks) -> Found {
@@ -86,9 +47,7 @@ pub fn walk(cx: &mut Context, reading: &mut Reading, checks: &'static Checks) ->
         reading,
         checks,
         found: Found::default(),
-        programs: HashMap::new(),
-        inspected: None,
-        counting_functions: None,
+        programs: Programs::default(),
     };
     let place = Place {
         run: Run::Surely,
@@ -103,12 +62,20 @@ fn may_hold_command(text: &str) -> bool {
     text.contains(char::is_whitespace) && (text.contains("kube") || text.contains("KUBE") || text.contains(" --"))
 }
 
-/// The known program that `$(which NAME)` or its like finds.
-fn looked_up(substitution: &str) -> Option<&str> {
-    let inside = substitution.strip_prefix("$(").or(substitution.strip_prefix('`'))?;
-    let mut finders = ["which ", "command -v ", "type -p ", "type -P "].into_iter();
-    let name = finders.find_map(|finder| inside.strip_prefix(finder))?;
-    Some(name.trim_end_matches([')', '`'])).filter(|name| command::is_known_program(name))
+/// Whether the line that opens a here-document sends it to the terminal, or to a file that is only read by people.
+fn is_for_people(opening: &str) -> bool {
+    let to_terminal = opening.contains("cat") && !opening.replace(">&2", "").contains(['|', '>', '(', '`']);
+    let prose_files = [
+        ".md",
+        ".txt",
+        ".log",
+        "README",
+        "motd",
+        "/dev/stderr",
+        "/dev/tty",
+        "_SUMMARY",
+    ];
+    to_terminal || prose_files.iter().any(|name| opening.contains(name))
 }
 
 impl Walker<'_, '_> {
@@ -121,7 +88,12 @@ impl Walker<'_, '_> {
             let text = layer.value(here.word).trim_start();
             let is_help = text.starts_with("Usage") || text.starts_with("usage");
             if !here.is_comment && !is_help && !self.reading.holds_yaml(layer, here) {
-                self.open(layer.id(here.word), 0, Grammar::guess(layer.value(here.word)), place);
+                let grammar = Grammar::guess(layer.value(here.word));
+                let may_be_prose = grammar == Grammar::Shell
+                    && !text.starts_with("#!")
+                    && is_for_people(&layer.text[here.opening.clone()]);
+                let run = if may_be_prose { Run::Perhaps } else { Run::Surely };
+                self.open(layer.id(here.word), 0, grammar, place.at_best(run));
             }
         }
         for span in layer.script.unclosed.iter().filter(|_| place.run == Run::Surely) {
@@ -148,47 +120,16 @@ impl Walker<'_, '_> {
         if layer.depth > MAX_LAYERS {
             self.unread(&layer, &(0..layer.text.len()), TOO_DEEP);
         } else {
-            self.layer(&layer, place.limited(self.limit_of_string(word)));
+            self.layer(&layer, place.limited(limit_of_string(self.reading, word)));
         }
-    }
-
-    /// The place of a command line that a variable holds.
-    fn held_in(&mut self, name: &str, place: Place) -> Place {
-        let inspected = self.inspected.get_or_insert_with(|| inspected::variables(self.reading));
-        place.limited(inspected.contains(name).then_some(Limit::SharedVariable))
-    }
-
-    /// In HCL and JSON, what follows a string's last quote is no part of it.
-    fn limit_of_string(&self, word: WordId) -> Option<Limit> {
-        let written = &self.reading.source()[self.reading.word_in_file(word)];
-        let string = written.trim_end_matches([',', ']', '}']);
-        (string.len() < written.len() && string.ends_with(['"', '\''])).then_some(Limit::Garbled)
-    }
-
-    /// The words of a command. A variable that names a program is replaced by it.
-    fn texts(&self, layer: &Layer, command: &Command) -> Vec<String> {
-        let text = |word: &usize| {
-            let value = layer.value(*word);
-            let is_variable = value.len() == stand_in::VARIABLE.len_utf8() && value.starts_with(stand_in::is_unknown);
-            let unknown = is_variable
-                .then(|| self.reading.unknowns(layer.id(*word)).next())
-                .flatten();
-            let program = unknown.and_then(|unknown| {
-                if let Some(program) = looked_up(&unknown.text) {
-                    return Some(program.to_owned());
-                }
-                let name = Reference::at_start(&unknown.text)?.name;
-                let assigned = self.programs.get(name).cloned();
-                assigned.or_else(|| command::program_of_variable(name))
-            });
-            program.unwrap_or_else(|| value.to_owned())
-        };
-        command.words.iter().map(text).collect()
     }
 
     fn command(&mut self, layer: &Layer, command: &Command, place: Place) {
         let ids: Vec<WordId> = command.words.iter().map(|word| layer.id(*word)).collect();
-        let texts = self.texts(layer, command);
+        let texts: Vec<String> = ids
+            .iter()
+            .map(|word| self.programs.text_of(self.reading, *word))
+            .collect();
         let words: Vec<&str> = texts.iter().map(String::as_str).collect();
         let whole = self.reading.word(ids[0]).span.start..self.reading.word(ids[ids.len() - 1]).span.end;
         let line = Line {
@@ -197,12 +138,18 @@ impl Walker<'_, '_> {
             is_held: layer.grammar == Grammar::Arguments || command.role != Role::Run,
         };
         match &command.role {
-            Role::Data => {}
+            Role::Data => {
+                if let ["for", name, "in", values @ ..] = line.words {
+                    self.programs.open_loop(name, values);
+                }
+            }
             // Only its own commands get the variables of a unit.
             Role::Assignments => self.assignments(line, layer.grammar != Grammar::Unit, place),
             Role::Array { name, appends } => {
-                let held = self.held_in(name, place);
-                if !self.launch(line, held) && !self.carried(line, held) {
+                let count = self.found.starts.count();
+                if self.launch(line, place) || self.carried(line, place) {
+                    self.found.starts.hold_in(name, count);
+                } else {
                     self.assign_words(name, *appends, &ids, place);
                 }
             }
@@ -218,10 +165,13 @@ impl Walker<'_, '_> {
                 ["ENV", name, _, ..] if name_length(name) == name.len() && component_of_variable(name).is_some() => {
                     self.assign_words(name, false, &ids[2..], place.limited(Limit::Garbled));
                 }
-                [name, operator, _, ..]
-                    if MAKE_OPERATORS.contains(&operator) && component_of_variable(name).is_some() =>
+                [name, operator, _, ..] if MAKE_OPERATORS.contains(&operator) && name_length(name) == name.len() => {
+                    self.spaced_assignment(layer, command, line, place);
+                }
+                ["export" | "override", name, operator, _, ..]
+                    if MAKE_OPERATORS.contains(&operator) && name_length(name) == name.len() =>
                 {
-                    self.assign_words(name, true, &ids[2..], place);
+                    self.spaced_assignment(layer, command, line.from(1), place);
                 }
                 _ => self.run(layer, command, line, place),
             },
@@ -251,6 +201,7 @@ impl Walker<'_, '_> {
             return self.assignments(line.until(program), is_exported, place);
         }
         self.assignments(line, is_exported, place);
+        self.looped_launch(line.from(program), place);
         if place.run != Run::Never {
             self.other_program(line, place);
         }
@@ -279,54 +230,58 @@ impl Walker<'_, '_> {
         }
     }
 
-    /// Returns whether the words start a component.
     fn launch(&mut self, line: Line, place: Place) -> bool {
-        let certain = Launch::read(line.words).map(|launch| (launch, place));
-        let behind_another = || Launch::behind_unknown_program(line.words).filter(|_| place.run == Run::Surely);
-        let Some((launch, place)) = certain.or_else(|| Some((behind_another()?, place.at_best(Run::Perhaps)))) else {
-            return false;
-        };
-        let words = &line.ids[launch.first_argument..];
-        let is_special = |c: char| c.is_whitespace() || "'\"\\;&|<>()#".contains(c);
-        let is_garbled = launch.splits_again && words.iter().any(|word| self.reading.value(*word).contains(is_special));
-        let place = place.limited(is_garbled.then_some(Limit::Garbled));
-        let mut lists = vec![List::of_words(Vec::new(), None)];
-        for &word in words {
-            if is_garbled && self.reading.value(word).contains(char::is_whitespace) {
-                lists.push(List::of_words(
-                    self.reading.open(word, 0, Grammar::Arguments).arguments(),
-                    None,
-                ));
-            } else {
-                lists[0].words.push(word);
-            }
-        }
-        self.start(Program::Component(launch.component), lists, line, place);
-        true
+        self.found.starts.launch(self.reading, line, place)
     }
 
-    fn start(&mut self, program: Program, mut lists: Vec<List>, line: Line, place: Place) {
-        if place.run == Run::Never {
+    fn carried(&mut self, line: Line, place: Place) -> bool {
+        self.found.starts.carried(self.reading, line, place)
+    }
+
+    /// A loop may give one command line to several components, so no fix is made in it.
+    fn looped_launch(&mut self, line: Line, place: Place) {
+        let Some((program, arguments)) = line.ids.split_first() else {
             return;
+        };
+        for component in self.programs.looped_components(self.reading, *program) {
+            let lists = vec![List::of_words(arguments.to_vec(), Some(Limit::LoopedProgram))];
+            self.found
+                .starts
+                .add(self.reading, Program::Component(component), lists, line, place);
         }
-        let functions = self
-            .counting_functions
-            .get_or_insert_with(|| inspected::counting_functions(self.reading.source()));
-        // Behind `command` or `sudo`, the name is that of a program.
-        let called = line.words.iter().find(|word| Target::of(word).is_none());
-        let is_counted = called.is_some_and(|name| functions.contains(*name));
-        let limit = place
-            .limited(is_counted.then_some(Limit::CountedArguments))
-            .limit
-            .max((place.run == Run::Perhaps).then_some(Limit::UnknownRunner));
-        for list in &mut lists {
-            list.limit = list.limit.max(limit);
+    }
+
+    /// `NAME = value`, as Make and Terraform write it.
+    fn spaced_assignment(&mut self, layer: &Layer, command: &Command, line: Line, place: Place) {
+        let (name, value) = (line.words[0], line.from(2));
+        let is_string = value.ids.len() == 1 && !self.reading.word(value.ids[0]).is_split;
+        if is_string && component_of_key(name).is_some() {
+            return self.found.assignments.push(Assignment {
+                name: name.to_uppercase(),
+                value: Assigned::Text {
+                    word: value.ids[0],
+                    start: 0,
+                },
+                span_in_file: self.reading.word_in_file(value.ids[0]),
+                appends: true,
+                is_exported: false,
+                limit: place
+                    .limited(Limit::Indirect)
+                    .limited(limit_of_string(self.reading, value.ids[0]))
+                    .limit,
+            });
         }
-        self.found.starts.push(Group {
-            program,
-            lists,
-            has_variables: line.is_held,
-        });
+        if let [word] = value.ids {
+            self.programs.assign(self.reading, name, *word, value.words[0]);
+        }
+        let count = self.found.starts.count();
+        if component_of_variable(name).is_none() {
+            self.run(layer, command, line, place);
+        }
+        if count == self.found.starts.count() {
+            self.assign_words(name, true, value.ids, place);
+        }
+        self.found.starts.hold_in(name, count);
     }
 
     fn other_program(&mut self, line: Line, place: Place) {
@@ -341,60 +296,13 @@ impl Walker<'_, '_> {
         if let Some(kubeadm) = command.find("kubeadm", "init") {
             let has_key_gate = line.words.iter().any(|word| word.contains(ECDSA_GATE));
             let list = List::of_words(line.ids[kubeadm..].to_vec(), has_key_gate.then_some(Limit::NeedsFile));
-            self.start(Program::Kubeadm, vec![list], line, place);
+            self.found
+                .starts
+                .add(self.reading, Program::Kubeadm, vec![list], line, place);
         }
         for check in &self.checks.command {
             check(self.cx, &command);
         }
-    }
-
-    /// Finds the arguments in options such as `--kubelet-arg`. Returns whether there are any.
-    fn carried(&mut self, line: Line, place: Place) -> bool {
-        let mut carried: Vec<(Component, Vec<List>)> = Vec::new();
-        let mut is_passed_on = line.is_held;
-        for (index, &word) in line.ids.iter().enumerate() {
-            let text = line.words[index];
-            is_passed_on |= text.starts_with(stand_in::is_unknown);
-            let (option, value, start) = match (text.split_once('='), line.ids.get(index + 1)) {
-                (Some((option, _)), _) => (option, word, option.len() + 1),
-                (None, Some(next)) => (text, *next, 0),
-                (None, None) => continue,
-            };
-            let (component, list) = if option == EXTRA_ARGUMENTS {
-                let words = self.reading.open(value, start, Grammar::Arguments).arguments();
-                // Without quotes, an emptied variable leaves the option the next word for its value.
-                let is_variable = self.reading.value(value).starts_with(stand_in::is_unknown);
-                let is_bare = value != word && is_variable && self.reading.word(value).is_split;
-                let list = List {
-                    needs_word: is_bare,
-                    ..List::of_words(words, self.limit_of_string(value))
-                };
-                (Component::Kubelet, list)
-            } else if let Some(component) = option.strip_prefix("--").and_then(component_of_k3s_key) {
-                let option = (value != word).then_some(word);
-                let list = List {
-                    start,
-                    form: Form::Carried { option },
-                    ..List::of_words(vec![value], self.limit_of_string(value))
-                };
-                (component, list)
-            } else {
-                continue;
-            };
-            match carried.iter_mut().find(|(known, _)| *known == component) {
-                Some((_, lists)) => lists.push(list),
-                None => carried.push((component, vec![list])),
-            }
-        }
-        let has_any = !carried.is_empty();
-        let line = Line {
-            is_held: is_passed_on,
-            ..line
-        };
-        for (component, lists) in carried {
-            self.start(Program::Component(component), lists, line, place);
-        }
-        has_any
     }
 
     /// Any word may assign, as those after `env`, `export` and `docker run -e` do.
@@ -409,20 +317,13 @@ impl Walker<'_, '_> {
             if command::is_given_to_shell(line.words, index) || is_last_of_remote {
                 continue;
             }
-            if !value.contains(char::is_whitespace) && command::is_known_program(value) {
-                self.programs.insert(name.to_owned(), value.to_owned());
-            }
-            if value.chars().eq([stand_in::EFFECT])
-                && let Some(unknown) = self.reading.unknowns(word).next()
-                && let Some(program) = looked_up(&unknown.text)
-            {
-                self.programs.insert(name.to_owned(), program.to_owned());
-            }
+            self.programs.assign(self.reading, name, word, value);
             let words: Vec<&str> = value.split_whitespace().collect();
             let options = words.iter().filter_map(|word| word.split('=').next());
             if options.into_iter().any(command::carries_arguments) {
-                let held = self.held_in(name, place);
-                self.open(word, length, Grammar::Arguments, held);
+                let count = self.found.starts.count();
+                self.open(word, length, Grammar::Arguments, place);
+                self.found.starts.hold_in(name, count);
             } else if words.len() > 1 && Launch::read(&words).is_some_and(|_| !value.starts_with('-')) {
                 self.open(word, length, Grammar::Shell, place.at_best(Run::Perhaps));
             } else {
@@ -432,7 +333,7 @@ impl Walker<'_, '_> {
                     span_in_file: self.reading.word_in_file(word),
                     appends,
                     is_exported,
-                    limit: place.limited(self.limit_of_string(word)).limit,
+                    limit: place.limited(limit_of_string(self.reading, word)).limit,
                 });
             }
         }
@@ -482,33 +383,6 @@ impl Walker<'_, '_> {
             {
                 return self.assign_words(target.name, true, rest.ids, place);
             }
-        }
-    }
-}
-
-/// The words of a command, each by its place and by its text.
-#[derive(Clone, Copy)]
-struct Line<'l> {
-    ids: &'l [WordId],
-    words: &'l [&'l str],
-    /// A variable holds them, so more may join them.
-    is_held: bool,
-}
-
-impl Line<'_> {
-    fn from(self, start: usize) -> Self {
-        Self {
-            ids: &self.ids[start..],
-            words: &self.words[start..],
-            ..self
-        }
-    }
-
-    fn until(self, end: usize) -> Self {
-        Self {
-            ids: &self.ids[..end],
-            words: &self.words[..end],
-            ..self
         }
     }
 }

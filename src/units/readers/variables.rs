@@ -1,10 +1,10 @@
-//! The variables that one file sets and another reads.
+//! The variables that one file or one string sets and another reads.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::rules::{Launch, carries_arguments};
+use crate::rules::{Launch, awaits_value, carries_arguments};
 use crate::syntax::paths::base_name;
 use crate::syntax::shell::{self, Command, Layer, Reading, Reference, Role, Target};
 use crate::syntax::stand_in;
@@ -15,14 +15,14 @@ const OF_COMPONENTS: &str = "KUBE";
 const MAX_DEPTH: usize = 3;
 
 /// The components' variables that a text names.
-pub(super) fn named_in(text: &str) -> impl Iterator<Item = &str> {
+pub fn named_in(text: &str) -> impl Iterator<Item = &str> {
     let starts = memchr::memmem::find_iter(text.as_bytes(), OF_COMPONENTS);
     let starts = starts.filter(|at| !text[..*at].ends_with(shell::is_in_name));
     starts.map(|at| &text[at..at + shell::name_length(&text[at..])])
 }
 
 /// The components' variables that a script reads, and gives no value of its own.
-pub(super) fn inherited(text: &str) -> HashSet<&str> {
+pub fn inherited(text: &str) -> HashSet<&str> {
     let read = Reference::all_in(text).map(|(_, reference)| reference.name);
     let mut names: HashSet<&str> = read.filter(|name| name.starts_with(OF_COMPONENTS)).collect();
     if names.is_empty() {
@@ -44,7 +44,7 @@ pub(super) fn inherited(text: &str) -> HashSet<&str> {
 }
 
 /// The variables whose values differ between two texts, and those that hold one of them.
-pub(super) fn changed(old: &str, new: &str) -> BTreeSet<String> {
+pub fn changed(old: &str, new: &str) -> BTreeSet<String> {
     let (mut before, mut after) = (BTreeMap::new(), BTreeMap::new());
     add_values(old, 0, &mut before);
     add_values(new, 0, &mut after);
@@ -69,10 +69,9 @@ pub(super) fn changed(old: &str, new: &str) -> BTreeSet<String> {
 /// Notes all that each variable is assigned, as it is written.
 fn add_values(text: &str, depth: usize, values: &mut BTreeMap<String, String>) {
     let top = Reading::new(text).top();
-    let written = |word: usize| &top.text[top.script.words[word].span.clone()];
     let mut add = |name: &str, word: usize| {
         let all = values.entry(name.to_owned()).or_default();
-        all.push_str(written(word));
+        all.push_str(top.written(word));
         all.push('\n');
     };
     for command in &top.script.commands {
@@ -100,7 +99,7 @@ fn add_values(text: &str, depth: usize, values: &mut BTreeMap<String, String>) {
 }
 
 /// The variables with which a script does anything but give them whole to a component, add flags, or print them.
-pub(super) fn inspected(text: &str) -> HashSet<String> {
+pub fn inspected(text: &str) -> HashSet<String> {
     let mut uses: HashMap<&str, usize> = HashMap::new();
     let mut names = HashSet::new();
     for line in text.lines().map(str::trim_start).filter(|line| !line.starts_with('#')) {
@@ -116,6 +115,11 @@ pub(super) fn inspected(text: &str) -> HashSet<String> {
                 names.insert(name.to_owned());
             }
         }
+    }
+    // GitHub's `${{ env.NAME }}`.
+    for (at, prefix) in text.match_indices("env.") {
+        let rest = &text[at + prefix.len()..];
+        names.insert(rest[..shell::name_length(rest)].to_owned());
     }
     for name in harmless_uses(text, 0) {
         if let Some(count) = uses.get_mut(name.as_str()) {
@@ -158,7 +162,7 @@ fn passed_on<'l>(layer: &'l Layer, command: &Command) -> Vec<&'l str> {
         let word = &layer.script.words[*word];
         let before = index.checked_sub(1).map_or("", |before| values[before]);
         let is_alone = value.chars().count() == 1 && value.starts_with(stand_in::is_unknown);
-        let may_be_value = before.starts_with('-') && !before.contains('=');
+        let may_be_value = awaits_value(before);
         let is_gates = value.starts_with("--feature-gates=");
         let target = Target::of(value);
         for (_, reference) in Reference::all_in(&layer.text[word.span.clone()]) {
