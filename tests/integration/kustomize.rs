@@ -405,3 +405,36 @@ fn a_field_that_an_unlisted_patch_lacks_is_only_a_warning() {
         );
     }
 }
+
+#[test]
+fn a_build_option_that_a_json_patch_adds_holds_back_the_kinds_that_mind_it() {
+    let class = "apiVersion: scheduling.k8s.io/v1beta1\nkind: PriorityClass\nmetadata: {name: high}\nvalue: 1\n";
+    for (object, path, value, fix) in [
+        (
+            POLICY,
+            "/spec/source/kustomize",
+            "{commonLabels: {stage: live}}",
+            "unsafe",
+        ),
+        (POLICY, "/spec/source/kustomize/commonLabels/stage", "live", "unsafe"),
+        (POLICY, "/spec/components", "[../labels]", "unsafe"),
+        (POLICY, "/spec/namePrefix", "live-", "safe"),
+        (class, "/spec/namePrefix", "live-", "unsafe"),
+    ] {
+        let repo = repository_with_base(
+            object,
+            &[
+                ("apps/flux.yaml", DEPLOYER),
+                (
+                    "apps/kustomization.yaml",
+                    "resources: [flux.yaml]\npatches: [{path: more.yaml, target: {name: shop}}]\n",
+                ),
+                (
+                    "apps/more.yaml",
+                    &format!("- {{op: add, path: {path}, value: {value}}}\n"),
+                ),
+            ],
+        );
+        assert_eq!(word(&repo.findings("check --target 1.34")[0], "fix"), fix, "{path}");
+    }
+}

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::followers::{is_about_metadata, patch_data};
-use super::kinds::is_workload_kind;
+use super::kinds::{is_workload_kind, key_followed_from_v1};
 use super::selector::{Aim, Selector, admits, text_of};
-use super::sightings::Content;
+use super::sightings::{BuildOption, Content};
 use crate::catalog::group_of;
 use crate::diagnostic::Proposal;
 use crate::rules::convert::{Attempt, Conversion, Patch, Route};
@@ -83,9 +83,19 @@ impl Reliance<'_> {
                 };
                 for_any(lists(self.route.old_api()) != lists(&self.route.to_api))
             }
-            Content::Labels => for_any(is_workload_kind(self.route.kind)),
-            Content::Component(_) => Vec::new(),
+            Content::Option(option) => for_any(self.minds(*option)),
+            // Its patches are sighted in its own files, but it may have any of these too.
+            Content::Component(_) => for_any(BuildOption::ALL.into_iter().any(|option| self.minds(option))),
             Content::Text(text) => for_any(self.is_named_in(text)),
+        }
+    }
+
+    fn minds(self, option: BuildOption) -> bool {
+        let kind = self.route.kind;
+        match option {
+            BuildOption::Labels => is_workload_kind(kind) || kind == "NetworkPolicy",
+            BuildOption::Namespace => kind == "CustomResourceDefinition",
+            BuildOption::Names => key_followed_from_v1(kind).is_some(),
         }
     }
 

@@ -46,6 +46,12 @@ static SIGNS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
         "spec.source",
         "spec/ref",
         "spec/components",
+        "/namePrefix",
+        "/nameSuffix",
+        ".namePrefix",
+        ".nameSuffix",
+        "/targetNamespace",
+        ".targetNamespace",
         "kustomize:",
         "toolkit.fluxcd.io/",
         "argoproj.io/v1",
@@ -70,6 +76,36 @@ pub fn may_have_sightings(text: &str) -> bool {
     has_patch_key && may_stand_beside(text, "patch", "target")
 }
 
+/// A setting of a Flux or Argo CD object that kustomize applies to other fields on some versions than on others.
+#[derive(Clone, Copy)]
+pub enum BuildOption {
+    Labels,
+    Namespace,
+    Names,
+}
+
+impl BuildOption {
+    pub const ALL: [Self; 3] = [Self::Labels, Self::Namespace, Self::Names];
+
+    fn of_key(key: &str) -> Option<Self> {
+        match key {
+            "commonLabels" => Some(Self::Labels),
+            "namespace" | "targetNamespace" => Some(Self::Namespace),
+            "namePrefix" | "nameSuffix" => Some(Self::Names),
+            _ => None,
+        }
+    }
+
+    /// The one that a JSON pointer or a replacement's path leads to.
+    fn at_path(path: &str) -> Option<Self> {
+        let keys: Vec<&str> = path.split(['/', '.']).filter(|key| !key.is_empty()).collect();
+        match keys[..] {
+            ["spec", key] if key != "namespace" => Self::of_key(key),
+            _ => Self::of_key(keys.into_iter().skip_while(|key| *key != "kustomize").nth(1)?),
+        }
+    }
+}
+
 pub enum Content {
     /// Either part is null if it is not in sight.
     Patch {
@@ -79,8 +115,7 @@ pub enum Content {
     IgnoredDifference(Value),
     /// The groups and kinds that an Argo CD project allows, or forbids.
     KindList(Vec<Value>),
-    /// Argo CD's `commonLabels`, which go into selectors.
-    Labels,
+    Option(BuildOption),
     /// The last part of the path of a component.
     Component(String),
     /// The patches of a document that cannot be parsed.
@@ -222,9 +257,16 @@ impl Sightings {
         let is_option = || {
             let holder = tree.parent(slot);
             let is_flux = |key: &str| key == "spec" && search.is_in_flux_kustomization(holder);
+            let is_set_whole = |key: &str| key == "value" && search.is_set_as_options(holder);
             let above = tree.keys_above(holder).pop();
-            above.is_some_and(|key| key == "kustomize" || is_flux(key))
+            above.is_some_and(|key| key == "kustomize" || is_flux(key) || is_set_whole(key))
         };
+        if let Some(option) = BuildOption::of_key(key)
+            && !tree.is_empty(node)
+            && is_option()
+        {
+            self.add(search, node, Content::Option(option));
+        }
         match key {
             "patchesStrategicMerge" => {
                 for item in tree.items(node) {
@@ -253,15 +295,15 @@ impl Sightings {
                     self.add(search, item, Content::IgnoredDifference(entry));
                 }
             }
-            "commonLabels" if !tree.slots(node).is_empty() && is_option() => self.add(search, node, Content::Labels),
             "components" if is_option() => self.add_components(search, node),
             _ if key.ends_with("ResourceWhitelist") || key.ends_with("ResourceBlacklist") => {
                 let entries = tree.items(node).into_iter().filter_map(|item| tree.data(item));
                 self.add(search, node, Content::KindList(entries.collect()));
             }
             "fieldPaths" => {
-                let mut paths = tree.items(node).into_iter().filter_map(|item| tree.str(item));
-                self.redirects |= paths.any(names_place);
+                for path in tree.items(node).into_iter().filter_map(|item| tree.str(item)) {
+                    self.add_written_path(search, node, path);
+                }
             }
             _ => {}
         }
@@ -343,10 +385,18 @@ impl Sightings {
         }
     }
 
+    /// `node` writes the field at `path` of some object.
+    fn add_written_path(&mut self, search: Search, node: Id, path: &str) {
+        self.redirects |= names_place(path);
+        if let Some(option) = BuildOption::at_path(path) {
+            self.add(search, node, Content::Option(option));
+        }
+    }
+
     /// An operation of a JSON patch can write any part of another patch's entry.
     fn add_operation(&mut self, search: Search, operation: Id, pointer: &str) {
         let tree = search.reader.tree;
-        self.redirects |= names_place(pointer);
+        self.add_written_path(search, operation, pointer);
         let Some(node) = tree.get(operation, "value") else {
             return;
         };
@@ -396,6 +446,13 @@ impl Search<'_> {
         let names_repository =
             |remote: &String| link.split(['/', ':', '?']).any(|part| name_in(part) == name_in(remote));
         is_remote(link) && folders.remotes(folder).iter().any(names_repository)
+    }
+
+    /// Whether the value of an operation becomes Argo CD's `kustomize`, or the `spec` of a Flux Kustomization.
+    fn is_set_as_options(self, value: Id) -> bool {
+        let tree = self.reader.tree;
+        let pointer = tree.str_at(tree.parent(tree.parent(value)), "path").unwrap_or_default();
+        pointer.ends_with("/kustomize") || pointer == "/spec" && tree.get(value, "sourceRef").is_some()
     }
 
     fn is_in_flux_kustomization(self, spec: Id) -> bool {

@@ -169,7 +169,7 @@ impl<'u> UntiedReaders<'u> {
     fn is_tied(&self, document: Position, sighting: &Sighting) -> bool {
         sighting.node.is_some_and(|node| match sighting.content {
             Content::Patch { .. } => self.tied.entries.contains(&Spot { document, node }),
-            Content::Labels | Content::Component(_) => self.tied.documents.contains(&document),
+            Content::Option(_) | Content::Component(_) => self.tied.documents.contains(&document),
             Content::IgnoredDifference(_) | Content::KindList(_) | Content::Text(_) => false,
         })
     }
