@@ -65,7 +65,7 @@ pub use notes::Notes;
 pub use objects::{FoundObject, Object, describe_object, find_objects};
 pub use prefilter::{Prefilter, Scan, may_stand_beside};
 pub use readers::{MovingObject, Readers};
-pub use registry::triggers;
+pub use registry::{FieldWord, field_words, triggers};
 pub use schema::fields::value_finding;
 pub use scope::{Scope, Shape};
 pub use template::{Fallback, Filling, Printed, Stability, Template};

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::checks::Checks;
 use super::rule::Registered::{Family, Rule};
 use super::rule::{Registered, Triggers};
-use super::trigger::Trigger;
+use super::trigger::{Term, Trigger};
 use super::{api, field, file, flag, gate, holders, kubeadm, metric, schema, validation};
 use crate::catalog::{Dated, OLDEST, Version};
 use crate::settings::Target;
@@ -108,6 +108,30 @@ pub fn triggers(target: Target<'_>) -> Vec<Trigger<'_>> {
         }
     }
     triggers
+}
+
+/// A text that is enough to trigger a rule for fields, such as the name of a registry or of a label.
+#[derive(Clone, Copy)]
+pub struct FieldWord {
+    pub rule: &'static str,
+    pub text: &'static str,
+}
+
+pub fn field_words() -> Vec<FieldWord> {
+    let mut words = Vec::new();
+    for registered in REGISTRY {
+        if let Rule(rule) = registered
+            && let Triggers::Any(triggers) = rule.triggers
+            && rule.id.starts_with("field/")
+        {
+            for trigger in triggers {
+                if let [Term::Text(text)] = trigger {
+                    words.push(FieldWord { rule: rule.id, text });
+                }
+            }
+        }
+    }
+    words
 }
 
 #[cfg(test)]

@@ -18,6 +18,7 @@ mod documents;
 mod doubts;
 mod evaluate;
 mod file_names;
+mod filled;
 mod foreign;
 mod form;
 mod frame;

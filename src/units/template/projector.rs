@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use hashbrown::HashMap;
+use serde_json::Value as Json;
 
 use super::actions::Actions;
 use super::file_names::BASE_PATH;
@@ -110,6 +111,8 @@ pub struct Memory {
     pub outcomes: Option<Outcomes>,
     /// The target reports its version as a managed cluster does.
     pub has_vendor_suffix: bool,
+    /// An action prints what the default values make of it, wherever that is known.
+    pub fills_values: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -219,6 +222,23 @@ impl<'p, 's> Projector<'p, 's> {
     pub fn old_version_stored_at(&self, path: &Path) -> Option<&'p str> {
         let stored = self.library.versions_stored_at(path.keys().last()?);
         stored.iter().find_map(|text| self.old_version_in(text))
+    }
+
+    /// What `toYaml` makes of a map or a list in the default values, with each entry or item on one line.
+    pub fn default_as_yaml(&self, path: &Path) -> Option<String> {
+        let keys = path.in_values()?;
+        let found = self
+            .values?
+            .default_at(self.library.store, keys.iter().map(String::as_str))?;
+        let lines: Vec<String> = match found.tree.data(found.node)? {
+            Json::Object(map) => map
+                .into_iter()
+                .map(|(key, value)| format!("{}: {value}", Json::from(key)))
+                .collect(),
+            Json::Array(items) => items.iter().map(|item| format!("- {item}")).collect(),
+            _ => return None,
+        };
+        Some(lines.join("\n"))
     }
 
     pub fn look_up(&self, path: &Path) -> Value {

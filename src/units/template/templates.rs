@@ -10,6 +10,7 @@ use super::callers::{CONSUMED, Callers};
 use super::cluster_tests;
 use super::defaults::Defaults;
 use super::file_names;
+use super::filled::Filler;
 use super::includers::Includers;
 use super::library::Library;
 use super::mentions::Mentions;
@@ -63,7 +64,11 @@ pub struct Templates<'t> {
     library: Library<'t>,
     actions: Actions,
     viewpoints: Vec<Viewpoint<'t>>,
+    /// By viewpoint.
+    fillers: Vec<OnceCell<Option<Filler>>>,
     subjects: Vec<Subject>,
+    /// For each subject, the same with the default values filled in, if a rule could find something there.
+    filled: Vec<Option<Subject>>,
     notes: Vec<Subject>,
     printed_kinds: RefCell<HashMap<String, bool>>,
 }
@@ -77,7 +82,9 @@ impl<'t> Templates<'t> {
             library: Library::new(store, definers.map(|file| file.file).collect()),
             actions: Actions::default(),
             viewpoints: Vec::new(),
+            fillers: Vec::new(),
             subjects: Vec::new(),
+            filled: Vec::new(),
             notes: Vec::new(),
             printed_kinds: RefCell::default(),
         };
@@ -122,7 +129,10 @@ impl<'t> Templates<'t> {
                 || environment.definitions.is_named_in(&survey.text)
         };
         let subject = Subject::new(projector, viewpoint, reach, language, is_of_interest);
+        let filler = self.fillers[subject.reach.viewpoint].get_or_init(|| Filler::new(projector));
+        let filled = filler.as_ref().and_then(|filler| filler.fill(projector, &subject));
         self.subjects.push(subject);
+        self.filled.push(filled);
     }
 
     /// Gives named objects what their callers pass, and leaves out those that the target's arms never call.
@@ -202,6 +212,7 @@ impl<'t> Templates<'t> {
                 values_scans: OnceCell::new(),
                 with_old_versions: OnceCell::new(),
             });
+            self.fillers.push(OnceCell::new());
             self.viewpoints.len() - 1
         })
     }
@@ -240,10 +251,12 @@ impl<'t> Templates<'t> {
                     draft,
                 );
             }
-            if subject.views.is_empty() && subject.obstacle.is_none() {
+            let filled = &self.filled[subject_index];
+            if subject.views.is_empty() && subject.obstacle.is_none() && filled.is_none() {
                 continue;
             }
             let viewpoint = &self.viewpoints[subject.reach.viewpoint];
+            let first = draft.diagnostics.len();
             let proposer = Proposer {
                 projector: self.projector(viewpoint),
                 viewpoint,
@@ -257,6 +270,12 @@ impl<'t> Templates<'t> {
                 guards_seen: HashSet::new(),
             };
             proposer.run();
+            if let (Some(filled), Some(Some(filler))) = (filled, self.fillers[subject.reach.viewpoint].get()) {
+                let (reviewer, scope) = (reviewer_of(subject.root.file), scope_of(subject.root.file));
+                let known = &draft.diagnostics[first..];
+                let news = filler.diagnostics(self.projector(viewpoint), filled, &reviewer, &scope, known);
+                draft.diagnostics.extend(news);
+            }
         }
         value_uses
     }

@@ -8,13 +8,14 @@ use crate::diagnostic::Position;
 use crate::syntax::gotmpl::{Expr, Print};
 use crate::syntax::stand_in::placeholder_number;
 use crate::units::template::actions::Content;
-use crate::units::template::classify::{Class, Cursor, Layout, classify, may_open_block};
+use crate::units::template::classify::{Class, Cursor, Indent, Layout, classify, may_open_block};
 use crate::units::template::cluster_flags::reads_cluster;
 use crate::units::template::evaluate::{Surroundings, evaluate, resolved};
 use crate::units::template::frame::IncludedObject;
+use crate::units::template::functions;
 use crate::units::template::record::{ActionFacts, Usage};
 use crate::units::template::rendered::Origin;
-use crate::units::template::value::{Data, Path, Value, names_api_version};
+use crate::units::template::value::{Data, Dependence, Path, Value, names_api_version};
 use crate::units::template::writes::{always_prints, prints_its_value};
 
 impl<'r, 's> Renderer<'r, 's> {
@@ -32,7 +33,8 @@ impl<'r, 's> Renderer<'r, 's> {
         let opens_block = may_open_block(&layout, self.cursor()) && self.begins_with_line_break(layout.inner);
         let class = classify(print, &layout, self.cursor(), opens_block);
         let is_sure_hole = class == Class::IncludedLines && !self.is_tracing() && self.relays_values(layout.inner);
-        let is_fetched = class.may_be_fetched() && !is_sure_hole && self.fetch(print, &layout, class);
+        let is_fetched = class.may_be_fetched() && !is_sure_hole && self.fetch(print, &layout, class)
+            || self.projector.memory.fills_values && class != Class::Silent && self.fill(print, &layout);
         match class {
             _ if is_fetched => {}
             Class::Silent => self.pass_silently(print),
@@ -150,6 +152,33 @@ impl<'r, 's> Renderer<'r, 's> {
             self.frame.push_fetched(&text, print.span.start, value.depends);
         }
         is_worth_having
+    }
+
+    /// Prints what the default values make of an action, if that is known. Returns whether it was.
+    fn fill(&mut self, print: &Print, layout: &Layout) -> bool {
+        let data = match (self.printed_path(layout.inner), layout.indent) {
+            (
+                Some(path),
+                Some(Indent {
+                    breaks_line,
+                    width: Some(width),
+                }),
+            ) => {
+                let lines = self
+                    .projector
+                    .default_as_yaml(&path)
+                    .map_or(Data::Unknown, |lines| Data::text(&lines));
+                let function = if breaks_line { "nindent" } else { "indent" };
+                functions::call(function, &[&Data::Number(width as f64), &lines])
+            }
+            _ => resolved(self, &print.expr, Usage::Used).data,
+        };
+        let Some(text) = data.printed().filter(|text| !text.text.trim().is_empty()) else {
+            return false;
+        };
+        self.budget.spend_on_text(&text.text);
+        self.frame.push_fetched(&text, print.span.start, Dependence::VALUES);
+        true
     }
 
     fn note_decisive_value(&mut self, value: &Value) {
