@@ -4,6 +4,7 @@
 mod app;
 mod catalog;
 pub mod cli;
+mod credentials;
 mod diagnostic;
 mod io;
 mod release;

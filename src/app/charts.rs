@@ -11,9 +11,7 @@ use rayon::prelude::*;
 use crate::io::read::{load, read_content};
 use crate::syntax::gotmpl::semver;
 use crate::units::chart::{CHART_FILE, ChartFolders, Metadata, is_metadata};
-use crate::units::source::Source;
-
-const BORROWED: &str = "The fix would change a library that the chart takes from a repository: update that dependency.";
+use crate::units::source::{Frozen, Source};
 
 /// A `Chart.yaml` or a `requirements.yaml`, read.
 struct Listing {
@@ -172,7 +170,7 @@ fn copy(source: &mut Source, library: &Path, place: &Path) -> Option<Source> {
         path: place.join(inner),
         is_wanted: false,
         matches: false,
-        frozen: Some(BORROWED),
+        frozen: Some(Frozen::BorrowedLibrary),
         custom_versions: Vec::new(),
         ..source.clone()
     })

@@ -9,11 +9,11 @@ use super::gaps::Gap;
 use super::project::{Arrival, Project};
 use super::reading::{Reading, Screening, is_walked, may_be_json_patch, read, read_walked};
 use super::workspace::Workspace;
-use crate::io::git::repository;
+use crate::io::git::{outermost_superproject, repository};
+use crate::io::names::{is_chart_folder, is_subchart};
 use crate::io::walk::{self, Walked};
 use crate::rules::Notes;
 use crate::settings::Settings;
-use crate::units::chart::CHART_FILE;
 use crate::units::kustomize;
 use crate::units::source::Source;
 
@@ -73,13 +73,17 @@ impl Scan {
             Reading::Template { source, printed } => self.sources.extend(printed.into_iter().chain([source])),
             Reading::PackagedChart(sources) => self.sources.extend(sources),
             Reading::LfsPointer(source) => {
+                self.add_gap_if_subchart(&source.path);
                 if source.is_wanted {
                     self.notes.saw_reference("Git LFS pointer", 1);
                 }
             }
-            Reading::Unopened { archive, .. } if !archive.is_wanted => {}
             Reading::Unopened { archive, cause } => {
-                if arrival == Arrival::Named || is_dependency(&archive.path) {
+                self.add_gap_if_subchart(&archive.path);
+                if !archive.is_wanted {
+                    return;
+                }
+                if arrival == Arrival::Named || is_subchart(&archive.path) {
                     self.problems.push(workspace.cannot_read(&archive.path, &cause));
                 } else {
                     self.notes.saw_reference("archive", 1);
@@ -96,6 +100,13 @@ impl Scan {
                 source.is_wanted = false;
                 self.sources.push(source);
             }
+        }
+    }
+
+    /// Helm loads each archive in `charts`, whether `Chart.yaml` lists it or not.
+    fn add_gap_if_subchart(&mut self, archive: &Path) {
+        if is_subchart(archive) {
+            self.gaps.push(Gap::Subchart(archive.to_owned()));
         }
     }
 
@@ -149,11 +160,9 @@ pub fn scan(project: Project) -> Scan {
 /// The folders that hold whatever could use the paths given, but for those that were given themselves.
 pub(super) fn nearby_folders(workspace: &Workspace) -> BTreeSet<PathBuf> {
     let around = workspace.roots.iter().filter_map(|root| surroundings(workspace, root));
-    around.filter(|folder| !workspace.is_named(folder)).collect()
-}
-
-fn is_chart_folder(folder: &Path) -> bool {
-    folder.join(CHART_FILE).exists()
+    let around: BTreeSet<PathBuf> = around.collect();
+    let outermost = around.iter().map(|folder| outermost_superproject(folder).to_owned());
+    outermost.filter(|folder| !workspace.is_named(folder)).collect()
 }
 
 fn may_need_surroundings(source: &Source) -> bool {
@@ -177,10 +186,4 @@ fn surroundings(workspace: &Workspace, root: &Path) -> Option<PathBuf> {
         .take_while(|folder| folder.starts_with(&workspace.current_folder))
         .any(|folder| kustomize::NAMES.iter().any(|name| folder.join(name).exists()));
     is_under_kustomization.then(|| workspace.current_folder.clone())
-}
-
-/// Whether Helm would load an archive as a subchart.
-fn is_dependency(archive: &Path) -> bool {
-    let folder = archive.parent().filter(|folder| folder.ends_with("charts"));
-    folder.and_then(Path::parent).is_some_and(is_chart_folder)
 }

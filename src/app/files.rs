@@ -8,27 +8,24 @@ use rayon::prelude::*;
 use super::analyse::{analyse, definitions};
 use super::discover::{self, Scan};
 use super::disputes::Claims;
-use super::gaps::{self, Gap};
 use super::groups::{self, FileGroup};
-use super::origin::Origin;
+use super::loading::Loader;
 use super::panics::catching_panic;
 use super::project::Project;
 use super::reading::stream_source;
 use super::results::{Change, FileReport, Mode, Report, Secrecy};
 use super::workspace::{Workspace, with_slashes};
 use super::write::write_group;
-use crate::diagnostic::{Diagnostic, Reason};
+use crate::credentials::mask_sentence;
+use crate::diagnostic::Diagnostic;
 use crate::io::git::repository;
-use crate::io::read::{load, read_modest};
-use crate::rules::{Definitions, Notes, is_static_pod_path};
+use crate::io::read::read_modest;
+use crate::rules::{Definitions, Notes};
 use crate::solve::FileSolution;
-use crate::syntax::credentials::mask_sentence;
 use crate::syntax::paths::normalized;
 use crate::units::elsewhere::OtherFiles;
 use crate::units::kustomize::{Tied, UntiedReaders};
-use crate::units::source::{self, Source};
-
-const MALFORMED: &str = "The fix would change a file that is not valid UTF-8.";
+use crate::units::source::{self, Frozen, Source};
 
 /// Analyses what a scan found and, for `fix`, writes the files.
 pub fn run(project: Project, scan: Scan, mode: Mode) -> Report {
@@ -78,8 +75,11 @@ fn run_groups(project: Project, mut scan: Scan, mode: Mode) -> Report {
         definitions: definitions(&scan.sources),
         readers: UntiedReaders::new(project.workspace, &scan.sources, tied),
         others: OtherFiles::new(project.workspace, read_modest, &scan.sources, scan.bystanders),
-        gaps: scan.gaps,
-        is_stream: false,
+        loader: Loader {
+            workspace: project.workspace,
+            gaps: scan.gaps,
+            is_stream: false,
+        },
     };
     let parts: Vec<GroupReport> = groups::form(grouping, &runner.definitions, scan.sources)
         .into_par_iter()
@@ -100,8 +100,11 @@ pub fn run_on_stream(project: Project, bytes: Vec<u8>, mode: Mode) -> Report {
         definitions: definitions(&group.sources),
         readers: UntiedReaders::new(project.workspace, &[], Tied::default()),
         others: OtherFiles::new(project.workspace, read_modest, &[], Vec::new()),
-        gaps: Vec::new(),
-        is_stream: true,
+        loader: Loader {
+            workspace: project.workspace,
+            gaps: Vec::new(),
+            is_stream: true,
+        },
     };
     let mut part = runner.group(group);
     if let Some(file) = part.files.first_mut() {
@@ -162,9 +165,7 @@ struct Runner<'r> {
     definitions: Definitions,
     readers: UntiedReaders<'r>,
     others: OtherFiles<'r>,
-    gaps: Vec<Gap>,
-    /// The one source is standard input.
-    is_stream: bool,
+    loader: Loader<'r>,
 }
 
 impl Runner<'_> {
@@ -181,7 +182,7 @@ impl Runner<'_> {
     fn process(&self, name: &dyn Fn() -> String, mut group: FileGroup) -> Result<GroupReport, String> {
         self.project.count_progress(group.sources.len());
         let mut problems = Vec::new();
-        let limit = self.load(&mut group, &mut problems);
+        let limit = self.loader.load(&mut group, &mut problems);
         let solution = analyse(
             self.project,
             &self.definitions,
@@ -202,7 +203,7 @@ impl Runner<'_> {
             Mode::Check => Fate::NotAskedFor,
             Mode::Diff if changed().any(|file| file.is_confidential) => Fate::Withheld,
             Mode::Diff => Fate::Proposed,
-            Mode::Fix if self.is_stream => Fate::Written,
+            Mode::Fix if self.loader.is_stream => Fate::Written,
             Mode::Fix => match write_group(self.project.workspace, &group.sources, &solution.files) {
                 Ok(()) => Fate::Written,
                 Err(problem) => {
@@ -227,35 +228,13 @@ impl Runner<'_> {
         })
     }
 
-    /// Reads the files that the scan did not keep. Returns why nothing may be fixed, if the group is not whole.
-    fn load(&self, group: &mut FileGroup, problems: &mut Vec<String>) -> Option<Reason> {
-        let workspace = self.project.workspace;
-        let gap = self.gaps.iter().find(|gap| gap.may_touch(group));
-        let mut missing = gap.map(|gap| workspace.display(gap.path()));
-        for source in &mut group.sources {
-            if let Err(cause) = load(source) {
-                if source.is_wanted {
-                    problems.push(workspace.cannot_read(&source.path, &cause));
-                }
-                missing.get_or_insert_with(|| workspace.display(&source.path));
-            }
-            if source.malformed_at().is_some() {
-                source.frozen = Some(MALFORMED);
-            }
-            if source.frozen.is_none() {
-                source.frozen = self.origin(source).map(Origin::why_frozen);
-            }
-            source.holds_static_pods = holds_static_pods(workspace, &source.path);
-        }
-        missing.map(|name| gaps::limit(&name))
-    }
-
     /// `None` if there is nothing to say of the file.
     fn file_report(&self, source: Source, solved: FileSolution, fate: Fate) -> Option<FileReport> {
         let patch_path = self.project.workspace.shown_path(&source.path);
-        let origin = [Origin::Generated, Origin::Vendored]
-            .into_iter()
-            .find(|origin| source.frozen == Some(origin.why_frozen()));
+        let origin = match source.frozen {
+            Some(Frozen::ByTool(origin)) => Some(origin),
+            _ => None,
+        };
         let content = source.content.unwrap_or_default();
         let mut file = FileReport {
             name: self.name(&patch_path),
@@ -292,7 +271,7 @@ impl Runner<'_> {
                 Fate::Failed => Change::Failed,
             };
         }
-        if self.is_stream || !file.diagnostics.is_empty() || file.proposed_text().is_some() {
+        if self.loader.is_stream || !file.diagnostics.is_empty() || file.proposed_text().is_some() {
             return Some(file);
         }
         if matches!(file.change, Change::None) {
@@ -303,27 +282,13 @@ impl Runner<'_> {
         Some(file)
     }
 
-    fn origin(&self, source: &Source) -> Option<Origin> {
-        if self.is_stream {
-            return None;
-        }
-        Origin::of(self.project.workspace, source)
-    }
-
     fn name(&self, shown_path: &Path) -> String {
-        if self.is_stream {
+        if self.loader.is_stream {
             "-".to_owned()
         } else {
             with_slashes(shown_path)
         }
     }
-}
-
-/// The name of the folder that holds a checkout says nothing of its Pods. On a node, the whole path does.
-fn holds_static_pods(workspace: &Workspace, path: &Path) -> bool {
-    let says_so = |path: &Path| is_static_pod_path(&path.to_string_lossy());
-    let is_on_node = || path.starts_with("/etc") || path.starts_with("/var/lib/rancher");
-    says_so(path) && (is_on_node() || says_so(workspace.inner_path(path)))
 }
 
 /// A bug that one group trips leaves that group untouched, since writing comes last, and the run goes on.

@@ -13,6 +13,8 @@ use crate::units::{Draft, Edited, Fault, OpenUnit, Store, Unit, accepted};
 pub enum Gap {
     Kustomization(PathBuf),
     Folder(PathBuf),
+    /// An archive in a chart's `charts`.
+    Subchart(PathBuf),
     /// The `kubelift.toml` of files that the user did not ask about.
     Configuration(PathBuf),
 }
@@ -20,7 +22,7 @@ pub enum Gap {
 impl Gap {
     pub fn path(&self) -> &Path {
         match self {
-            Self::Kustomization(path) | Self::Folder(path) | Self::Configuration(path) => path,
+            Self::Kustomization(path) | Self::Folder(path) | Self::Subchart(path) | Self::Configuration(path) => path,
         }
     }
 
@@ -33,12 +35,13 @@ impl Gap {
                 let mut others = group.sources.iter().filter(|source| !source.is_wanted);
                 others.any(|source| file.parent().is_some_and(|folder| source.path.starts_with(folder)))
             }
+            (GroupKind::Plain | GroupKind::Kustomize, Self::Subchart(_)) => false,
             (GroupKind::Kustomize, _) => paths.next().and_then(repository) == repository(self.path()),
             // Kustomize takes single files only from the kustomization's own folder and below.
             (GroupKind::Plain, Self::Kustomization(kustomization)) => {
                 paths.any(|path| kustomization.parent().is_some_and(|folder| path.starts_with(folder)))
             }
-            (GroupKind::Chart, Self::Folder(folder)) => {
+            (GroupKind::Chart, Self::Folder(folder) | Self::Subchart(folder)) => {
                 let mut charts = paths.filter(|path| path.ends_with(CHART_FILE)).filter_map(Path::parent);
                 charts.any(|chart| {
                     ["templates", "charts"]

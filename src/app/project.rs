@@ -8,12 +8,7 @@ use super::profile::{Profile, Profiles};
 use super::workspace::Workspace;
 use crate::catalog::Catalog;
 use crate::io::names;
-use crate::units::source::Source;
-
-const OUTSIDE: &str =
-    "The fix would change a file outside the repository or, where there is none, outside the paths given.";
-const LINKED: &str = "The fix would change a kustomization that is a symbolic link, and may serve other folders too.";
-const EXCLUDED: &str = "The fix would change a file that the configuration excludes.";
+use crate::units::source::{Frozen, Source};
 
 /// How a file came into a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,13 +37,13 @@ impl Project<'_> {
         let mut is_wanted = arrival != Arrival::Nearby;
         let mut frozen = None;
         if !self.workspace.is_in_bounds(&path) {
-            frozen = Some(OUTSIDE);
+            frozen = Some(Frozen::Outside);
         } else if configured.is_excluded {
-            frozen = Some(EXCLUDED);
+            frozen = Some(Frozen::Excluded);
             is_wanted = false;
         }
         if names::is_linked_kustomization(&path) {
-            frozen.get_or_insert(LINKED);
+            frozen.get_or_insert(Frozen::LinkedKustomization);
             is_wanted = false;
         }
         Source {

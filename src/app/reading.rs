@@ -15,20 +15,11 @@ use crate::io::paths::resolved;
 use crate::io::read::{read_content, read_into};
 use crate::io::walk::WalkedFile;
 use crate::units::chart::CHART_FILE;
-use crate::units::source::{self, Content, Source};
+use crate::units::source::{self, Content, Frozen, Source};
 use crate::units::{elsewhere, kustomize};
-
-const PACKAGED: &str = "It is in a packaged chart, which kubelift never rewrites: unpack it, update the dependency, \
-    or use kubelift as Helm's post-renderer.";
-
-const LINKED: &str =
-    "The fix would change a file that a symbolic link brings into the chart, and that may serve others too.";
 
 /// How a file starts that Git LFS has not fetched.
 const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
-
-/// Of the files that the user did not ask about, only these can say anything about the others.
-const TELLING_ENDINGS: [&str; 7] = ["yaml", "yml", "json", "tgz", "tmpl", "tpl", "j2"];
 
 /// A smaller file is copied so that its buffer can serve again; a larger one is not held twice.
 const MAX_COPIED: usize = 1 << 20;
@@ -101,7 +92,7 @@ pub fn is_walked(workspace: &Workspace, target: &Path) -> bool {
 pub fn read_walked(project: Project, file: WalkedFile, arrival: Arrival, buffer: &mut Vec<u8>) -> Reading {
     let mut source = project.source(file.path, arrival);
     if file.is_linked {
-        source.frozen.get_or_insert(LINKED);
+        source.frozen.get_or_insert(Frozen::LinkedIntoChart);
         source.is_wanted &= !resolved(&source.path).is_ok_and(|target| is_walked(project.workspace, &target));
     }
     let screening = if file.is_template {
@@ -127,9 +118,6 @@ pub fn read(
     screening: Screening,
     buffer: &mut Vec<u8>,
 ) -> Reading {
-    if !source.is_wanted && !TELLING_ENDINGS.iter().any(|ending| source.name().ends_with(ending)) {
-        return Reading::File(source);
-    }
     let result = read_into(&source.path, buffer);
     project.count_progress(1);
     if result.is_ok() && buffer.starts_with(LFS_POINTER) {
@@ -188,7 +176,7 @@ fn packaged_chart(catalog: &Catalog, archive: &Source, bytes: &[u8]) -> io::Resu
     for mut member in members {
         let mut source = Source {
             path: member.path,
-            frozen: Some(PACKAGED),
+            frozen: Some(Frozen::Packaged),
             ..archive.clone()
         };
         examine(catalog, &mut source, &source::text_of(&member.bytes));

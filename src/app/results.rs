@@ -6,12 +6,12 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::origin::Origin;
 use crate::catalog::Version;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::rules::Notes;
 use crate::syntax::text::Locator;
 use crate::units::source::Encoding;
+use crate::units::source::Origin;
 
 /// How far a command goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,10 +15,7 @@ use crate::units::kustomize::{
     FileIndex, Layer, Link, LinkedFile, NAMES, Partition, PatchedChart, Tied, holds_layers, is_kustomization,
     layers_of, patched_charts,
 };
-use crate::units::source::Source;
-
-const PATCHED_IN_CHART: &str =
-    "A kustomization uses this file of the chart, and its patches may have to change with it: change both by hand.";
+use crate::units::source::{Frozen, Source};
 
 struct Finder<'f> {
     project: Project<'f>,
@@ -81,7 +78,7 @@ pub fn find(project: Project, sources: &mut Vec<Source>, is_free: impl Fn(FileId
     let patched: HashSet<usize> = patchers.map(|layer| partition.leader(layer.file.0)).collect();
     for (user, used) in chart_users {
         if patched.contains(&partition.leader(user.0)) {
-            finder.sources[used.0].frozen.get_or_insert(PATCHED_IN_CHART);
+            finder.sources[used.0].frozen.get_or_insert(Frozen::PatchedInChart);
         }
     }
     members.sort_by_cached_key(|file| (partition.leader(file.0), *file));
@@ -137,7 +134,7 @@ impl Finder<'_> {
                     .strip_prefix(folder)
                     .is_ok_and(|inner| inner.iter().any(|part| part == "templates"));
                 if is_template && kinds.may_be_in(source.text()) {
-                    source.frozen.get_or_insert(PATCHED_IN_CHART);
+                    source.frozen.get_or_insert(Frozen::PatchedInChart);
                 }
             }
         }

@@ -18,7 +18,7 @@ struct Document {
     span: Span,
     /// Where its first key stands, if it has one.
     first_key: Option<usize>,
-    /// Empty if it does not parse.
+    /// Only the block scalars if it does not parse.
     strings: OnceCell<Vec<Span>>,
 }
 
@@ -96,10 +96,11 @@ impl Document {
 
     fn strings(&self, source: &str) -> &[Span] {
         self.strings.get_or_init(|| {
-            let Ok(tree) = Tree::parse(&source[self.span.clone()]) else {
-                return Vec::new();
+            let own = &source[self.span.clone()];
+            let contents = match Tree::parse(own) {
+                Ok(tree) => tree.string_contents(),
+                Err(_) => yaml::indented::block_scalars(own),
             };
-            let contents = tree.string_contents();
             contents.iter().map(|span| text::shift(span, self.span.start)).collect()
         })
     }

@@ -188,7 +188,10 @@ fn any_covers(list: &[Suppression], rule: &str) -> bool {
 /// The comments of a text that start with `kubelift:`.
 fn comments(source: &str) -> impl Iterator<Item = Span> {
     let marks = memchr::memmem::find_iter(source.as_bytes(), MARK);
-    let in_comments = marks.filter(|at| opening_before(source, *at).ends_with(['#', '*']));
+    let in_comments = marks.filter(|at| {
+        let opening = opening_before(source, *at);
+        opening.ends_with('#') || opening.ends_with("/*")
+    });
     in_comments.map(|at| at..text::line_end(source, at))
 }
 

@@ -10,6 +10,17 @@ pub fn repository(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| folder.join(".git").exists())
 }
 
+/// The repository that has the one at `top` as a submodule, at whatever depth, or else `top`.
+pub fn outermost_superproject(mut top: &Path) -> &Path {
+    while let Some(outer) = top.parent().and_then(repository)
+        && let Ok(inner) = top.strip_prefix(outer)
+        && Index::read(outer).is_ok_and(|index| index.tracks(inner))
+    {
+        top = outer;
+    }
+    top
+}
+
 /// The URLs of the remotes of the Git repository that holds a path. There are none if Git's settings cannot be read.
 pub fn remotes(path: &Path) -> Vec<String> {
     repository(path).map(|top| settings(top, "url")).unwrap_or_default()

@@ -1,4 +1,4 @@
-//! Puts off SIGINT and SIGTERM while files are being replaced, so that neither leaves a staged file or half a unit.
+//! Puts off SIGINT and SIGTERM while files or records are replaced, so that neither leaves a staged file or half a unit.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};

@@ -4,7 +4,7 @@ pub mod archive;
 pub mod backup;
 pub mod cluster;
 pub mod git;
-mod interrupt;
+pub mod interrupt;
 mod metadata;
 pub mod names;
 pub mod paths;

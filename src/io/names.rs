@@ -1,8 +1,9 @@
-//! Which files a walk takes, going by their names.
+//! Which files a walk takes, and where they stand, going by their names.
 
 use std::borrow::Cow;
 use std::path::Path;
 
+use crate::units::chart::CHART_FILE;
 use crate::units::kustomize::is_kustomization;
 
 const ENDINGS: &[&str] = &[
@@ -32,7 +33,7 @@ const ENDINGS: &[&str] = &[
 ];
 
 /// Endings that follow a file's own, as in `deployment.yaml.in`.
-const OUTER_ENDINGS: &[&str] = &["in", "template", "erb", "envsubst"];
+pub const OUTER_ENDINGS: &[&str] = &["in", "template", "erb", "envsubst"];
 
 const WHOLE_NAMES: &[&str] = &["Kustomization", "kubeconfig", "kuberc", "user-data"];
 
@@ -60,6 +61,22 @@ pub fn is_vendor_folder(folder: &Path) -> bool {
 
 pub fn is_archive(path: &Path) -> bool {
     file_name(path).ends_with(".tgz")
+}
+
+pub fn is_chart_folder(folder: &Path) -> bool {
+    folder.join(CHART_FILE).exists()
+}
+
+/// Whether a folder or an archive lies in a chart's `charts`.
+pub fn is_subchart(path: &Path) -> bool {
+    let folder = path.parent().filter(|folder| folder.ends_with("charts"));
+    folder.and_then(Path::parent).is_some_and(is_chart_folder)
+}
+
+/// The folder of the chart that has a file among its templates.
+pub fn chart_of_template(file: &Path) -> Option<&Path> {
+    let folders = file.ancestors().filter(|folder| folder.ends_with("templates"));
+    folders.filter_map(Path::parent).find(|chart| is_chart_folder(chart))
 }
 
 pub fn is_linked_kustomization(path: &Path) -> bool {

@@ -10,6 +10,7 @@ use std::time::Instant;
 use tempfile::TempPath;
 
 use super::interrupt::Shield;
+use super::names::chart_of_template;
 
 pub struct FileReplacement<'r> {
     pub path: &'r Path,
@@ -62,12 +63,12 @@ fn stage(replacement: &FileReplacement) -> io::Result<TempPath> {
     if metadata.permissions().readonly() {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
-    let folder = replacement.path.parent().unwrap_or(Path::new("."));
-    // Helm renders every file in `templates` but those that start with `_` or `.`, so one left behind does no harm.
+    // Helm would render a file that a killed run left among the templates.
+    let folder = chart_of_template(replacement.path).or(replacement.path.parent());
     let mut staged = tempfile::Builder::new()
         .prefix(STAGED_PREFIX)
         .suffix(STAGED_SUFFIX)
-        .tempfile_in(folder)?;
+        .tempfile_in(folder.unwrap_or(Path::new(".")))?;
     staged.as_file_mut().write_all(&replacement.new)?;
     super::metadata::copy(&fs::File::open(replacement.path)?, &metadata, staged.as_file())?;
     sync_while_cheap(staged.as_file())?;

@@ -23,9 +23,9 @@ pub struct Summary {
     pub status: String,
     pub blocked: Vec<BlockedCommand>,
     pub advice: Vec<String>,
-    /// The piece of `advice` that tells of a new status.
+    /// The place in `advice` of the piece that tells of a new status.
     #[serde(skip)]
-    pub status_change: Option<String>,
+    pub status_change: Option<usize>,
     /// What keeps it from being read or repaired.
     pub problems: Vec<String>,
     /// The revisions that were rewritten, or would be.
@@ -158,8 +158,9 @@ impl Summary {
     /// A release with a problem is left as it is.
     pub fn mark_unrepairable(&mut self) {
         self.repaired.clear();
-        let status_change = self.status_change.take();
-        self.advice.retain(|advice| Some(advice) != status_change.as_ref());
+        if let Some(place) = self.status_change.take() {
+            self.advice.remove(place);
+        }
         for blocked in &mut self.blocked {
             blocked.repairable_now = false;
         }

@@ -75,14 +75,16 @@ impl<'r> Repairer<'r> {
         }
         if let Some(last) = revisions.last() {
             summary.status.clone_from(&last.status);
-            summary.status_change = verdict::status_change(last);
+            if let Some(advice) = verdict::status_change(last) {
+                summary.status_change = Some(summary.advice.len());
+                summary.advice.push(advice);
+            }
         }
         summary.blocked = verdict::blocked_commands(&revisions);
         let commands = Commands {
             release: &release.id,
             cluster: &self.options.cluster,
         };
-        summary.advice.extend(summary.status_change.clone());
         summary.advice.extend(verdict::advice(&commands, &revisions));
         Repair { summary, revisions }
     }

@@ -12,7 +12,7 @@ use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
 
 use super::terminal::{Colour, is_printable, printable};
 use crate::app::results::{FileReport, Report};
-use crate::syntax::credentials::masked;
+use crate::credentials::masked;
 use crate::units::source::Encoding;
 
 const CONTEXT_LINES: usize = 3;

@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::json::write_line;
 use super::{summary, words};
 use crate::app::results::{FileReport, Located, Mode, Report};
+use crate::credentials::holds_credential;
 use crate::rules::docs::Page;
-use crate::syntax::credentials::holds_credential;
 use crate::syntax::text::{self, Edit, Locator, Span};
 use crate::syntax::yaml;
 
@@ -185,13 +186,12 @@ fn replacement(locator: &mut Locator, edit: &Edit) -> Value {
 }
 
 fn uri(name: &str) -> String {
-    let mut uri = String::from(if name.starts_with('/') { "file://" } else { "" });
-    for byte in name.bytes() {
-        if byte.is_ascii_alphanumeric() || b"/-_.~".contains(&byte) {
-            uri.push(char::from(byte));
-        } else {
-            uri.push_str(&format!("%{byte:02X}"));
-        }
-    }
-    uri
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'.')
+        .remove(b'~');
+    let scheme = if name.starts_with('/') { "file://" } else { "" };
+    format!("{scheme}{}", utf8_percent_encode(name, RESERVED))
 }

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::words::{awaited_flags, count};
-use crate::app::origin::Origin;
 use crate::app::results::{Change, Mode, Report, Secrecy};
 use crate::catalog::OLDEST;
 use crate::diagnostic::{Applicability, Diagnostic, Severity};
+use crate::units::source::Origin;
 
 pub fn sentences(report: &Report, mode: Mode) -> Vec<String> {
     let mut sentences = vec![totals(report, mode)];

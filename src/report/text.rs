@@ -11,8 +11,8 @@ use super::terminal::{Colour, printable};
 use super::words;
 
 use crate::app::results::{Located, Mode, Report};
+use crate::credentials::masked;
 use crate::diagnostic::Severity;
-use crate::syntax::credentials::masked;
 use crate::syntax::text;
 
 /// With more findings than this, each gets one line, and a count by rule follows.

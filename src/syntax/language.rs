@@ -1,5 +1,8 @@
 //! Tells YAML from a script.
 
+/// The endings of files that a template engine renders.
+pub const ENGINE_ENDINGS: [&str; 9] = ["j2", "jinja", "jinja2", "erb", "tf", "tftpl", "tpl", "tmpl", "gotmpl"];
+
 /// What a text is, or is once it has been rendered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
@@ -46,8 +49,7 @@ impl Syntax {
 
 /// Whether a file's name says that a template engine renders it.
 pub fn is_template_name(name: &str) -> bool {
-    const ENDINGS: [&str; 9] = ["j2", "jinja", "jinja2", "erb", "tf", "tftpl", "tpl", "tmpl", "gotmpl"];
-    name.split('.').skip(1).any(|ending| ENDINGS.contains(&ending))
+    name.split('.').skip(1).any(|ending| ENGINE_ENDINGS.contains(&ending))
 }
 
 /// A blank line, a comment, or a template's action or a substitution, any of which either language may start with.

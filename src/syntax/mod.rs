@@ -1,7 +1,6 @@
 //! Text, YAML, templates and shell: parsing them, and printing small edits. Nothing here knows of Kubernetes.
 
 pub mod action;
-pub mod credentials;
 pub mod dedented;
 pub mod gotmpl;
 pub mod language;

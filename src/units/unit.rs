@@ -15,8 +15,8 @@ pub trait Unit {
     /// Gives each document to the rules, and turns the proposals that are accepted into edits.
     fn propose(&self, objections: &Objections) -> Draft;
 
-    /// Reads the edited files anew, and compares them with what the draft meant. It asks no rule. The draft's YAML
-    /// documents are proved for every unit, so this is for whatever else the edits must keep.
+    /// Reads the edited files anew, and compares them with what the draft meant. The draft's YAML documents
+    /// are proved for every unit, so this is for whatever else the edits must keep.
     fn prove(&self, _draft: &Draft, _edited: &Edited) -> Vec<Fault> {
         Vec::new()
     }

@@ -13,8 +13,9 @@ use graph::Graph;
 use modules::Crate;
 
 /// Each uses only those before it.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "syntax",
+    "credentials",
     "catalog",
     "settings",
     "diagnostic",

@@ -136,3 +136,35 @@ fn an_archive_that_is_no_chart_is_told_and_only_fails_if_named() {
     let named = repo.run("check jobs.tgz");
     assert!(named.code == 2 && named.err.contains("no packaged chart"));
 }
+
+#[test]
+fn an_archive_that_does_not_open_holds_back_the_chart_that_loads_it() {
+    for bytes in ["damaged", "version https://git-lfs.github.com/spec/v1\n"] {
+        let repo = Repo::new(&[
+            ("Chart.yaml", "name: web\n"),
+            ("templates/job.yaml", OLD_JOB),
+            ("charts/unlisted-1.0.0.tgz", bytes),
+        ]);
+        let run = repo.run("fix --target 1.37");
+        assert!(run.out.contains("unlisted-1.0.0.tgz cannot be read"), "{}", run.out);
+        assert_eq!(repo.read("templates/job.yaml"), OLD_JOB);
+    }
+}
+
+#[test]
+fn a_folder_gets_the_answer_of_its_repository_whatever_the_overlay_is_called() {
+    let overlay = "resources: [../base]\npatches:\n- target: {kind: Ingress}\n  patch: |\n    \
+        - {op: replace, path: /spec/backend/serviceName, value: prod}\n";
+    for ending in ["yaml.in", "yaml.envsubst", "yaml.template", "YAML.j2"] {
+        let repo = Repo::new(&[
+            (".git/HEAD", ""),
+            ("base/ingress.yaml", INGRESS),
+            ("base/kustomization.yaml", "resources: [ingress.yaml]\n"),
+            (&format!("prod/kustomization.{ending}"), overlay),
+        ]);
+        for path in [".", "base", "base/ingress.yaml"] {
+            let findings = repo.findings(&format!("check --target 1.34 {path}"));
+            assert_eq!(findings[0]["fix"], "unsafe", "{ending} {path}");
+        }
+    }
+}

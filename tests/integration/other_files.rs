@@ -66,6 +66,14 @@ fn a_manifest_that_another_file_looks_into_is_held_back() {
             "steps:\n- run: sed -i s/80/81/ deploy/web.yaml\n",
         ),
         (
+            "update-values.yml",
+            "jobs:\n  a:\n    steps:\n    - run: sed -i s/80/81/ deploy/web.yaml\n",
+        ),
+        (
+            "task.yaml",
+            "apiVersion: tekton.dev/v1\nspec:\n  steps:\n  - script: sed -i s/80/81/ deploy/web.yaml\n",
+        ),
+        (
             "port.py",
             "open('deploy/web.yaml').read().replace('servicePort: 80', '')\n",
         ),

@@ -200,3 +200,62 @@ fn a_named_file_is_compared_with_the_rest_of_its_repository() {
     repo.write("b/pod.yaml", pod("s1"));
     assert_eq!(paths(&repo, "check --target 1.37 a/pod.yaml"), ["a/pod.yaml"]);
 }
+
+#[test]
+fn a_submodule_is_not_fixed_from_under_the_repository_above() {
+    let repo = Repo::new(&[
+        ("lib/role.yaml", OLD_ROLE),
+        ("hack/edit.sh", "sed -i s/v1beta1/v1alpha1/ lib/role.yaml\n"),
+    ]);
+    for arguments in ["init", "-C lib init", "-C lib add .", "-C lib commit -m first"] {
+        git(&repo, arguments, b"");
+    }
+    assert_eq!(repo.findings("check lib")[0]["fix"], "safe");
+    git(&repo, "add lib", b"");
+    assert_eq!(repo.findings("check lib")[0]["fix"], "unsafe");
+}
+
+#[test]
+fn a_makefile_counts_if_it_is_linked_or_tracked_though_ignored() {
+    let recipe = "all:\n\tsed -i s/v1beta1/v1alpha1/ role.yaml\n";
+    let linked = Repo::new(&[("role.yaml", OLD_ROLE), ("Recipes", recipe)]);
+    symlink("Recipes", linked.path("Makefile")).unwrap();
+    assert_eq!(linked.findings("check")[0]["fix"], "unsafe");
+
+    let ignored = Repo::new(&[
+        ("role.yaml", OLD_ROLE),
+        ("Makefile", recipe),
+        (".gitignore", "Makefile\n"),
+    ]);
+    git(&ignored, "init", b"");
+    assert_eq!(ignored.findings("check")[0]["fix"], "safe");
+    git(&ignored, "add -f Makefile", b"");
+    assert_eq!(ignored.findings("check")[0]["fix"], "unsafe");
+}
+
+#[test]
+fn a_hidden_template_is_read_where_helm_renders_it() {
+    let repo = Repo::new(&[("Chart.yaml", CHART), ("charts/sub/Chart.yaml", "name: sub\n")]);
+    let rendered = ["charts/sub/templates/.role", "templates/rbac/.role"];
+    for name in rendered.into_iter().chain(["templates/.role"]) {
+        repo.write(name, OLD_ROLE);
+    }
+    assert_eq!(paths(&repo, "check"), rendered);
+}
+
+#[test]
+fn a_string_silences_nothing_beyond_itself() {
+    let note =
+        "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n  note: |\n    MARK kubelift: ignore-file\n";
+    let bullet = format!("{}---\n{OLD_ROLE}", note.replace("MARK", "*"));
+    let template = format!(
+        "{}{{{{- if .Values.a }}}}\n  b: c\n{{{{- end }}}}\n---\n{OLD_ROLE}",
+        note.replace("MARK", "#")
+    );
+    let repo = Repo::new(&[
+        ("a.yaml", &bullet),
+        ("c/Chart.yaml", CHART),
+        ("c/templates/a.yaml", &template),
+    ]);
+    assert_eq!(paths(&repo, "check"), ["a.yaml", "c/templates/a.yaml"]);
+}

@@ -3,10 +3,12 @@
 use http::StatusCode;
 
 use crate::io::cluster::{Cluster, ClusterError, records};
+use crate::io::interrupt::Shield;
 use crate::release::stored::{Release, Stored};
 
 /// Writes in order. If one fails, those before it are put back as `release` has them.
 pub fn write_all(cluster: &Cluster, release: &Release, writes: &[Stored]) -> Result<(), String> {
+    let _shield = Shield::raise().map_err(|error| format!("cannot write: {error}. The release is as it was."))?;
     let mut written = Vec::new();
     for stored in writes {
         match records::replace(cluster, stored) {

@@ -58,6 +58,13 @@ impl ChartFolder {
         self.part == Part::Templates
     }
 
+    /// Helm skips a hidden template only directly in the `templates` of the chart that it was given.
+    fn renders_hidden(&self, path: &Path) -> bool {
+        let chart = &self.chart.folder;
+        let is_in_subfolder = path.ancestors().nth(2) != Some(chart);
+        self.holds_templates() && (is_in_subfolder || names::is_subchart(chart))
+    }
+
     /// Whether Helm reads an entry of this folder for the objects that it installs.
     pub fn loads(&self, path: &Path, is_folder: bool) -> bool {
         let name = names::file_name(path);
@@ -68,7 +75,7 @@ impl ChartFolder {
             Part::Definitions => is_folder || names::is_taken(path),
             Part::Subcharts => !name.starts_with('_') && (is_folder || names::is_archive(path)),
         };
-        if !has_a_role || name.starts_with('.') {
+        if !has_a_role || name.starts_with('.') && !self.renders_hidden(path) {
             return false;
         }
         let Chart { folder, helm_ignore } = &*self.chart;

@@ -107,18 +107,18 @@ impl Folder {
         Ok(is_of_interest && self.ignored.is_tracked(path)?)
     }
 
-    fn is_bystander(&self, path: &Path) -> bool {
-        elsewhere::may_read_others(&names::file_name(path))
+    fn is_bystander(&self, path: &Path) -> Result<bool, String> {
+        let may_read_others = elsewhere::may_read_others(&names::file_name(path))
             && !names::is_taken(path)
-            && !self.helm_loads(path, false)
-            && !self.ignored.matches(path, false)
+            && !self.helm_loads(path, false);
+        Ok(may_read_others && (!self.ignored.matches(path, false) || self.ignored.is_tracked(path)?))
     }
 
     fn sort_entry(&self, path: PathBuf, kind: FileType) -> Result<Entry, String> {
         let is_link = kind.is_symlink();
         let is_folder = kind.is_dir() || is_link && path.is_dir();
         let is_file = kind.is_file() || is_link && path.is_file();
-        if kind.is_file() && self.is_bystander(&path) {
+        if is_file && self.is_bystander(&path)? {
             return Ok(Entry::Bystander(path));
         }
         if !(is_folder || is_file) || path.ends_with(".git") {

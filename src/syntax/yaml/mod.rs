@@ -9,6 +9,7 @@ mod change;
 mod data;
 mod footprint;
 mod holes;
+pub mod indented;
 mod items;
 mod journal;
 mod key_bits;

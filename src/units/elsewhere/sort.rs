@@ -44,11 +44,27 @@ pub fn may_read_others(name: &str) -> bool {
     Sort::of(name).is_some()
 }
 
-/// Whether a file is YAML, and neither a manifest nor a chart's values. A manifest shows itself in its first lines.
+/// Whether a file is YAML that may run commands in a checkout, as manifests and a chart's values do not.
 pub fn may_hold_commands(name: &str, text: &str) -> bool {
-    let is_manifest = || {
-        let mut keys = memchr::memmem::find_iter(text.as_bytes(), "apiVersion:");
-        keys.any(|at| at == 0 || text[..at].ends_with('\n'))
+    const OF_PIPELINES: [&str; 3] = ["tekton.dev/", "skaffold/", "argoproj.io/"];
+    if Sort::of(name) != Some(Sort::Document) {
+        return false;
+    }
+    // A manifest shows itself in its first lines.
+    if let Some(version) = top_entry(text, "apiVersion:") {
+        let version = version.trim_start_matches([' ', '"', '\'']);
+        return OF_PIPELINES.iter().any(|group| version.starts_with(group));
+    }
+    let is_pipeline = || {
+        let keys = ["jobs:", "stages:", "steps:", "tasks:", "pipelines:"];
+        keys.iter().any(|key| top_entry(text, key).is_some())
     };
-    Sort::of(name) == Some(Sort::Document) && !name.contains("values") && !is_manifest()
+    !name.contains("values") || is_pipeline()
+}
+
+/// What follows the first `key` that starts a line.
+fn top_entry<'t>(text: &'t str, key: &str) -> Option<&'t str> {
+    let mut keys = memchr::memmem::find_iter(text.as_bytes(), key);
+    let start = keys.find(|at| *at == 0 || text[..*at].ends_with('\n'))?;
+    Some(&text[start + key.len()..])
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::encoding::{Content, Encoding};
+use super::frozen::Frozen;
 use crate::catalog::Catalog;
 use crate::diagnostic::{Diagnostic, FileId, Finding, Objections, Policy, Proposal, Reason, Suppressions};
 use crate::rules::{Definitions, Scope, ineffective_ignore, not_analysed};
@@ -24,10 +25,10 @@ pub struct Source {
     pub matches: bool,
     /// It may hold patches or pointers for the objects of other files.
     pub may_hold_readers: bool,
-    /// It is YAML and no manifest, so it may be a pipeline or a playbook that reads other files.
+    /// It is YAML that may be a pipeline or a playbook that reads other files.
     pub may_hold_commands: bool,
     /// Why it must not be changed, whatever it holds. Units ask [`Self::why_frozen`].
-    pub frozen: Option<&'static str>,
+    pub frozen: Option<Frozen>,
     /// It lies where the kubelet takes static Pods from.
     pub holds_static_pods: bool,
     /// It is below a chart whose `.helmignore` excludes it.
@@ -64,7 +65,8 @@ impl Source {
 
     /// Why it must not be changed. Its content must be loaded.
     pub fn why_frozen(&self) -> Option<&'static str> {
-        self.frozen.or_else(|| self.content.as_ref()?.text.why_frozen())
+        let own = self.frozen.map(Frozen::reason);
+        own.or_else(|| self.content.as_ref()?.text.why_frozen())
     }
 
     /// What holds for each of its documents, whichever unit reads it.

@@ -2,8 +2,10 @@
 
 mod encoding;
 mod file;
+mod frozen;
 mod limit;
 
 pub use encoding::{Content, Encoding, is_malformed, text_of};
 pub use file::Source;
+pub use frozen::{Frozen, Origin};
 pub use limit::{SIZE_LIMIT, read_limited, too_large};

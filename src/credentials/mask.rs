@@ -7,6 +7,8 @@ use crate::syntax::text::{self, Span};
 
 /// A credential's name is looked for this many bytes around a part, on its own lines and those next to them.
 const REACH: usize = 1024;
+/// The key of a scalar is looked for this far above a part.
+const LONGEST_SCALAR: usize = 8192;
 
 /// Part of a text, with what the text around it shows to be a credential masked.
 pub fn masked(text: &str, part: Span) -> String {
@@ -53,20 +55,54 @@ pub fn mask_sentence(sentence: &mut String) {
 
 /// Those that reach into `part`, in order of their starts.
 fn credentials_in(text: &str, part: &Span) -> Vec<Span> {
-    let offset = text.floor_char_boundary(part.start.saturating_sub(REACH));
+    let offset = start_of_line_above(text, start_of_long_secret(text, part.start).unwrap_or(part.start));
     let near = &text[offset..text.floor_char_boundary(part.end + REACH)];
-    let first_line = text::line_start(near, part.start - offset);
-    let start = text::line_start(near, first_line.saturating_sub(1));
     let end = text::next_line(near, text::next_line(near, part.end - offset));
-    let window = &near[start..end];
+    let window = &near[..end];
 
     let mut spans = named_values(window);
     spans.extend(shapes::random_runs(window));
     spans.extend(shapes::in_urls(window));
-    let mut spans: Vec<Span> = spans.iter().map(|span| text::shift(span, offset + start)).collect();
+    let mut spans: Vec<Span> = spans.iter().map(|span| text::shift(span, offset)).collect();
     spans.retain(|span| span.start < part.end && part.start < span.end);
     spans.sort_by_key(|span| span.start);
     spans
+}
+
+/// Within reach of `offset`.
+fn start_of_line_above(text: &str, offset: usize) -> usize {
+    let limit = text.floor_char_boundary(offset.saturating_sub(REACH));
+    let near = &text[limit..offset];
+    limit + text::line_start(near, text::line_start(near, near.len()).saturating_sub(1))
+}
+
+/// The line with the key of a scalar that goes on down to `offset`, if that key may name a credential.
+fn start_of_long_secret(text: &str, offset: usize) -> Option<usize> {
+    let limit = text.floor_char_boundary(offset.saturating_sub(LONGEST_SCALAR));
+    let near = &text[limit..offset];
+    let mut start = text::line_start(near, near.len());
+    let own = &text[limit + start..];
+    let mut depth = text::indentation(own).len();
+    // With no block scalar around, only the key just above can have this line as its value.
+    let may_be_in_block = memchr::memchr2(b'|', b'>', near.as_bytes()).is_some();
+    let mut found = None;
+    while depth > 0 && start > 0 {
+        let end = start - 1;
+        start = text::line_start(near, end);
+        let line = &near[start..end];
+        let indentation = text::indentation(line).len();
+        if indentation >= depth || !values::has_content(line) {
+            continue;
+        }
+        let key = line
+            .split_once(':')
+            .map_or("", |(key, _)| key.trim_matches([' ', '-', '"', '\'']));
+        if key == "value" || is_secret(key) {
+            found = Some(limit + start);
+        }
+        depth = if may_be_in_block { indentation } else { 0 };
+    }
+    found
 }
 
 /// In an escaped string, the `n` of a `\n` is no part of the word after it.
@@ -159,6 +195,21 @@ mod tests {
             let masked = all_masked(text);
             assert!(!masked.contains("sesame") && masked.contains("kept"), "{masked}");
             assert_eq!(masked.chars().count(), text.chars().count());
+        }
+    }
+
+    #[test]
+    fn each_line_of_a_long_credential_is_masked() {
+        for text in [
+            "a:\n  private-key: |2 # why\n    one\n\n    two\n    sesame\n  kept: 1",
+            "a:\n  password:\n    # rotated\n    sesame\n  kept: 1",
+            "- password: one\n    two\n    sesame\n  kept: 1",
+            "- name: TOKEN\n  value: >-\n    {\n      a: {\n        b: sesame}}\n- kept",
+        ] {
+            let shown: String = text::lines(text)
+                .map(|(start, line)| masked(text, start..start + line.len()))
+                .collect();
+            assert!(!shown.contains("sesame") && shown.contains("kept"), "{shown}");
         }
     }
 

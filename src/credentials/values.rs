@@ -1,6 +1,7 @@
 //! Where the value that follows a name starts and ends, in YAML, JSON or shell, without parsing any of them.
 
-use crate::syntax::text::Span;
+use crate::syntax::text::{self, Span};
+use crate::syntax::yaml::indented;
 
 const QUOTES: [char; 2] = ['"', '\''];
 
@@ -38,11 +39,23 @@ pub fn value(text: &str, joint: Joint, start: usize) -> Option<Span> {
         Joint::Colon => yaml_length(rest),
         Joint::Equals | Joint::Blank => word_length(rest),
     };
+    let key_line = &text[text::line_start(text, start)..start];
     let start = text.len() - rest.len();
     let inner = rest[..length].trim_matches(['"', '\'', '\\']);
     let first = inner.split(',').next().unwrap_or_default();
     let is_harmless = inner.is_empty() || ["true", "false", "null"].contains(&first) || is_variable(inner);
-    (!is_harmless).then_some(start..start + length)
+    if is_harmless {
+        return None;
+    }
+    let mut end = start + length;
+    // A scalar goes on in the lines that are indented more than its key.
+    if joint == Joint::Colon && end == text::line_end(text, start) {
+        let below = indented::lines_below(text, text::next_line(text, end), indented::depth_of_key(key_line));
+        if !below.is_empty() {
+            end = below.end;
+        }
+    }
+    Some(start..end)
 }
 
 fn is_variable(value: &str) -> bool {
@@ -55,13 +68,21 @@ fn is_variable(value: &str) -> bool {
 /// A scalar may start on the next line. A block map there has names of its own.
 fn after_colon(rest: &str) -> Option<&str> {
     let rest = rest.trim_start_matches([' ', '\t']);
-    let Some(below) = rest.trim_start_matches(['|', '>', '-', '+', '\r']).strip_prefix('\n') else {
+    let header = rest.lines().next().unwrap_or_default();
+    let is_block = rest.starts_with(['|', '>']) && indented::opens_block_scalar(&format!(": {header}"));
+    if !is_block && !header.is_empty() && !header.starts_with('#') {
         return Some(rest);
-    };
-    let below = below.trim_start_matches([' ', '\t']);
-    let line = below.lines().next()?;
+    }
+    let mut below = text::lines(rest).skip(1);
+    let (offset, line) = below.find(|(_, line)| is_block && !line.trim().is_empty() || has_content(line))?;
     let is_entry = line.ends_with(':') || line.contains(": ");
-    (rest.starts_with(['|', '>']) || !is_entry).then_some(below)
+    (is_block || !is_entry).then(|| rest[offset..].trim_start_matches([' ', '\t']))
+}
+
+/// Whether a line is neither blank nor a comment.
+pub fn has_content(line: &str) -> bool {
+    let line = line.trim_start();
+    !line.is_empty() && !line.starts_with('#')
 }
 
 fn next_word(rest: &str) -> Option<&str> {
