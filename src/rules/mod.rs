@@ -22,6 +22,7 @@ mod holders;
 mod kubeadm;
 mod limits;
 mod lines;
+mod marker;
 mod metric;
 mod names;
 mod nested;

@@ -295,7 +295,11 @@ fn scalar_problem<'s>(
 }
 
 fn has_fraction(number: &str) -> bool {
-    number.contains('.') && number.parse::<f64>().is_ok_and(|number| number.fract() != 0.0)
+    number.contains(['.', 'e', 'E'])
+        && number
+            .replace('_', "")
+            .parse::<f64>()
+            .is_ok_and(|number| number.fract() != 0.0)
 }
 
 /// As Go reads it: padded, with line breaks anywhere.

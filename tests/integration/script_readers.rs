@@ -12,7 +12,7 @@ const TEXTS: [(&str, &str); 6] = [
     (
         "@DEPLOYMENT",
         "<<EOF\napiVersion: apps/v1beta2\nkind: Deployment\nmetadata:\n  name: _APP_\nspec:\n  template:\n    metadata:\n      \
-         labels:\n        app: _APP_\n        tier: _TIER_\n    spec: {containers: [{name: a, image: b}]}\nEOF",
+         labels:\n        app: _APP_\n        tier: TIER\n    spec: {containers: [{name: a, image: b}]}\nEOF",
     ),
     ("@OLD", "--logtostderr=true"),
     ("@GATE", "--feature-gates=CSIMigration=true"),
@@ -98,7 +98,7 @@ fn a_manifest_that_the_script_goes_on_with_is_held_back() {
         "sed s/80/http/ @INGRESS",
         "sed s/umbe/x/ @INGRESS",
         "sed -E 's/(nothing)?8./81/' @INGRESS",
-        "sed s/_TIER_/$1/ @DEPLOYMENT",
+        "sed s/TIER/$1/ @DEPLOYMENT",
         "kubectl patch deploy a --patch \"$(cat @DEPLOYMENT\n)\"",
         "cat >p.yaml @DEPLOYMENT\nkubectl patch deploy a --patch-file=p.yaml",
         "P=$(cat @DEPLOYMENT\n)\n$KUBECTL patch deploy a -p \"$P\"",

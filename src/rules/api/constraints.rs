@@ -99,7 +99,7 @@ impl<'j> Judge<'j> {
     fn accepts(&self, constraint: &Constraint, node: Id) -> bool {
         let tree = self.tree;
         if let Some(text) = self.text(node) {
-            let number = text.parse::<i64>().ok();
+            let number = tree.integer(node).or_else(|| text.parse().ok());
             return constraint.matches.as_ref().is_none_or(|own| own.is_match(text))
                 && !constraint.avoids.as_ref().is_some_and(|own| own.is_match(text))
                 && constraint.minimum.zip(number).is_none_or(|(least, own)| least <= own)

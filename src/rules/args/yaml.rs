@@ -229,8 +229,8 @@ fn read_argument(tree: &Tree, name: &str, name_node: Id, value: Option<Id>) -> A
             .collect();
         argument.value = Some(items.join(","));
     } else {
-        argument.value = Some(tree.str(value).unwrap_or_default().to_owned());
-        if let Some(start) = verbatim_start(tree, value) {
+        argument.value = Some(tree.canonical(value).unwrap_or_default().into_owned());
+        if let Some(start) = verbatim_start(tree, value).filter(|_| argument.value.as_deref() == tree.str(value)) {
             argument.place_entries(|entry| text::shift(&entry, start));
         }
     }

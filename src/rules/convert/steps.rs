@@ -7,6 +7,7 @@ use super::attempt::{Attempt, blocked};
 use super::functions;
 use super::rewrite::Rewrite;
 use crate::catalog::{Caveat, DefaultValue, FieldPath, PathPart, Step, StepKind};
+use crate::rules::marker::is_marker;
 use crate::syntax::stand_in::Sight;
 use crate::syntax::text::wildcard_match;
 use crate::syntax::yaml::{Id, Place, Tree, Type};
@@ -16,12 +17,8 @@ pub fn has_value(tree: &Tree, node: Id, values: &[String]) -> bool {
     if values.is_empty() {
         return !tree.is_null(node);
     }
-    let text = match tree.bool(node) {
-        Some(true) => Some("true"),
-        Some(false) => Some("false"),
-        None => tree.str(node),
-    };
-    text.is_some_and(|text| values.iter().any(|value| wildcard_match(value, text)))
+    let text = tree.canonical(node);
+    text.is_some_and(|text| values.iter().any(|value| wildcard_match(value, &text)))
 }
 
 pub fn run_all(rewrite: &mut Rewrite, steps: &[Step]) -> Attempt {
@@ -136,12 +133,17 @@ fn write_default(rewrite: &mut Rewrite, default: &DefaultValue, existing: usize)
 fn replace(rewrite: &mut Rewrite, path: &FieldPath, values: &Map<String, Value>) -> Attempt {
     for HeldSlot { slot, .. } in slots(rewrite, path)? {
         let old = rewrite.tree.value(slot);
-        if rewrite.tree.is_dynamic(old) {
+        let is_listed = |text: &str| values.iter().any(|(old, new)| old == text || new == text);
+        let is_filled_in = rewrite
+            .tree
+            .str(old)
+            .is_some_and(|text| is_marker(text) && !is_listed(text));
+        if rewrite.tree.is_dynamic(old) || is_filled_in && !rewrite.is_finishing {
             return blocked(format!(
                 "`{path}` is only known once it is rendered, and some of its values are spelled differently now."
             ));
         }
-        match rewrite.tree.str(old).and_then(|old| values.get(old)) {
+        match rewrite.tree.canonical(old).and_then(|old| values.get(&*old)) {
             Some(Value::String(new)) if rewrite.tree.scalar_type(old) == Some(Type::String) => {
                 rewrite.tree.set_text(old, new)
             }
@@ -191,6 +193,8 @@ fn presence(rewrite: &mut Rewrite, caveat: &Caveat) -> Attempt<Presence> {
             presence = Presence::Unknown;
         } else if is_caught(rewrite.tree, node, caveat) {
             return Ok(Presence::Present);
+        } else if !caveat.values.is_empty() && rewrite.tree.str(node).is_some_and(is_marker) {
+            presence = Presence::Unknown;
         }
     }
     Ok(presence)

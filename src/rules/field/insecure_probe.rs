@@ -1,11 +1,14 @@
 //! Probes of the plain-HTTP port that the scheduler and the controller manager no longer open.
 
+use std::borrow::Cow;
+
 use serde_json::json;
 
 use crate::catalog::{Component, Version};
 use crate::diagnostic::{Finding, Proposal, Severity, Site};
 use crate::rules::args::container::{ContainerArguments, ListedWord};
 use crate::rules::context::Context;
+use crate::rules::marker::is_marker;
 use crate::rules::pinned;
 use crate::rules::pod::PodTemplate;
 use crate::rules::rule::{Check, Rule, Triggers};
@@ -86,7 +89,8 @@ fn check(cx: &mut Context, tree: &mut Tree, pod: &PodTemplate) {
             let Some(action) = tree.get(probe, "httpGet").or(tree.get(probe, "tcpSocket")) else {
                 continue;
             };
-            let is_insecure = |port: &Id| port_number(tree, container, *port) == Some(listener.insecure_port);
+            let is_insecure =
+                |port: &Id| port_number(tree, container, *port).as_deref() == Some(listener.insecure_port);
             let Some(port) = tree.get(action, "port").filter(is_insecure) else {
                 continue;
             };
@@ -101,12 +105,12 @@ fn check(cx: &mut Context, tree: &mut Tree, pod: &PodTemplate) {
 }
 
 /// A probe may give the name of one of the container's ports.
-fn port_number<'t>(tree: &'t Tree, container: Id, port: Id) -> Option<&'t str> {
+fn port_number<'t>(tree: &'t Tree, container: Id, port: Id) -> Option<Cow<'t, str>> {
     let written = tree.str(port)?;
     let mut declared = tree.items_at(container, "ports").into_iter();
     match declared.find(|own| tree.str_at(*own, "name") == Some(written)) {
-        Some(named) => tree.str_at(named, "containerPort"),
-        None => Some(written),
+        Some(named) => tree.canonical(tree.get(named, "containerPort")?),
+        None => tree.canonical(port),
     }
 }
 
@@ -121,7 +125,8 @@ impl Flags {
         let texts = listed.iter().filter_map(|word| tree.str(word.node));
         let is_known = |word: &ListedWord| {
             let name = tree.str(word.node).and_then(|text| text.split('=').next());
-            name.is_some_and(|name| !stand_in::is_dynamic(name)) && !tree.is_open(tree.parent(tree.parent(word.node)))
+            name.is_some_and(|name| !stand_in::is_dynamic(name) && !is_marker(name))
+                && !tree.is_open(tree.parent(tree.parent(word.node)))
         };
         Self {
             words: texts.flat_map(|text| text.splitn(2, '=')).map(str::to_owned).collect(),

@@ -2,8 +2,9 @@
 
 use crate::catalog::{Beside, Dated, Flag, OLDEST, Version};
 use crate::diagnostic::{Finding, Proposal};
-use crate::rules::args::argument::sparing_actions;
-use crate::rules::args::argument::{Argument, ArgumentChange, ArgumentFix, ReviewedArgument};
+use crate::rules::args::argument::{
+    Argument, ArgumentChange, ArgumentFix, ReviewedArgument, parse_bool, sparing_actions,
+};
 use crate::rules::context::Context;
 use crate::rules::rule::{Check, Rule, Triggers};
 use crate::syntax::stand_in;
@@ -66,7 +67,12 @@ fn check(cx: &mut Context, reviewed: &ReviewedArgument) -> Option<ArgumentFix> {
 
 fn value_of<'a>(flag: &Flag, argument: &'a Argument) -> &'a str {
     let implied = if flag.boolean { "true" } else { "" };
-    argument.value.as_deref().unwrap_or(implied)
+    let value = argument.value.as_deref().unwrap_or(implied);
+    match parse_bool(value).filter(|_| flag.boolean) {
+        Some(true) => "true",
+        Some(false) => "false",
+        None => value,
+    }
 }
 
 /// Another flag that is given, and that changes what deleting or renaming this one does.
@@ -81,7 +87,9 @@ impl<'a> Neighbour<'a> {
     fn of(flag: &'a Flag, all: &'a [Argument]) -> Option<Self> {
         let beside = flag.beside.as_ref()?;
         let value = all.iter().rfind(|other| other.name == beside.flag)?.value.as_deref();
-        let is_excepted = beside.except.iter().any(|except| except == value.unwrap_or("true"));
+        let written = value.unwrap_or("true");
+        let is_same = |except: &String| except == written || except == "true" && parse_bool(written) == Some(true);
+        let is_excepted = beside.except.iter().any(is_same);
         (!is_excepted).then_some(Self { beside, value })
     }
 

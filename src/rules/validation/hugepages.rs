@@ -51,8 +51,8 @@ fn search(subject: &Subject, pod: &PodTemplate) -> Vec<Refusal> {
         {
             let name = tree.key(slot);
             if let Some(page) = name.strip_prefix("hugepages-").and_then(quantity::parse)
-                && let Some(written) = subject.text(tree.value(slot))
-                && quantity::parse(written).is_some_and(|amount| !amount.is_multiple_of(page))
+                && let Some(written) = subject.canonical(tree.value(slot))
+                && quantity::parse(&written).is_some_and(|amount| !amount.is_multiple_of(page))
             {
                 let problem = format!("asks for {written} of `{name}`, no whole number of pages");
                 refusals.push(Refusal::new(tree.value(slot), problem).sparing_existing());

@@ -76,7 +76,7 @@ fn check(subject: &Subject) -> Option<Refusal> {
 /// Whether it is a number or a percentage above 0.
 fn is_positive(subject: &Subject, node: Id) -> bool {
     let number = subject
-        .text(node)
+        .canonical(node)
         .and_then(|text| text.trim_end_matches('%').parse::<u32>().ok());
     number.is_some_and(|number| number > 0)
 }

@@ -71,7 +71,7 @@ fn search(subject: &Subject, pod: &PodTemplate) -> Vec<Refusal> {
             };
             let since = if name == "readinessProbe" {
                 21
-            } else if seconds.parse::<i64>().is_ok_and(|seconds| seconds <= 0) {
+            } else if tree.integer(node).is_some_and(|seconds| seconds <= 0) {
                 25
             } else {
                 continue;

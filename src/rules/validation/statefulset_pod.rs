@@ -178,7 +178,7 @@ fn excessive_requests(subject: &Subject, container: Id) -> Vec<Refusal> {
     for name in RESOURCES {
         let amount = |section: &str| {
             let node = subject.tree.get(subject.tree.at(container, section)?, name)?;
-            Some((node, quantity::parse(subject.text(node)?)?))
+            Some((node, quantity::parse(&subject.canonical(node)?)?))
         };
         if let Some((node, request)) = amount("resources.requests")
             && let Some((limit_node, limit)) = amount("resources.limits")

@@ -1,5 +1,6 @@
 //! An object, and what is certain about it. In a template or a patch, what is unknown is not refused.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use hashbrown::HashSet;
@@ -57,6 +58,11 @@ impl<'s> Subject<'s> {
     /// The text of a scalar that no template or variable has a part in.
     pub fn text(&self, node: Id) -> Option<&'s str> {
         self.tree.str(node).filter(|_| !self.tree.is_dynamic(node))
+    }
+
+    /// The same, with a boolean or a whole number as the server gets it.
+    pub fn canonical(&self, node: Id) -> Option<Cow<'s, str>> {
+        self.text(node).and(self.tree.canonical(node))
     }
 
     pub fn text_at(&self, from: Id, path: &str) -> Option<&'s str> {

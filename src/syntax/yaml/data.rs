@@ -1,5 +1,7 @@
 //! Trees as JSON values.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value};
 
 use super::scalar::{self, Type};
@@ -13,6 +15,29 @@ impl Tree<'_> {
     pub fn data(&self, id: Id) -> Option<Value> {
         let mut budget = self.nodes.len() + ALIAS_BUDGET;
         self.data_within(id, &mut budget, 0)
+    }
+
+    /// A whole number in any spelling that Kubernetes takes for one, such as `1_000`, `0x300`, `010` or `1e3`.
+    pub fn integer(&self, id: Id) -> Option<i64> {
+        /// Up to here a float is exact.
+        const EXACT: f64 = (1_u64 << 53) as f64;
+        let text = self.str(id).filter(|_| self.scalar_type(id) == Some(Type::Number))?;
+        let number = number(text);
+        let whole = number
+            .as_f64()
+            .filter(|float| float.fract() == 0.0 && float.abs() <= EXACT);
+        number.as_i64().or(whole.map(|float| float as i64))
+    }
+
+    /// The text of a scalar that is not null, with booleans and whole numbers as JSON spells them.
+    pub fn canonical(&self, id: Id) -> Option<Cow<'_, str>> {
+        if let Some(is_on) = self.bool(id) {
+            return Some(Cow::Borrowed(if is_on { "true" } else { "false" }));
+        }
+        match self.integer(id) {
+            Some(integer) => Some(Cow::Owned(integer.to_string())),
+            None => self.str(id).map(Cow::Borrowed),
+        }
     }
 
     fn data_within(&self, id: Id, budget: &mut usize, depth: usize) -> Option<Value> {

@@ -46,9 +46,21 @@ pub(super) fn boolean(text: &str) -> Option<bool> {
 pub(super) fn integer(text: &str) -> Option<i64> {
     let digits = text.replace('_', "");
     let unsigned = digits.strip_prefix(['-', '+']).unwrap_or(&digits);
-    let prefixed = [("0x", 16), ("0b", 2), ("0o", 8), ("0", 8)]
-        .into_iter()
-        .find_map(|(prefix, radix)| i64::from_str_radix(unsigned.strip_prefix(prefix)?, radix).ok());
+    // Rust would take a second sign, as in `0-5`.
+    if unsigned.contains(['-', '+']) {
+        return None;
+    }
+    let prefixed = [
+        ("0x", 16),
+        ("0X", 16),
+        ("0b", 2),
+        ("0B", 2),
+        ("0o", 8),
+        ("0O", 8),
+        ("0", 8),
+    ]
+    .into_iter()
+    .find_map(|(prefix, radix)| i64::from_str_radix(unsigned.strip_prefix(prefix)?, radix).ok());
     let magnitude = prefixed.or_else(|| unsigned.parse().ok())?;
     if digits.starts_with('-') {
         magnitude.checked_neg()
@@ -216,6 +228,8 @@ mod tests {
             ("1.2.3", Type::String),
             ("-inf", Type::String),
             ("25%", Type::String),
+            ("0-5", Type::String),
+            ("0X1F", Type::Number),
             ("~", Type::Null),
         ] {
             assert_eq!(plain_type(text), expected, "{text}");

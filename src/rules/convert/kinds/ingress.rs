@@ -8,6 +8,7 @@ use crate::diagnostic::{Condition, Guard, Operation};
 use crate::rules::convert::attempt::Attempt;
 use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
+use crate::rules::marker::is_marker;
 use crate::rules::template::Printed;
 use crate::rules::trigger::Term;
 use crate::syntax::action;
@@ -178,11 +179,16 @@ fn read_literal_port(rewrite: &mut Rewrite, slot: Id, text: &str) -> Port {
         ));
         return Port::Number;
     }
-    if text.parse::<u16>().is_err() {
+    let Ok(number) = text.parse::<u16>() else {
+        if is_marker(text) {
+            rewrite.add_doubt(format!(
+                "The port `{text}` is taken for a name; if it stands for a number, the key must be `number`."
+            ));
+        }
         return Port::Name;
-    }
-    // No port can be named "80", so the number was meant.
-    let number = rewrite.tree.new_plain(text);
+    };
+    // No port can be named "80", so the number was meant. Without its quotes, "0100" would be octal.
+    let number = rewrite.tree.new_plain(&number.to_string());
     rewrite.tree.set_value(slot, number);
     Port::Number
 }

@@ -119,6 +119,10 @@ fn fault_in_backend(rewrite: &Rewrite, entry: Id) -> Option<&'static str> {
         return Some("a backend with no valid service name");
     }
     let is_port_number = |text: &str| text.parse::<u16>().is_ok_and(|port| port > 0);
-    let has_odd_port = is_odd("port.name", is_port_name) || is_odd("port.number", is_port_number);
+    let has_odd_number = match tree.at(service, "port.number").and_then(|number| tree.integer(number)) {
+        Some(number) => !(1..=0xFFFF).contains(&number),
+        None => is_odd("port.number", is_port_number),
+    };
+    let has_odd_port = is_odd("port.name", is_port_name) || has_odd_number;
     (is_absent(rewrite, service, "port") || has_odd_port).then_some("a backend with no valid port")
 }

@@ -60,7 +60,11 @@ fn list_arguments(rewrite: &mut Rewrite, section: &str, key: &str) -> Attempt {
         // A value must be a string; kubeadm refuses `v: 2`.
         let value = tree.value(entry);
         if tree.scalar_type(value).is_some_and(|own| own != Type::String) {
-            let text = tree.str(value).unwrap_or_default().to_owned();
+            // A flag takes no `yes` or `off`. A number keeps its digits, which may be those of a version.
+            let text = match tree.bool(value) {
+                Some(is_on) => is_on.to_string(),
+                None => tree.str(value).unwrap_or_default().to_owned(),
+            };
             let string = tree.new_string(&text);
             tree.set_value(entry, string);
         }

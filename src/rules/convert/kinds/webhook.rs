@@ -6,6 +6,7 @@ use serde_json::json;
 use crate::rules::convert::attempt::{Attempt, blocked};
 use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
+use crate::rules::marker::is_marker;
 use crate::rules::trigger::Term;
 use crate::syntax::stand_in::{self, Lookup, Sight};
 use crate::syntax::yaml::{Id, Place, Tree};
@@ -62,7 +63,7 @@ fn side_effects(rewrite: &mut Rewrite, webhook: Id) -> Attempt {
     let claim = match written.as_deref() {
         Some("Some") => "NoneOnDryRun",
         Some("Unknown") => "None",
-        Some(text) if stand_in::is_dynamic(text) && !rewrite.is_finishing => {
+        Some(text) if (stand_in::is_dynamic(text) || is_marker(text)) && !rewrite.is_finishing => {
             rewrite.add_doubt(MUST_RENDER_AS_NONE);
             return Ok(());
         }

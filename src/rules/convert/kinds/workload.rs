@@ -7,12 +7,14 @@ use crate::diagnostic::{Condition, Guard, Operation};
 use crate::rules::convert::attempt::{Attempt, blocked};
 use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
+use crate::rules::marker::{has_marker, is_bare_word};
+use crate::rules::names::{is_label_key, is_label_value};
 use crate::rules::scope::Shape;
 use crate::rules::template::{Printed, Stability};
 use crate::rules::trigger::Term;
 use crate::rules::wholeness::Wholeness;
 use crate::syntax::stand_in::{self, Sight};
-use crate::syntax::yaml::{Id, Place};
+use crate::syntax::yaml::{Id, Place, Tree};
 
 pub static REWRITE: KindRewrite = KindRewrite {
     convert,
@@ -79,6 +81,8 @@ struct SelectorLabels {
     stability: Stability,
     /// A shell or envsubst fills one in.
     has_variable: bool,
+    /// One that looks like a word for `sed` to replace.
+    marker: Option<String>,
 }
 
 /// The old versions took the pod's labels as the selector.
@@ -145,6 +149,7 @@ fn copy_stable_labels(rewrite: &mut Rewrite, spec: Id, labels: Id) -> SelectorLa
         are_all: !tree.is_open(labels),
         stability: Stability::Stable,
         has_variable: false,
+        marker: None,
     };
     // Another value of a variable in the name makes another object.
     let name = tree
@@ -167,6 +172,9 @@ fn copy_stable_labels(rewrite: &mut Rewrite, spec: Id, labels: Id) -> SelectorLa
         chosen.has_variable |= tree
             .str(tree.value(label))
             .is_some_and(|value| is_variable(value) && !name.contains(value));
+        if chosen.marker.is_none() {
+            chosen.marker = marker_in(tree, label, &name, rewrite.template.is_some());
+        }
         chosen.copies.extend(tree.copy(label));
     }
     chosen
@@ -175,6 +183,47 @@ fn copy_stable_labels(rewrite: &mut Rewrite, spec: Id, labels: Id) -> SelectorLa
 /// A command's output is never copied, which whoever reads the script sees to.
 fn is_variable(label: &str) -> bool {
     label.contains('$') && !label.contains("$(") && !label.contains("RANDOM")
+}
+
+/// A pipeline's `$(tag)` has no arguments.
+fn is_command(label: &str) -> bool {
+    label.contains("$(") && label.contains(' ')
+        || label.contains("$RANDOM")
+        || label.contains("${RANDOM")
+        || label.contains('`')
+}
+
+/// The key or value of a label that something else must fill in, or seems to, unless it is part of the object's name.
+fn marker_in(tree: &Tree, label: Id, name: &str, is_templated: bool) -> Option<String> {
+    /// These say what a pod is, not which build it runs.
+    const LASTING_KEYS: [&str; 9] = [
+        "app",
+        "component",
+        "env",
+        "environment",
+        "k8s-app",
+        "name",
+        "part-of",
+        "role",
+        "tier",
+    ];
+    let key = tree.key(label);
+    let value = tree.value(label);
+    // To YAML, a bare `{{ tag }}` or `[[ tag ]]` is a collection.
+    let text = tree
+        .str(value)
+        .or_else(|| tree.text().get(tree.span(value)).filter(|_| !tree.is_null(value)))?;
+    let is_judged_elsewhere =
+        |text: &str| is_variable(text) || is_command(text) || is_templated && stand_in::is_dynamic(text);
+    let is_lasting = is_bare_word(text) && key.rsplit('/').next().is_some_and(|key| LASTING_KEYS.contains(&key));
+    let odd_key = (!is_label_key(key) && !is_judged_elsewhere(key)).then_some(key);
+    let is_odd = !is_label_value(text) || has_marker(text) && !is_lasting && !text.ends_with("-SNAPSHOT");
+    let odd_value = (is_odd && !is_judged_elsewhere(text)).then_some(text);
+    odd_key
+        .into_iter()
+        .chain(odd_value)
+        .find(|odd| !name.contains(odd))
+        .map(str::to_owned)
 }
 
 fn explain_selector(rewrite: &mut Rewrite, labels: &SelectorLabels) {
@@ -192,6 +241,14 @@ fn explain_selector(rewrite: &mut Rewrite, labels: &SelectorLabels) {
             "A variable fills in a pod label. If its value changes, the immutable selector stops the next apply.",
         );
     }
+    if let Some(marker) = &labels.marker
+        && rewrite.scope.shape != Shape::Record
+    {
+        rewrite.proposal.add_doubt(format!(
+            "`{marker}` in a pod label looks like a placeholder. If its value changes, the immutable selector stops \
+             the next apply."
+        ));
+    }
     if !labels.are_all {
         rewrite.proposal.add_doubt(format!(
             "The new selector leaves out pod labels that change with the version or the values, so it differs from \
@@ -208,11 +265,13 @@ fn explain_selector(rewrite: &mut Rewrite, labels: &SelectorLabels) {
 
 /// extensions/v1beta1 had no deadline. apps/v1 has one by default, and refuses a `minReadySeconds` that reaches it.
 fn keep_endless_deadline(rewrite: &mut Rewrite, spec: Id) -> Attempt {
-    const DEFAULT_DEADLINE: u32 = 600;
-    let Some(seconds) = rewrite.tree.str_at(spec, "minReadySeconds") else {
+    const DEFAULT_DEADLINE: i64 = 600;
+    let tree = &*rewrite.tree;
+    let Some(seconds) = tree.get(spec, "minReadySeconds").filter(|node| !tree.is_null(*node)) else {
         return Ok(());
     };
-    if stand_in::is_dynamic(seconds) || seconds.parse().is_ok_and(|seconds: u32| seconds >= DEFAULT_DEADLINE) {
+    // What is no number is still to be filled in.
+    if tree.integer(seconds).is_none_or(|seconds| seconds >= DEFAULT_DEADLINE) {
         let place = Place::After("minReadySeconds");
         rewrite.default(spec, &["progressDeadlineSeconds"], &json!(i32::MAX), place)?;
     }
@@ -232,6 +291,10 @@ fn keep_rollout(rewrite: &mut Rewrite, spec: Id) -> Attempt {
             return keep_rollout_under_guard(rewrite, strategy, strategy_type);
         }
         if stand_in::is_dynamic(strategy_type) && may_print_no_rollout(rewrite, strategy) {
+            return blocked(TYPE_UNKNOWN);
+        }
+        let is_known = matches!(strategy_type, "" | "RollingUpdate") || stand_in::is_dynamic(strategy_type);
+        if !is_known && rewrite.tree.get(strategy, "rollingUpdate").is_none() {
             return blocked(TYPE_UNKNOWN);
         }
     }
