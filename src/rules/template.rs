@@ -22,7 +22,7 @@ pub enum Printed {
 pub enum Stability {
     #[default]
     Stable,
-    /// It comes from a named template or a variable that is out of sight.
+    /// It comes from a value that is no name, or from a named template or a variable that is out of sight.
     Unknown,
     Varies,
 }

@@ -25,6 +25,15 @@ pub struct OwnedEdit {
     pub owners: Owners,
 }
 
+impl OwnedEdit {
+    pub fn start(&self) -> Position {
+        Position {
+            file: self.file,
+            offset: self.edit.span.start,
+        }
+    }
+}
+
 /// Something that speaks against proposals which their rules thought fine.
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -115,6 +124,8 @@ pub struct Draft {
     pub diagnostics: Vec<Diagnostic>,
     pub notes: Notes,
     pub edits: Vec<OwnedEdit>,
+    /// Where those edits of templates start that only give an `apiVersion` another value.
+    pub version_edits: HashSet<Position>,
     pub documents: Vec<MeantDocument>,
     pub views: Vec<MeantView>,
     /// What went wrong in turning proposals into edits.
@@ -147,6 +158,7 @@ impl Draft {
         self.diagnostics.extend(other.diagnostics);
         self.notes.absorb(other.notes);
         self.edits.extend(other.edits);
+        self.version_edits.extend(other.version_edits);
         self.documents.extend(other.documents);
         self.views.extend(other.views);
         self.faults.extend(other.faults);

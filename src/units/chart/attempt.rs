@@ -7,11 +7,13 @@ use crate::syntax::yaml::Tree;
 use crate::units::document::OpenDocuments;
 use crate::units::draft::{Draft, Fault, Owners};
 use crate::units::reviewer::Reviewer;
+use crate::units::source::Source;
 use crate::units::store::Store;
 use crate::units::template::Templates;
 
 pub struct ChartAttempt<'a, 't> {
     pub tree: &'t ChartTree,
+    pub sources: &'a [Source],
     pub store: &'t Store,
     pub templates: &'a Templates<'t>,
     pub reads: ReadIndex<'a, 't>,

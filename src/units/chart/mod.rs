@@ -1,6 +1,7 @@
 //! A Helm chart with its subcharts, as Helm sees it.
 
 mod attempt;
+mod file_reads;
 mod folders;
 mod included_files;
 mod layers;
@@ -12,10 +13,12 @@ mod remarks;
 mod role;
 mod schema;
 mod schema_keywords;
+mod shapes;
 mod tree;
 mod unit;
 mod validated;
 mod values;
+mod values_filter;
 mod versions;
 
 pub use folders::ChartFolders;

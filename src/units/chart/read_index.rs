@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::tree::{ChartId, ChartTree};
 use crate::diagnostic::{FileId, Position};
-use crate::units::template::{Mount, Read, Reader, Templates, ValuesFile};
+use crate::units::template::{FileRead, Mount, Read, Reader, Templates, ValuesFile};
 
 /// A read, as a place in one file.
 pub struct PlacedRead<'r> {
@@ -23,6 +23,7 @@ pub struct ReadIndex<'r, 't> {
     tree: &'r ChartTree,
     templates: &'r Templates<'t>,
     files: RefCell<HashMap<FileId, ReadsOfFile<'r>>>,
+    other_files: RefCell<HashMap<ChartId, Rc<HashSet<&'r FileRead>>>>,
 }
 
 impl<'r, 't> ReadIndex<'r, 't> {
@@ -31,6 +32,7 @@ impl<'r, 't> ReadIndex<'r, 't> {
             tree,
             templates,
             files: RefCell::default(),
+            other_files: RefCell::default(),
         }
     }
 
@@ -44,6 +46,19 @@ impl<'r, 't> ReadIndex<'r, 't> {
         };
         let near = candidates.into_iter().flatten();
         near.filter(|read| overlap(&read.keys, &place.keys)).cloned().collect()
+    }
+
+    /// What the templates of a chart read through `.Files`.
+    pub fn of_files(&self, chart: ChartId) -> Rc<HashSet<&'r FileRead>> {
+        let gather = || {
+            let readers = self.templates.readers(|caller| self.tree.member(caller).chart == chart);
+            Rc::new(readers.flat_map(|reader| &reader.trace.files).collect())
+        };
+        self.other_files
+            .borrow_mut()
+            .entry(chart)
+            .or_insert_with(gather)
+            .clone()
     }
 
     fn reads_of(&self, file: FileId) -> ReadsOfFile<'r> {

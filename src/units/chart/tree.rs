@@ -198,10 +198,12 @@ impl ChartTree {
             defaults: chart.schema,
             all: chart.schema.as_slice(),
         });
+        let lacks_dependency = self.charts.iter().flat_map(Chart::missing).next().is_some();
         for ((chart, values), schemas) in self.charts.iter_mut().zip(values).zip(schemas) {
             chart.values = values;
             chart.values.chart_name = chart.parent.is_none().then(|| chart.name.clone());
             chart.values.metadata = chart.metadata;
+            chart.values.lacks_dependency = lacks_dependency;
             chart.schemas = schemas;
         }
     }

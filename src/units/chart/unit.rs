@@ -4,18 +4,17 @@ use super::attempt::ChartAttempt;
 use super::read_index::ReadIndex;
 use super::role::Role;
 use super::tree::ChartTree;
+use super::values_filter::has_object_or_query;
 use super::{included_files, remarks, validated, values, versions};
 use crate::diagnostic::{Applicability, FileId, Objections, Reason, Severity};
-use crate::rules::{Prefilter, Scope, Shape};
-use crate::syntax::gotmpl;
-use crate::syntax::yaml::{self, Tree};
+use crate::rules::{Scope, Shape};
 use crate::units::document::{OpenDocument, OpenDocuments};
 use crate::units::draft::{Draft, Fault};
 use crate::units::edited::Edited;
 use crate::units::profile::{Environment, Goal};
 use crate::units::source::Source;
-use crate::units::store::{Document, Store};
-use crate::units::template::{Language, Purpose, TemplateFile, Templates, outline};
+use crate::units::store::Store;
+use crate::units::template::{Language, Purpose, TemplateFile, Templates};
 use crate::units::text::{Documents, Syntax, TextModel};
 use crate::units::unit::{OpenUnit, Unit};
 use crate::units::whole_file::file_reviewer;
@@ -57,36 +56,6 @@ impl<'c> ChartFiles<'c> {
             Role::PossibleValues | Role::Undeployed | Role::Plain => may_have_findings(),
         }
     }
-}
-
-/// Only a whole object or a query means anything in values. It may stand in a string.
-fn has_object_or_query(values: &Document, prefilter: &Prefilter) -> bool {
-    let string_has_one = |string: &str| {
-        if !string.contains(':') || !prefilter.matches(string) {
-            return false;
-        }
-        // It may be meant for `tpl`.
-        let text = gotmpl::parse(string).map_or(string.to_owned(), |template| outline(string, &template.body));
-        yaml::documents(&text).any(|span| match Tree::parse(&text[span.clone()]) {
-            Ok(tree) => holds_object_or_query(&tree, |inner| inner.contains('\n')),
-            Err(_) => text[span].trim().contains('\n'),
-        })
-    };
-    // What does not parse is left to the rules, which say so.
-    values
-        .parsed()
-        .ok()
-        .is_none_or(|tree| holds_object_or_query(tree, string_has_one))
-}
-
-fn holds_object_or_query(tree: &Tree, string_has_one: impl Fn(&str) -> bool) -> bool {
-    let mut is_found = false;
-    tree.walk(tree.root(), &mut |slot| {
-        is_found |=
-            matches!(tree.key(slot), "apiVersion" | "expr") || tree.str(tree.value(slot)).is_some_and(&string_has_one);
-        !is_found
-    });
-    is_found
 }
 
 impl OpenUnit for ChartFiles<'_> {
@@ -185,6 +154,7 @@ impl Unit for ChartUnit<'_> {
             |file: FileId| file_reviewer(*environment, &sources[file.0].profile, self.store, file, objections);
         let mut attempt = ChartAttempt {
             tree,
+            sources,
             store: self.store,
             templates: &self.templates,
             reads: ReadIndex::new(tree, &self.templates),
@@ -221,7 +191,7 @@ impl Unit for ChartUnit<'_> {
         let (to_validate, to_migrate): (Vec<_>, Vec<_>) = value_uses.into_iter().partition(|own| own.is_only_validated);
         validated::check(&mut attempt, &to_validate);
         values::migrate(&mut attempt, &to_migrate);
-        included_files::hold_their_fixes(&mut attempt, sources);
+        included_files::hold_their_fixes(&mut attempt, sources, &to_migrate);
         remarks::add(&mut attempt, sources);
         let ChartAttempt { open, mut draft, .. } = attempt;
         draft.absorb(own);

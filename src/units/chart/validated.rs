@@ -59,7 +59,7 @@ pub fn check(attempt: &mut ChartAttempt, uses: &[ValueUse]) {
 /// A key that some template reads by name is the chart's own, and the block is printed where that key is not set.
 fn is_a_switch(attempt: &ChartAttempt, place: &ValuesFile, tree: &Tree, block: Id, violation: &Violation) -> bool {
     let key = violation.key(tree);
-    let is_that_key = |field: &[String]| field.first().is_some_and(|first| first == key);
+    let is_that_key = |field: &[String], _| field.first().is_some_and(|first| first == key);
     tree.parent(violation.slot) == tree.value(block)
-        && readers::who_reads_renamed(attempt, place, &HashSet::new(), is_that_key).is_some()
+        && readers::who_would_notice(attempt, place, &HashSet::new(), is_that_key).is_some()
 }

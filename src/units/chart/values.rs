@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 use super::attempt::{ChartAttempt, reaches_aliases, shown, uneditable};
 use super::layers::{self, Clash};
 use super::readers::{self, Moving, Noticed};
-use super::schema;
+use super::shapes::Shapes;
 use super::tree::ChartId;
+use super::{file_reads, schema};
 use crate::catalog::{KUBERNETES, OLDEST, Version};
 use crate::diagnostic::{Applicability, Position, Proposal, Site};
 use crate::rules::convert::{Attempt, Blocked, Conversion, Fragment, Route, blocked, settle};
@@ -19,7 +20,7 @@ use crate::syntax::text;
 use crate::syntax::yaml::Tree;
 use crate::units::draft::{Fault, OwnedEdit, Owners, all_owners};
 use crate::units::gate::Gate;
-use crate::units::template::{Defaults, ValueUse, ValuesFile, slots_at};
+use crate::units::template::{Defaults, Usage, ValueUse, ValuesFile, slots_at};
 
 /// What makes two uses of values the same work. Those that are only finished come first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -176,6 +177,9 @@ impl<'m> Migration<'m> {
             Some(_) => self.move_with_objects(attempt),
             None => self.finish(attempt),
         };
+        for place in &changed.places {
+            file_reads::doubt_if_read(attempt, place.file, &changed.owners);
+        }
         if self.route().is_some_and(|route| !route.keeps_fields()) || !changed.places.is_empty() {
             self.follow_in_schema(attempt, &changed.owners);
             self.check_layers(attempt, &changed);
@@ -187,6 +191,14 @@ impl<'m> Migration<'m> {
             }
         }
         changed
+    }
+
+    /// Where the value is set.
+    fn places(&self, attempt: &ChartAttempt) -> Vec<ValuesFile> {
+        let stack = &attempt.tree.chart(self.task.chart).values;
+        let mut places = stack.places_that_are_set(attempt.store, self.task.path);
+        places.retain(|place| !file_reads::is_data(attempt, place.file));
+        places
     }
 
     /// Converting the merged value must give the same as merging the converted files.
@@ -261,8 +273,7 @@ impl<'m> Migration<'m> {
             places: Vec::new(),
             owners: self.owners(),
         };
-        let stack = &attempt.tree.chart(self.task.chart).values;
-        for place in stack.places_that_are_set(attempt.store, self.task.path) {
+        for place in self.places(attempt) {
             let Some(document) = attempt.open.open_first(place.file) else {
                 continue;
             };
@@ -296,8 +307,7 @@ impl<'m> Migration<'m> {
         let Task { path, kind, api, .. } = self.task;
         let mut places = Vec::new();
         let mut owners = Vec::new();
-        let stack = &attempt.tree.chart(self.task.chart).values;
-        for place in stack.places_that_are_set(attempt.store, path) {
+        for place in self.places(attempt) {
             let Some(document) = attempt.open.open_first(place.file) else {
                 continue;
             };
@@ -418,31 +428,45 @@ impl<'m> Migration<'m> {
             .is_some_and(|(whole, part)| part != [&whole, field].concat())
     }
 
+    /// Whether such a read of a field of the value, or of all of it, gives something else in the new shape.
+    fn is_noticed(&self, field: &[String], usage: Usage) -> bool {
+        if !field.is_empty() && self.is_renamed(field) {
+            return true;
+        }
+        let (apis, path) = (
+            [self.task.api, self.outcome().api],
+            [self.task.path_in_object, field].concat(),
+        );
+        let shapes = || Shapes::at(self.task.kind, apis, &path, self.target.settings.target);
+        match usage {
+            Usage::Tested | Usage::Hashed => false,
+            Usage::Counted => shapes().is_some_and(|shapes| shapes.has_fields() && shapes.loses_a_key()),
+            Usage::Used => field.is_empty() || shapes().is_some_and(|shapes| shapes.loses_a_key()),
+        }
+    }
+
     /// `moving` are the reads that have the same outcome.
     fn check_other_readers(&self, attempt: &mut ChartAttempt, changed: &Changed, moving: &HashSet<Moving>) {
         if self.is_rollout() {
             return;
         }
-        let mut noticed = changed
+        let of_each = changed
             .places
             .iter()
-            .find_map(|place| readers::who_notices(attempt, place, moving));
-        if noticed.is_none() && self.route().is_some_and(|route| !route.keeps_fields()) {
+            .filter_map(|place| readers::who_notices(attempt, place, moving));
+        let mut noticed: Vec<Noticed> = of_each.collect();
+        if self.route().is_some_and(|route| !route.keeps_fields()) {
             // Users are told to change their own values, so it matters even where no file here has the field.
+            let is_noticed = |field: &[String], usage| self.is_noticed(field, usage);
             let places = attempt.tree.chart(self.task.chart).values.places(self.task.path);
-            let is_renamed = |field: &[String]| self.is_renamed(field);
-            noticed = places
-                .iter()
-                .find_map(|place| readers::who_reads_renamed(attempt, place, moving, is_renamed));
+            noticed.extend(
+                places
+                    .iter()
+                    .filter_map(|place| readers::who_would_notice(attempt, place, moving, is_noticed)),
+            );
         }
-        let value = shown(self.task.path);
-        let why = match noticed {
-            None => return,
-            Some(Noticed::Field(key)) => {
-                format!("`{key}` in the value `{value}` would be renamed, but a template reads it by that name.")
-            }
-            Some(Noticed::Whole) => readers::read_by_another(self.task.path),
-        };
-        attempt.refuse(&changed.owners, why);
+        if let Some(worst) = noticed.into_iter().min() {
+            worst.object(attempt, &changed.owners, self.task.path);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::attempt::{ChartAttempt, reaches_aliases, shown, uneditable};
 use super::readers::{self, Moving};
-use super::schema;
+use super::{file_reads, schema};
 use crate::rules::values_override;
 use crate::syntax::text::{self, Edit};
 use crate::syntax::yaml::Tree;
@@ -76,6 +76,9 @@ fn replace(
     };
     let moving = fetchers.into_iter().flat_map(as_known).collect();
     for place in chart.values.places_that_are_set(attempt.store, path) {
+        if file_reads::is_data(attempt, place.file) {
+            continue;
+        }
         let Some(document) = attempt.open.open_first(place.file) else {
             continue;
         };
@@ -88,9 +91,10 @@ fn replace(
         };
         if document.change(owners, |tree| reaches_aliases(tree, set_version)) {
             attempt.refuse(owners, uneditable(path));
-        } else if readers::who_notices(attempt, &place, &moving).is_some() {
-            attempt.refuse(owners, readers::read_by_another(path));
+        } else if let Some(noticed) = readers::who_notices(attempt, &place, &moving) {
+            noticed.object(attempt, owners, path);
         }
+        file_reads::doubt_if_read(attempt, place.file, owners);
     }
     attempt.refuse_if_shared_unseen(id, path, owners);
     for place in attempt.tree.schema_places(id, path) {

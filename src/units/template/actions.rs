@@ -23,7 +23,7 @@ struct Hole {
 pub enum Content {
     /// They are this part of the values, as YAML.
     Values(Path),
-    /// A named template prints some whatever the values are. One of a library that is not here is taken to.
+    /// A named template prints some whatever the values are.
     Lines,
     Unknown,
 }

@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::actions::Content;
 use super::foreign;
-use super::projector::{Projector, stability_by_name};
+use super::names::stability_by_name;
+use super::projector::Projector;
 use super::record::ActionFacts;
 use super::rendered::{Origin, Rendered, Segment};
 use super::subject::{Language, Subject};
@@ -177,11 +178,7 @@ impl Template for Answers<'_, '_> {
         let (values, store) = (self.projector.values?, self.projector.library.store);
         let reads = &self.subject.trace(self.projector).reads;
         let mut texts = Vec::new();
-        // A variable's reads were made where it was assigned.
-        for read in reads
-            .iter()
-            .filter(|read| read.site.is_empty() || read.site.start == site)
-        {
+        for read in reads.iter().filter(|read| read.may_reach(site)) {
             if read.path.is_empty() {
                 continue;
             }
@@ -197,8 +194,7 @@ impl Template for Answers<'_, '_> {
             }
         }
         // Other values may lead to any string of the template's own, as with `ternary`.
-        let library = self.projector.library;
-        for nodes in library.named_bodies().chain([library.body(self.subject.root).nodes]) {
+        for nodes in self.projector.library.bodies_in_reach(self.subject.root) {
             each_expr(nodes, &mut |expr| match expr {
                 Expr::String { text, .. } if !text.is_empty() => texts.push(text.to_string()),
                 _ => {}

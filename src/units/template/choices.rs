@@ -8,7 +8,8 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use super::evaluate::{Junction, Surroundings, evaluate, resolved};
+use super::around::Surroundings;
+use super::evaluate::{Junction, evaluate, tested};
 use super::frame::Binding;
 use super::record::Usage;
 use super::value::{Data, Dependence};
@@ -147,34 +148,38 @@ impl Chooser {
         // What follows the block is only seen if the turn goes on.
         let ends_turn = arm.body.iter().any(|node| matches!(node, Node::EndOfTurn));
         let wanted = has_unseen(arm.numbers.clone()) || !ends_turn && !has_unseen(arm.numbers.end..block.numbers().end);
-        self.decide(around, test, Wish::Answer(wanted))
+        self.decide(around, test, Some(block), Wish::Answer(wanted))
     }
 
     /// Answers a test in a named template or inside an expression, to which the action at `site` leads.
-    pub fn ask(&mut self, around: &mut impl Surroundings, test: &Expr, site: usize) -> Answer {
-        self.decide(around, test, Wish::Default { site })
+    pub fn ask(&mut self, around: &mut impl Surroundings, test: &Expr, block: Option<&Block>, site: usize) -> Answer {
+        self.decide(around, test, block, Wish::Default { site })
     }
 
-    fn decide(&mut self, around: &mut impl Surroundings, test: &Expr, wish: Wish) -> Answer {
+    fn decide(&mut self, around: &mut impl Surroundings, test: &Expr, block: Option<&Block>, wish: Wish) -> Answer {
         match test {
             Expr::Call("not" | "empty", operands) if operands.len() == 1 => {
-                return self.decide(around, &operands[0], wish.negated()).negated();
+                return self.decide(around, &operands[0], block, wish.negated()).negated();
             }
-            Expr::Call("and", operands) => return self.decide_junction(around, Junction::And, operands, wish),
-            Expr::Call("or", operands) => return self.decide_junction(around, Junction::Or, operands, wish),
+            Expr::Call("and", operands) => return self.decide_junction(around, Junction::And, operands, block, wish),
+            Expr::Call("or", operands) => return self.decide_junction(around, Junction::Or, operands, block, wish),
             _ => {}
         }
-        let value = resolved(around, test, Usage::Tested);
+        let value = tested(around, test, block);
         let by_default = Answer {
             holds: value.data.truth().unwrap_or(true),
             is_settled: value.settled().is_some(),
             depends: value.as_test(),
         };
+        let asks_cluster = (value.depends.on_cluster || value.depends.on_override) && value.data.truth().is_some();
         let wanted = match wish {
             _ if by_default.is_settled => return by_default,
             Wish::Answer(holds) => holds,
-            Wish::Default { .. } if value.depends.is_users_choice() => by_default.holds,
-            Wish::Default { .. } => return by_default,
+            // A value beside a test of the cluster, where all that it picks is a version, is an override by any name.
+            Wish::Default { .. } if asks_cluster && block.is_none_or(|block| around.only_picks_version(block)) => {
+                return by_default;
+            }
+            Wish::Default { .. } => by_default.holds,
         };
         let is_negated = matches!(test, Expr::Call("ne", operands) if operands.len() == 2);
         let question = match test {
@@ -207,13 +212,14 @@ impl Chooser {
         around: &mut impl Surroundings,
         junction: Junction,
         operands: &[Expr],
+        block: Option<&Block>,
         wish: Wish,
     ) -> Answer {
         let stop_at = junction.stops_at();
         let mut is_settled = true;
         let mut depends = Dependence::default();
         for operand in operands {
-            let answer = self.decide(around, operand, wish);
+            let answer = self.decide(around, operand, block, wish);
             if answer.holds == stop_at {
                 return answer;
             }

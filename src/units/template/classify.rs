@@ -104,10 +104,14 @@ impl Cursor<'_> {
     }
 
     fn key(&self) -> Option<&str> {
-        let start = self.line.bytes().position(|byte| !matches!(byte, b' ' | b'-' | b'"'))?;
-        let colon = self.line.bytes().position(|byte| byte == b':')?;
-        Some(self.line[start..colon].trim_end_matches('"'))
+        key_of(self.line.trim_start_matches([' ', '-']))
     }
+}
+
+/// The key that a line of a view starts with.
+pub fn key_of(line: &str) -> Option<&str> {
+    let (key, _) = line.split_once(':')?;
+    Some(key.trim_end().trim_matches(['"', '\'']))
 }
 
 /// Whether an action is there for its effect alone.

@@ -8,7 +8,7 @@ use super::projector::Projector;
 use super::subject::{Subject, ViewText};
 use super::write_back::{SourceEdit, WriteBack};
 use crate::diagnostic::{Diagnostic, Guard, Operation};
-use crate::syntax::text::{self, Edit};
+use crate::syntax::text::{self, Edit, Span};
 use crate::syntax::yaml::{PlacedEdit, Tree};
 use crate::units::draft::{Draft, Fault, MeantView, OwnedEdit, Owners, UNWRITABLE, ViewDocument};
 use crate::units::ownership::Ownership;
@@ -47,8 +47,17 @@ impl DocumentEditor<'_, '_> {
             owners: owners.clone(),
         });
         let edit_owners = Ownership::of(diagnostics).of_edits(tree, printed.iter().map(|placed| &placed.edit.span));
+        let versions = version_spans(tree);
         for (placed, owners) in printed.into_iter().zip(edit_owners) {
+            let Span { start, end } = placed.edit.span;
+            let next = versions.get(versions.partition_point(|version| version.end < end));
+            let is_version = next.is_some_and(|version| version.start <= start) && !placed.edit.text.contains('\n');
+            let first = self.draft.edits.len();
             self.write_back(document, placed, &owners);
+            if is_version {
+                let starts = self.draft.edits[first..].iter().map(OwnedEdit::start);
+                self.draft.version_edits.extend(starts);
+            }
         }
         Some(())
     }
@@ -100,6 +109,19 @@ impl DocumentEditor<'_, '_> {
             self.draft.edits.push(OwnedEdit { file, edit, owners });
         }
     }
+}
+
+/// Where the values of `apiVersion` stood, in order.
+fn version_spans(tree: &Tree) -> Vec<Span> {
+    let mut spans = Vec::new();
+    tree.walk(tree.root(), &mut |slot| {
+        if tree.key(slot) == "apiVersion" && tree.is_parsed(slot) {
+            spans.push(tree.span(slot));
+        }
+        true
+    });
+    spans.sort_by_key(|span| span.end);
+    spans
 }
 
 /// `None` if a proposal has an operation that no template can take.

@@ -2,55 +2,30 @@
 
 use std::rc::Rc;
 
-use super::file_names;
-use super::frame::Binding;
+use super::around::{Surroundings, use_whole};
 use super::functions;
-use super::record::Usage;
+use super::include::{include_computed, include_named};
+use super::names::names_cluster_version;
+use super::record::{FileRead, Usage};
 use super::rendered::Rendered;
-use super::value::{Data, Dependence, Entry, Path, Value, names_api_version};
+use super::value::{Data, Dependence, Entry, Value, names_api_version};
 use crate::catalog::Version;
-use crate::diagnostic::FileId;
-use crate::syntax::gotmpl::{Expr, semver};
-
-const MAX_PARTS: usize = 4096;
-
-/// What an expression can reach.
-pub trait Surroundings {
-    /// The file that the expression stands in.
-    fn file(&self) -> FileId;
-    fn kubernetes(&self) -> Version;
-    /// Whether reads and stability are being recorded.
-    fn is_tracing(&self) -> bool;
-    fn dot(&mut self) -> Value;
-    fn variable(&mut self, name: &str) -> Value;
-    /// What tells `.`, or a variable, from another of the same spelling.
-    fn binding(&self, expr: &Expr) -> Binding;
-    fn look_up(&mut self, path: &Path, usage: Usage) -> Value;
-    /// Notes that something out of sight may read any of the values.
-    fn expose_values(&mut self);
-    /// Notes that `set` or the like changes this map, which `expr` gave.
-    fn note_change(&mut self, expr: &Expr, map: &Data);
-    /// The value of what is only hashed.
-    fn hashed(&mut self, expr: &Expr) -> Value;
-    /// What `tpl` makes of a text.
-    fn tpl(&mut self, text: &Expr, dot: Value) -> Value;
-    /// `.Capabilities.APIVersions.Has`.
-    fn has_api(&self, name: &str) -> Value;
-    /// Notes that a vendor's suffix in the cluster's version could change a result, for want of `-0` at this offset.
-    fn mind_suffix(&mut self, bound_end: Option<usize>);
-    fn is_defined(&self, name: &str) -> bool;
-    /// How a view answers a test that picks one of two versions. `None` if it goes by the default values.
-    fn choose(&mut self, test: &Expr) -> Option<bool>;
-    /// Notes that a function has made something other than text of a text that names an API version.
-    fn note_use_of_version(&mut self, function: &str, text: &str, result: &Data);
-    /// What a named template prints; `None` if it is not followed. `passes_dot` if its `.` is the caller's.
-    fn include(&mut self, name: &str, dot: Value, passes_dot: bool) -> Option<Value>;
-}
+use crate::syntax::gotmpl::{Block, Expr, semver};
 
 /// The value of an expression, with a path looked up.
 pub fn resolved(around: &mut impl Surroundings, expr: &Expr, usage: Usage) -> Value {
     let value = evaluate(around, expr, usage);
     resolve(around, value, usage)
+}
+
+/// The value of the test of an arm. An override only settles which version is taken.
+pub fn tested(around: &mut impl Surroundings, test: &Expr, block: Option<&Block>) -> Value {
+    let mut value = resolved(around, test, Usage::Tested);
+    if value.depends.is_bare_override() && block.is_some_and(|block| !around.only_picks_version(block)) {
+        value.depends.on_override = false;
+        return value.also(Dependence::VALUES);
+    }
+    value
 }
 
 fn resolve(around: &mut impl Surroundings, value: Value, usage: Usage) -> Value {
@@ -61,50 +36,28 @@ fn resolve(around: &mut impl Surroundings, value: Value, usage: Usage) -> Value 
     found.data.depending(found.depends.and(value.depends))
 }
 
-/// Looks up all that a value holds, since it is handed to something that may read any of it.
-pub fn use_whole(around: &mut impl Surroundings, value: &Value) -> Dependence {
-    let (depends, holds_top) = use_parts(around, value);
-    if holds_top {
-        around.expose_values();
-    }
-    depends
-}
-
-/// Looks up all that a value holds but the top-level `.`, and says whether it holds that.
-fn use_parts(around: &mut impl Surroundings, value: &Value) -> (Dependence, bool) {
-    if !matches!(value.data, Data::Path(_) | Data::List(_) | Data::Dict(_)) {
-        return (value.depends, false);
-    }
-    let (mut depends, mut holds_top) = (value.depends, false);
-    let mut pending = vec![value];
-    // A list can hold one list twice, and that one another twice.
-    for _ in 0..MAX_PARTS {
-        let Some(part) = pending.pop() else {
-            return (depends, holds_top);
-        };
-        depends = depends.and(part.depends);
-        match &part.data {
-            Data::Path(path) if path.is_top() => holds_top = true,
-            Data::Path(path) => depends = depends.and(around.look_up(path, Usage::Used).depends),
-            Data::List(items) => pending.extend(items.iter()),
-            Data::Dict(dict) => {
-                depends.on_values |= dict.may_change.get();
-                pending.extend(dict.entries.iter().map(|entry| &entry.value));
-            }
-            _ => {}
-        }
-    }
-    (depends.and(Dependence::VALUES), true)
-}
-
 /// The value of an expression. A path stays a path. `usage` is what will be done with the result.
 pub fn evaluate(around: &mut impl Surroundings, expr: &Expr, usage: Usage) -> Value {
+    if !around.descend() {
+        return Value::open();
+    }
+    let value = value_of(around, expr, usage);
+    around.ascend();
+    value
+}
+
+fn value_of(around: &mut impl Surroundings, expr: &Expr, usage: Usage) -> Value {
     match expr {
-        Expr::String {
-            text,
-            offset: Some(start),
-        } => Data::Text(Rc::new(Rendered::found(text, around.file(), *start))).into(),
-        Expr::String { text, offset: None } => Data::text(text).into(),
+        Expr::String { text, offset } => {
+            let rendered = match offset {
+                Some(start) => Rendered::found(text, around.file(), *start),
+                None => Rendered::made(text),
+            };
+            Data::Text(Rc::new(rendered)).depending(Dependence {
+                on_written_action: around.is_tracing() && text.contains("{{"),
+                ..Dependence::default()
+            })
+        }
         Expr::Constant("nil") => Data::Nil.into(),
         Expr::Constant("true") => Data::Bool(true).into(),
         Expr::Constant("false") => Data::Bool(false).into(),
@@ -122,22 +75,45 @@ fn call_method(around: &mut impl Surroundings, method: &Expr, arguments: &[Expr]
         .iter()
         .map(|argument| resolved(around, argument, Usage::Used))
         .collect();
-    let is_has = matches!(method, Expr::Fields(_, fields) if fields.ends_with(".Has"));
-    let result = match values.first().and_then(|name| name.data.known()) {
-        Some(name) if is_has => around.has_api(&name),
-        _ if is_has => Data::Unknown.into(),
-        _ if matches!(method, Expr::Fields(base, _) if matches!(**base, Expr::Call("semver", _))) => {
-            Data::Unknown.depending(resolved(around, method, Usage::Used).depends)
+    let first = values.first().and_then(|first| first.data.known());
+    let name = match method {
+        Expr::Fields(_, fields) => fields.rsplit('.').next().unwrap_or_default(),
+        _ => "",
+    };
+    let result = match name {
+        "Has" => first.map_or(Data::Unknown.into(), |api| around.has_api(&api)),
+        "Get" | "GetBytes" | "GetString" | "Lines" | "Glob" => {
+            around.note_file(match first.filter(|_| !values[0].depends.on_setting) {
+                Some(pattern) if name == "Glob" => FileRead::Matching(pattern.into_owned()),
+                Some(file) => FileRead::Named(file.into_owned()),
+                None => FileRead::Any,
+            });
+            Data::Unknown.depending(Dependence::FILES.and(Dependence::UNSEEN))
         }
-        // The only other methods are those of `.Files`.
-        _ => Data::Unknown.depending(Dependence::FILES.and(Dependence::UNSEEN)),
+        _ => {
+            let mut receiver = evaluate(around, method, Usage::Used);
+            if let Data::Path(path) = &mut receiver.data {
+                *path = path.parent();
+            }
+            Data::Unknown.depending(use_whole(around, &receiver))
+        }
     };
     result.also(Dependence::of_all(&values))
 }
 
 fn call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], usage: Usage) -> Value {
     match (name, arguments) {
-        ("include" | "template", [template, rest @ ..]) => include(around, template, rest.first()),
+        ("include" | "template", [template, rest @ ..]) => {
+            let dot = rest
+                .first()
+                .map_or(Data::Nil.into(), |dot| evaluate(around, dot, Usage::Used));
+            let passes_dot = rest.first() == Some(&Expr::Dot);
+            if let Some(name) = template.as_string() {
+                return include_named(around, name, &dot, passes_dot);
+            }
+            let name = resolved(around, template, Usage::Used);
+            include_computed(around, template, &name, &dot, passes_dot)
+        }
         ("dict", pairs) => dict(around, pairs),
         ("list" | "tuple", items) => {
             Data::List(items.iter().map(|item| evaluate(around, item, Usage::Used)).collect()).into()
@@ -147,8 +123,12 @@ fn call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], usage: U
             for key in keys {
                 let key = resolved(around, key, Usage::Used);
                 let is_free_choice = key.depends.is_users_choice() && loses_versions(around, &value);
-                let known = if is_free_choice { &Data::Unknown } else { &key.data };
-                value = index(around, &value, known).also(key.depends);
+                let key = if is_free_choice {
+                    Data::Unknown.depending(key.depends)
+                } else {
+                    key
+                };
+                value = entry(around, &value, &key);
             }
             value
         }
@@ -158,8 +138,8 @@ fn call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], usage: U
         }
         ("hasKey", [map, key]) => {
             let (map, key) = (evaluate(around, map, Usage::Used), resolved(around, key, Usage::Used));
-            let entry = index(around, &map, &key.data);
-            Data::Unknown.depending(resolve(around, entry, Usage::Tested).depends.and(key.depends))
+            let entry = entry(around, &map, &key);
+            Data::Unknown.depending(resolve(around, entry, Usage::Tested).depends)
         }
         ("and", operands) => junction(around, Junction::And, operands, usage),
         ("or", operands) => junction(around, Junction::Or, operands, usage),
@@ -232,7 +212,8 @@ fn loses_versions(around: &mut impl Surroundings, table: &Value) -> bool {
 
 fn plain_call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], usage: Usage) -> Value {
     let usage = match name {
-        "not" | "empty" | "len" | "kindIs" | "kindOf" | "typeIs" | "typeOf" => Usage::Tested,
+        "len" | "keys" => Usage::Counted,
+        "not" | "empty" | "kindIs" | "kindOf" | "typeIs" | "typeOf" => Usage::Tested,
         "default" | "coalesce" | "required" => usage,
         _ => Usage::Used,
     };
@@ -254,6 +235,8 @@ fn plain_call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], us
     if depends.on_cluster && matches!(name, "int" | "int64" | "atoi" | "float64") {
         around.mind_suffix(None);
     }
+    depends.on_comparison |=
+        depends.on_override && functions::is_comparison(name) && data.iter().any(|own| is_like_a_version(own));
     let result = functions::call(name, &data);
     if !matches!(result, Data::Text(_)) {
         for text in data.iter().filter_map(|argument| argument.with_version()) {
@@ -261,6 +244,14 @@ fn plain_call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], us
         }
     }
     result.depending(depends)
+}
+
+/// Whether it is a version of an API or of Kubernetes, or a telling part of one.
+fn is_like_a_version(data: &Data) -> bool {
+    data.known().is_some_and(|text| {
+        let is_release = matches!(data, Data::Number(_)) || text.parse::<Version>().is_ok();
+        is_release || names_api_version(&text) || text.contains("alpha") || text.contains("beta")
+    })
 }
 
 /// `set`, `unset` and the merges, which change their first argument and give it back.
@@ -290,6 +281,12 @@ fn change_map(around: &mut impl Surroundings, name: &str, arguments: &[Expr]) ->
     match &map.data {
         Data::Dict(dict) => dict.may_change.set(true),
         Data::Path(path) if path.is_top() => {}
+        Data::Path(_) if around.is_tracing() && !functions::is_merge(name) && !others.is_empty() => {
+            // One entry changes, and the rest is only read if the result is.
+            let key = resolve(around, others[0].clone(), Usage::Used);
+            let changed = entry(around, map, &key);
+            return map.clone().also(depends.and(use_whole(around, &changed)));
+        }
         _ => return Data::Unknown.depending(depends.and(use_whole(around, map))),
     }
     // What is put into it cannot be told from its other entries later.
@@ -317,32 +314,6 @@ fn merged(maps: &[Value]) -> Option<Value> {
     Some(merged.depending(Dependence::of_all(maps)))
 }
 
-fn include(around: &mut impl Surroundings, name: &Expr, argument: Option<&Expr>) -> Value {
-    let dot = argument.map_or(Data::Nil.into(), |argument| evaluate(around, argument, Usage::Used));
-    let passes_dot = argument == Some(&Expr::Dot);
-    let printed = match name {
-        Expr::String { text: name, .. } => around.include(name, dot.clone(), passes_dot),
-        _ => {
-            let any_file = name
-                .has_part(&file_names::begins_one)
-                .then_some(file_names::BASE_PATH.into());
-            let name = resolved(around, name, Usage::Used);
-            let known = name.data.known().or(any_file);
-            let printed = known.and_then(|known| around.include(&known, dot.clone(), passes_dot));
-            printed.map(|printed| printed.also(name.depends))
-        }
-    };
-    printed.unwrap_or_else(|| {
-        // Nothing says what it reads of the values that it is given. With the top-level `.` it is a file or an
-        // object of this chart, which is traced by itself, or a library's, which does not know this chart's values.
-        use_parts(around, &dot);
-        Data::Unknown.depending(Dependence {
-            on_missing: matches!(name, Expr::String { text: name, .. } if !around.is_defined(name)),
-            ..Dependence::UNSEEN
-        })
-    })
-}
-
 fn dict(around: &mut impl Surroundings, pairs: &[Expr]) -> Value {
     let mut entries = Vec::with_capacity(pairs.len() / 2);
     let mut depends = Dependence::default();
@@ -358,7 +329,7 @@ fn dict(around: &mut impl Surroundings, pairs: &[Expr]) -> Value {
         let key = resolved(around, &pair[0], Usage::Used);
         depends = depends.and(key.depends);
         let known = key.data.known();
-        if known.is_none() {
+        if known.is_none() || key.depends.on_setting {
             depends = depends.and(use_whole(around, &value)).and(Dependence::VALUES);
         }
         entries.push(Entry {
@@ -367,6 +338,17 @@ fn dict(around: &mut impl Surroundings, pairs: &[Expr]) -> Value {
         });
     }
     Data::dict(entries).depending(depends)
+}
+
+/// What `key` leads to. A trace takes a key from the values for any.
+fn entry(around: &mut impl Surroundings, map: &Value, key: &Value) -> Value {
+    if around.is_tracing() && key.depends.on_setting {
+        if matches!(&map.data, Data::Path(path) if path.in_values().is_some()) {
+            return map.field("").also(key.depends);
+        }
+        use_whole(around, map);
+    }
+    index(around, map, &key.data).also(key.depends)
 }
 
 fn index(around: &mut impl Surroundings, value: &Value, key: &Data) -> Value {
@@ -442,22 +424,8 @@ fn semver_compare(around: &mut impl Surroundings, constraint: &Expr, version: &E
     if holds == Some(true) && value.depends.on_cluster && refuses_prereleases {
         around.mind_suffix(bound_end);
     }
+    value.depends.on_comparison = true;
     holds
         .map_or(Data::Unknown, Data::Bool)
         .depending(value.depends.and(constraint.depends))
-}
-
-/// For an expression that cannot be evaluated, as when it calls a library chart that is not vendored: whether the
-/// name of the template, field or variable says that it is the cluster's version.
-fn names_cluster_version(expr: &Expr) -> bool {
-    let says_so = |name: &str| name.to_ascii_lowercase().contains("kubeversion");
-    match expr {
-        Expr::Call("include" | "template", arguments) => {
-            matches!(arguments.first(), Some(Expr::String { text: name, .. }) if says_so(name))
-        }
-        Expr::Call(_, arguments) => arguments.iter().any(names_cluster_version),
-        Expr::Fields(base, fields) => says_so(fields) || names_cluster_version(base),
-        Expr::Variable(name) => says_so(name),
-        _ => false,
-    }
 }

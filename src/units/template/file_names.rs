@@ -1,6 +1,5 @@
 //! To Helm, each file is a named template too, and its name is its path.
 
-use super::functions::is_checksum;
 use crate::syntax::gotmpl::{Expr, Node};
 
 const FOLDER: &str = "/templates";
@@ -23,25 +22,17 @@ pub fn begins_one(expr: &Expr) -> bool {
     }
 }
 
-/// Whether such a name stands in these nodes, and not only for a checksum.
-pub fn is_in(nodes: &[Node]) -> bool {
-    nodes.iter().any(|node| match node {
-        Node::Print(print) => is_read_in(&print.expr),
-        Node::Assign(assignment) => is_read_in(&assignment.value),
-        Node::Block(block) => block
-            .arms
-            .iter()
-            .any(|arm| arm.test.as_ref().is_some_and(|test| is_read_in(&test.expr)) || is_in(&arm.body)),
-        Node::Text(_) | Node::EndOfTurn | Node::Silent => false,
-    })
+/// The name that stands for the files which a computed one may mean: those that end as it is written to, or all.
+pub fn any_of(name: &Expr) -> String {
+    if let Expr::Call("print", parts) = name
+        && let [Expr::Fields(..), Expr::String { text, .. }] = &parts[..]
+    {
+        return [BASE_PATH, text].concat();
+    }
+    BASE_PATH.to_owned()
 }
 
-fn is_read_in(expr: &Expr) -> bool {
-    match expr {
-        Expr::Call(name, _) if is_checksum(name) => false,
-        _ if begins_one(expr) => true,
-        Expr::Call(_, arguments) | Expr::Method(_, arguments) => arguments.iter().any(is_read_in),
-        Expr::Fields(base, _) => is_read_in(base),
-        _ => false,
-    }
+/// Whether such a name stands in these nodes.
+pub fn is_in(nodes: &[Node]) -> bool {
+    nodes.iter().any(|node| node.has_expr(&begins_one))
 }

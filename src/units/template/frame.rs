@@ -110,6 +110,7 @@ impl<'s> Frame<'s> {
             variables: self.variables.clone(),
             is_portable: false,
             is_shown: self.is_shown,
+            is_one_of_several: true,
             ..Self::new(self.body, self.dot.clone())
         }
     }
@@ -247,6 +248,21 @@ impl<'s> Frame<'s> {
                         .unwrap_or_default(),
                     assigned_at: assignment.offset,
                 }),
+                _ => {}
+            }
+        }
+    }
+
+    /// After one arm of a block: takes each variable that any of its arms assigns to depend on the choice too.
+    pub fn unsettle(&mut self, block: &Block, depends: Dependence) {
+        for node in block.arms.iter().flat_map(|arm| &arm.body) {
+            match node {
+                Node::Block(inner) => self.unsettle(inner, depends),
+                Node::Assign(assignment) if !assignment.is_declaration => {
+                    if let Some(variable) = self.variables.iter_mut().rfind(|own| own.name == assignment.name) {
+                        variable.value.depends = variable.value.depends.and(depends);
+                    }
+                }
                 _ => {}
             }
         }

@@ -67,6 +67,11 @@ pub fn is_test(name: &str) -> bool {
     TESTS.contains(&name)
 }
 
+/// Whether a function holds one argument against another.
+pub fn is_comparison(name: &str) -> bool {
+    is_test(name) && !matches!(name, "not" | "empty" | "len" | "kindIs" | "typeIs" | "fail")
+}
+
 pub fn is_checksum(name: &str) -> bool {
     matches!(name, "sha1sum" | "sha256sum" | "sha512sum" | "adler32sum")
 }

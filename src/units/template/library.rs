@@ -91,6 +91,11 @@ impl<'s> Library<'s> {
         defines.map(|define| &define.body[..])
     }
 
+    /// The body of a template, and those of the named templates that it could include.
+    pub fn bodies_in_reach(&self, root: Root) -> impl Iterator<Item = &'s [Node<'s>]> {
+        self.named_bodies().chain([self.body(root).nodes])
+    }
+
     /// The parts of a file whose output depends on a flag that is stored after a test of the cluster.
     pub fn flagged_parts(&self, file: FileId) -> &[Span] {
         let by_file = self.flagged_parts.get_or_init(|| {

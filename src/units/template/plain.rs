@@ -32,7 +32,7 @@ impl TextHolders {
             }
         }
         let mut bindings = Vec::new();
-        for nodes in library.named_bodies().chain([library.body(root).nodes]) {
+        for nodes in library.bodies_in_reach(root) {
             collect_variables(nodes, &mut bindings);
             each_expr(nodes, &mut |expr| collect_arguments(expr, &mut bindings));
         }

@@ -1,7 +1,6 @@
 //! All that a template can reach while it is rendered: the target, the named templates and the values.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use hashbrown::HashMap;
@@ -10,97 +9,15 @@ use serde_json::Value as Json;
 use super::actions::Actions;
 use super::file_names::BASE_PATH;
 use super::library::{Library, Named};
+use super::names::is_override;
 use super::outcomes::Outcomes;
-use super::record::Trace;
 use super::rendered::Rendered;
+use super::signs::{Call, Included};
 use super::stack::{FoundValue, Mount, ValuesStack, slots_at};
 use super::value::{Data, Dependence, Path, Value};
 use crate::catalog::{Catalog, versions_in};
-use crate::diagnostic::Position;
-use crate::rules::Stability;
 use crate::settings::Target;
 use crate::syntax::yaml::Type;
-
-/// A block that a view passed.
-#[derive(Clone, Copy, Debug)]
-pub struct PassedBlock {
-    pub start: Position,
-    /// The index of the arm.
-    pub taken: usize,
-    /// The target alone decides which arm is taken.
-    pub is_settled: bool,
-    /// It is settled only by the default of a value that overrides the cluster.
-    pub is_users_switch: bool,
-    /// Where it was passed in the view, if it is a block of the template itself.
-    pub offset: Option<usize>,
-}
-
-impl PassedBlock {
-    /// Whether it is an open `if` or `with` with no `else`, and was not entered. No other open block is recorded.
-    pub fn is_skipped(&self) -> bool {
-        !self.is_settled && self.taken > 0
-    }
-}
-
-/// An include whose argument is a path, so that it gives the same each time.
-#[derive(PartialEq, Eq, Hash)]
-pub struct Call {
-    pub name: Box<str>,
-    pub dot: Path,
-    pub passes_dot: bool,
-    pub is_traced: bool,
-    pub is_shown: bool,
-}
-
-/// All that an include leaves behind.
-pub struct Included {
-    pub value: Value,
-    pub blocks: Vec<PassedBlock>,
-    pub trace: Option<Trace>,
-    pub signs: Signs,
-}
-
-impl Included {
-    /// How many steps it takes to copy.
-    pub fn size(&self) -> usize {
-        let text = match &self.value.data {
-            Data::Text(text) => text.segments.len() + text.text.len() / 64,
-            _ => 0,
-        };
-        text + self.blocks.len()
-            + self
-                .trace
-                .as_ref()
-                .map_or(0, |trace| trace.reads.len() + trace.facts.len())
-    }
-}
-
-/// What a walk has met that its text does not show.
-#[derive(Clone, Default)]
-pub struct Signs {
-    /// It passed a block in a named template whose arm each view chooses.
-    pub has_choices: bool,
-    /// Walking every arm does not show all that one choice of arms can print.
-    pub hides_something: bool,
-    /// An old API version that went into something which could not be evaluated.
-    pub lost_version: Option<Rc<str>>,
-    /// It read the cluster's version in a way that a vendor's suffix would upset.
-    pub minds_suffix: bool,
-    /// Where those of its constraints end that `-0` would mend.
-    pub lower_bounds: BTreeSet<Position>,
-}
-
-impl Signs {
-    pub fn absorb(&mut self, other: &Self) {
-        self.has_choices |= other.has_choices;
-        self.hides_something |= other.hides_something;
-        self.minds_suffix |= other.minds_suffix;
-        self.lower_bounds.extend(&other.lower_bounds);
-        if self.lost_version.is_none() {
-            self.lost_version.clone_from(&other.lost_version);
-        }
-    }
-}
 
 /// What is remembered from one rendering to the next, for one store, one target and one stack of values.
 #[derive(Default)]
@@ -111,6 +28,8 @@ pub struct Memory {
     pub outcomes: Option<Outcomes>,
     /// The target reports its version as a managed cluster does.
     pub has_vendor_suffix: bool,
+    /// The cluster still has the old versions of this kind.
+    pub keeps_versions_of: Option<String>,
     /// An action prints what the default values make of it, wherever that is known.
     pub fills_values: bool,
 }
@@ -133,51 +52,6 @@ pub fn old_version_in<'t>(catalog: &Catalog, text: &'t str) -> Option<&'t str> {
     versions.find(|api| catalog.old_version(api).next().is_some())
 }
 
-fn contains_any(key: &str, words: &[&str]) -> bool {
-    let has = |word: &&str| {
-        key.as_bytes()
-            .windows(word.len())
-            .any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
-    };
-    words.iter().any(has)
-}
-
-pub fn stability_by_name<'k>(mut keys: impl Iterator<Item = &'k str>) -> Stability {
-    if keys.any(names_a_version) {
-        Stability::Varies
-    } else {
-        Stability::Stable
-    }
-}
-
-/// Whether a key's name says that it changes from release to release.
-fn names_a_version(key: &str) -> bool {
-    let starts_with = |word: &str| {
-        key.get(..word.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(word))
-    };
-    contains_any(key, &["version", "revision", "imagetag"]) || starts_with("tag") || starts_with("time")
-}
-
-/// Whether a value of this name stands in for what the cluster would say.
-fn overrides_cluster(key: &str) -> bool {
-    key.contains("ersion")
-        && contains_any(
-            key,
-            &["apiversion", "kubeversion", "kubetargetversion", "kubernetesversion"],
-        )
-}
-
-/// Whether a default stands in for what the cluster would say: a version, or no version yet.
-fn is_override(path: &Path, default: &Data) -> bool {
-    if !matches!(default, Data::Text(_) | Data::Nil) || !path.keys().any(overrides_cluster) {
-        return false;
-    }
-    // A plural, such as `apiVersionOverrides`, is a table of them.
-    path.keys().last().is_some_and(overrides_cluster)
-        || path.keys().any(|key| overrides_cluster(key) && key.ends_with('s'))
-}
-
 impl<'p, 's> Projector<'p, 's> {
     pub fn named(&self, name: &str) -> Option<&'p Named<'s>> {
         let definers = self.values.and_then(|values| values.definers.as_deref());
@@ -191,7 +65,10 @@ impl<'p, 's> Projector<'p, 's> {
         }
         work(Projector {
             overlay,
-            memory: &Memory::default(),
+            memory: &Memory {
+                keeps_versions_of: self.memory.keeps_versions_of.clone(),
+                ..Memory::default()
+            },
             ..self
         })
     }
@@ -268,12 +145,12 @@ impl<'p, 's> Projector<'p, 's> {
                 }
             }
             Some("Template") if path.keys().eq(["Template", "BasePath"]) => {
-                Data::text(BASE_PATH).depending(Dependence::VALUES)
+                Data::text(BASE_PATH).depending(Dependence::ALIAS)
             }
             Some("Chart") if path.keys().nth(1) == Some("Annotations") => self.annotation(path.keys().skip(2)),
             Some("Chart") if keys.eq(["Name"]) => match self.values.and_then(|values| values.chart_name.as_ref()) {
                 // Whoever depends on the chart can give it an alias.
-                Some(name) => Data::text(name).depending(Dependence::VALUES),
+                Some(name) => Data::text(name).depending(Dependence::ALIAS),
                 None => Data::Unknown.into(),
             },
             Some("Files") => Data::Unknown.depending(Dependence::FILES),
@@ -312,8 +189,14 @@ impl<'p, 's> Projector<'p, 's> {
     pub fn has_api(&self, name: &str) -> Value {
         let (api, kind) = match name.rsplit_once('/') {
             Some((api, kind)) if kind.starts_with(char::is_uppercase) => (api, Some(kind)),
+            // Helm lists a version by itself and with each of its kinds, never with a resource.
+            Some((api, _)) if api.contains('/') => return Data::Bool(false).depending(Dependence::CLUSTER),
             _ => (name, None),
         };
+        let is_still_served = |own: &str| self.target.catalog.api(api, own).is_some();
+        if self.memory.keeps_versions_of.as_deref().is_some_and(is_still_served) {
+            return Data::Bool(true).depending(Dependence::CLUSTER);
+        }
         match self
             .target
             .catalog

@@ -4,20 +4,20 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::actions::{HoleInText, holes_in};
 use super::choices::{GuardOutcome, KeptHole, NewGuards};
 use super::foreign;
 use super::outcomes::Outcomes;
 use super::projector::{Memory, Projector};
+use super::record::ANY_NAME;
 use super::rendered::{Origin, Rendered, Segment};
 use super::subject::{Language, Subject, ViewText};
-use super::value::names_api_version;
 use super::views::{self, View};
 use crate::diagnostic::{Applicability, Position, Reason};
 use crate::syntax::stand_in;
-use crate::syntax::text::{self, Span};
+use crate::syntax::text::Span;
 use crate::units::draft::{Draft, Fault, MeantView, OwnedEdit, ViewDocument, all_owners};
 use crate::units::edited::Edited;
 
@@ -36,6 +36,10 @@ const VERSION_READ: Reason = Reason::fixed(
 const READ_UNSEEN: Reason = Reason::fixed(
     Applicability::Manual,
     "Some of its fields stand in a named template that a function reads too, so it must be changed by hand.",
+);
+pub const CHECKSUM_CHANGES: Reason = Reason::fixed(
+    Applicability::Unsafe,
+    "A template takes a checksum of what changes, so a workload that has it in its pod template restarts.",
 );
 
 pub struct Prover<'p, 'b, 'a> {
@@ -92,7 +96,7 @@ impl Prover<'_, '_, '_> {
     }
 
     /// For what functions and tests make of an edited text.
-    fn faults_out_of_sight(&self) -> Vec<Fault> {
+    pub fn faults_out_of_sight(&self) -> Vec<Fault> {
         let own_literals = self.edits_of_own_literals();
         if self.named_edits.is_empty() && own_literals.is_empty() {
             return Vec::new();
@@ -112,7 +116,12 @@ impl Prover<'_, '_, '_> {
             (trace, memory.outcomes.unwrap_or_default())
         };
         let (trace, before) = observe(self.before);
-        let is_hidden = |edit: &&NamedEdit| trace.consumed.contains(edit.name) && !self.changes_a_version(edit.owned);
+        let is_among =
+            |names: &HashSet<String>, edit: &NamedEdit| names.contains(edit.name) || names.contains(ANY_NAME);
+        // The outcomes follow a version.
+        let is_hidden = |edit: &&NamedEdit| {
+            is_among(&trace.consumed, edit) && !self.draft.version_edits.contains(&edit.owned.start())
+        };
         let hidden = self.named_edits.iter().filter(is_hidden);
         let mut faults: Vec<Fault> = hidden
             .map(|edit| Fault::of_all(&edit.owned.owners, READ_UNSEEN))
@@ -121,6 +130,8 @@ impl Prover<'_, '_, '_> {
             let edits = self.named_edits.iter().map(|edit| edit.owned).chain(own_literals);
             faults.push(Fault::of_one(&all_owners(edits.map(|edit| &edit.owners)), VERSION_READ));
         }
+        let hashed = self.named_edits.iter().filter(|edit| is_among(&trace.hashed, edit));
+        faults.extend(hashed.map(|edit| Fault::of_all(&edit.owned.owners, CHECKSUM_CHANGES)));
         faults
     }
 
@@ -140,13 +151,6 @@ impl Prover<'_, '_, '_> {
         }
         let is_in_one = |edit: &&OwnedEdit| literals.iter().any(|literal| touches(edit, literal));
         self.draft.edits.iter().filter(is_in_one).collect()
-    }
-
-    /// Whether an edit only makes one API version of another, which the outcomes follow.
-    fn changes_a_version(&self, OwnedEdit { file, edit, .. }: &OwnedEdit) -> bool {
-        let source = self.before.library.source(*file);
-        let line = text::line_start(source, edit.span.start)..text::line_end(source, edit.span.end);
-        !edit.text.contains('\n') && names_api_version(&source[line])
     }
 
     fn faults_in_views(&self) -> Vec<Fault> {
@@ -318,5 +322,5 @@ fn reads_as_meant(text: &str, meant: &MeantView) -> bool {
 }
 
 fn touches(OwnedEdit { file, edit, .. }: &OwnedEdit, segment: &Segment) -> bool {
-    segment.file == *file && segment.source.start <= edit.span.end && edit.span.start <= segment.source.end
+    segment.touches(*file, &edit.span)
 }

@@ -10,12 +10,12 @@ use super::actions::holes_in;
 use super::answers::Answers;
 use super::document_edits::DocumentEditor;
 use super::doubts::Doubts;
-use super::kinds;
 use super::projector::Projector;
 use super::record::{Read, Usage};
 use super::rendered::Segment;
 use super::subject::{Subject, ViewText, Viewpoint};
 use super::unread::{self, Seen, Unread};
+use super::{earlier, kinds, names};
 use crate::diagnostic::{
     Applicability, Diagnostic, DiagnosticId, FileId, FilledHole, Operation, Position, Proposal, Reason, Site,
 };
@@ -28,6 +28,10 @@ use crate::units::draft::{Draft, Fault, Owners, UNWRITABLE, accepted};
 use crate::units::reviewer::{Reviewed, Reviewer};
 
 const BRANCH_UNFIXED: Reason = Reason::fixed(Applicability::Manual, "One of the template's branches has no fix.");
+const LOSES_ARMS: Reason = Reason::fixed(
+    Applicability::Manual,
+    "Some of its fields stand under a test for an old version, which fails on the target: change that test by hand.",
+);
 const NOT_READ_WHOLE: Reason = Reason::fixed(
     Applicability::Manual,
     "Part of the template was not analysed, so the fix cannot be proved.",
@@ -127,6 +131,13 @@ impl Proposer<'_, '_> {
 
     /// The best that a fix in one document can be.
     fn limit_of(&self, document: &ViewText, tree: &Tree, has_rewrites: bool) -> Option<Reason> {
+        let (api, kind) = (tree.str_at(tree.root(), "apiVersion"), tree.str_at(tree.root(), "kind"));
+        if let Some((api, kind)) = api.zip(kind)
+            && self.projector.target.catalog.api(api, kind).is_some()
+            && earlier::had_other_fields(self.projector, self.subject, document, kind)
+        {
+            return Some(LOSES_ARMS);
+        }
         if !has_rewrites {
             return None;
         }
@@ -179,7 +190,7 @@ impl Proposer<'_, '_> {
         if route.to_api != new || route.keeps_fields() || is_set {
             return None;
         }
-        let names_api = |read: &&Read| read.path.iter().any(|key| key.to_ascii_lowercase().contains("api"));
+        let names_api = |read: &&Read| names::names_api(&read.path);
         let store = self.projector.library.store;
         let is_empty_here = |read: &&Read| {
             let default = values.default_at(store, read.path.iter().map(String::as_str));
@@ -187,13 +198,12 @@ impl Proposer<'_, '_> {
                 default.is_none_or(|found| found.tree.is_null(found.node) || found.tree.str(found.node) == Some(""));
             read.site.start == site && read.usage == Usage::Used && is_empty
         };
-        let is_assigned_or_here = |read: &&Read| read.site.is_empty() || read.site.start == site;
         let reads = self
             .subject
             .trace(self.projector)
             .reads
             .iter()
-            .filter(is_assigned_or_here);
+            .filter(|read| read.may_reach(site));
         let read = reads
             .filter(|read| names_api(read) || is_empty_here(read))
             .min_by_key(|read| {

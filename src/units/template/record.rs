@@ -9,6 +9,9 @@ use crate::diagnostic::Position;
 use crate::rules::Stability;
 use crate::syntax::text::Span;
 
+/// Stands for the name of a template where the values pick it.
+pub const ANY_NAME: &str = "";
+
 /// Named templates that each include the next twice must not fill the memory.
 const MAX_OBJECT_CALLS: usize = 1 << 16;
 
@@ -16,6 +19,10 @@ const MAX_OBJECT_CALLS: usize = 1 << 16;
 pub enum Usage {
     /// All that counts is whether the value is empty.
     Tested,
+    /// All that counts is how many items it has, or which keys.
+    Counted,
+    /// It goes into a checksum.
+    Hashed,
     /// It is printed, compared or handed to a function.
     Used,
 }
@@ -28,6 +35,21 @@ pub struct Read {
     pub usage: Usage,
     /// The action or block of the template itself that leads to it, through however many named templates.
     pub site: Span,
+}
+
+impl Read {
+    /// Whether the action at `site` may print what was read. A variable's reads are made where it is assigned.
+    pub fn may_reach(&self, site: usize) -> bool {
+        self.site.is_empty() || self.site.start == site
+    }
+}
+
+/// One look at `.Files`. Paths start at the chart's folder.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum FileRead {
+    Named(String),
+    Matching(String),
+    Any,
 }
 
 /// What one action that prints depends on, wherever it was reached from.
@@ -59,6 +81,9 @@ pub struct Trace {
     /// The named templates whose text goes where no view shows it: into a function, a test or a hole. No view
     /// shows a file that is included by its path.
     pub consumed: HashSet<String>,
+    /// The named templates and the files whose text goes into a checksum.
+    pub hashed: HashSet<String>,
+    pub files: HashSet<FileRead>,
 }
 
 impl Trace {
@@ -89,5 +114,20 @@ impl Trace {
         self.object_calls.extend(inner.object_calls.iter().take(room).cloned());
         self.extended_objects.extend(inner.extended_objects.iter().cloned());
         self.consumed.extend(inner.consumed.iter().cloned());
+        self.hashed.extend(inner.hashed.iter().cloned());
+        self.files.extend(inner.files.iter().cloned());
+    }
+
+    /// For the record of what only goes into a checksum.
+    pub fn mark_as_hashed(&mut self) {
+        let hashed = |read: Read| match read.usage {
+            Usage::Used => Read {
+                usage: Usage::Hashed,
+                ..read
+            },
+            _ => read,
+        };
+        self.reads = self.reads.drain().map(hashed).collect();
+        self.hashed.extend(self.consumed.drain());
     }
 }

@@ -87,6 +87,11 @@ impl Segment {
         }
     }
 
+    /// Whether it holds some of this part of a file, or borders on it.
+    pub fn touches(&self, file: FileId, span: &Span) -> bool {
+        self.file == file && self.source.start <= span.end && span.start <= self.source.end
+    }
+
     /// The offset in its file of an offset in the rendered text.
     pub fn source_at(&self, offset: usize) -> usize {
         match self.origin {

@@ -137,6 +137,8 @@ pub struct ValuesStack {
     pub mounts: Vec<Mount>,
     /// There were too many to keep them all.
     pub is_partial: bool,
+    /// A chart of the unit lists a dependency that is not here, and may define any named template.
+    pub lacks_dependency: bool,
     /// The files whose named templates it can include, if that is not all in the unit.
     pub definers: Option<Rc<HashSet<FileId>>>,
 }

@@ -51,6 +51,13 @@ pub struct Reader<'r> {
     pub trace: &'r Trace,
 }
 
+/// The paths below `templates` of the files that templates include. One that is computed is empty.
+#[derive(Default)]
+pub struct IncludedPaths<'p> {
+    pub read: HashSet<&'p str>,
+    pub hashed: HashSet<&'p str>,
+}
+
 pub struct TemplateFile<'t> {
     pub file: FileId,
     pub language: Language,
@@ -145,7 +152,7 @@ impl<'t> Templates<'t> {
             define.map_or("", |index| self.library.defines(file)[index].name.as_str())
         };
         let mut callers = Callers::default();
-        for subject in &self.subjects {
+        for subject in self.subjects.iter().chain(&self.notes) {
             callers.add(&subject.reach, self.trace_of(subject));
         }
         // One object may include another.
@@ -311,14 +318,29 @@ impl<'t> Templates<'t> {
             })
     }
 
-    /// The paths below `templates` of the files that a template includes, other than for a checksum. One that is
-    /// computed is empty.
-    pub fn included_paths(&self) -> HashSet<&str> {
+    /// The files that hold what the chosen ones print.
+    pub fn printed_by(&self, is_chosen: impl Fn(FileId) -> bool) -> impl Iterator<Item = FileId> {
+        let chosen = self
+            .subjects
+            .iter()
+            .filter(move |subject| is_chosen(subject.reach.caller));
+        chosen.map(|subject| subject.root.file)
+    }
+
+    pub fn included_paths(&self) -> IncludedPaths<'_> {
         let is_in_named = self.library.named_bodies().any(file_names::is_in);
         let may_include = |subject: &&Subject| is_in_named || file_names::is_in(self.library.body(subject.root).nodes);
-        let includers = self.subjects.iter().chain(&self.notes).filter(may_include);
-        let names = includers.flat_map(|subject| &self.trace_of(subject).consumed);
-        names.filter_map(|name| file_names::path_in(name)).collect()
+        let mut paths = IncludedPaths::default();
+        for subject in self.subjects.iter().chain(&self.notes).filter(may_include) {
+            let trace = self.trace_of(subject);
+            paths
+                .read
+                .extend(trace.consumed.iter().filter_map(|name| file_names::path_in(name)));
+            paths
+                .hashed
+                .extend(trace.hashed.iter().filter_map(|name| file_names::path_in(name)));
+        }
+        paths
     }
 
     /// The edit that has a value printed with `defaults`. `None` if a named template prints it, or a function other
@@ -338,9 +360,7 @@ impl<'t> Templates<'t> {
         for subject in &self.subjects {
             for segment in subject.views.iter().flat_map(|view| &view.rendered.segments) {
                 if let Some(offset) = segment.fetched_at
-                    && segment.file == file
-                    && segment.source.start <= span.end
-                    && span.start <= segment.source.end
+                    && segment.touches(file, span)
                 {
                     fetchers.insert(Position {
                         file: subject.root.file,
@@ -389,7 +409,7 @@ impl<'t> Templates<'t> {
         );
         let new_text = new_text(edited);
         let mut faults = Vec::new();
-        for subject in &self.subjects {
+        for (index, subject) in self.subjects.iter().chain(&self.notes).enumerate() {
             let before = self.projector(&self.viewpoints[subject.reach.viewpoint]);
             let after = Projector {
                 target: before.target,
@@ -412,7 +432,13 @@ impl<'t> Templates<'t> {
                 named_edits: if includes_edits { &named_edits } else { &[] },
                 has_edited_values,
             };
-            faults.extend(prover.faults());
+            // What the notes print is for people, but they must still render.
+            let is_notes = index >= self.subjects.len();
+            faults.extend(if is_notes {
+                prover.faults_out_of_sight()
+            } else {
+                prover.faults()
+            });
         }
         faults
     }

@@ -37,6 +37,11 @@ impl Path {
         )
     }
 
+    pub fn parent(&self) -> Self {
+        let end = self.0.rfind(char::from(Self::SEPARATOR)).unwrap_or(0);
+        Self(self.0[..end].into())
+    }
+
     /// `fields` is written as in a template: `.image.tag`.
     pub fn descendant(&self, fields: &str) -> Self {
         let mut path = String::with_capacity(self.0.len() + fields.len());
@@ -65,8 +70,11 @@ impl Path {
                 _ => return None,
             }
         }
-        // That method gives the values themselves.
-        path.extend(keys.skip_while(|key| *key == "AsMap").map(str::to_owned));
+        // These methods give the values themselves.
+        path.extend(
+            keys.skip_while(|key| matches!(*key, "AsMap" | "YAML"))
+                .map(str::to_owned),
+        );
         Some(path)
     }
 
@@ -134,6 +142,8 @@ pub struct Entry {
 pub struct Dependence {
     /// A user can change it.
     pub on_values: bool,
+    /// A value under `.Values` can, and not only the alias that a parent gives the chart.
+    pub on_setting: bool,
     pub on_cluster: bool,
     /// It reads a value that stands in for what the cluster would say. The default is taken: whoever overrides
     /// that answers for it.
@@ -147,11 +157,16 @@ pub struct Dependence {
     pub on_missing: bool,
     /// A test of the cluster that cannot be evaluated has picked it.
     pub on_guess: bool,
+    /// An override has been compared with a version.
+    pub on_comparison: bool,
+    /// A string that is written with an action in it, for `tpl`, may be part of it.
+    pub on_written_action: bool,
 }
 
 impl Dependence {
     const NOTHING: Self = Self {
         on_values: false,
+        on_setting: false,
         on_cluster: false,
         on_override: false,
         on_files: false,
@@ -159,8 +174,15 @@ impl Dependence {
         on_arms: false,
         on_missing: false,
         on_guess: false,
+        on_comparison: false,
+        on_written_action: false,
     };
     pub const VALUES: Self = Self {
+        on_values: true,
+        on_setting: true,
+        ..Self::NOTHING
+    };
+    pub const ALIAS: Self = Self {
         on_values: true,
         ..Self::NOTHING
     };
@@ -188,6 +210,7 @@ impl Dependence {
     pub fn and(self, other: Self) -> Self {
         Self {
             on_values: self.on_values || other.on_values,
+            on_setting: self.on_setting || other.on_setting,
             on_cluster: self.on_cluster || other.on_cluster,
             on_override: self.on_override || other.on_override,
             on_files: self.on_files || other.on_files,
@@ -195,12 +218,26 @@ impl Dependence {
             on_arms: self.on_arms || other.on_arms,
             on_missing: self.on_missing || other.on_missing,
             on_guess: self.on_guess || other.on_guess,
+            on_comparison: self.on_comparison || other.on_comparison,
+            on_written_action: self.on_written_action || other.on_written_action,
         }
+    }
+
+    /// Takes in what a trace must know of a text that is printed as a placeholder, or only by other arms.
+    pub fn add_unseen_text(&mut self, text: Self) {
+        self.add_stability(text.stability);
+        self.on_files |= text.on_files;
+        self.on_written_action |= text.on_written_action;
     }
 
     /// Whether the values alone decide it, so that it can turn out either way on the target.
     pub fn is_users_choice(self) -> bool {
         self.on_values && !self.on_cluster && !self.on_override
+    }
+
+    /// Whether a value that stands in for the cluster's answer decides it, with no version compared.
+    pub fn is_bare_override(self) -> bool {
+        self.on_override && !self.on_cluster && !self.on_comparison
     }
 
     pub fn add_stability(&mut self, stability: Stability) {

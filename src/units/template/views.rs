@@ -7,10 +7,11 @@ use hashbrown::HashSet;
 
 use super::broken_entries;
 use super::choices::{Choices, Chooser, NewGuards, Question};
-use super::projector::{PassedBlock, Projector, Signs};
+use super::projector::Projector;
 use super::record::Trace;
 use super::render::{Gap, Mode, Walk, walk};
 use super::rendered::Rendered;
+use super::signs::{PassedBlock, Signs};
 use super::stack::Mount;
 use super::value::Value;
 use super::writes::DroppedArm;
@@ -38,6 +39,8 @@ pub struct View {
     pub guessed_arms: Vec<Span>,
     /// An entry that is not valid YAML has become a hole.
     pub has_blanked_entry: bool,
+    /// The old versions that it asks the cluster for, in vain.
+    pub missed_versions: BTreeSet<Rc<str>>,
 }
 
 /// Views that between them take every arm.
@@ -218,7 +221,8 @@ impl Views {
         if let Mode::View(after) = walk.mode {
             *chooser = after;
         }
-        self.steps += walk.steps;
+        // The next walk would meet the limit too.
+        self.steps += if walk.is_spent { MAX_STEPS } else { 0 } + walk.steps;
         let mut blocks = walk.blocks;
         let skipped_blocks = blocks.extract_if(.., |passed| passed.is_skipped()).collect();
         blocks.retain(|passed| passed.is_settled);
@@ -231,6 +235,7 @@ impl Views {
             unsure_arms: walk.unsure_arms,
             guessed_arms: walk.guessed_arms,
             has_blanked_entry: false,
+            missed_versions: walk.signs.missed_versions,
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Turns an edit of a view into edits of the files that it was read from.
 
 use super::actions::{Actions, Column, holes_in};
-use super::projector::PassedBlock;
+use super::classify::key_of;
 use super::rendered::{Origin, Segment};
+use super::signs::PassedBlock;
 use super::subject::Subject;
 use super::views::View;
-use super::writes::{constant_output, has_content, key_of};
+use super::writes::{constant_output, has_content};
 use super::written::Line;
 use crate::diagnostic::FileId;
 use crate::syntax::gotmpl::{Arm, Block};

@@ -1,15 +1,9 @@
 //! What an arm or a named template writes by itself, read from its syntax tree.
 
-use super::classify::{Layout, prints_nothing};
+use super::classify::{Layout, key_of, prints_nothing};
 use super::evaluate::is_version;
 use super::value::names_api_version;
 use crate::syntax::gotmpl::{Arm, Expr, Node};
-
-/// The key that a line of a view starts with.
-pub fn key_of(line: &str) -> Option<&str> {
-    let (key, _) = line.split_once(':')?;
-    Some(key.trim_end().trim_matches(['"', '\'']))
-}
 
 /// Whether a line of a view is neither blank nor a comment nor a hole.
 pub fn has_content(line: &str) -> bool {
@@ -129,6 +123,26 @@ pub fn writes_version(source: &str, nodes: &[Node]) -> bool {
         Node::Assign(assignment) => assignment.value.has_part(&is_version),
         Node::Block(block) => block.arms.iter().any(|arm| writes_version(source, &arm.body)),
         Node::EndOfTurn | Node::Silent => false,
+    })
+}
+
+/// Whether no arm of these nodes prints more than single words, with or without the key `apiVersion`.
+/// `is_one` says the same of a named template.
+pub fn holds_only_version(source: &str, nodes: &[Node], is_one: &dyn Fn(&str) -> bool) -> bool {
+    nodes.iter().all(|node| match node {
+        Node::Text(span) => {
+            let mut words = source[span.clone()].split_whitespace();
+            words.all(|word| word == "apiVersion:" || !word.contains(':') && word != "-")
+        }
+        Node::Print(print) => {
+            let Layout { inner, indent } = Layout::of(&print.expr);
+            indent.is_none() && !matches!(inner, Expr::Call("toYaml", _)) && inner.included_name().is_none_or(is_one)
+        }
+        Node::Block(block) => block
+            .arms
+            .iter()
+            .all(|arm| holds_only_version(source, &arm.body, is_one)),
+        Node::Assign(_) | Node::EndOfTurn | Node::Silent => true,
     })
 }
 

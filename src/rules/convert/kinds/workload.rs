@@ -167,7 +167,10 @@ fn copy_stable_labels(rewrite: &mut Rewrite, spec: Id, labels: Id) -> SelectorLa
                 chosen.are_all = false;
                 continue;
             }
-            chosen.stability = chosen.stability.max(stability);
+            // Another value of an action in the name makes another object too.
+            if !tree.str(tree.value(label)).is_some_and(|value| name.contains(value)) {
+                chosen.stability = chosen.stability.max(stability);
+            }
         }
         chosen.has_variable |= tree
             .str(tree.value(label))
@@ -232,8 +235,8 @@ fn explain_selector(rewrite: &mut Rewrite, labels: &SelectorLabels) {
     let name = name.filter(|name| !stand_in::is_dynamic(name)).unwrap_or("NAME");
     if labels.stability == Stability::Unknown {
         rewrite.proposal.add_doubt(
-            "A pod label comes from a named template that is out of sight. If it changes with the version, the \
-             immutable selector stops the next upgrade.",
+            "A pod label comes from a value that is no name, or from a named template that is out of sight. If it \
+             changes, the immutable selector stops the next upgrade.",
         );
     }
     if labels.has_variable {

@@ -3,12 +3,13 @@
 use super::renderer::{Mode, Renderer};
 use crate::diagnostic::Position;
 use crate::syntax::gotmpl::{self, Arm, Block, Expr, Node, TestKind};
+use crate::units::template::around::{Surroundings, use_whole};
 use crate::units::template::choices::Answer;
-use crate::units::template::evaluate::{Surroundings, evaluate, resolved, use_whole};
+use crate::units::template::evaluate::{evaluate, tested};
 use crate::units::template::frame::Frame;
-use crate::units::template::projector::PassedBlock;
 use crate::units::template::record::Usage;
 use crate::units::template::rendered::Origin;
+use crate::units::template::signs::PassedBlock;
 use crate::units::template::value::{Data, Dependence, Value};
 use crate::units::template::writes::{DroppedArm, prints_anything, writes_version};
 
@@ -94,9 +95,8 @@ impl<'r, 's> Renderer<'r, 's> {
 
     /// Whether the views are to take each arm of a block in a named template. Elsewhere the default values choose.
     fn is_choice(&self, block: &Block, way: &Way) -> bool {
-        let is_open = !way.is_settled && way.tests.on_values;
         let names_version = || block.arms.iter().any(|arm| writes_version(self.source(), &arm.body));
-        self.new_guard(&block.arms[0]).is_some() || is_open && (self.frame.is_shown || names_version())
+        self.new_guard(&block.arms[0]).is_some() || !way.is_settled && (self.frame.is_shown || names_version())
     }
 
     fn new_guard(&self, arm: &Arm) -> Option<Answer> {
@@ -114,7 +114,7 @@ impl<'r, 's> Renderer<'r, 's> {
         let site = self.site.start;
         let asked = match &arm.test {
             Some(test) if self.new_guard(arm).is_none() => {
-                self.with_chooser(|chooser, around| chooser.ask(around, &test.expr, site))
+                self.with_chooser(|chooser, around| chooser.ask(around, &test.expr, Some(block), site))
             }
             _ => None,
         };
@@ -123,15 +123,22 @@ impl<'r, 's> Renderer<'r, 's> {
 
     /// A block of a named template whose arm the values choose.
     fn open_block(&mut self, block: &'r Block<'r>, taken: usize, mut tests: Dependence) {
+        let (start, reassignments) = (self.frame.output.text.len(), self.frame.reassignments);
         self.note_other_arms(block, taken);
         let outer = std::mem::take(&mut self.frame.depends);
-        let (start, reassignments) = (self.frame.output.text.len(), self.frame.reassignments);
         self.arm(&block.arms[taken], false);
         self.frame.has_ended_turn = false;
         let own = self.frame.depends;
         let is_fixed = !own.on_values && reassignments == self.frame.reassignments;
         tests.on_values = !(is_fixed && self.other_arms_print_the_same(block, taken, start));
+        tests.on_setting &= tests.on_values;
         self.frame.depends = outer.and(own).and(tests);
+        if self.is_tracing() && reassignments != self.frame.reassignments {
+            let mut choice = Dependence::VALUES;
+            choice.add_unseen_text(self.frame.depends);
+            self.budget.steps += block.span.len() / 64;
+            self.frame.unsettle(block, choice);
+        }
     }
 
     /// Charts test a map before they read an override in it, and ask the cluster either way.
@@ -172,7 +179,7 @@ impl<'r, 's> Renderer<'r, 's> {
         {
             return answer;
         }
-        let value = resolved(self, &test.expr, Usage::Tested);
+        let value = tested(self, &test.expr, Some(block));
         Answer {
             holds: value.data.truth().unwrap_or(true),
             is_settled: value.settled().is_some(),
@@ -200,9 +207,9 @@ impl<'r, 's> Renderer<'r, 's> {
             }
             self.frame.prints_more |= prints_anything(self.source(), &arm.body);
             if self.is_tracing() && index != taken {
-                let aside = self.aside(block, arm).depends;
-                self.frame.depends.add_stability(aside.stability);
-                self.frame.depends.on_files |= aside.on_files;
+                let aside = self.aside(block, arm);
+                self.frame.depends.add_unseen_text(aside.depends);
+                self.frame.reassignments += aside.reassignments;
             }
         }
     }
@@ -276,6 +283,10 @@ impl<'r, 's> Renderer<'r, 's> {
                 items.iter().map(|item| item.clone().also(collection.depends)).collect()
             }
             Data::List(_) | Data::Dict(_) => vec![Data::Unknown.depending(use_whole(self, collection))],
+            Data::Path(path) if self.is_tracing() => {
+                self.note_read(path, Usage::Counted);
+                vec![collection.field("")]
+            }
             _ => vec![collection.field("")],
         }
     }

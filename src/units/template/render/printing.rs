@@ -8,15 +8,16 @@ use crate::diagnostic::Position;
 use crate::syntax::gotmpl::{Expr, Print};
 use crate::syntax::stand_in::placeholder_number;
 use crate::units::template::actions::Content;
+use crate::units::template::around::Surroundings;
 use crate::units::template::classify::{Class, Cursor, Indent, Layout, classify, may_open_block};
 use crate::units::template::cluster_flags::reads_cluster;
-use crate::units::template::evaluate::{Surroundings, evaluate, resolved};
+use crate::units::template::evaluate::{evaluate, resolved};
 use crate::units::template::frame::IncludedObject;
-use crate::units::template::functions;
 use crate::units::template::record::{ActionFacts, Usage};
 use crate::units::template::rendered::Origin;
 use crate::units::template::value::{Data, Dependence, Path, Value, names_api_version};
 use crate::units::template::writes::{always_prints, prints_its_value};
+use crate::units::template::{functions, names};
 
 impl<'r, 's> Renderer<'r, 's> {
     pub fn print(&mut self, print: &'r Print<'r>) {
@@ -32,7 +33,8 @@ impl<'r, 's> Renderer<'r, 's> {
         let is_at_margin = self.frame.line().is_empty() && layout.indent.is_none();
         let opens_block = may_open_block(&layout, self.cursor()) && self.begins_with_line_break(layout.inner);
         let class = classify(print, &layout, self.cursor(), opens_block);
-        let is_sure_hole = class == Class::IncludedLines && !self.is_tracing() && self.relays_values(layout.inner);
+        let is_sure_hole = class == Class::IncludedLines
+            && (!self.is_tracing() && self.relays_values(layout.inner) || self.is_picked_by_values(layout.inner));
         let is_fetched = class.may_be_fetched() && !is_sure_hole && self.fetch(print, &layout, class)
             || self.projector.memory.fills_values && class != Class::Silent && self.fill(print, &layout);
         match class {
@@ -70,6 +72,16 @@ impl<'r, 's> Renderer<'r, 's> {
                 .is_some_and(|path| path.keys().next() == Some("Values"))
     }
 
+    /// Whether other values have an include print another named template, which no view would show.
+    fn is_picked_by_values(&mut self, include: &Expr) -> bool {
+        match include {
+            Expr::Call(_, arguments) if include.included_name().is_none() => arguments
+                .first()
+                .is_some_and(|name| resolved(self, name, Usage::Used).depends.on_setting),
+            _ => false,
+        }
+    }
+
     fn pass_silently(&mut self, print: &Print) {
         // It may change a map.
         evaluate(self, &print.expr, Usage::Used);
@@ -100,8 +112,7 @@ impl<'r, 's> Renderer<'r, 's> {
     fn trace_action(&mut self, print: &Print) -> Value {
         let outer = self.last_assignment.take();
         let value = resolved(self, &print.expr, Usage::Used);
-        self.frame.depends.add_stability(value.depends.stability);
-        self.frame.depends.on_files |= value.depends.on_files;
+        self.frame.depends.add_unseen_text(value.depends);
         let action = Position {
             file: self.file(),
             offset: print.span.start,
@@ -131,6 +142,9 @@ impl<'r, 's> Renderer<'r, 's> {
             self.note_decisive_value(&value);
             if value.depends.on_guess && !self.is_in_named_template() {
                 self.guessed_arms.push(print.span.clone());
+            }
+            if value.depends.on_missing && value.data.known().is_some() && !self.is_in_named_template() {
+                self.unsure_arms.push(print.span.clone());
             }
         }
         let Some(text) = value.data.printed() else {
@@ -263,8 +277,9 @@ impl<'r, 's> Renderer<'r, 's> {
             return Content::Unknown;
         };
         match self.projector.named(name) {
-            Some(named) if !always_prints(named.body.source, named.body.nodes) => Content::Unknown,
-            _ => Content::Lines,
+            Some(named) if always_prints(named.body.source, named.body.nodes) => Content::Lines,
+            None if names::prints_lines(name) => Content::Lines,
+            _ => Content::Unknown,
         }
     }
 
@@ -288,13 +303,15 @@ impl<'r, 's> Renderer<'r, 's> {
         }
     }
 
-    /// Library charts render a value through a helper that takes it as `value`. One that is not here is taken to.
+    /// Library charts render a value through a helper that takes it as `value`.
     fn passes_value_on(&self, name: &Expr) -> bool {
         let Expr::String { text: name, .. } = name else {
             return false;
         };
-        let named = self.projector.named(name);
-        named.is_none_or(|named| prints_its_value(named.body.source, named.body.nodes))
+        match self.projector.named(name) {
+            Some(named) => prints_its_value(named.body.source, named.body.nodes),
+            None => names::renders_its_value(name),
+        }
     }
 }
 

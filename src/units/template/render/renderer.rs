@@ -5,15 +5,18 @@ use std::rc::Rc;
 use super::budget::{Budget, Limit};
 use crate::syntax::gotmpl::{Assignment, Expr, Node};
 use crate::syntax::text::Span;
+use crate::units::template::around::{Surroundings, use_whole};
 use crate::units::template::choices::{Chooser, binding_to};
+use crate::units::template::classify::key_of;
 use crate::units::template::documents;
-use crate::units::template::evaluate::{Surroundings, evaluate, use_whole};
+use crate::units::template::evaluate::evaluate;
 use crate::units::template::frame::{Binding, Body, Frame, IncludedObject};
-use crate::units::template::projector::{PassedBlock, Projector, Signs};
+use crate::units::template::projector::Projector;
 use crate::units::template::record::{Trace, Usage};
 use crate::units::template::rendered::{Origin, Rendered};
+use crate::units::template::signs::{PassedBlock, Signs};
 use crate::units::template::value::{Data, Value};
-use crate::units::template::writes::{DroppedArm, has_content, key_of};
+use crate::units::template::writes::{DroppedArm, has_content};
 
 pub enum Mode {
     /// Every arm that the target allows is walked.
@@ -54,6 +57,8 @@ pub struct Walk {
     pub signs: Signs,
     pub gap: Option<Gap>,
     pub steps: usize,
+    /// It has taken all the steps that one walk may.
+    pub is_spent: bool,
     /// The arms of the template itself that stand under a test which cannot be read.
     pub unsure_arms: Vec<Span>,
     /// The arms and versions that a test of the cluster picks which cannot be evaluated.
@@ -82,6 +87,7 @@ pub fn walk<'r>(
         signs: renderer.signs,
         gap: renderer.gap,
         steps: renderer.budget.steps,
+        is_spent: renderer.budget.is_spent(),
         unsure_arms: renderer.unsure_arms,
         guessed_arms: renderer.guessed_arms,
         dropped: renderer.dropped,
@@ -236,6 +242,13 @@ impl<'r, 's> Renderer<'r, 's> {
     }
 
     pub fn nodes(&mut self, nodes: &'r [Node<'r>]) {
+        if self.descend() {
+            self.each_node(nodes);
+            self.ascend();
+        }
+    }
+
+    fn each_node(&mut self, nodes: &'r [Node<'r>]) {
         let goal = self.chooser().and_then(|chooser| chooser.goal);
         for node in nodes {
             if self.frame.has_ended_turn {
@@ -292,11 +305,15 @@ impl<'r, 's> Renderer<'r, 's> {
         if value.is_too_large() {
             value = Value::open().also(use_whole(self, &value));
         }
-        if self.frame.is_one_of_several && !assignment.is_declaration {
+        let is_traced_choice = self.is_tracing() && self.frame.in_named.is_some_and(|named| named.is_conditional);
+        if (self.frame.is_one_of_several || is_traced_choice) && !assignment.is_declaration {
             // Which of the two the variable holds from here on is not known, so what reads it could read either.
             let old = self.variable(assignment.name);
-            use_whole(self, &old);
-            use_whole(self, &value);
+            let both = use_whole(self, &old).and(use_whole(self, &value));
+            if self.is_tracing() {
+                self.frame.depends.add_unseen_text(both);
+                value.depends.add_unseen_text(both);
+            }
         }
         let binding = self.binding_to(&assignment.value, &value);
         self.frame.assign(assignment, value, binding);

@@ -7,14 +7,17 @@ use super::renderer::{Gap, Mode, Renderer, Shown};
 use crate::catalog::Version;
 use crate::diagnostic::{FileId, Position};
 use crate::rules::Stability;
-use crate::syntax::gotmpl::{self, Expr, Node};
-use crate::units::template::evaluate::{Surroundings, resolved, use_whole};
+use crate::syntax::gotmpl::{self, Block, Expr, Node};
+use crate::units::template::around::{Surroundings, use_whole};
+use crate::units::template::evaluate::resolved;
 use crate::units::template::file_names;
 use crate::units::template::frame::{Binding, Body, Frame, Variable};
 use crate::units::template::functions::{self, MAX_TEXT};
-use crate::units::template::projector::{Call, Included, stability_by_name};
-use crate::units::template::record::{ObjectCall, Read, Trace, Usage};
+use crate::units::template::names::stability_of;
+use crate::units::template::record::{FileRead, ObjectCall, Read, Trace, Usage};
+use crate::units::template::signs::{Call, Included};
 use crate::units::template::value::{Data, Dependence, Path, Value};
+use crate::units::template::writes::holds_only_version;
 
 /// A named template that includes itself walks a tree of values, of which so many levels show what it prints.
 const MAX_REENTRIES: usize = 2;
@@ -80,6 +83,16 @@ impl<'r, 's> Renderer<'r, 's> {
             && !self.is_hashing
         {
             outcomes.note(self.action, outcome);
+        }
+    }
+
+    pub fn note_read(&mut self, path: &Path, usage: Usage) {
+        let Mode::Trace(trace) = &mut self.mode else { return };
+        if let Some(path) = path.in_values() {
+            let site = self.site.clone();
+            trace.reads.insert(Read { path, usage, site });
+        } else if usage != Usage::Tested && path.keys().next() == Some("Files") {
+            trace.files.insert(FileRead::Any);
         }
     }
 
@@ -180,9 +193,7 @@ impl Surroundings for Renderer<'_, '_> {
         let (value, mut trace) = self.apart(|renderer| resolved(renderer, expr, Usage::Used));
         self.is_hashing = outer;
         if let Some(trace) = &mut trace {
-            // A checksum of all the values is meant to change with any of them.
-            trace.reads.retain(|read| !read.path.is_empty());
-            trace.consumed.clear();
+            trace.mark_as_hashed();
         }
         self.absorb(trace.as_ref());
         value
@@ -197,11 +208,13 @@ impl Surroundings for Renderer<'_, '_> {
             for source in strings.into_iter().chain(known.as_deref()) {
                 depends.add_stability(self.trace_text(source, &dot));
             }
-            if text.depends.on_files {
+            // Only the strings of the values and the whole text, where that is known, have been traced.
+            if text.depends.on_files || text.depends.on_written_action && (known.is_none() || text.depends.on_values) {
                 depends = depends.and(use_whole(self, &dot)).and(Dependence::UNSEEN);
             }
         }
         self.absorb(trace.as_ref());
+        depends.on_written_action = false;
         let is_plain =
             |known: &str| gotmpl::parse(known).is_ok_and(|template| matches!(template.body[..], [Node::Text(_)]));
         if known.as_deref().is_some_and(is_plain) {
@@ -209,6 +222,50 @@ impl Surroundings for Renderer<'_, '_> {
         } else {
             Data::Unknown.depending(depends)
         }
+    }
+
+    fn trace_as_template(&mut self, text: &Value, dot: &Value) {
+        let (_, trace) = self.apart(|renderer| use_whole(renderer, text));
+        if let Some(trace) = &trace {
+            for source in self
+                .strings_behind(text, trace)
+                .into_iter()
+                .chain(text.data.known().as_deref())
+            {
+                self.trace_text(source, dot);
+            }
+        }
+        self.absorb(trace.as_ref());
+    }
+
+    fn note_file(&mut self, read: FileRead) {
+        if let Some(trace) = self.trace() {
+            trace.files.insert(read);
+        }
+    }
+
+    fn note_consumed(&mut self, name: &str) {
+        if let Some(trace) = self.trace() {
+            trace.consumed.get_or_insert_with(name, str::to_owned);
+        }
+    }
+
+    fn only_picks_version(&self, block: &Block) -> bool {
+        let is_one = |name: &str| {
+            let named = self.projector.named(name);
+            named.is_none_or(|named| holds_only_version(named.body.source, named.body.nodes, &|_| true))
+        };
+        let mut arms = block.arms.iter();
+        arms.all(|arm| holds_only_version(self.source(), &arm.body, &is_one))
+    }
+
+    fn descend(&mut self) -> bool {
+        let allowed = self.budget.descend();
+        allowed.map_err(|limit| self.stop_at(limit)).is_ok()
+    }
+
+    fn ascend(&mut self) {
+        self.budget.ascend();
     }
 
     fn kubernetes(&self) -> Version {
@@ -246,21 +303,21 @@ impl Surroundings for Renderer<'_, '_> {
         {
             self.note_computed(old_version.into());
         }
-        if let Mode::Trace(trace) = &mut self.mode {
-            value.depends.stability = stability_by_name(path.keys());
-            if let Some(path) = path.in_values() {
-                trace.reads.insert(Read {
-                    path,
-                    usage,
-                    site: self.site.clone(),
-                });
-            }
+        if self.is_tracing() {
+            value.depends.stability = stability_of(path);
+            self.note_read(path, usage);
         }
         value
     }
 
-    fn has_api(&self, name: &str) -> Value {
-        self.projector.has_api(name)
+    fn has_api(&mut self, name: &str) -> Value {
+        let answer = self.projector.has_api(name);
+        if answer.settled() == Some(false) {
+            self.signs
+                .missed_versions
+                .extend(self.projector.old_version_in(name).map(Rc::from));
+        }
+        answer
     }
 
     fn mind_suffix(&mut self, bound_end: Option<usize>) {
@@ -275,6 +332,10 @@ impl Surroundings for Renderer<'_, '_> {
         self.projector.named(name).is_some()
     }
 
+    fn lacks_dependency(&self) -> bool {
+        self.projector.values.is_some_and(|values| values.lacks_dependency)
+    }
+
     fn choose(&mut self, test: &Expr) -> Option<bool> {
         if !resolved(self, test, Usage::Tested).depends.is_users_choice() {
             return None;
@@ -282,7 +343,7 @@ impl Surroundings for Renderer<'_, '_> {
         self.signs.has_choices = true;
         self.signs.hides_something = true;
         let site = self.site.start;
-        self.with_chooser(|chooser, around| chooser.ask(around, test, site).holds)
+        self.with_chooser(|chooser, around| chooser.ask(around, test, None, site).holds)
     }
 
     fn note_use_of_version(&mut self, function: &str, text: &str, result: &Data) {
@@ -295,10 +356,8 @@ impl Surroundings for Renderer<'_, '_> {
     fn include(&mut self, name: &str, dot: Value, passes_dot: bool) -> Option<Value> {
         let is_shown = self.shown == Shown::Any || self.shown == Shown::Named(name);
         let is_file = file_names::path_in(name).is_some() && !self.is_defined(name);
-        if (is_file || !is_shown)
-            && let Some(trace) = self.trace()
-        {
-            trace.consumed.get_or_insert_with(name, str::to_owned);
+        if is_file || !is_shown {
+            self.note_consumed(name);
         }
         let includes = &self.projector.memory.includes;
         let call = match &dot.data {
@@ -308,6 +367,7 @@ impl Surroundings for Renderer<'_, '_> {
                 passes_dot,
                 is_traced: self.is_tracing(),
                 is_shown,
+                is_hashed: self.is_hashing && self.is_tracing(),
             }),
             _ => None,
         };

@@ -1,0 +1,36 @@
+//! What a template printed while the cluster still had the old versions that it asks for.
+
+use super::choices::NewGuards;
+use super::classify::key_of;
+use super::projector::{Memory, Projector};
+use super::subject::{Subject, ViewText};
+use super::views;
+use super::writes::has_content;
+use crate::syntax::stand_in::HOLE;
+
+/// Runs `work` on a cluster that has kept the old versions of a kind.
+pub fn with_old_versions<T>(projector: Projector, kind: &str, work: impl FnOnce(Projector) -> T) -> T {
+    let memory = &Memory {
+        keeps_versions_of: Some(kind.to_owned()),
+        ..Memory::default()
+    };
+    work(Projector { memory, ..projector })
+}
+
+/// Whether an object had other fields there. A move keeps what the target's arms print, which was never installed.
+pub fn had_other_fields(projector: Projector, subject: &Subject, document: &ViewText, kind: &str) -> bool {
+    let (view, catalog) = (&subject.views[document.view], projector.target.catalog);
+    if !view.missed_versions.iter().any(|api| catalog.api(api, kind).is_some()) {
+        return false;
+    }
+    let replay = |earlier: Projector| views::replay(earlier, &subject.reach.start, view, NewGuards::default());
+    let earlier = with_old_versions(projector, kind, replay).text;
+    let mut documents = subject.language.documents(&earlier).into_iter();
+    !documents.any(|span| fields(&earlier[span]).eq(fields(subject.text_of(document))))
+}
+
+/// The lines of a document in a view, holes too, but for its version.
+fn fields(document: &str) -> impl Iterator<Item = &str> {
+    let is_field = |line: &&str| has_content(line) && key_of(line) != Some("apiVersion") || line.contains(HOLE);
+    document.lines().map(str::trim_end).filter(is_field)
+}

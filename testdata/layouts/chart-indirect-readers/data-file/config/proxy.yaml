@@ -1,0 +1,4 @@
+listen: 80
+backend:
+  serviceName: web
+  servicePort: 80

@@ -1,0 +1,9 @@
+{{- $_ := set .Values.backend "serviceName" .Release.Name }}
+{{- $_ := set .Values.backend "servicePort" 80 }}
+apiVersion: networking.k8s.io/v1beta1
+kind: Ingress
+metadata:
+  name: a
+spec:
+  backend:
+    {{- toYaml .Values.backend | nindent 4 }}

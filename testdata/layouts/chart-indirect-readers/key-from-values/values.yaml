@@ -1,0 +1,6 @@
+backend:
+  serviceName: web
+  servicePort: 80
+which: other
+other:
+  serviceName: o

@@ -1,0 +1,3 @@
+commit: abc
+image:
+  digest: x

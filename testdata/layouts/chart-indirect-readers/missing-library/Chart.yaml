@@ -1,0 +1,6 @@
+apiVersion: v2
+name: c
+version: 1.0.0
+dependencies:
+- name: lib
+  version: 1.0.0

@@ -1,0 +1,1 @@
+{{- define "n.a" -}}a{{- end -}}{{- define "n.b" -}}{{ .Values.backend.serviceName }}{{- end -}}

@@ -1,0 +1,4 @@
+{{- define "b" -}}
+serviceName: web
+servicePort: 80
+{{- end -}}

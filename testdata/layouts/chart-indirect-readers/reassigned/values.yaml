@@ -1,0 +1,6 @@
+backend:
+  serviceName: web
+  servicePort: 80
+flag: false
+other:
+  serviceName: o

@@ -1,0 +1,4 @@
+backend:
+  serviceName: web
+  servicePort: 80
+t: x

@@ -1,0 +1,9 @@
+apiVersion: networking.k8s.io/v1beta1
+kind: Ingress
+metadata:
+  name: a
+spec:
+  rules:
+  - http:
+      paths:
+      {{- include "p" . | nindent 6 }}

@@ -1,0 +1,2 @@
+app:
+  apiVersion: ""
