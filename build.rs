@@ -41,8 +41,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let folder = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(folder.join("gates.json"), serde_json::to_string(&gates)?)?;
     fs::write(folder.join("constraints.json"), serde_json::to_string(&constraints)?)?;
-    Ok(fs::write(
-        folder.join("migrations.json"),
-        serde_json::to_string(&passes)?,
-    )?)
+    // One pass a line, so that all cores can read them.
+    let lines: Vec<String> = passes.iter().map(serde_json::Value::to_string).collect();
+    Ok(fs::write(folder.join("migrations.jsonl"), lines.join("\n"))?)
 }

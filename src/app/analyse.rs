@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, FileId, Reason};
 use crate::io::read::read_content;
 use crate::rules::Readers;
 use crate::rules::definitions::{Definitions, GROUP_PREFIX, SharedText};
-use crate::solve::{Solution, solve};
+use crate::solve::{FileSolution, Solution, solve};
 use crate::units::chart::ChartFiles;
 use crate::units::elsewhere::{OtherFiles, WatchedFiles};
 use crate::units::kustomize::{KustomizeFiles, may_be_patch};
@@ -76,8 +76,15 @@ pub fn analyse(
         }
     };
     let mut solution = solve_in(environment, false)?;
-    let mut found = solution.files.iter().flat_map(|file| &file.before);
-    if found.any(Diagnostic::is_accepted) && sources.iter().any(|source| others.watch(source)) {
+    let has_fix = |file: &FileSolution| file.before.iter().any(Diagnostic::is_accepted);
+    let is_watched = |(source, file): (&Source, &FileSolution)| {
+        if has_fix(file) {
+            others.watch_fixes_in(source)
+        } else {
+            others.watch_path_of(source)
+        }
+    };
+    if solution.files.iter().any(has_fix) && sources.iter().zip(&solution.files).any(is_watched) {
         // What other files read is judged by the edits, so even a check must make them.
         let goal = Goal::NewTexts;
         solution = solve_in(Environment { goal, ..environment }, true)?;

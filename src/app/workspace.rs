@@ -149,7 +149,11 @@ pub fn with_slashes(path: &Path) -> String {
 /// Whether a path is one of `folders`, which are in order, or lies below one.
 fn lies_in(folders: &[PathBuf], path: &Path) -> bool {
     if let [only] = folders {
-        return path.starts_with(only);
+        // Both are resolved, so their bytes say as much as their parts, and far sooner.
+        let [folder, path] = [only, path].map(|path| path.as_os_str().as_encoded_bytes());
+        let is_separator = |byte: &u8| std::path::is_separator(char::from(*byte));
+        let is_below = |rest: &[u8]| rest.first().is_none_or(is_separator) || folder.last().is_some_and(is_separator);
+        return path.strip_prefix(folder).is_some_and(is_below);
     }
     let is_listed = |above: &Path| folders.binary_search_by(|folder| folder.as_path().cmp(above)).is_ok();
     path.ancestors().any(is_listed)

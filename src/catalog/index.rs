@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use hashbrown::HashMap;
+use rayon::prelude::*;
 
 use super::api::{Api, Hop, Standing};
 use super::api_version::group_of;
@@ -64,7 +65,8 @@ pub struct Catalog {
 impl Catalog {
     /// The built-in passes and `extra` ones, each given as a file's name and text.
     pub fn load(extra: &[(String, String)]) -> Result<Self, CatalogError> {
-        let built_in = serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/migrations.json")));
+        let lines = include_str!(concat!(env!("OUT_DIR"), "/migrations.jsonl")).par_lines();
+        let built_in: Result<Vec<Pass>, _> = lines.map(serde_json::from_str).collect();
         let built_in = built_in.map_err(|error| CatalogError {
             file: "migrations".into(),
             line: 1,

@@ -35,7 +35,10 @@ impl<'t> Line<'t> {
     /// Whether it says nothing of the structure.
     pub fn is_blank(&self) -> bool {
         self.indentation == self.column
-            && (self.content.is_empty() || self.is_comment() || self.content.starts_with("{{") || self.is_unknown())
+            && match self.content.as_bytes() {
+                [] | [b'#', ..] | [b'{', b'{', ..] => true,
+                [first, ..] => !first.is_ascii() && self.is_unknown(),
+            }
     }
 
     /// Whether it holds nothing but placeholders.
@@ -49,8 +52,10 @@ impl<'t> Line<'t> {
 
     /// The key of its entry, if that is a name without quotes.
     pub fn key(&self) -> Option<&'t str> {
-        let is_in_key = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_' | '/');
-        let (key, rest) = self.content.split_at(self.content.find(|c| !is_in_key(c))?);
+        let is_in_key = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'_' | b'/');
+        let (key, rest) = self
+            .content
+            .split_at(self.content.bytes().position(|byte| !is_in_key(byte))?);
         let value = rest.strip_prefix(':')?;
         (!key.is_empty() && (value.is_empty() || value.starts_with([' ', '\t', '\r']))).then_some(key)
     }

@@ -49,6 +49,17 @@ pub enum Term<'t> {
 pub type Trigger<'t> = Vec<Term<'t>>;
 
 /// Whether a byte can stand in the key of a term.
+#[inline]
 pub fn is_in_name(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'_')
+    // The prefilter asks this of each byte of each key.
+    const TABLE: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = 0_u8;
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'_');
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }

@@ -31,7 +31,8 @@ pub fn in_words<'w>(component: Component, words: &[&'w str]) -> Vec<(&'w str, Pa
 
 /// Likewise, for each command of a script.
 pub fn in_script(text: &str) -> Vec<(&str, Passed)> {
-    if !text.contains('$') || !text.contains("kube") {
+    let names_component = || ["kubelet", "kube-", "hyperkube"].iter().any(|name| text.contains(name));
+    if !text.contains('$') || !names_component() {
         return Vec::new();
     }
     let script = shell::split(text);

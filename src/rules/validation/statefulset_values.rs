@@ -2,7 +2,7 @@
 
 use super::refusal::Refusal;
 use super::subject::Subject;
-use crate::rules::glance::{KeyInText, Seen};
+use crate::rules::glance::KeyInText;
 use crate::rules::names::is_subdomain;
 use crate::rules::pod::PodTemplate;
 use crate::rules::select::select;
@@ -32,7 +32,8 @@ pub fn may_be_quoted_number(port: KeyInText) -> bool {
     let value = written
         .trim_start_matches(['"', '\''])
         .trim_start_matches([':', ' ', '\t']);
-    port.value() == Seen::Unknown || !value.starts_with(|c: char| c.is_ascii_digit()) && port.may_be(is_number)
+    // A plain scalar is a number or a name, in flow style too.
+    !value.starts_with(|c: char| c.is_ascii_alphanumeric()) && port.may_be(is_number)
 }
 
 fn is_number(text: &str) -> bool {

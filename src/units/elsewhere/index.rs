@@ -73,6 +73,10 @@ impl<'o> OtherFiles<'o> {
         }
     }
 
+    pub(super) fn are_none(&self) -> bool {
+        self.candidates.is_empty()
+    }
+
     fn open(&self, Candidate { path, text }: &Candidate) -> Option<OtherFile> {
         let sort = Sort::of(path.file_name()?.to_str()?)?;
         let text = text.clone().or_else(|| (self.read)(path).map(Text::new))?;

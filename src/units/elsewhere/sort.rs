@@ -64,7 +64,9 @@ pub fn may_hold_commands(name: &str, text: &str) -> bool {
 
 /// What follows the first `key` that starts a line.
 fn top_entry<'t>(text: &'t str, key: &str) -> Option<&'t str> {
-    let mut keys = memchr::memmem::find_iter(text.as_bytes(), key);
-    let start = keys.find(|at| *at == 0 || text[..*at].ends_with('\n'))?;
-    Some(&text[start + key.len()..])
+    text.strip_prefix(key).or_else(|| {
+        let mut keys = memchr::memmem::find_iter(text.as_bytes(), key);
+        let start = keys.find(|at| text[..*at].ends_with('\n'))?;
+        Some(&text[start + key.len()..])
+    })
 }

@@ -38,9 +38,14 @@ pub(super) struct Watch<'w> {
 }
 
 impl OtherFiles<'_> {
-    /// Whether another file may have something against a fix in this one.
-    pub fn watch(&self, source: &Source) -> bool {
-        !self.watches(source, &source.readable_text()).is_empty()
+    /// Whether another file may have something against a fix in this one, or in a file that it writes.
+    pub fn watch_fixes_in(&self, source: &Source) -> bool {
+        !self.are_none() && !self.watches(source, &source.readable_text()).is_empty()
+    }
+
+    /// Whether another file may have something against a change that a fix elsewhere makes in this one.
+    pub fn watch_path_of(&self, source: &Source) -> bool {
+        !self.are_none() && !self.of_path(&source.path).is_empty()
     }
 
     /// `text` is the file's as it was read, or as fixes have left it.

@@ -59,6 +59,7 @@ static SIGNS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
     // Only with this kind of match does it search with vector instructions.
     AhoCorasick::builder()
         .match_kind(MatchKind::LeftmostFirst)
+        .kind(Some(aho_corasick::AhoCorasickKind::NoncontiguousNFA))
         .build(signs)
         .ok()
 });
