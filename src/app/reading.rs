@@ -137,7 +137,7 @@ pub fn read(
     let is_put_off = screening == Screening::ByChart && matches!(text, Cow::Borrowed(_)) && !text.contains('\0');
     if is_put_off {
         source.matches = source.is_wanted;
-        source.may_hold_readers = kustomize::may_have_sightings(&text);
+        source.may_hold_readers = kustomize::may_hold_readers(&text);
         source.custom_versions = custom_versions(project.catalog, &text);
     } else {
         examine(project.catalog, &mut source, &text);
@@ -189,7 +189,7 @@ fn packaged_chart(catalog: &Catalog, archive: &Source, bytes: &[u8]) -> io::Resu
 /// Notes what can be told of a file without parsing it.
 fn examine(catalog: &Catalog, source: &mut Source, text: &str) {
     source.matches = source.is_wanted && source.profile.prefilter.matches(text);
-    source.may_hold_readers = kustomize::may_have_sightings(text);
+    source.may_hold_readers = kustomize::may_hold_readers(text);
     source.may_hold_commands = elsewhere::may_hold_commands(source.name(), text);
     source.custom_versions = custom_versions(catalog, text);
 }

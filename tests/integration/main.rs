@@ -11,6 +11,7 @@ mod input;
 mod kustomize;
 mod leaks;
 mod limits;
+mod loose_patches;
 mod other_files;
 mod own_steps;
 mod passes;

@@ -8,6 +8,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::candidate::Candidate;
 use super::followers::Follower;
+use super::generated::Generated;
 use super::index::FileIndex;
 use super::layer::{Layer, Link, LinkOrigin, Phase};
 use super::model::{FollowerId, FollowerInLayer, LayerId, Model, ResourceId};
@@ -27,16 +28,18 @@ const LINK_WORK: usize = 16;
 
 /// What a layer hands to those that build on it.
 #[derive(Clone, Default)]
-struct Accumulated {
+struct Accumulated<'a> {
     objects: Vec<Candidate>,
+    generated: Generated<'a>,
     /// The layers whose configurations hold at the end of the build.
     configured: Vec<LayerId>,
     has_unseen_objects: bool,
 }
 
-impl Accumulated {
+impl Accumulated<'_> {
     fn absorb(&mut self, inner: &Self) {
         self.objects.extend(inner.objects.iter().cloned());
+        self.generated.absorb(&inner.generated);
         self.configured.extend(&inner.configured);
         self.has_unseen_objects |= inner.has_unseen_objects;
     }
@@ -50,7 +53,7 @@ struct Builder<'b> {
     picker: Picker<'b>,
     layer_of_file: HashMap<FileId, LayerId>,
     followers_of_layer: Vec<Range<usize>>,
-    accumulated: Vec<Option<Rc<Accumulated>>>,
+    accumulated: Vec<Option<Rc<Accumulated<'b>>>>,
     /// The layers that have been applied at least once.
     applied: HashSet<LayerId>,
     work: usize,
@@ -100,7 +103,7 @@ pub fn model(catalog: &Catalog, store: &Store, index: &FileIndex, layers: Vec<La
     builder.build_all()
 }
 
-impl Builder<'_> {
+impl<'b> Builder<'b> {
     fn build_all(mut self) -> Model {
         for id in self.model.layer_ids() {
             if self.layers[id.0].root.is_none() {
@@ -123,7 +126,7 @@ impl Builder<'_> {
         self.model
     }
 
-    fn accumulate(&mut self, layer: LayerId) -> Rc<Accumulated> {
+    fn accumulate(&mut self, layer: LayerId) -> Rc<Accumulated<'b>> {
         if let Some(known) = &self.accumulated[layer.0] {
             return known.clone();
         }
@@ -132,7 +135,7 @@ impl Builder<'_> {
         self.accumulated[layer.0].insert(Rc::new(accumulated)).clone()
     }
 
-    fn finish(&mut self, id: LayerId, mut accumulated: Accumulated) {
+    fn finish(&mut self, id: LayerId, mut accumulated: Accumulated<'b>) {
         for layer in std::mem::take(&mut accumulated.configured) {
             self.follow(layer, &mut accumulated, Phase::EndOfBuild);
         }
@@ -170,13 +173,13 @@ impl Builder<'_> {
         }
     }
 
-    fn finish_carrier(&mut self, id: LayerId, parts: &[LayerId], mut accumulated: Accumulated) {
+    fn finish_carrier(&mut self, id: LayerId, parts: &[LayerId], mut accumulated: Accumulated<'b>) {
         self.apply(parts, &mut accumulated);
         self.finish(id, accumulated);
     }
 
     /// Adds the resources of a kustomization that consists of `parts`, then does to all objects what it says.
-    fn apply(&mut self, parts: &[LayerId], accumulated: &mut Accumulated) {
+    fn apply(&mut self, parts: &[LayerId], accumulated: &mut Accumulated<'b>) {
         let depth = self.trail.len();
         self.trail.extend(parts);
         self.applied.extend(parts);
@@ -189,13 +192,9 @@ impl Builder<'_> {
             } else {
                 &[]
             };
-            for link in resources.iter().chain(&layer.components) {
-                let files = self.index.files(link);
-                accumulated.has_unseen_objects |= files.is_empty();
-                for file in files {
-                    self.bring_in(link, file, accumulated);
-                }
-            }
+            self.bring_in_all(resources, accumulated);
+            accumulated.generated.add(&layer.generators);
+            self.bring_in_all(&layer.components, accumulated);
             if self
                 .followers_of(id)
                 .any(|follower| self.model[follower].follower.phase == Phase::EndOfBuild)
@@ -206,7 +205,7 @@ impl Builder<'_> {
         self.trail.truncate(depth);
         accumulated.configured.sort_unstable();
         accumulated.configured.dedup();
-        self.work += accumulated.objects.len();
+        self.work += accumulated.objects.len() + accumulated.generated.len();
         for &id in parts {
             self.follow(id, accumulated, Phase::BeforeTransformers);
         }
@@ -227,7 +226,17 @@ impl Builder<'_> {
         self.model.is_cut_short
     }
 
-    fn bring_in(&mut self, link: &Link, file: FileId, accumulated: &mut Accumulated) {
+    fn bring_in_all(&mut self, links: &[Link], accumulated: &mut Accumulated<'b>) {
+        for link in links {
+            let files = self.index.files(link);
+            accumulated.has_unseen_objects |= files.is_empty();
+            for file in files {
+                self.bring_in(link, file, accumulated);
+            }
+        }
+    }
+
+    fn bring_in(&mut self, link: &Link, file: FileId, accumulated: &mut Accumulated<'b>) {
         if self.is_spent() {
             return;
         }
@@ -262,15 +271,19 @@ impl Builder<'_> {
         self.followers_of_layer[layer.0].clone().map(FollowerId)
     }
 
-    fn follow(&mut self, layer: LayerId, accumulated: &mut Accumulated, phase: Phase) {
+    fn follow(&mut self, layer: LayerId, accumulated: &mut Accumulated<'b>, phase: Phase) {
         for id in self.followers_of(layer) {
             if self.model[id].follower.phase == phase && !self.is_spent() {
                 let Accumulated {
                     objects,
+                    generated,
                     has_unseen_objects,
                     ..
                 } = accumulated;
-                self.work += self.picker.follow(&mut self.model, id, objects, *has_unseen_objects);
+                let generated = generated.follow(&self.model[id].follower);
+                self.work += self
+                    .picker
+                    .follow(&mut self.model, id, objects, &generated, *has_unseen_objects);
             }
         }
     }

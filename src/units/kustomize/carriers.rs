@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use hashbrown::HashSet;
 
 use super::index::NAMES;
-use super::layer::{Layer, Link, LinkOrigin, Reach};
+use super::layer::{Entry, Layer, Link, LinkOrigin, PatchSource, Reach};
 use super::reader::Reader;
 use super::selector::has_parameter;
 use crate::rules::Object;
@@ -24,6 +24,22 @@ pub fn is_fixed_revision(revision: &str) -> bool {
 pub fn name_in(url: &str) -> &str {
     let url = url.trim_end_matches('/').trim_end_matches(".git");
     url.rsplit(['/', ':']).next().unwrap_or(url)
+}
+
+/// Argo CD adds its patches to the kustomization of the folder that it deploys, so their paths start there.
+fn root_patch_files(Layer { entries, resources, .. }: &mut Layer) {
+    for entry in entries {
+        let Entry::Patch(patch) = entry else { continue };
+        let PatchSource::File(link) = &mut patch.body else {
+            continue;
+        };
+        match &resources[..] {
+            [only] if matches!(only.origin, LinkOrigin::DeployedFolder) && !has_parameter(&link.written) => {
+                link.path = normalized(&only.path.join(&link.written));
+            }
+            _ => patch.body = PatchSource::Unread,
+        }
+    }
 }
 
 impl Reader<'_> {
@@ -149,6 +165,7 @@ impl Reader<'_> {
             layer.unread = Some("a component whose path is a parameter");
         }
         layer.resources = self.deployed_folders(source);
+        root_patch_files(&mut layer);
         let mut seen = HashSet::new();
         for Link { path, .. } in &layer.resources {
             let in_folder = Reader { folder: path, ..*self };

@@ -128,8 +128,9 @@ fn found_in<'s>(store: &'s Store, index: &FileIndex, source: &PatchSource) -> Ve
         PatchSource::Unread => return vec![Found::Unreadable("")],
         PatchSource::File(link) => index.file(&link.path),
     };
+    // A script may write it before the build.
     let Some(file) = file else {
-        return Vec::new();
+        return vec![Found::Unreadable("")];
     };
     let mut found = Vec::new();
     for document in store[file].documents() {

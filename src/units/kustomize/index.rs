@@ -19,14 +19,19 @@ pub fn is_kustomization(name: &str) -> bool {
     NAMES.contains(&name)
 }
 
-/// For a file that no kustomization lists: whether it stands beside one, or it or its folder is called a patch.
-pub fn may_be_patch(file: &Path, folders: &dyn Folders) -> bool {
+/// Whether a file or its folder is.
+pub fn is_called_patch(file: &Path) -> bool {
     let is_called_so = |name: &OsStr| {
         let name = name.to_string_lossy().to_lowercase();
         let mut words = name.split(|character: char| !character.is_alphabetic());
         words.any(|word| matches!(word, "patch" | "patches"))
     };
-    file.iter().rev().take(2).any(is_called_so) || NAMES.iter().any(|name| folders.exists(&file.with_file_name(name)))
+    file.iter().rev().take(2).any(is_called_so)
+}
+
+/// For a file that no kustomization lists: whether it stands beside one, or is called a patch.
+pub fn may_be_patch(file: &Path, folders: &dyn Folders) -> bool {
+    is_called_patch(file) || NAMES.iter().any(|name| folders.exists(&file.with_file_name(name)))
 }
 
 /// What must be asked of the file system to follow a link.

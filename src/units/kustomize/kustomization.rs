@@ -62,6 +62,7 @@ impl Reader<'_> {
             labels: self.labels(self.get(root, "commonLabels"), Reach::Selectors),
             annotations: self.pairs(self.get(root, "commonAnnotations")),
             images: images.into_iter().map(|image| self.image_change(image)).collect(),
+            generators: self.generators(root),
             hashed_files: self.hashed_files(),
             prefix: self.text(root, "namePrefix").unwrap_or_default(),
             suffix: self.text(root, "nameSuffix").unwrap_or_default(),

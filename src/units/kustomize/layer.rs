@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::effect::{Effect, Pair};
+use super::generated::Generator;
 use super::images::ImageChange;
 use super::selector::Aim;
 use crate::diagnostic::{FileId, Position, Site};
@@ -171,6 +172,7 @@ pub struct Layer {
     pub labels: Vec<Label>,
     pub annotations: Vec<Pair>,
     pub images: Vec<ImageChange>,
+    pub generators: Vec<Generator>,
     /// The files from which it generates a ConfigMap or a Secret whose name has a hash of them.
     pub hashed_files: Vec<PathBuf>,
     /// The objects that a Flux Kustomization waits for, if nobody asked about its file.

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::candidate::Candidate;
 use super::effect::{Effect, UNKNOWN};
+use super::generated::Generator;
 use super::identity::Identity;
 use super::model::{BuildStep, Fit, FollowerId, Model, Pick, ValueId};
 use super::selector::{Aim, Pattern, Selector, Truth, admits};
@@ -30,12 +31,14 @@ impl<'p> Picker<'p> {
         }
     }
 
-    /// Adds a step to each object that a follower picks, and returns how many those are.
+    /// Adds a step to each object that a follower picks, and returns how many those are. `generated` are the generated
+    /// objects that it may pick.
     pub fn follow(
         &mut self,
         model: &mut Model,
         id: FollowerId,
         objects: &mut Vec<Candidate>,
+        generated: &[Option<&Generator>],
         has_unseen: bool,
     ) -> usize {
         let picked = picked_by(model, id, objects);
@@ -60,16 +63,25 @@ impl<'p> Picker<'p> {
             let resource = object.built.resource;
             picks.push(Pick { resource, fit });
         }
-        if matches!(follower.effect, Effect::Reads(_)) {
+        if let Effect::Reads(reading) = &follower.effect {
+            if reads.is_empty() && !has_unseen {
+                reads.extend(
+                    generated
+                        .iter()
+                        .map(|known| known.map(|known| reading.value_in(&known.data()))),
+                );
+            }
             reads.dedup();
             self.last_read = reads
                 .pop()
                 .flatten()
                 .filter(|value| reads.is_empty() && !value.is_null());
         }
-        // A build has only one object of a name, so a name that is found here is not found elsewhere, and the reverse.
-        let is_for_one = selector.aim.must_hit() || selector.name.as_ref().is_some_and(Pattern::is_literal);
-        let may_pick_unseen = has_unseen && (picks.is_empty() || !is_for_one);
+        // A build has only one object of a kind and name, so one that is found here is not found elsewhere, and the
+        // reverse.
+        let is_literal = |pattern: &Option<Pattern>| pattern.as_ref().is_some_and(Pattern::is_literal);
+        let is_for_one = is_literal(&selector.kind) && (selector.aim.must_hit() || is_literal(&selector.name));
+        let may_pick_unseen = !generated.is_empty() || has_unseen && (picks.is_empty() || !is_for_one);
         let mut passed_by = Vec::new();
         if picks.is_empty() && model[id].picks.is_empty() && selector.kind.is_some() && !(has_unseen && is_for_one) {
             let is_of_its_kind = |object: &&Candidate| {
@@ -83,7 +95,7 @@ impl<'p> Picker<'p> {
                     .map(|object| object.built.resource),
             );
         }
-        let work = picks.len() + passed_by.len();
+        let work = picks.len() + passed_by.len() + generated.len();
         let placed = &mut model.followers[id.0];
         placed.may_pick_unseen |= may_pick_unseen;
         placed.picks.extend(picks);

@@ -6,7 +6,7 @@ use super::followers::{is_about_metadata, patch_data};
 use super::kinds::{is_workload_kind, key_followed_from_v1};
 use super::selector::{Aim, Selector, admits, text_of};
 use super::sightings::{BuildOption, Content};
-use crate::catalog::group_of;
+use crate::catalog::{group_of, version_of};
 use crate::diagnostic::Proposal;
 use crate::rules::convert::{Attempt, Conversion, Patch, Route};
 use crate::rules::ignored_difference;
@@ -44,6 +44,11 @@ fn loose_selector(data: &Value) -> Selector {
         "name": known(&data["name"]).or(known(&data["metadata"]["name"])),
     });
     Selector::read(&fields, Aim::Target)
+}
+
+fn has_word(text: &str, wanted: &str) -> bool {
+    let mut words = text.split(|character: char| !character.is_alphanumeric());
+    words.any(|word| word == wanted)
 }
 
 fn name_in(selector: &Selector) -> Option<String> {
@@ -87,6 +92,7 @@ impl Reliance<'_> {
             // Its patches are sighted in its own files, but it may have any of these too.
             Content::Component(_) => for_any(BuildOption::ALL.into_iter().any(|option| self.minds(option))),
             Content::Text(text) => for_any(self.is_named_in(text)),
+            Content::Passage { text, name } => Vec::from_iter(self.passage_relies(text).then(|| name.clone())),
         }
     }
 
@@ -100,8 +106,28 @@ impl Reliance<'_> {
     }
 
     fn is_named_in(self, text: &str) -> bool {
-        let mut words = text.split(|character: char| !character.is_alphanumeric());
-        words.any(|word| word == self.route.kind)
+        has_word(text, self.route.kind)
+    }
+
+    /// Its operations and the files that it names are judged by themselves.
+    fn passage_relies(self, text: &str) -> bool {
+        let (route, old) = (self.route, self.route.old_api());
+        let names_version = has_word(text, version_of(old)) && version_of(old) != version_of(&route.to_api);
+        let names_group = route.changes_group() && text.contains(group_of(old));
+        let computes_version = text.split("--version").skip(1).any(|rest| {
+            let value = rest.trim_start_matches([' ', '=']).split_whitespace().next();
+            value.is_some_and(is_dynamic)
+        });
+        let names_api = names_version || names_group || computes_version;
+        let names_some_kind = text.split("kind").skip(1).any(|rest| {
+            let value = rest.trim_start_matches([' ', '=', ':', '"', '\'', '\\', ',']);
+            value.starts_with(char::is_uppercase)
+        });
+        if self.is_named_in(text) {
+            names_api || !route.keeps_fields()
+        } else {
+            names_api && !names_some_kind
+        }
     }
 
     fn names_for_patch(self, target: &Value, body: &Value) -> Vec<Option<String>> {

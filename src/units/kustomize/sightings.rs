@@ -1,13 +1,10 @@
 //! Finds whatever looks like a patch or a list of pointers, wherever it stands in a file.
 
-use std::sync::LazyLock;
-
-use aho_corasick::{AhoCorasick, MatchKind};
 use serde_json::{Value, json};
 
 use super::carriers::{is_fixed_revision, name_in};
 use super::reader::{Reader, is_remote};
-use crate::rules::may_stand_beside;
+use super::signs::may_have_sightings;
 use crate::syntax::paths::base_name;
 use crate::syntax::stand_in::{self, is_dynamic};
 use crate::syntax::yaml::{self, Id, Tree};
@@ -27,55 +24,6 @@ const PLACE_KEYS: [&str; 7] = [
     "repoURL",
     "targetRevision",
 ];
-
-/// An API's description has these too, but never beside a `target`.
-const PATCH_KEYS: [&str; 2] = ["patch:", "patch\":"];
-
-static SIGNS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
-    let signs = [
-        PATCH_KEYS[0],
-        PATCH_KEYS[1],
-        "patches",
-        "ignoreDiff",
-        "jsonPointers",
-        "ResourceWhitelist",
-        "ResourceBlacklist",
-        "spec/path",
-        "spec.path",
-        "spec/source",
-        "spec.source",
-        "spec/ref",
-        "spec/components",
-        "/namePrefix",
-        "/nameSuffix",
-        ".namePrefix",
-        ".nameSuffix",
-        "/targetNamespace",
-        ".targetNamespace",
-        "kustomize:",
-        "toolkit.fluxcd.io/",
-        "argoproj.io/v1",
-    ];
-    // Only with this kind of match does it search with vector instructions.
-    AhoCorasick::builder()
-        .match_kind(MatchKind::LeftmostFirst)
-        .kind(Some(aho_corasick::AhoCorasickKind::NoncontiguousNFA))
-        .build(signs)
-        .ok()
-});
-
-/// Whether a text is worth a look.
-pub fn may_have_sightings(text: &str) -> bool {
-    let Some(signs) = SIGNS.as_ref() else { return true };
-    let mut has_patch_key = false;
-    for sign in signs.find_iter(text) {
-        if !PATCH_KEYS.contains(&&text[sign.range()]) {
-            return true;
-        }
-        has_patch_key = true;
-    }
-    has_patch_key && may_stand_beside(text, "patch", "target")
-}
 
 /// A setting of a Flux or Argo CD object that kustomize applies to other fields on some versions than on others.
 #[derive(Clone, Copy)]
@@ -121,6 +69,11 @@ pub enum Content {
     Component(String),
     /// The patches of a document that cannot be parsed.
     Text(String),
+    /// A command or a block that patches something, in a language that kubelift does not read.
+    Passage {
+        text: String,
+        name: Option<String>,
+    },
 }
 
 /// What a sighting's surroundings say of the objects that it is for.
@@ -426,6 +379,8 @@ impl Sightings {
         let is_git = text("kind") == Some("GitRepository");
         let is_fixed_tag = |tag| is_git || is_fixed_revision(tag);
         let pins = ["spec.ref.commit", "spec.ref.semver", "spec.ref.digest"];
+        // It shows the folders of a repository under other paths.
+        self.redirects |= !tree.items_at(object, "spec.include").is_empty();
         self.sources.push(FluxSource {
             name: text("metadata.name").unwrap_or_default().to_owned(),
             is_pinned: pins.into_iter().any(|path| text(path).is_some())

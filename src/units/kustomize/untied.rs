@@ -6,11 +6,14 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use hashbrown::{HashMap, HashSet};
 use serde_json::Value;
 
-use super::index::{FileIndex, Folders};
-use super::layer::{Entry, Layer, Link, PatchSource, Spot};
+use super::index::{Folders, is_kustomization};
+use super::layer::Spot;
+use super::loose::{LooseFiles, is_data_file};
 use super::reader::{Reader, folder_of};
 use super::reliance::Reliance;
-use super::sightings::{Audience, Content, Search, Sighting, Sightings, may_have_sightings};
+use super::sightings::{Audience, Content, Search, Sighting, Sightings};
+use super::signs::{may_have_sightings, may_hold_readers};
+use super::tied::Tied;
 use crate::diagnostic::{FileId, Position};
 use crate::rules::{MovingObject, Readers};
 use crate::settings::Target;
@@ -18,44 +21,6 @@ use crate::syntax::stand_in::is_dynamic;
 use crate::syntax::yaml::{self, Tree};
 use crate::units::source::Source;
 use crate::units::store::Text;
-
-/// What the builds of a run account for.
-#[derive(Default)]
-pub struct Tied {
-    /// The entries of lists of patches.
-    entries: HashSet<Spot>,
-    /// The documents that hold a layer.
-    documents: HashSet<Position>,
-    patch_files: HashSet<FileId>,
-    components: HashSet<FileId>,
-    /// The kustomizations with a resource that is missing, as the output of a chart is until it is rendered.
-    post_renderers: HashSet<FileId>,
-}
-
-impl Tied {
-    pub fn of(layers: &[Layer], index: &FileIndex) -> Self {
-        let mut tied = Self::default();
-        for layer in layers {
-            if layer.root.is_none() && layer.resources.iter().all(|link| index.files(link).is_empty()) {
-                continue;
-            }
-            tied.documents.extend(layer.carrier);
-            tied.components.extend(layer.is_component.then_some(layer.file));
-            let is_missing = |link: &Link| index.file(&link.path).is_none() && !index.folders.exists(&link.path);
-            if layer.root.is_some() && layer.resources.iter().any(is_missing) {
-                tied.post_renderers.insert(layer.file);
-            }
-            for entry in &layer.entries {
-                let Entry::Patch(patch) = entry else { continue };
-                tied.entries.insert(patch.entry);
-                if let PatchSource::File(link) = &patch.body {
-                    tied.patch_files.extend(index.file(&link.path));
-                }
-            }
-        }
-        tied
-    }
-}
 
 /// A file as it was before any fix of this run.
 struct Holder {
@@ -89,6 +54,11 @@ struct RouteKey {
 pub struct UntiedReaders<'u> {
     folders: &'u dyn Folders,
     holders: Vec<Holder>,
+    /// The data files that no build lists and no chart renders.
+    unlisted: Vec<PathBuf>,
+    /// The scripts and programs that no rule is for.
+    bystanders: Vec<PathBuf>,
+    read: fn(&Path) -> Option<String>,
     tied: Tied,
     untied: OnceLock<Vec<Untied>>,
     dependants: Mutex<HashMap<RouteKey, Arc<[Dependant]>>>,
@@ -110,10 +80,30 @@ struct Routing {
     foreign: HashSet<String>,
     /// The folder names of the components that something lists which is no layer.
     loose_components: HashSet<String>,
+    /// A command gives some kustomization its resources.
+    adds_resources: bool,
+}
+
+fn is_among_templates(path: &Path) -> bool {
+    path.iter().any(|part| part == "templates")
 }
 
 impl<'u> UntiedReaders<'u> {
-    pub fn new(folders: &'u dyn Folders, sources: &[Source], tied: Tied) -> Self {
+    pub fn new(
+        folders: &'u dyn Folders,
+        read: fn(&Path) -> Option<String>,
+        sources: &[Source],
+        bystanders: &[PathBuf],
+        tied: Tied,
+    ) -> Self {
+        let unlisted = sources.iter().enumerate().filter(|(number, source)| {
+            !tied.listed.contains(&FileId(*number))
+                && is_data_file(source.name())
+                && !is_kustomization(source.name())
+                && !is_among_templates(&source.path)
+        });
+        let mut bystanders = bystanders.to_vec();
+        bystanders.sort();
         let holders = sources.iter().enumerate().filter(|(_, source)| source.may_hold_readers);
         let holders = holders.map(|(number, source)| Holder {
             file: FileId(number),
@@ -123,6 +113,9 @@ impl<'u> UntiedReaders<'u> {
         Self {
             folders,
             holders: holders.collect(),
+            unlisted: unlisted.map(|(_, source)| source.path.clone()).collect(),
+            bystanders,
+            read,
             tied,
             untied: OnceLock::new(),
             dependants: Mutex::default(),
@@ -140,7 +133,7 @@ impl<'u> UntiedReaders<'u> {
                 file: holder.file,
                 offset: document.span.start,
             };
-            let is_template = holder.path.iter().any(|part| part == "templates") && text.contains("{{");
+            let is_template = is_among_templates(&holder.path) && text.contains("{{");
             let is_tied = self.tied.documents.contains(&start);
             let tree = if is_template && !is_tied { None } else { document.tree() };
             let search = Search {
@@ -170,12 +163,12 @@ impl<'u> UntiedReaders<'u> {
         sighting.node.is_some_and(|node| match sighting.content {
             Content::Patch { .. } => self.tied.entries.contains(&Spot { document, node }),
             Content::Option(_) | Content::Component(_) => self.tied.documents.contains(&document),
-            Content::IgnoredDifference(_) | Content::KindList(_) | Content::Text(_) => false,
+            Content::IgnoredDifference(_) | Content::KindList(_) | Content::Text(_) | Content::Passage { .. } => false,
         })
     }
 
-    fn routing(&self, all: &[Seen]) -> Routing {
-        let mut routing = Routing::default();
+    /// `routing` has what commands say.
+    fn complete_routing(&self, all: &[Seen], mut routing: Routing) -> Routing {
         for seen in all {
             if seen.sightings.redirects && routing.redirected_in.is_none() {
                 routing.redirected_in = Some(self.folders.display(&seen.holder.path));
@@ -225,6 +218,7 @@ impl<'u> UntiedReaders<'u> {
             _ if is_tied
                 && !seen.sightings.builds_on_own_url
                 && !self.is_loose_component(seen.holder, routing)
+                && !(routing.adds_resources && self.tied.bare.contains(&seen.holder.file))
                 && !self.tied.post_renderers.contains(&seen.holder.file) =>
             {
                 return None;
@@ -245,7 +239,9 @@ impl<'u> UntiedReaders<'u> {
         for holder in &self.holders {
             self.look_into(holder, &mut all);
         }
-        let routing = self.routing(&all);
+        let mut routing = Routing::default();
+        let loose = self.find_loose(&all, &mut routing);
+        let routing = self.complete_routing(&all, routing);
         let mut untied = Vec::new();
         for mut seen in all {
             for sighting in std::mem::take(&mut seen.sightings.found) {
@@ -259,6 +255,56 @@ impl<'u> UntiedReaders<'u> {
                     });
                 }
             }
+        }
+        untied.extend(loose);
+        untied
+    }
+
+    /// What a tool that kubelift does not know may apply.
+    fn find_loose(&self, all: &[Seen], routing: &mut Routing) -> Vec<Untied> {
+        let has_patch = |seen: &&Seen| {
+            let mut found = seen.sightings.found.iter();
+            found.any(|sighting| matches!(sighting.content, Content::Patch { .. }))
+        };
+        let judged: HashSet<Position> = all.iter().filter(has_patch).map(|seen| seen.document).collect();
+        let mut loose = LooseFiles::new(self.folders);
+        for Holder { file, path, text } in &self.holders {
+            if self.tied.patch_files.contains(file) {
+                continue;
+            }
+            for document in text.documents() {
+                let (file, offset, text) = (*file, document.span.start, document.text());
+                let kind = yaml::plain_value(text, "kind").unwrap_or_default();
+                let is_in_build = kind.ends_with("Transformer") && self.tied.listed.contains(&file);
+                if kind == "CustomResourceDefinition" || is_in_build {
+                    continue;
+                }
+                loose.add_passages(path, text);
+                if !judged.contains(&Position { file, offset }) {
+                    loose.add_operations(path, text);
+                }
+            }
+        }
+        for path in &self.bystanders {
+            if let Some(text) = (self.read)(path).filter(|text| may_hold_readers(text)) {
+                loose.add_passages(path, &text);
+                loose.add_operations(path, &text);
+            }
+        }
+        loose.add_merge_patches(&self.unlisted);
+        routing.adds_resources = loose.passages.adds_resources;
+        let mut untied = Vec::new();
+        for (path, content) in loose.found {
+            if let Content::Component(name) = content {
+                routing.loose_components.insert(name);
+                continue;
+            }
+            let name = self.folders.display(path);
+            untied.push(Untied {
+                content,
+                is_for_charts: false,
+                doubt: format!("{name} may patch it, outside any build that kubelift knows; change both together."),
+            });
         }
         untied
     }

@@ -1,0 +1,122 @@
+//! Patches that scripts and other tools add to a build, and selectors that reach generated objects.
+
+use crate::support::{Repo, word};
+
+const INGRESS: &str = "apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata:\n  name: shop\n\
+    spec:\n  backend: {serviceName: shop, servicePort: 80}\n";
+const BUDGET: &str = "apiVersion: policy/v1beta1\nkind: PodDisruptionBudget\nmetadata: {name: shop}\n\
+    spec: {minAvailable: 1, selector: {matchLabels: {app: shop}}}\n";
+const OPERATION: &str = "- {op: replace, path: /spec/backend/serviceName, value: live}\n";
+const JSON: &str = r#"'[{"op":"replace","path":"/spec/backend/serviceName","value":"live"}]'"#;
+const MERGE: &str = "apiVersion: policy/v1beta1\nkind: PodDisruptionBudget\nmetadata: {name: shop}\n\
+    spec: {minAvailable: 2}\n";
+
+fn repository(object: &str, files: &[(&str, &str)]) -> Repo {
+    let base = [
+        ("base/kustomization.yaml", "resources: [object.yaml]\n"),
+        ("base/object.yaml", object),
+        ("live/kustomization.yaml", "resources: [../base]\n"),
+    ];
+    Repo::new(&[&base, files].concat())
+}
+
+#[track_caller]
+fn assert_fix(expected: &str, object: &str, files: &[(&str, &str)]) {
+    let findings = repository(object, files).findings("check --target 1.34");
+    let of_base = findings.iter().find(|found| word(found, "path") == "base/object.yaml");
+    assert_eq!(word(of_base.unwrap(), "fix"), expected, "{files:?}");
+}
+
+#[test]
+fn an_operation_on_a_field_that_moves_holds_the_move_in_any_file() {
+    let terraform = format!("patches {{\n  patch = <<-EOF\n    {OPERATION}  EOF\n}}\n");
+    for file in [
+        ("live/more.yaml", OPERATION),
+        ("main.tf", &terraform),
+        ("Makefile", &format!("live:\n\ttool --patch {JSON}\n")),
+        ("deploy.py", "ops = [dict(op='remove', path='/spec/backend')]\n"),
+    ] {
+        assert_fix("unsafe", INGRESS, &[file]);
+        assert_fix("safe", BUDGET, &[file]);
+    }
+    let live = format!("kubectl patch ingress shop --type json -p {JSON}\n");
+    assert_fix("safe", INGRESS, &[("deploy.sh", &live)]);
+}
+
+#[test]
+fn a_command_holds_what_its_target_names() {
+    for (flags, fix) in [
+        (
+            "--version v1beta1 \\\n  --kind PodDisruptionBudget --name shop",
+            "unsafe",
+        ),
+        ("--version $API --kind PodDisruptionBudget", "unsafe"),
+        ("--version v1beta1 --kind PodDisruptionBudget --name other", "safe"),
+        ("--version v1beta1 --kind CronJob", "safe"),
+        ("--kind PodDisruptionBudget", "safe"),
+    ] {
+        let script = format!("kustomize edit add patch --path more.yaml {flags}\n");
+        assert_fix(fix, BUDGET, &[("deploy.sh", &script)]);
+    }
+}
+
+#[test]
+fn an_unlisted_merge_patch_holds_its_object_unless_it_is_switched_off() {
+    assert_fix("unsafe", BUDGET, &[("live/budget_patch.yaml", MERGE)]);
+    for path in ["more.yaml", "$file"] {
+        let script = format!("kustomize edit add patch --path {path}\n");
+        assert_fix("unsafe", BUDGET, &[("live/more.yaml", MERGE), ("deploy.sh", &script)]);
+    }
+    let switched_off = (
+        "live/kustomization.yaml",
+        "resources: [../base]\n#- budget_patch.yaml\n",
+    );
+    assert_fix("safe", BUDGET, &[("live/budget_patch.yaml", MERGE), switched_off]);
+}
+
+#[test]
+fn a_command_may_join_a_base_to_a_component_or_an_overlay() {
+    let patches = format!("patches:\n- target: {{kind: Ingress}}\n  patch: |\n    {OPERATION}");
+    for (header, command) in [("kind: Component\n", "component ../more"), ("", "resource ../base")] {
+        let more = ("more/kustomization.yaml", &*format!("{header}{patches}"));
+        let script = format!("kustomize edit add {command}\n");
+        assert_fix("safe", INGRESS, &[more]);
+        assert_fix("unsafe", INGRESS, &[more, ("deploy.sh", &script)]);
+    }
+}
+
+#[test]
+fn a_patch_file_that_is_missing_holds_what_it_may_pick() {
+    let overlay = "resources: [../base]\npatches: [{path: written-later.yaml}]\n";
+    assert_fix("none", INGRESS, &[("live/kustomization.yaml", overlay)]);
+}
+
+#[test]
+fn a_selector_with_no_kind_may_start_to_pick_what_no_file_shows() {
+    for (more, fix) in [
+        ("]\nconfigMapGenerator: [{name: shop}]", "unsafe"),
+        ("]\nsecretGenerator: [{name: other}]", "safe"),
+        (", https://git.example.invalid/a/b]", "unsafe"),
+    ] {
+        let overlay = format!(
+            "resources: [../base{more}\npatches:\n- target: {{version: v1beta1, name: shop}}\n  patch: |\n    \
+             - {{op: replace, path: /spec/minAvailable, value: 2}}\n"
+        );
+        assert_fix(fix, BUDGET, &[("live/kustomization.yaml", &overlay)]);
+    }
+}
+
+#[test]
+fn the_patch_file_of_an_application_lies_in_the_folder_that_it_deploys() {
+    let application = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: shop}\nspec:\n  source:\n    \
+        path: base\n    kustomize: {patches: [{path: more.yaml, target: {kind: Ingress}}]}\n";
+    let repo = repository(
+        INGRESS,
+        &[("apps/shop.yaml", application), ("base/more.yaml", OPERATION)],
+    );
+    repo.run("fix --target 1.34");
+    assert!(
+        repo.read("base/more.yaml")
+            .contains("/spec/defaultBackend/service/name")
+    );
+}
