@@ -53,7 +53,7 @@ fn a_command_holds_what_its_target_names() {
         ("--version $API --kind PodDisruptionBudget", "unsafe"),
         ("--version v1beta1 --kind PodDisruptionBudget --name other", "safe"),
         ("--version v1beta1 --kind CronJob", "safe"),
-        ("--kind PodDisruptionBudget", "safe"),
+        ("--kind Service", "safe"),
     ] {
         let script = format!("kustomize edit add patch --path more.yaml {flags}\n");
         assert_fix(fix, BUDGET, &[("deploy.sh", &script)]);
@@ -119,4 +119,31 @@ fn the_patch_file_of_an_application_lies_in_the_folder_that_it_deploys() {
         repo.read("base/more.yaml")
             .contains("/spec/defaultBackend/service/name")
     );
+}
+
+#[test]
+fn a_health_check_for_the_old_group_holds_the_move() {
+    for (data, fix) in [
+        (
+            "resource.customizations: 'extensions/Ingress: {health.lua: a}'",
+            "unsafe",
+        ),
+        ("resource.customizations.health.extensions_Ingress: a", "unsafe"),
+        ("resource.customizations.health.networking.k8s.io_Ingress: a", "safe"),
+    ] {
+        let settings = format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: argocd-cm}}\ndata:\n  {data}\n");
+        assert_fix(fix, INGRESS, &[("settings.yaml", &settings)]);
+    }
+}
+
+#[test]
+fn a_branch_of_one_stage_may_not_have_the_moved_base() {
+    for (branch, fix) in [("main", "safe"), ("production", "unsafe")] {
+        let application = format!(
+            "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: shop}}\nspec:\n  source:\n    \
+             path: base\n    targetRevision: {branch}\n    \
+             kustomize: {{patches: [{{patch: {JSON}, target: {{kind: Ingress}}}}]}}\n"
+        );
+        assert_fix(fix, INGRESS, &[("apps/shop.yaml", &application)]);
+    }
 }

@@ -158,7 +158,7 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
             }
             if self.model[placed.layer].is_pinned && placed.follower.depends_on_version() {
                 self.proposal.add_doubt(format!(
-                    "{} patches it at a fixed revision, which must then be moved to one that has this fix.",
+                    "{} patches it at a revision of its own, which must then be moved to one that has this fix.",
                     self.name_of(placed.layer)
                 ));
             }

@@ -20,6 +20,12 @@ pub fn is_fixed_revision(revision: &str) -> bool {
     is_version || is_commit || revision.starts_with("refs/tags/")
 }
 
+/// Whether a Git revision may lag behind the main branch, as a tag does, or the branch of one stage.
+pub fn is_other_revision(revision: &str) -> bool {
+    let branch = revision.trim_start_matches("refs/heads/");
+    !matches!(branch, "" | "HEAD" | "main" | "master" | "trunk") && !has_parameter(branch)
+}
+
 /// The name of the repository that a URL leads to.
 pub fn name_in(url: &str) -> &str {
     let url = url.trim_end_matches('/').trim_end_matches(".git");
@@ -147,7 +153,7 @@ impl Reader<'_> {
                     .into_iter()
                     .map(|check| self.spot(check)),
             ),
-            is_pinned: tree.str_at(source, "targetRevision").is_some_and(is_fixed_revision),
+            is_pinned: tree.str_at(source, "targetRevision").is_some_and(is_other_revision),
             may_be_foreign: tree
                 .str_at(source, "repoURL")
                 .is_some_and(|url| self.is_other_repository(url)),

@@ -1,5 +1,7 @@
 //! What replacements, variables and field specs do to the fields that they name.
 
+use std::borrow::Cow;
+
 use serde_json::{Value, json};
 
 use super::kinds::keeps_name;
@@ -97,6 +99,23 @@ pub fn text_of(scalar: &Value) -> String {
         Value::Null => String::new(),
         other => other.to_string(),
     }
+}
+
+/// An object as a schema should see it: the mark of an unknown text fits no pattern for names, though the text will.
+pub fn with_plain_texts(object: &Value) -> Cow<'_, Value> {
+    fn has_mark(value: &Value) -> bool {
+        match value {
+            Value::String(text) => text.contains(UNKNOWN),
+            Value::Array(items) => items.iter().any(has_mark),
+            Value::Object(map) => map.values().any(has_mark),
+            _ => false,
+        }
+    }
+    let plain = || serde_json::from_str(&object.to_string().replace(UNKNOWN, "unknown")).ok();
+    has_mark(object)
+        .then(plain)
+        .flatten()
+        .map_or(Cow::Borrowed(object), Cow::Owned)
 }
 
 fn is_collection(value: &Value) -> bool {

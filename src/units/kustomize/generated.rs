@@ -2,41 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Map, Value, json};
-
 use super::effect::Effect;
 use super::followers::Follower;
-use super::reader::Reader;
+use super::layer::Generator;
 use super::selector::{Selector, admits};
-use crate::syntax::yaml::Id;
-
-#[derive(Clone, Debug)]
-pub struct Generator {
-    kind: &'static str,
-    name: String,
-    /// Those of a ConfigMap.
-    literals: Map<String, Value>,
-}
-
-impl Reader<'_> {
-    pub fn generators(&self, root: Id) -> Vec<Generator> {
-        let mut generators = Vec::new();
-        for (key, kind) in [("configMapGenerator", "ConfigMap"), ("secretGenerator", "Secret")] {
-            for entry in self.items(root, key) {
-                let literals = self.items(entry, "literals").into_iter();
-                let pairs = literals.filter_map(|literal| self.tree.str(literal)?.split_once('='));
-                // kustomize takes quotes off, and fills variables in.
-                let plain = pairs.filter(|(_, value)| kind == "ConfigMap" && !value.contains(['"', '\'', '$']));
-                generators.push(Generator {
-                    kind,
-                    name: self.text(entry, "name").unwrap_or_default(),
-                    literals: plain.map(|(key, value)| (key.to_owned(), value.into())).collect(),
-                });
-            }
-        }
-        generators
-    }
-}
 
 /// Those of one build, by kind and name, each with the generator whose literals it is known to hold.
 #[derive(Clone, Default)]
@@ -88,12 +57,5 @@ impl<'g> Generated<'g> {
             }
         }
         picked
-    }
-}
-
-impl Generator {
-    /// What is known of its object.
-    pub fn data(&self) -> Value {
-        json!({"data": self.literals})
     }
 }

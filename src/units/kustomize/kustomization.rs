@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::effect::Write;
-use super::layer::{Entry, Layer, Phase, Reach, Role};
+use super::layer::{Entry, Generator, Layer, Phase, Reach, Role};
 use super::reader::Reader;
 use crate::syntax::paths::normalized;
 use crate::syntax::yaml::Id;
@@ -179,6 +179,24 @@ impl Reader<'_> {
             );
         }
         folders
+    }
+
+    fn generators(&self, root: Id) -> Vec<Generator> {
+        let mut generators = Vec::new();
+        for (key, kind) in [("configMapGenerator", "ConfigMap"), ("secretGenerator", "Secret")] {
+            for entry in self.items(root, key) {
+                let literals = self.items(entry, "literals").into_iter();
+                let pairs = literals.filter_map(|literal| self.tree.str(literal)?.split_once('='));
+                // kustomize takes quotes off, and fills variables in.
+                let plain = pairs.filter(|(_, value)| kind == "ConfigMap" && !value.contains(['"', '\'', '$']));
+                generators.push(Generator {
+                    kind,
+                    name: self.text(entry, "name").unwrap_or_default(),
+                    literals: plain.map(|(key, value)| (key.to_owned(), value.into())).collect(),
+                });
+            }
+        }
+        generators
     }
 
     fn hashed_files(&self) -> Vec<PathBuf> {

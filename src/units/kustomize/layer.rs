@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use serde_json::{Map, Value, json};
+
 use super::effect::{Effect, Pair};
-use super::generated::Generator;
 use super::images::ImageChange;
 use super::selector::Aim;
 use crate::diagnostic::{FileId, Position, Site};
@@ -157,6 +158,22 @@ pub enum Reach {
     Selectors,
 }
 
+/// An entry of `configMapGenerator` or `secretGenerator`.
+#[derive(Clone, Debug)]
+pub struct Generator {
+    pub kind: &'static str,
+    pub name: String,
+    /// Those of a ConfigMap.
+    pub literals: Map<String, Value>,
+}
+
+impl Generator {
+    /// What is known of its object.
+    pub fn data(&self) -> Value {
+        json!({"data": self.literals})
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Layer {
     pub file: FileId,
@@ -179,7 +196,7 @@ pub struct Layer {
     pub health_checks: Vec<Spot>,
     /// Something in it that may change any object, and that kubelift cannot follow.
     pub unread: Option<&'static str>,
-    /// It takes its resources from a tag or a commit, which no fix changes.
+    /// It takes its resources from a tag, a commit or a side branch, which no fix changes.
     pub is_pinned: bool,
     /// It names a repository that is none of this one's remotes, though its path is here.
     pub may_be_foreign: bool,

@@ -8,6 +8,7 @@ mod adapt;
 mod additions;
 mod amend;
 mod assess;
+mod audience;
 mod builds;
 mod built_review;
 mod builtin;

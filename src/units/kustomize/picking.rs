@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::candidate::Candidate;
 use super::effect::{Effect, UNKNOWN};
-use super::generated::Generator;
 use super::identity::Identity;
+use super::layer::Generator;
 use super::model::{BuildStep, Fit, FollowerId, Model, Pick, ValueId};
 use super::selector::{Aim, Pattern, Selector, Truth, admits};
 use crate::catalog::Catalog;

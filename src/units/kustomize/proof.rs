@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::compare::{self, Change, FieldPath};
 use super::corrections::{Intended, Intentions};
-use super::effect::Effect;
+use super::effect::{Effect, with_plain_texts};
 use super::files::KustomizeFiles;
 use super::flaw::Flaw;
 use super::layer::Spot;
@@ -338,12 +338,12 @@ impl<'p> Proof<'p> {
             target: files.target(model[pair.old.resource].spot.file()),
             definitions: files.environment.definitions,
         };
-        let Some(reason) = gate.check_data(built.old, built.new) else {
+        let [old, new] = [built.old, built.new].map(with_plain_texts);
+        let Some(reason) = gate.check_data(&old, &new) else {
             return Ok(());
         };
         // What a server would have refused all along is for the layers above to complete.
-        let is_unfinished =
-            model.inner_layers.contains(&pair.layer) && gate.check_data(&Value::Null, built.old).is_some();
+        let is_unfinished = model.inner_layers.contains(&pair.layer) && gate.check_data(&Value::Null, &old).is_some();
         if is_unfinished {
             Ok(())
         } else {

@@ -80,13 +80,10 @@ impl Reliance<'_> {
                 Vec::from_iter(relies.then(|| name_in(&selector)))
             }
             Content::KindList(entries) => {
-                let lists = |api| {
-                    entries
-                        .iter()
-                        .map(loose_selector)
-                        .any(|entry| admits(&entry.kind, self.route.kind) && entry.names(api))
-                };
-                for_any(lists(self.route.old_api()) != lists(&self.route.to_api))
+                for_any(self.is_listed(entries, self.route.old_api()) != self.is_listed(entries, &self.route.to_api))
+            }
+            Content::Customized(entries) => {
+                for_any(self.is_listed(entries, self.route.old_api()) && !self.is_listed(entries, &self.route.to_api))
             }
             Content::Option(option) => for_any(self.minds(*option)),
             // Its patches are sighted in its own files, but it may have any of these too.
@@ -94,6 +91,11 @@ impl Reliance<'_> {
             Content::Text(text) => for_any(self.is_named_in(text)),
             Content::Passage { text, name } => Vec::from_iter(self.passage_relies(text).then(|| name.clone())),
         }
+    }
+
+    fn is_listed(self, entries: &[Value], api: &str) -> bool {
+        let mut selectors = entries.iter().map(loose_selector);
+        selectors.any(|entry| admits(&entry.kind, self.route.kind) && entry.names(api))
     }
 
     fn minds(self, option: BuildOption) -> bool {

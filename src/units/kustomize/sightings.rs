@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::carriers::{is_fixed_revision, name_in};
-use super::reader::{Reader, is_remote};
+use super::audience::{Audience, Search};
+use super::carriers::{is_fixed_revision, is_other_revision};
+use super::reader::Reader;
 use super::signs::may_have_sightings;
 use crate::syntax::paths::base_name;
-use crate::syntax::stand_in::{self, is_dynamic};
+use crate::syntax::stand_in;
 use crate::syntax::yaml::{self, Id, Tree};
 
 /// A patch in a patch in a string of a values file is as deep as people go.
@@ -64,6 +65,8 @@ pub enum Content {
     IgnoredDifference(Value),
     /// The groups and kinds that an Argo CD project allows, or forbids.
     KindList(Vec<Value>),
+    /// The groups and kinds for which Argo CD has health checks or actions.
+    Customized(Vec<Value>),
     Option(BuildOption),
     /// The last part of the path of a component.
     Component(String),
@@ -73,25 +76,6 @@ pub enum Content {
     Passage {
         text: String,
         name: Option<String>,
-    },
-}
-
-/// What a sighting's surroundings say of the objects that it is for.
-#[derive(Clone, PartialEq, Eq)]
-pub enum Audience {
-    Any,
-    Charts,
-    /// Those of a chart from a registry.
-    Published,
-    /// Those at a path that this repository lacks.
-    Elsewhere,
-    /// Those at the path of a Flux or Argo CD object.
-    Deployed {
-        flux_source: Option<String>,
-    },
-    /// Those at the top of the source of a Flux or Argo CD object, where no kustomization is.
-    Top {
-        flux_source: Option<String>,
     },
 }
 
@@ -117,15 +101,6 @@ pub struct Sightings {
     pub redirects: bool,
     /// It is a kustomization with a remote base in this very repository.
     pub builds_on_own_url: bool,
-}
-
-/// One tree being searched.
-#[derive(Clone, Copy)]
-pub struct Search<'s> {
-    pub reader: &'s Reader<'s>,
-    /// How many strings deep the tree is.
-    pub depth: usize,
-    pub is_patch: bool,
 }
 
 /// A Go template as YAML: lines of actions are left out, and any other action becomes a variable.
@@ -298,11 +273,38 @@ impl Sightings {
         }
     }
 
+    /// Those of one map of settings: `group/Kind` in one text, or `group_Kind` at the end of a key each.
+    fn add_customized_kinds(&mut self, search: Search, map: Id) {
+        let tree = search.reader.tree;
+        let mut kinds = Vec::new();
+        for slot in tree.slots(map).iter().copied().filter(|slot| !tree.is_item(*slot)) {
+            let Some(rest) = tree.key(slot).strip_prefix("resource.customizations") else {
+                continue;
+            };
+            let lines = tree
+                .str(tree.value(slot))
+                .filter(|_| rest.is_empty())
+                .unwrap_or_default()
+                .lines();
+            let in_text = lines.filter_map(|line| line.split_once(':')?.0.trim_matches(['"', '\'']).split_once('/'));
+            let in_key = rest.splitn(3, '.').nth(2).and_then(|resource| resource.split_once('_'));
+            kinds.extend(
+                in_text
+                    .chain(in_key)
+                    .map(|(group, kind)| json!({"group": group, "kind": kind})),
+            );
+        }
+        if !kinds.is_empty() {
+            self.add(search, map, Content::Customized(kinds));
+        }
+    }
+
     fn add_map(&mut self, search: Search, map: Id) {
         let tree = search.reader.tree;
         if !tree.is_map(map) {
             return;
         }
+        self.add_customized_kinds(search, map);
         let data = |key| tree.get(map, key).and_then(|node| tree.data(node)).unwrap_or_default();
         let has = |key| tree.get(map, key).is_some();
         let is_listed = || {
@@ -385,93 +387,9 @@ impl Sightings {
             name: text("metadata.name").unwrap_or_default().to_owned(),
             is_pinned: pins.into_iter().any(|path| text(path).is_some())
                 || text("spec.ref.tag").is_some_and(is_fixed_tag)
-                || text("spec.ref.name").is_some_and(is_fixed_revision),
+                || text("spec.ref.name").is_some_and(is_other_revision)
+                || text("spec.ref.branch").is_some_and(is_other_revision),
             is_foreign: is_git && text("spec.url").is_some_and(|url| search.is_foreign(url)),
         });
-    }
-}
-
-impl Search<'_> {
-    fn is_foreign(self, url: &str) -> bool {
-        !is_dynamic(url) && self.reader.is_other_repository(url)
-    }
-
-    /// Whether a remote base lies in a repository that has the name of one of this one's remotes.
-    fn is_own_url(self, link: &str) -> bool {
-        let Reader { folders, folder, .. } = self.reader;
-        let names_repository =
-            |remote: &String| link.split(['/', ':', '?']).any(|part| name_in(part) == name_in(remote));
-        is_remote(link) && folders.remotes(folder).iter().any(names_repository)
-    }
-
-    /// Whether the value of an operation becomes Argo CD's `kustomize`, or the `spec` of a Flux Kustomization.
-    fn is_set_as_options(self, value: Id) -> bool {
-        let tree = self.reader.tree;
-        let pointer = tree.str_at(tree.parent(tree.parent(value)), "path").unwrap_or_default();
-        pointer.ends_with("/kustomize") || pointer == "/spec" && tree.get(value, "sourceRef").is_some()
-    }
-
-    fn is_in_flux_kustomization(self, spec: Id) -> bool {
-        let tree = self.reader.tree;
-        let api = tree.str_at(tree.parent(tree.parent(spec)), "apiVersion");
-        api.is_some_and(|api| api.starts_with("kustomize.toolkit."))
-    }
-
-    /// The nearest map around a node that says what is deployed decides.
-    fn audience(self, node: Id) -> Audience {
-        let tree = self.reader.tree;
-        for slot in tree.slots_above(node) {
-            let holder = tree.parent(slot);
-            let audience = match tree.key(slot) {
-                "postRenderers" | "driftDetection" => Some(self.audience_of_release(holder)),
-                "ignoreDifferences" => self.audience_of_application(holder),
-                "kustomize" => self.audience_of_source(holder),
-                _ if tree.get(holder, "sourceRef").is_some() => self.audience_of_source(holder),
-                _ => None,
-            };
-            if let Some(audience) = audience {
-                return audience;
-            }
-        }
-        Audience::Any
-    }
-
-    fn audience_of_release(self, spec: Id) -> Audience {
-        let kind = |path| self.reader.tree.str_at(spec, path);
-        match kind("chart.spec.sourceRef.kind").or(kind("chartRef.kind")) {
-            Some("HelmRepository" | "OCIRepository") => Audience::Published,
-            _ => Audience::Charts,
-        }
-    }
-
-    fn audience_of_application(self, spec: Id) -> Option<Audience> {
-        let sources = self.reader.sources(spec);
-        let is_elsewhere = |source: &Id| {
-            matches!(
-                self.audience_of_source(*source),
-                Some(Audience::Elsewhere | Audience::Published)
-            )
-        };
-        (!sources.is_empty() && sources.iter().all(is_elsewhere)).then_some(Audience::Elsewhere)
-    }
-
-    fn audience_of_source(self, source: Id) -> Option<Audience> {
-        let tree = self.reader.tree;
-        let flux_source = tree.str_at(source, "sourceRef.name").map(str::to_owned);
-        let Some(path) = tree.str_at(source, "path").or(flux_source.as_ref().map(|_| "")) else {
-            let is_chart = tree.get(source, "chart").is_some() || tree.get(source, "ref").is_some();
-            return is_chart.then_some(Audience::Published);
-        };
-        Some(
-            if is_dynamic(path) || !self.reader.deployed_folders(source).is_empty() {
-                Audience::Deployed { flux_source }
-            } else if path.trim_matches(['.', '/']).is_empty()
-                && !tree.str_at(source, "repoURL").is_some_and(|url| self.is_foreign(url))
-            {
-                Audience::Top { flux_source }
-            } else {
-                Audience::Elsewhere
-            },
-        )
     }
 }

@@ -10,7 +10,7 @@ use crate::rules::may_stand_beside;
 const PATCH_KEYS: [&str; 2] = ["patch:", "patch\":"];
 
 /// The key of an operation of a JSON patch, in YAML, JSON, a quoted string or HCL.
-const OPERATION_KEYS: [&str; 6] = ["op: ", "\"op\"", "'op'", "\"op\\", "op =", "op  "];
+const OPERATION_KEYS: [&str; 7] = ["op: ", "op=", "\"op\"", "'op'", "\"op\\", "op =", "op  "];
 
 const PASSAGES: [&str; 6] = [
     "edit add",
@@ -28,6 +28,7 @@ static SIGNS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
         "patches",
         "ignoreDiff",
         "jsonPointers",
+        "resource.customizations",
         "ResourceWhitelist",
         "ResourceBlacklist",
         "spec/path",

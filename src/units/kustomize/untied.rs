@@ -6,12 +6,13 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use hashbrown::{HashMap, HashSet};
 use serde_json::Value;
 
-use super::index::{Folders, is_kustomization};
+use super::audience::{Audience, Search};
+use super::index::{Folders, NAMES, is_kustomization};
 use super::layer::Spot;
 use super::loose::{LooseFiles, is_data_file};
 use super::reader::{Reader, folder_of};
 use super::reliance::Reliance;
-use super::sightings::{Audience, Content, Search, Sighting, Sightings};
+use super::sightings::{Content, Sighting, Sightings};
 use super::signs::{may_have_sightings, may_hold_readers};
 use super::tied::Tied;
 use crate::diagnostic::{FileId, Position};
@@ -163,7 +164,11 @@ impl<'u> UntiedReaders<'u> {
         sighting.node.is_some_and(|node| match sighting.content {
             Content::Patch { .. } => self.tied.entries.contains(&Spot { document, node }),
             Content::Option(_) | Content::Component(_) => self.tied.documents.contains(&document),
-            Content::IgnoredDifference(_) | Content::KindList(_) | Content::Text(_) | Content::Passage { .. } => false,
+            Content::IgnoredDifference(_)
+            | Content::KindList(_)
+            | Content::Customized(_)
+            | Content::Text(_)
+            | Content::Passage { .. } => false,
         })
     }
 
@@ -203,9 +208,12 @@ impl<'u> UntiedReaders<'u> {
             _ if matches!(sighting.content, Content::KindList(_)) => {
                 "lists its kind in only one of the two groups; list both"
             }
+            _ if matches!(sighting.content, Content::Customized(_)) => {
+                "customizes its kind in the old group only; add the new one"
+            }
             _ if is_ignored_difference => "ignores differences in it as the old version has it; change both together",
             (Audience::Deployed { flux_source }, _) if is_among(&routing.pinned, flux_source) => {
-                "may patch it at a fixed revision, which must then be moved to one that has this fix"
+                "may patch it at a revision of its own, which must then be moved to one that has this fix"
             }
             (Audience::Deployed { flux_source }, _) if is_among(&routing.foreign, flux_source) => {
                 "may patch it, but its source names another repository; make sure that it deploys this folder"
@@ -269,7 +277,8 @@ impl<'u> UntiedReaders<'u> {
         let judged: HashSet<Position> = all.iter().filter(has_patch).map(|seen| seen.document).collect();
         let mut loose = LooseFiles::new(self.folders);
         for Holder { file, path, text } in &self.holders {
-            if self.tied.patch_files.contains(file) {
+            let is_layer = NAMES.iter().any(|name| path.ends_with(name)) && self.tied.listed.contains(file);
+            if is_layer || self.tied.patch_files.contains(file) {
                 continue;
             }
             for document in text.documents() {
