@@ -33,6 +33,11 @@ fn an_operation_on_a_field_that_moves_holds_the_move_in_any_file() {
     for file in [
         ("live/more.yaml", OPERATION),
         ("main.tf", &terraform),
+        (
+            "encoded.tf",
+            "a = jsonencode([{\n  op = \"add\"\n  path = \"/spec\"\n  value = {\n    backend = {\n      \
+             serviceName = \"live\"\n      servicePort = 80\n    }\n  }\n}])\n",
+        ),
         ("Makefile", &format!("live:\n\ttool --patch {JSON}\n")),
         ("deploy.py", "ops = [dict(op='remove', path='/spec/backend')]\n"),
     ] {
@@ -67,6 +72,8 @@ fn an_unlisted_merge_patch_holds_its_object_unless_it_is_switched_off() {
         let script = format!("kustomize edit add patch --path {path}\n");
         assert_fix("unsafe", BUDGET, &[("live/more.yaml", MERGE), ("deploy.sh", &script)]);
     }
+    let pipeline = "live:\n  script:\n  - yq -i '.patches += [{\"path\":\"more.yaml\"}]' kustomization.yaml\n";
+    assert_fix("unsafe", BUDGET, &[("live/more.yaml", MERGE), ("ci.yml", pipeline)]);
     let switched_off = (
         "live/kustomization.yaml",
         "resources: [../base]\n#- budget_patch.yaml\n",

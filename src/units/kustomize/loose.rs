@@ -29,6 +29,12 @@ pub fn is_data_file(name: &str) -> bool {
     [".yaml", ".yml", ".json"].iter().any(|ending| name.contains(ending))
 }
 
+/// Whether YAML is a pipeline or a playbook.
+fn runs_commands(text: &str) -> bool {
+    let keys = [" run:", " script:", " shell:", " cmds:", " commands:"];
+    yaml::plain_value(text, "kind").is_none() && keys.iter().any(|key| text.contains(key))
+}
+
 fn name_of(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
@@ -46,8 +52,9 @@ impl<'l> LooseFiles<'l> {
     pub fn add_passages(&mut self, path: &'l Path, text: &str) {
         let name = name_of(path);
         let is_yaml = is_data_file(name) || name.ends_with("tpl") || NAMES.contains(&name);
+        let is_data = is_yaml && !runs_commands(text);
         self.passages
-            .add(text, if is_yaml { Language::Yaml } else { Language::Other });
+            .add(text, if is_data { Language::Yaml } else { Language::Other });
         self.found
             .extend(self.passages.found.drain(..).map(|content| (path, content)));
     }

@@ -23,6 +23,7 @@ static OPENER: LazyRegex = LazyLock::new(|| {
         r"patch [^\n]{0,200}--local",
         r"kind: Patch[A-Za-z0-9]*Transformer",
         r"overlay/match",
+        r"replacements \{",
         r#"(?<list>patches[A-Za-z0-9_]*["'\]]* *[:={(\[+])"#,
     ];
     Regex::new(&openers.join("|")).ok()
@@ -172,10 +173,22 @@ fn item_around(text: &str, offset: usize, bounds: Range<usize>) -> Option<Range<
     while start > 0 && is_inside(&text[start..line_end(text, start)]) {
         start = line_start(text, start - 1);
     }
+    if !text[start..].trim_start().starts_with('-') {
+        return None;
+    }
     let mut lines = text[offset..].split_inclusive('\n');
     let first = lines.next()?;
     let rest: usize = lines.take_while(|line| is_inside(line)).map(str::len).sum();
     Some(bounds.start + start..bounds.start + offset + first.len() + rest)
+}
+
+/// HCL parts the entries of a map by lines alone.
+fn with_commas(text: &str) -> String {
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let joined: String = lines
+        .flat_map(|line| [line, if line.ends_with(['{', '[', ',']) { " " } else { ", " }])
+        .collect();
+    joined.trim_end_matches([',', ' ']).to_owned()
 }
 
 /// Of one that is not YAML, only the pointer is known. A step that is computed is taken for an index.
@@ -184,7 +197,8 @@ fn operation_in(written: &str) -> Option<Value> {
     let steps = steps.map(|step| if step.contains(['$', '{', '%']) { "0" } else { step });
     let pointer = steps.collect::<Vec<_>>().join("/");
     let plain = written.replace("\\\"", "\"").replace(" = ", ": ");
-    let data = stand_in::parse(&plain).ok().and_then(|tree| tree.data(tree.root()));
+    let read = |text: &str| stand_in::parse(text).ok().and_then(|tree| tree.data(tree.root()));
+    let data = read(&plain).or_else(|| read(&with_commas(&plain)));
     let data = data.map(|data| data.get(0).cloned().unwrap_or(data));
     let mut operation = data
         .filter(|data| data["path"].is_string())

@@ -12,7 +12,8 @@ const PATCH_KEYS: [&str; 2] = ["patch:", "patch\":"];
 /// The key of an operation of a JSON patch, in YAML, JSON, a quoted string or HCL.
 const OPERATION_KEYS: [&str; 7] = ["op: ", "op=", "\"op\"", "'op'", "\"op\\", "op =", "op  "];
 
-const PASSAGES: [&str; 6] = [
+const PASSAGES: [&str; 7] = [
+    "replacements {",
     "edit add",
     "edit set",
     "kustomize create",
@@ -50,6 +51,7 @@ static SIGNS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
     // Only with this kind of match does it search with vector instructions.
     AhoCorasick::builder()
         .match_kind(MatchKind::LeftmostFirst)
+        .kind(Some(aho_corasick::AhoCorasickKind::NoncontiguousNFA))
         .build([&signs[..], &OPERATION_KEYS, &PASSAGES].concat())
         .ok()
 });

@@ -202,6 +202,7 @@ impl<'u> UntiedReaders<'u> {
         let is_tied = self.is_tied(seen.document, sighting);
         let is_patch_file = self.tied.patch_files.contains(&seen.holder.file);
         let is_ignored_difference = matches!(sighting.content, Content::IgnoredDifference(_));
+        let may_get_resources = routing.adds_resources && self.tied.bare.contains(&seen.holder.file);
         let why = match (&sighting.audience, &routing.redirected_in) {
             (Audience::Published, _) | (Audience::Elsewhere, None) => return None,
             (Audience::Top { flux_source }, None) if is_among(&routing.foreign, flux_source) => return None,
@@ -226,7 +227,7 @@ impl<'u> UntiedReaders<'u> {
             _ if is_tied
                 && !seen.sightings.builds_on_own_url
                 && !self.is_loose_component(seen.holder, routing)
-                && !(routing.adds_resources && self.tied.bare.contains(&seen.holder.file))
+                && !may_get_resources
                 && !self.tied.post_renderers.contains(&seen.holder.file) =>
             {
                 return None;
