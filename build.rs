@@ -17,6 +17,7 @@ fn sorted_entries(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=migrations");
     let (mut passes, mut gates, mut constraints) = (Vec::new(), Vec::new(), Vec::new());
+    let mut arguments = Vec::new();
     for product in sorted_entries(Path::new("migrations"))?
         .iter()
         .filter(|path| path.is_dir())
@@ -35,10 +36,21 @@ fn main() -> Result<(), Box<dyn Error>> {
             if let Some(own) = pass.as_object_mut().and_then(|pass| pass.remove("constraints")) {
                 constraints.push(json!({"product": pass["product"], "release": pass["release"], "constraints": own}));
             }
+            // And what only a component's arguments are compared with.
+            let mut of_arguments = json!({"product": pass["product"], "release": pass["release"]});
+            for key in ["flags", "flag-values", "unregistered"] {
+                if let Some(own) = pass.as_object_mut().and_then(|pass| pass.remove(key)) {
+                    of_arguments[key] = own;
+                }
+            }
+            if pass["product"] == "kubernetes" {
+                arguments.push(of_arguments);
+            }
             passes.push(pass);
         }
     }
     let folder = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(folder.join("arguments.json"), serde_json::to_string(&arguments)?)?;
     fs::write(folder.join("gates.json"), serde_json::to_string(&gates)?)?;
     fs::write(folder.join("constraints.json"), serde_json::to_string(&constraints)?)?;
     // One pass a line, so that all cores can read them.

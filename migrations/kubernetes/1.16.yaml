@@ -562,5 +562,28 @@ fields:
     effect: deprecated
     message: the scaleIO volume driver is deprecated since 1.16, and goes in 1.22; use a CSI driver.
 
+flag-values:
+  - names: [node-labels]
+    components: [kubelet]
+    entries: true
+    values: [kubernetes.io/*, "*.kubernetes.io/*", k8s.io/*, "*.k8s.io/*"]
+    except:
+      - beta.kubernetes.io/arch
+      - beta.kubernetes.io/instance-type
+      - beta.kubernetes.io/os
+      - failure-domain.beta.kubernetes.io/region
+      - failure-domain.beta.kubernetes.io/zone
+      - kubernetes.io/arch
+      - kubernetes.io/hostname
+      - kubernetes.io/os
+      - topology.kubernetes.io/region
+      - topology.kubernetes.io/zone
+      - kubelet.kubernetes.io/*
+      - "*.kubelet.kubernetes.io/*"
+      - node.kubernetes.io/*
+      - "*.node.kubernetes.io/*"
+    effect: breaks
+    note: A node may not give itself this label; set it with `kubectl label`, or use one under node.kubernetes.io.
+
 notes:
   - The labels pod_name and container_name are gone from cAdvisor and probe metrics; queries need pod and container.

@@ -157,3 +157,5 @@ metrics:
   - {name: kubelet_running_container_count, rename: kubelet_running_containers}
   - {name: scheduler_total_preemption_attempts, rename: scheduler_preemption_attempts_total}
   - {name: aggregator_unavailable_apiservice_count, rename: aggregator_unavailable_apiservice_total}
+
+unregistered: [auditregistration.k8s.io/v1alpha1]

@@ -83,3 +83,27 @@ fields:
       spec:
         ipFamily: IPv4
         ports: [{port: 80}]
+  - rule: field/needs-gate
+    kinds: [KubeletConfiguration]
+    path: cpuCFSQuotaPeriod
+    except: [100ms, 0.1s, 100000us, 0s]
+    unless-gate: CustomCPUCFSQuotaPeriod
+    effect: breaks
+    message: >-
+      the kubelet does not start with this `cpuCFSQuotaPeriod` while the gate CustomCPUCFSQuotaPeriod is off.
+      Switch it on, unless `--feature-gates` does.
+    source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/apis/config/validation/validation.go
+    example: |
+      apiVersion: kubelet.config.k8s.io/v1beta1
+      kind: KubeletConfiguration
+      cpuCFSQuotaPeriod: 5ms
+      featureGates: {CustomCPUCFSQuotaPeriod: false}
+
+unregistered: [settings.k8s.io/v1alpha1]
+
+flag-values:
+  - names: [master]
+    components: [kube-controller-manager, kube-scheduler, kube-proxy]
+    values: ["http://*:8080", "http://*:8080/", "127.0.0.1:8080", "localhost:8080"]
+    effect: changed
+    note: The API server's plain-HTTP port is closed; unless a proxy listens there, use --kubeconfig and the secure port.

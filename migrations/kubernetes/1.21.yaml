@@ -118,3 +118,5 @@ admission-plugins:
 metrics:
   - name: scheduler_binding_duration_seconds*
     note: Use scheduler_framework_extension_point_duration_seconds with extension_point="Bind".
+
+unregistered: [batch/v2alpha1, discovery.k8s.io/v1alpha1]

@@ -125,6 +125,7 @@ gates:
   CSIStorageCapacity: {stage: ga, default: true, locked: true}
   CSRDuration: {stage: ga, default: true, locked: true}
   DefaultPodTopologySpread: {stage: ga, default: true, locked: true}
+  DynamicKubeletConfig: {stage: deprecated, default: false, locked: true}
   EfficientWatchResumption: {stage: ga, default: true, locked: true}
   ExpandCSIVolumes: {stage: ga, default: true}
   ExpandInUsePersistentVolumes: {stage: ga, default: true}
@@ -311,6 +312,28 @@ fields:
       kind: KubeSchedulerConfiguration
       leaderElection:
         resourceLock: endpoints
+
+flag-values:
+  - names: [audit-log-version]
+    components: [kube-apiserver]
+    values: [audit.k8s.io/v1alpha1, audit.k8s.io/v1beta1]
+    only-beside: audit-log-path
+    effect: breaks
+    to: audit.k8s.io/v1
+    note: The fix writes audit.k8s.io/v1, which whatever reads the events must understand.
+  - names: [audit-webhook-version]
+    components: [kube-apiserver]
+    values: [audit.k8s.io/v1alpha1, audit.k8s.io/v1beta1]
+    only-beside: audit-webhook-config-file
+    effect: breaks
+    to: audit.k8s.io/v1
+    note: The fix writes audit.k8s.io/v1, which whatever reads the events must understand.
+  - names: [container-runtime]
+    components: [kubelet]
+    values: [docker]
+    effect: breaks
+    note: >-
+      The kubelet speaks only CRI; point --container-runtime-endpoint at a runtime such as containerd or cri-dockerd.
 
 notes:
   - The kubelet no longer talks to Docker; every node needs a CRI runtime, such as containerd, CRI-O or cri-dockerd.

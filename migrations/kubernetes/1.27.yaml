@@ -187,3 +187,5 @@ metrics:
     note: Use node_collector_evictions_total.
   - name: scheduler_e2e_scheduling_duration_seconds*
     note: Use scheduler_scheduling_attempt_duration_seconds.
+
+unregistered: [resource.k8s.io/v1alpha1]

@@ -138,3 +138,5 @@ kubeadm-gates:
 metrics:
   - name: apiserver_storage_db_total_size_in_bytes
     note: Use apiserver_storage_size_bytes, which has no endpoint label.
+
+unregistered: [flowcontrol.apiserver.k8s.io/v1alpha1]

@@ -109,3 +109,14 @@ fields:
       kind: KubeletConfiguration
       memorySwap:
         swapBehavior: UnlimitedSwap
+  - rule: field/kubelet-value
+    kinds: [KubeletConfiguration]
+    path: memorySwap.swapBehavior
+    values: [UnlimitedSwap]
+    effect: breaks
+    message: the kubelet refuses `UnlimitedSwap` from 1.30; choose `LimitedSwap` or `NoSwap`.
+    source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/apis/config/validation/validation.go
+    example: |
+      apiVersion: kubelet.config.k8s.io/v1beta1
+      kind: KubeletConfiguration
+      memorySwap: {swapBehavior: UnlimitedSwap}

@@ -255,3 +255,20 @@ fields:
         - plugins:
             filter:
               enabled: [{name: EBSLimits}]
+  - rule: field/kubelet-value
+    kinds: [KubeletConfiguration]
+    path: enforceNodeAllocatable[]
+    repeated: true
+    effect: breaks
+    message: the kubelet refuses an entry that `enforceNodeAllocatable` has twice from 1.31; delete one.
+
+unregistered: [resource.k8s.io/v1alpha2]
+
+flag-values:
+  - names: [cors-allowed-origins]
+    components: [kube-apiserver]
+    entries: true
+    values: ["*"]
+    except: ["*^*$*", "*^*:*", "*//*$*", "*//*:*", "*:*//*"]
+    effect: breaks
+    note: Each pattern needs `^` or `//` before the host, and `$` or `:` after it; `^.*$` means what `.*` did.

@@ -166,3 +166,21 @@ kubeadm-gates:
 
 metrics:
   - {name: apiserver_flowcontrol_request_concurrency_in_use, rename: apiserver_flowcontrol_current_executing_seats}
+
+unregistered: [coordination.k8s.io/v1alpha1]
+
+fields:
+  - rule: field/needs-gate
+    kinds: [KubeletConfiguration]
+    path: crashLoopBackOff.maxContainerRestartPeriod
+    unless-gate: KubeletCrashLoopBackOffMax
+    effect: breaks
+    message: >-
+      the kubelet does not start with this `maxContainerRestartPeriod` while the gate KubeletCrashLoopBackOffMax is off.
+      Switch it on, unless `--feature-gates` does.
+  - rule: field/kubelet-value
+    kinds: [KubeletConfiguration]
+    path: runOnce
+    values: ["true"]
+    effect: breaks
+    message: the kubelet refuses `runOnce` from 1.32, and has no such mode any more.

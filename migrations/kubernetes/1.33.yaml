@@ -182,6 +182,24 @@ fields:
             - ip: 192.0.2.10
           ports:
             - port: 5432
+  - rule: field/kubelet-value
+    kinds: [KubeletConfiguration]
+    path: containerLogMaxFiles
+    values: ["0", "1"]
+    effect: breaks
+    message: the kubelet refuses a `containerLogMaxFiles` below 2 from 1.33.
+    unsafe: The fix writes 2, so logs can take more room.
+    rewrite:
+      - replace: containerLogMaxFiles
+        values: {"0": 2, "1": 2}
+
+flag-values:
+  - names: [container-log-max-files]
+    components: [kubelet]
+    values: ["0", "1"]
+    effect: breaks
+    to: "2"
+    note: The fix writes 2, the least, so logs can take more room.
 
 notes:
   - Clients that know only apidiscovery.k8s.io/v2beta1 fall back to one discovery request for each group.

@@ -173,7 +173,7 @@ gates:
   MatchLabelKeysInPodTopologySpreadSelectorMerge: {stage: beta, default: true}
   MultiCIDRServiceAllocator: {stage: ga, default: true, locked: true}
   MutableCSINodeAllocatableCount: {stage: beta, default: false}
-  MutatingAdmissionPolicy: {stage: beta, default: false}
+  MutatingAdmissionPolicy: {stage: beta, default: false, needs-api: admissionregistration.k8s.io/v1beta1}
   NodeSwap: {stage: ga, default: true, locked: true}
   NominatedNodeNameForExpectation: {stage: alpha, default: false}
   OrderedNamespaceDeletion: {stage: ga, default: true, locked: true}
@@ -264,3 +264,5 @@ fields:
         name: gpu-admin
         labels:
           resource.k8s.io/admin-access: "true"
+
+unregistered: [networking.k8s.io/v1alpha1]

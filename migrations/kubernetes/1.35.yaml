@@ -279,5 +279,7 @@ fields:
       kind: KubeletConfiguration
       failCgroupV1: false
 
+unregistered: [storagemigration.k8s.io/v1alpha1]
+
 notes:
   - The kubelet refuses to start on a cgroup v1 node unless failCgroupV1 is false.

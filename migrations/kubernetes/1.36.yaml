@@ -204,3 +204,5 @@ fields:
       kind: Preference
       credentialPluginAllowlist:
         - name: cloud-login
+
+unregistered: [autoscaling/v2beta1, autoscaling/v2beta2, scheduling.k8s.io/v1alpha1]

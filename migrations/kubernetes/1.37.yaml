@@ -387,6 +387,8 @@ fields:
         containers:
           - {name: dns, image: "registry.k8s.io/dns/k8s-dns-kube-dns:1.23.1"}
 
+unregistered: [scheduling.k8s.io/v1alpha2]
+
 notes:
   - >-
     SELinuxMount comes on. While still on 1.36, add selinux-warning-controller to the controller manager's --controllers

@@ -10,7 +10,7 @@ use super::api::{Api, Hop, Standing};
 use super::api_version::group_of;
 use super::constraint::Constraint;
 use super::gates::{GateDefault, GateHistory, GateSet};
-use super::pass::{Component, Dated, Field, Flag, KUBERNETES, OLDEST, Pass};
+use super::pass::{Dated, Field, KUBERNETES, OLDEST, Pass};
 use super::path::FieldPath;
 use super::problem::Problem;
 use super::version::Version;
@@ -370,11 +370,6 @@ impl Catalog {
     }
 
     /// A flag's removal from a component, in whichever release.
-    pub fn flag_removal(&self, component: Component, name: &str) -> Option<Dated<&Flag>> {
-        self.listed(|pass| &pass.flags)
-            .find(|flag| flag.entry.components.contains(&component) && flag.entry.names.iter().any(|own| own == name))
-    }
-
     pub fn gate(&self, set: GateSet, name: &str) -> GateHistory<'_> {
         GateHistory::gather(set.changes(self.kubernetes()), name)
     }

@@ -2,6 +2,7 @@
 
 mod api;
 mod api_version;
+mod arguments;
 mod constraint;
 mod discovery;
 mod gates;
@@ -22,7 +23,8 @@ pub use discovery::Discovery;
 pub use gates::{GateDefault, GateHistory, GateSet};
 pub use index::Catalog;
 pub use pass::{
-    Beside, Component, Dated, Effect, Field, Flag, GateState, KUBERNETES, ListEntry, Metric, OLDEST, Pass, Stage,
+    Beside, Component, Dated, Effect, Field, Flag, FlagValue, GateState, KUBERNETES, ListEntry, Metric, OLDEST, Pass,
+    Stage,
 };
 pub use path::{FieldPath, PathPart, parts_of, path_text};
 pub use step::{Caveat, DefaultValue, Function, Step, StepKind};

@@ -45,6 +45,11 @@ pub struct Pass {
     #[serde(default)]
     pub flags: Vec<Flag>,
     #[serde(default)]
+    pub flag_values: Vec<FlagValue>,
+    /// API versions that `--runtime-config` no longer takes.
+    #[serde(default)]
+    pub unregistered: Vec<String>,
+    #[serde(default)]
     pub admission_plugins: Vec<ListEntry>,
     #[serde(default)]
     pub controllers: Vec<ListEntry>,
@@ -116,6 +121,8 @@ pub struct GateState {
     pub locked: bool,
     #[serde(default)]
     pub needs: Vec<String>,
+    /// An API version that must be switched on with it, until its next change.
+    pub needs_api: Option<String>,
     pub merged_into: Option<String>,
     /// For a gate that was removed while off: the first release on which its feature is on all the same.
     pub on_from: Option<Version>,
@@ -191,6 +198,26 @@ pub struct Beside {
     pub harmless: Vec<String>,
 }
 
+/// Values that a flag no longer takes, though the flag stays.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct FlagValue {
+    pub names: Vec<String>,
+    pub components: Vec<Component>,
+    /// The value is a list, and each entry is compared up to its `=`.
+    #[serde(default)]
+    pub entries: bool,
+    pub values: Vec<String>,
+    #[serde(default)]
+    pub except: Vec<String>,
+    /// The value only counts where this flag is given too.
+    pub only_beside: Option<String>,
+    pub effect: Effect,
+    pub note: String,
+    /// What the fix writes, which is always unsafe.
+    pub to: Option<String>,
+}
+
 /// An admission plugin or a controller that its flag no longer takes.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -230,6 +257,11 @@ pub struct Field {
     /// Values for which there is nothing to say.
     #[serde(default)]
     pub except: Vec<String>,
+    /// Only a value that repeats an earlier one counts.
+    #[serde(default)]
+    pub repeated: bool,
+    /// There is nothing to say while this feature gate is on.
+    pub unless_gate: Option<String>,
     pub effect: Effect,
     pub message: String,
     #[serde(default)]

@@ -124,15 +124,16 @@ pub fn review(
     fixes
 }
 
-/// Of the flags that were removed, the passes say; of the others, the rules that read their values.
+/// Of the flags that were removed or lost values, the passes say; of the others, the rules that read their values.
 fn takes_value(catalog: &Catalog, reviewer: Reviewer, program: Program, name: &str) -> bool {
     if name == GATES_FLAG || reviewer.checks.of_flag(name).next().is_some() {
         return true;
     }
     match program {
-        Program::Component(component) => catalog
-            .flag_removal(component, name)
-            .is_some_and(|flag| !flag.entry.boolean),
+        Program::Component(component) => match catalog.flag_removal(component, name) {
+            Some(flag) => !flag.entry.boolean,
+            None => catalog.flag_values(component, name).next().is_some(),
+        },
         Program::Kubeadm => false,
     }
 }

@@ -29,13 +29,14 @@ spec:
 
 pub static RULE: Rule = Rule {
     id: "field/insecure-probe",
-    summary: "A probe asks the controller manager's plain-HTTP port, which closed in 1.22, or the scheduler's, which \
-        closed in 1.23.",
+    summary: "A probe asks a plain-HTTP port that has closed: the API server's in 1.20, the controller manager's in \
+        1.22 or the scheduler's in 1.23.",
     details: &["The fix probes the secure port, if the arguments show that the probe can reach it."],
     example: Some(EXAMPLE),
     sources: &["https://github.com/kubernetes/kubernetes/pull/96216"],
-    applies_from: Version::kubernetes(22),
+    applies_from: Version::kubernetes(20),
     triggers: Triggers::Any(&[
+        &[Term::Text("kube-apiserver"), Term::Text("Probe")],
         &[Term::Text("10251"), Term::Text("Probe")],
         &[Term::Text("10252"), Term::Text("Probe")],
     ]),
@@ -50,7 +51,13 @@ struct Listener {
     closed_in: Version,
 }
 
-const LISTENERS: [Listener; 2] = [
+const LISTENERS: [Listener; 3] = [
+    Listener {
+        component: Component::ApiServer,
+        insecure_port: "8080",
+        secure_port: "6443",
+        closed_in: Version::kubernetes(20),
+    },
     Listener {
         component: Component::Scheduler,
         insecure_port: "10251",
@@ -95,7 +102,10 @@ fn check(cx: &mut Context, tree: &mut Tree, pod: &PodTemplate) {
                 continue;
             };
             let mut finding = listener.finding(name, Site::of(tree, port));
-            if keeps_old_image {
+            // A sidecar often answers for the API server on this port.
+            let may_have_sidecar =
+                component == Component::ApiServer && tree.items_at(pod.node, "spec.containers").len() > 1;
+            if keeps_old_image || may_have_sidecar {
                 finding.severity = Severity::Warning;
             }
             let proposal = listener.probe_secure_port(tree, probe, action, &flags);
@@ -163,6 +173,10 @@ impl Listener {
 
     fn probe_secure_port(&self, tree: &mut Tree, probe: Id, action: Id, flags: &Flags) -> Proposal {
         let is_http = tree.get(probe, "httpGet").is_some();
+        if is_http && self.component == Component::ApiServer {
+            return Proposal::safe()
+                .manual_because("The secure port answers a probe only if anonymous requests may ask.");
+        }
         let path = is_http.then(|| tree.str_at(action, "path").unwrap_or("/"));
         let port = flags.value("--secure-port").unwrap_or(self.secure_port).parse::<u16>();
         let (Ok(port @ 1..), true) = (port, flags.admit(tree.str_at(action, "host"), path)) else {

@@ -1,5 +1,8 @@
 //! The rules that the passes define under `fields`.
 
+use hashbrown::HashSet;
+
+use super::gated;
 use crate::catalog::{Catalog, Dated, Effect, Field};
 use crate::diagnostic::{Finding, Proposal, Site};
 use crate::rules::context::Context;
@@ -15,6 +18,7 @@ use crate::rules::select::select_field;
 use crate::rules::terms;
 use crate::rules::trigger::{Term, Trigger};
 use crate::settings::Target;
+use crate::syntax::stand_in::Sight;
 use crate::syntax::yaml::{Id, Tree};
 
 pub static FAMILY: Family = Family {
@@ -32,7 +36,14 @@ const WOULD_RUN_TWICE: &str = "The rule's steps reuse a field's name, and would 
 
 /// For a rule that none of its many entries would sum up.
 fn own_summary(rule: &str) -> Option<&'static str> {
-    (rule == "field/volume-type").then_some("A volume or a storage class uses an in-tree driver that was removed.")
+    match rule {
+        "field/volume-type" => Some("A volume or a storage class uses an in-tree driver that was removed."),
+        "field/kubelet-value" => Some("A KubeletConfiguration has a value that the kubelet no longer starts with."),
+        "field/needs-gate" => {
+            Some("A KubeletConfiguration sets a field whose feature gate is off, which stops the start.")
+        }
+        _ => None,
+    }
 }
 
 fn all_fields(catalog: &Catalog) -> impl Iterator<Item = Dated<&Field>> {
@@ -131,6 +142,18 @@ fn check_fields(cx: &mut Context, tree: &mut Tree, node: Id, kind: &str, subject
         if sites.is_empty() || is_replaced(target, field) {
             continue;
         }
+        if field
+            .entry
+            .unless_gate
+            .as_ref()
+            .is_some_and(|gate| !gated::is_off(cx, tree, node, gate))
+        {
+            continue;
+        }
+        // A view can take arms that no values would take together.
+        if field.entry.repeated && cx.template.is_some() {
+            continue;
+        }
         let would_repeat = would_run_twice(field.entry, sites.len());
         for FoundField { value, site } in sites {
             let mut finding = finding(field, site, &subject());
@@ -153,7 +176,15 @@ struct FoundField {
 
 fn sites(tree: &Tree, node: Id, field: &Field) -> Vec<FoundField> {
     let mut sites = Vec::new();
+    let mut seen = HashSet::new();
     for value in select_field(tree, node, &field.path) {
+        // A template may print the one value that needs no gate, or two values that differ.
+        if (field.repeated || field.unless_gate.is_some()) && tree.is_dynamic(value) {
+            continue;
+        }
+        if field.repeated && seen.insert(tree.str(value)) {
+            continue;
+        }
         let is_excepted = !field.except.is_empty() && has_value(tree, value, &field.except);
         if has_value(tree, value, &field.values) && !tree.is_empty(value) && !is_excepted {
             let shown = if field.values.is_empty() {

@@ -87,7 +87,8 @@ fn removed_setting<'t>(Target { catalog, settings }: Target, text: &'t str) -> O
         state.is_some_and(|state| state.entry.stage == Stage::Removed)
     };
     let flags: Vec<&str> = catalog
-        .listed_until(settings.target, |pass| &pass.flags)
+        .removed_flags()
+        .filter(|flag| flag.release <= settings.target)
         .filter(|flag| {
             flag.entry
                 .components

@@ -1,7 +1,11 @@
 //! Flags that were removed, or whose values were.
 
 pub mod cloud_provider;
+pub mod hidden_metrics;
 pub mod kubectl_run_filename;
 pub mod leader_lock;
 pub mod list_entry;
 pub mod removed;
+pub mod runtime_config;
+pub mod token_issuer;
+pub mod value;
