@@ -29,6 +29,7 @@ pub static REGISTRY: &[Registered] = &[
     Rule(&api::chart_tests::RULE),
     Rule(&api::chart_guards::VENDOR_SUFFIX),
     Rule(&api::chart_guards::DROPPED_OBJECT),
+    Rule(&api::chart_guards::FAILS),
     Family(&field::passes::FAMILY),
     Family(&field::as_flag::FAMILY),
     Rule(&field::static_pod_reference::RULE),

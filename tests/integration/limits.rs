@@ -223,6 +223,31 @@ fn includes_past_a_limit_are_refused_by_its_name() {
 }
 
 #[test]
+fn blocks_and_includes_that_are_each_within_their_limit_do_not_overflow_the_stack() {
+    let level = |level| {
+        let (blocks, ends) = ("{{ if .Values.a }}".repeat(195), "{{ end }}".repeat(196));
+        format!(
+            "{{{{ define \"l{level}\" }}}}{blocks}{{{{ include \"l{}\" . }}}}{ends}",
+            level + 1
+        )
+    };
+    let helpers: String = (0..23).map(level).collect();
+    let template = format!("{OLD_ROLE}{{{{ include \"l0\" . }}}}\n");
+    let repo = Repo::new(&[
+        ("Chart.yaml", "name: deep\n"),
+        ("templates/_helpers.tpl", &helpers),
+        ("templates/role.yaml", &template),
+    ]);
+    let run = capped(&repo, "check --target 1.37");
+    assert!(
+        run.code == 1 && run.out.contains("brackets and includes nest deeper"),
+        "{}{}",
+        run.out,
+        run.err
+    );
+}
+
+#[test]
 fn flags_and_annotations_past_their_limit_are_reported_and_not_fixed() {
     let fixes = |count: usize| {
         let annotation = |n| format!("    container.apparmor.security.beta.kubernetes.io/c{n}: runtime/default\n");

@@ -26,9 +26,23 @@ pub static VENDOR_SUFFIX: Rule = Rule {
 
 pub static DROPPED_OBJECT: Rule = Rule {
     id: "api/chart-dropped-object",
-    summary: "A chart leaves an object out on the target, though its kind has a later version.",
+    summary: "A chart leaves an object out on the target, or falls back to a lesser version, though it has a later one.",
     details: &[
-        "The install succeeds without the object. Change the test and the version, and kubelift moves the fields.",
+        "The install succeeds without the object, or without some of its fields. Change the test and the version, and kubelift moves the fields.",
+    ],
+    example: None,
+    sources: &["https://helm.sh/docs/chart_template_guide/builtin_objects/"],
+    applies_from: OLDEST,
+    triggers: Triggers::None,
+    checks: &[],
+};
+
+pub static FAILS: Rule = Rule {
+    id: "api/chart-fails",
+    summary: "A chart cannot be installed on the target, though it prints no removed version by default.",
+    details: &[
+        "A test of the cluster ends in `fail` or in no version, a template calls `lookup` with a removed version, or a \
+         values file gives the chart an older cluster's version. It is a warning if other values avoid that part.",
     ],
     example: None,
     sources: &["https://helm.sh/docs/chart_template_guide/builtin_objects/"],
@@ -71,4 +85,30 @@ pub fn dropped_object(site: Site, route: &Route) -> Finding {
     let headline =
         format!("A test of the cluster leaves out this {kind} of {old}, so the chart installs none; use {new}.");
     Finding::warning(DROPPED_OBJECT.id, site, headline)
+}
+
+pub fn fallen_back(site: Site, route: &Route, printed: &str) -> Finding {
+    let (kind, old, new) = (route.kind, route.old_api(), &route.to_api);
+    let headline = format!(
+        "A test of the cluster turns this {kind} of {old} into one of {printed}, with other fields; use {new}."
+    );
+    Finding::warning(DROPPED_OBJECT.id, site, headline)
+}
+
+/// `is_sure` unless other values avoid it.
+pub fn fails(site: Site, what: &str, is_sure: bool) -> Finding {
+    if is_sure {
+        Finding::new(
+            FAILS.id,
+            Severity::Error,
+            site,
+            format!("{what}, so the install fails."),
+        )
+    } else {
+        Finding::warning(
+            FAILS.id,
+            site,
+            format!("{what}, so the install fails if the values lead here."),
+        )
+    }
 }

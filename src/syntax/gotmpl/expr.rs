@@ -6,6 +6,7 @@ use std::cell::RefCell;
 use super::lex::string_end;
 use crate::syntax::text::Span;
 
+/// Each name is a slice of the source, and so has a place in it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr<'s> {
     String {
@@ -15,7 +16,7 @@ pub enum Expr<'s> {
     },
     /// A number, `true`, `false` or `nil`.
     Constant(&'s str),
-    Dot,
+    Dot(&'s str),
     Variable(&'s str),
     /// Fields of something, as written after it: `.Values.image`.
     Fields(Box<Expr<'s>>, &'s str),
@@ -54,13 +55,30 @@ impl Expr<'_> {
     /// Its source, if it is `.` or a variable, with or without fields.
     pub fn as_reference(&self) -> Option<String> {
         match self {
-            Self::Dot => Some(".".to_owned()),
+            Self::Dot(_) => Some(".".to_owned()),
             Self::Variable(name) => Some((*name).to_owned()),
             Self::Fields(base, fields) => match **base {
-                Self::Dot => Some((*fields).to_owned()),
+                Self::Dot(_) => Some((*fields).to_owned()),
                 Self::Variable(name) => Some([name, fields].concat()),
                 _ => None,
             },
+            _ => None,
+        }
+    }
+
+    /// Where a reference, or the name of a function, stands in the source that it was read from.
+    pub fn name_span(&self, source: &str) -> Option<Span> {
+        let span_of = |name: &str| {
+            let start = name.as_ptr().addr().checked_sub(source.as_ptr().addr())?;
+            (start + name.len() <= source.len()).then(|| start..start + name.len())
+        };
+        match self {
+            Self::Dot(name) | Self::Variable(name) | Self::Call(name, _) => span_of(name),
+            Self::Fields(base, fields) if matches!(**base, Self::Dot(_) | Self::Variable(_)) => {
+                let (base, fields) = (base.name_span(source)?, span_of(fields)?);
+                // A bracket may stand between them.
+                (fields.start <= base.end).then_some(base.start..fields.end)
+            }
             _ => None,
         }
     }
@@ -73,18 +91,9 @@ impl Expr<'_> {
                 Self::Fields(base, _) => base.has_part(test),
                 Self::Call(_, arguments) => is_in(arguments),
                 Self::Method(method, arguments) => method.has_part(test) || is_in(arguments),
-                Self::String { .. } | Self::Constant(_) | Self::Dot | Self::Variable(_) => false,
+                Self::String { .. } | Self::Constant(_) | Self::Dot(_) | Self::Variable(_) => false,
             }
     }
-}
-
-/// How a pipeline is written, which its expression does not say: `a | b` and `b a` are one expression.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Commands<'s> {
-    /// The function that the first command calls.
-    pub first_function: Option<&'s str>,
-    /// The offset of the bar in front of the last command.
-    pub last_bar: Option<usize>,
 }
 
 const MAX_NESTING: usize = 64;
@@ -100,8 +109,6 @@ pub(super) struct Reader<'s> {
     /// The source up to the end of the action.
     source: &'s str,
     at: usize,
-    /// Those of the outermost pipeline.
-    pub commands: Commands<'s>,
 }
 
 fn with_fields<'s>(base: Expr<'s>, fields: &'s str) -> Expr<'s> {
@@ -117,7 +124,6 @@ impl<'s> Reader<'s> {
         Self {
             source: &source[..inside.end],
             at: inside.start,
-            commands: Commands::default(),
         }
     }
 
@@ -144,21 +150,6 @@ impl<'s> Reader<'s> {
         let length = rest.find(|character| !is_in_word(character)).unwrap_or(rest.len());
         self.at += length;
         &rest[..length]
-    }
-
-    /// Reads past strings, brackets and bars, and the word after them.
-    pub fn next_word(&mut self) -> Option<Span> {
-        loop {
-            let next = self.rest().chars().next()?;
-            let start = self.at;
-            if matches!(next, '"' | '`' | '\'') {
-                self.string()?;
-            } else if self.word().is_empty() {
-                self.at += next.len_utf8();
-            } else {
-                return Some(start..self.at);
-            }
-        }
     }
 
     /// Reads `word` if it comes next, and is not the start of a longer one.
@@ -199,19 +190,11 @@ impl<'s> Reader<'s> {
     }
 
     fn pipeline(&mut self, mut depth: usize) -> Option<Expr<'s>> {
-        let is_outermost = depth == 0;
         let mut piped = None;
         loop {
             // Each stage wraps the one before, so it nests as brackets do.
             depth += 1;
             let head = self.operand(depth)?;
-            if is_outermost
-                && piped.is_none()
-                && let Expr::Call(name, own) = &head
-                && own.is_empty()
-            {
-                self.commands.first_function = Some(name);
-            }
             let mut arguments = Vec::new();
             while !matches!(self.rest().bytes().next(), None | Some(b'|' | b')')) {
                 arguments.push(self.operand(depth)?);
@@ -222,13 +205,9 @@ impl<'s> Reader<'s> {
                 Expr::Call(name, own) if own.is_empty() => Expr::Call(name, arguments),
                 _ => Expr::Method(Box::new(head), arguments),
             };
-            let bar = self.at;
             // Go lets a pipeline end in a bar.
             if !self.take("|") || matches!(self.rest().bytes().next(), None | Some(b')')) {
                 return Some(command);
-            }
-            if is_outermost {
-                self.commands.last_bar = Some(bar);
             }
             piped = Some(command);
         }
@@ -282,7 +261,7 @@ impl<'s> Reader<'s> {
         let word = self.word();
         let (name, fields) = word.split_at(word.find('.').unwrap_or(word.len()));
         Some(match word.bytes().next()? {
-            b'.' => with_fields(Expr::Dot, word),
+            b'.' => with_fields(Expr::Dot(&word[..1]), word),
             b'$' => with_fields(Expr::Variable(name), fields),
             b'0'..=b'9' | b'-' | b'+' => Expr::Constant(word),
             _ if matches!(word, "true" | "false" | "nil") => Expr::Constant(word),
@@ -306,11 +285,11 @@ mod tests {
     }
 
     #[test]
-    fn a_pipeline_is_cut_at_its_own_bars_only() {
-        let source = r#" include "a|b" (dict "c" (.d | quote)) |trim "#;
-        let mut reader = Reader::new(source, &(0..source.len()));
-        reader.whole().unwrap();
-        assert_eq!(reader.commands.first_function, Some("include"));
-        assert_eq!(reader.commands.last_bar, source.rfind('|'));
+    fn an_expression_knows_where_its_name_stands() {
+        let source = r#" include "a|b" $c.d (toYaml .) |trim "#;
+        let expr = Reader::new(source, &(0..source.len())).whole().unwrap();
+        let mut names = Vec::new();
+        expr.each_part(&mut |part| names.extend(part.name_span(source).map(|span| &source[span])));
+        assert_eq!(names, ["trim", "include", "$c.d", "$c", "toYaml", "."]);
     }
 }

@@ -103,7 +103,7 @@ impl<'s> Parser<'s> {
         before.is_empty() || before.ends_with('\n')
     }
 
-    fn print(&self, action: Action, text_start: usize, reader: &Reader<'s>, expr: Expr<'s>) -> Node<'s> {
+    fn print(&self, action: Action, text_start: usize, expr: Expr<'s>) -> Node<'s> {
         let Action { span, inside } = action;
         let after = self.source[span.end..].trim_start_matches([' ', '\t']);
         let ends_line = after.is_empty() || after.starts_with(['\n', '\r']);
@@ -111,7 +111,6 @@ impl<'s> Parser<'s> {
         Node::Print(Print {
             has_line_to_itself: ends_line && self.starts_line(&span, text_start),
             is_whole_value: follows_key && (ends_line || after.starts_with('#')),
-            commands: reader.commands,
             span,
             pipeline: inside,
             expr,
@@ -141,7 +140,7 @@ impl<'s> Parser<'s> {
             let name = self.define(&span, &mut reader, depth)?;
             let expr = Expr::Call("template", vec![name, expression(&mut reader, &span)?]);
             let span = span.start..self.lexer.offset;
-            return Ok(self.print(Action { span, inside }, text_start, &reader, expr));
+            return Ok(self.print(Action { span, inside }, text_start, expr));
         }
         if let Some(test) = test(&mut reader, &span)? {
             return Ok(Node::Block(self.block(span, test, depth)?));
@@ -155,7 +154,7 @@ impl<'s> Parser<'s> {
                 is_declaration: declaration.is_new,
                 value: expr,
             }),
-            None => self.print(Action { span, inside }, text_start, &reader, expr),
+            None => self.print(Action { span, inside }, text_start, expr),
         })
     }
 

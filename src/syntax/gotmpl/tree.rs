@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use super::expr::{Commands, Expr, Reader};
+use super::expr::Expr;
 use crate::syntax::text::Span;
 
 #[derive(Debug, Default)]
@@ -39,7 +39,6 @@ pub struct Print<'s> {
     pub span: Span,
     /// What stands between the braces and their trim markers.
     pub pipeline: Span,
-    pub commands: Commands<'s>,
     /// Another action or a line break stands right before it, and a line break after it, blanks aside.
     pub has_line_to_itself: bool,
     /// A colon stands right before it, and a line break or a `#` after it, blanks aside.
@@ -117,14 +116,6 @@ pub fn each_expr<'s>(nodes: &[Node<'s>], visit: &mut impl FnMut(&Expr<'s>)) {
             visit.borrow_mut()(expr);
             false
         });
-    }
-}
-
-impl Print<'_> {
-    /// Where the names, references and constants of its pipeline stand.
-    pub fn words<'t>(&self, source: &'t str) -> impl Iterator<Item = Span> + use<'t> {
-        let mut reader = Reader::new(source, &self.pipeline);
-        std::iter::from_fn(move || reader.next_word())
     }
 }
 

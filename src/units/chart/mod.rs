@@ -13,6 +13,7 @@ mod remarks;
 mod role;
 mod schema;
 mod schema_keywords;
+mod shadowed;
 mod shapes;
 mod tree;
 mod unit;

@@ -5,7 +5,7 @@ use super::read_index::ReadIndex;
 use super::role::Role;
 use super::tree::ChartTree;
 use super::values_filter::has_object_or_query;
-use super::{included_files, remarks, validated, values, versions};
+use super::{included_files, remarks, shadowed, validated, values, versions};
 use crate::diagnostic::{Applicability, FileId, Objections, Reason, Severity};
 use crate::rules::{Scope, Shape};
 use crate::units::document::{OpenDocument, OpenDocuments};
@@ -192,6 +192,7 @@ impl Unit for ChartUnit<'_> {
         validated::check(&mut attempt, &to_validate);
         values::migrate(&mut attempt, &to_migrate);
         included_files::hold_their_fixes(&mut attempt, sources, &to_migrate);
+        shadowed::doubt_their_fixes(&mut attempt);
         remarks::add(&mut attempt, sources);
         let ChartAttempt { open, mut draft, .. } = attempt;
         draft.absorb(own);

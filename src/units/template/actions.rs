@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use super::form::Form;
 use super::rendered::{Origin, Rendered, Segment};
 use super::value::Path;
+use crate::diagnostic::{FileId, Position};
 use crate::syntax::gotmpl::Print;
 use crate::syntax::stand_in::{self, HOLE};
 use crate::syntax::text::{self, Span};
@@ -92,8 +92,8 @@ impl<T: Clone + Eq + std::hash::Hash> Numbering<T> {
 pub struct Actions {
     inline: RefCell<Numbering<Rc<str>>>,
     holes: RefCell<Numbering<Hole>>,
-    /// By placeholder, for the actions of Go templates.
-    forms: RefCell<HashMap<char, Form>>,
+    /// By placeholder, where an action of a Go template was first met.
+    places: RefCell<HashMap<char, Position>>,
     /// By placeholder, for the few actions whose values a rule asks about.
     paths: RefCell<HashMap<char, Path>>,
 }
@@ -109,8 +109,8 @@ impl Actions {
         stand_in::placeholder(number).unwrap_or(char::REPLACEMENT_CHARACTER)
     }
 
-    /// The placeholder of an action of a Go template, which keeps what a guard needs of its syntax.
-    pub fn placeholder_of(&self, source: &str, print: &Print) -> char {
+    /// The placeholder of an action of a Go template. A text for `tpl` stands in no `file`.
+    pub fn placeholder_of(&self, file: Option<FileId>, source: &str, print: &Print) -> char {
         let trims = print.pipeline.len() + "{{}}".len() < print.span.len();
         let placeholder = if trims {
             // A copy of the action must not trim the text around its new place.
@@ -118,17 +118,20 @@ impl Actions {
         } else {
             self.placeholder(&source[print.span.clone()])
         };
-        self.forms
-            .borrow_mut()
-            .entry(placeholder)
-            .or_insert_with(|| Form::of(source, print));
+        if let Some(file) = file {
+            let offset = print.span.start;
+            self.places
+                .borrow_mut()
+                .entry(placeholder)
+                .or_insert(Position { file, offset });
+        }
         placeholder
     }
 
-    /// The form of a scalar that is one Go action and no more.
-    pub fn form_of(&self, scalar: &str) -> Option<Form> {
+    /// For a scalar of the unedited views that is one Go action and no more.
+    pub fn place_of(&self, scalar: &str) -> Option<Position> {
         let placeholder: char = scalar.parse().ok().filter(|own| *own != char::REPLACEMENT_CHARACTER)?;
-        self.forms.borrow().get(&placeholder).cloned()
+        self.places.borrow().get(&placeholder).copied()
     }
 
     pub fn note_path(&self, placeholder: char, path: Path) {

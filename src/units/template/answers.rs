@@ -3,13 +3,13 @@
 use serde_json::Value;
 
 use super::actions::Content;
-use super::foreign;
 use super::names::stability_by_name;
 use super::projector::Projector;
 use super::record::ActionFacts;
 use super::rendered::{Origin, Rendered, Segment};
 use super::subject::{Language, Subject};
 use super::written::MapPlace;
+use super::{foreign, form};
 use crate::diagnostic::Position;
 use crate::rules::{Fallback, Filling, Printed, SourceMap, Stability, Template};
 use crate::syntax::gotmpl::{Expr, each_expr};
@@ -63,8 +63,9 @@ impl SourceMap for Answers<'_, '_> {
 
 impl Template for Answers<'_, '_> {
     fn printed(&self, scalar: &str) -> Printed {
-        let form = self.projector.actions.form_of(scalar);
-        form.map_or(Printed::Unknown, |form| form.printed)
+        let place = self.projector.actions.place_of(scalar);
+        let print = place.and_then(|place| self.projector.library.print_at(place));
+        print.map_or(Printed::Unknown, form::printed_by)
     }
 
     fn stability(&self, span: &Span) -> Stability {

@@ -43,6 +43,8 @@ pub trait Surroundings {
     fn has_api(&mut self, name: &str) -> Value;
     /// Notes that a vendor's suffix in the cluster's version could change a result, for want of `-0` at this offset.
     fn mind_suffix(&mut self, bound_end: Option<usize>);
+    /// Notes a call of `lookup`.
+    fn note_lookup(&mut self, api: &str, kind: &str);
     fn is_defined(&self, name: &str) -> bool;
     fn lacks_dependency(&self) -> bool;
     /// How a view answers a test that picks one of two versions. `None` if it goes by the default values.

@@ -267,7 +267,7 @@ pub fn binding_to(around: &mut impl Surroundings, expr: &Expr) -> Binding {
 }
 
 fn write_name(around: &mut impl Surroundings, expr: &Expr, name: &mut String) {
-    if matches!(expr, Expr::Dot | Expr::Variable(_) | Expr::Fields(..))
+    if matches!(expr, Expr::Dot(_) | Expr::Variable(_) | Expr::Fields(..))
         && let Data::Path(path) = evaluate(around, expr, Usage::Tested).data
     {
         return name.push_str(path.as_str());
@@ -276,7 +276,7 @@ fn write_name(around: &mut impl Surroundings, expr: &Expr, name: &mut String) {
         Expr::String { text, .. } => _ = write!(name, "{text:?}"),
         Expr::Constant(word) => name.push_str(word),
         Expr::Variable(word) => _ = write!(name, "{word}@{:x}", around.binding(expr).0),
-        Expr::Dot => _ = write!(name, ".@{:x}", around.binding(expr).0),
+        Expr::Dot(_) => _ = write!(name, ".@{:x}", around.binding(expr).0),
         Expr::Fields(base, fields) => {
             write_name(around, base, name);
             name.push_str(fields);

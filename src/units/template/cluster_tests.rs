@@ -1,10 +1,10 @@
 //! The findings about a template's tests of the cluster.
 
 use super::objects::{self, Object};
-use super::projector::old_version_in;
+use super::projector::Projector;
+use super::signs::DroppedArm;
 use super::suffix::Relapse;
-use super::value::names_api_version;
-use super::writes::DroppedArm;
+use super::views::Start;
 use crate::diagnostic::{Position, Proposal, Site};
 use crate::rules::chart_guards;
 use crate::rules::convert::Route;
@@ -43,23 +43,31 @@ pub fn propose_for_relapse(relapse: &Relapse, reviewer: &Reviewer, draft: &mut D
 
 /// Tells of the object in an arm that the cluster rules out. `is_printed` says whether another arm or template stands
 /// in for a kind.
-pub fn tell_of_dropped(arm: &DroppedArm, is_printed: impl Fn(&str) -> bool, reviewer: &Reviewer, draft: &mut Draft) {
-    let catalog = reviewer.target().catalog;
-    let tested = arm.tested.iter().find_map(|text| old_version_in(catalog, text));
-    if tested.is_none() && old_version_in(catalog, &arm.outline).is_none() {
+pub fn tell_of_dropped(
+    arm: &DroppedArm,
+    projector: Projector,
+    start: &Start,
+    is_printed: impl Fn(&str) -> bool,
+    reviewer: &Reviewer,
+    draft: &mut Draft,
+) {
+    let tested = arm.tested.iter().find_map(|text| projector.old_version_in(text));
+    let source = &projector.library.source(start.root.file)[arm.inside.clone()];
+    // Few arms are worth rendering.
+    if !source.contains("kind") || tested.is_none() && projector.old_version_in(source).is_none() {
         return;
     }
-    for Object { of_type, .. } in objects::in_text(&arm.outline) {
-        // A version that an action prints is taken for the one that the test asks about.
+    for Object { of_type, .. } in objects::dropped_with(arm, projector, start) {
+        // An action may print another version on the target than the one that the test asks about.
         let api = tested
-            .filter(|_| !names_api_version(&of_type.api))
+            .filter(|_| projector.old_version_in(&of_type.api).is_none())
             .unwrap_or(&of_type.api);
         if let Some(route) = Route::find(reviewer.target(), api, &of_type.kind)
             && route.is_error()
             && route.has_successor()
             && !is_printed(&route.to_kind)
         {
-            let finding = chart_guards::dropped_object(Site::text(arm.site..arm.site), &route);
+            let finding = chart_guards::dropped_object(Site::text(arm.head.start..arm.head.start), &route);
             return draft.diagnostics.extend(reviewer.tell(finding, Proposal::none()));
         }
     }

@@ -67,17 +67,8 @@ fn operand_of(source: &str, print: &Print) -> Option<Span> {
     let Expr::Call("toYaml", arguments) = Layout::of(&print.expr).inner else {
         return None;
     };
-    let reference = arguments.first()?.as_reference()?;
-    let mut words = print.words(source).peekable();
-    while let Some(word) = words.next() {
-        let next = words.peek()?.clone();
-        match (&source[word.clone()], &source[next.clone()]) {
-            ("toYaml", argument) if argument == reference => return Some(next),
-            (piped, "toYaml") if piped == reference => return Some(word),
-            _ => {}
-        }
-    }
-    None
+    let reference = arguments.first().filter(|own| own.as_reference().is_some())?;
+    reference.name_span(source)
 }
 
 /// An operand that gives `map` with the defaults in place of what is absent or null. `None` if a default is a list.

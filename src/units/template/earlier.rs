@@ -2,20 +2,11 @@
 
 use super::choices::NewGuards;
 use super::classify::key_of;
-use super::projector::{Memory, Projector};
+use super::projector::Projector;
 use super::subject::{Subject, ViewText};
 use super::views;
 use super::writes::has_content;
 use crate::syntax::stand_in::HOLE;
-
-/// Runs `work` on a cluster that has kept the old versions of a kind.
-pub fn with_old_versions<T>(projector: Projector, kind: &str, work: impl FnOnce(Projector) -> T) -> T {
-    let memory = &Memory {
-        keeps_versions_of: Some(kind.to_owned()),
-        ..Memory::default()
-    };
-    work(Projector { memory, ..projector })
-}
 
 /// Whether an object had other fields there. A move keeps what the target's arms print, which was never installed.
 pub fn had_other_fields(projector: Projector, subject: &Subject, document: &ViewText, kind: &str) -> bool {
@@ -24,7 +15,7 @@ pub fn had_other_fields(projector: Projector, subject: &Subject, document: &View
         return false;
     }
     let replay = |earlier: Projector| views::replay(earlier, &subject.reach.start, view, NewGuards::default());
-    let earlier = with_old_versions(projector, kind, replay).text;
+    let earlier = projector.with_old_versions(kind, replay).text;
     let mut documents = subject.language.documents(&earlier).into_iter();
     !documents.any(|span| fields(&earlier[span]).eq(fields(subject.text_of(document))))
 }

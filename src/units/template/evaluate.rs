@@ -62,7 +62,7 @@ fn value_of(around: &mut impl Surroundings, expr: &Expr, usage: Usage) -> Value 
         Expr::Constant("true") => Data::Bool(true).into(),
         Expr::Constant("false") => Data::Bool(false).into(),
         Expr::Constant(number) => number.parse().map_or(Data::Unknown, Data::Number).into(),
-        Expr::Dot => around.dot(),
+        Expr::Dot(_) => around.dot(),
         Expr::Variable(name) => around.variable(name),
         Expr::Fields(base, fields) => evaluate(around, base, Usage::Used).fields(fields),
         Expr::Call(name, arguments) => call(around, name, arguments, usage),
@@ -107,7 +107,7 @@ fn call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], usage: U
             let dot = rest
                 .first()
                 .map_or(Data::Nil.into(), |dot| evaluate(around, dot, Usage::Used));
-            let passes_dot = rest.first() == Some(&Expr::Dot);
+            let passes_dot = matches!(rest.first(), Some(Expr::Dot(_)));
             if let Some(name) = template.as_string() {
                 return include_named(around, name, &dot, passes_dot);
             }
@@ -237,6 +237,11 @@ fn plain_call(around: &mut impl Surroundings, name: &str, arguments: &[Expr], us
     }
     depends.on_comparison |=
         depends.on_override && functions::is_comparison(name) && data.iter().any(|own| is_like_a_version(own));
+    if let ("lookup", [api, kind, ..]) = (name, &data[..])
+        && let Some((api, kind)) = api.known().zip(kind.known())
+    {
+        around.note_lookup(&api, &kind);
+    }
     let result = functions::call(name, &data);
     if !matches!(result, Data::Text(_)) {
         for text in data.iter().filter_map(|argument| argument.with_version()) {
@@ -381,10 +386,15 @@ impl Junction {
 /// The cluster settles the result only if it settles every operand, or a deciding one.
 fn junction(around: &mut impl Surroundings, junction: Junction, operands: &[Expr], usage: Usage) -> Value {
     let stop_at = junction.stops_at();
-    let values: Vec<Value> = operands
-        .iter()
-        .map(|operand| resolved(around, operand, usage))
-        .collect();
+    let mut values = Vec::with_capacity(operands.len());
+    for operand in operands {
+        let value = resolved(around, operand, usage);
+        // An override may turn out to be an ordinary value, so a trace goes on.
+        if value.settled() == Some(stop_at) && !around.is_tracing() {
+            return value;
+        }
+        values.push(value);
+    }
     if let Some(deciding) = values.iter().find(|value| value.settled() == Some(stop_at)) {
         return deciding.clone();
     }

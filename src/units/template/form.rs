@@ -1,18 +1,20 @@
-//! The syntax of an inline action, kept with its placeholder.
+//! The syntax of an inline action, as a guard or a fallback needs it.
 
 use serde_json::Value;
 
 use crate::rules::Printed;
-use crate::syntax::gotmpl::{Expr, Node, Print, parse};
+use crate::syntax::gotmpl::{Expr, Print};
+use crate::syntax::text::Span;
 
 /// What a guard needs to know of an action.
 #[derive(Clone)]
 pub struct Form {
     pub printed: Printed,
-    /// That holds only while it is plain.
     pub is_never_empty: bool,
     /// The pipeline as it is written, less the function that puts quotes around its result.
-    pipeline: Box<str>,
+    pipeline: String,
+    /// That is the only place where a line break means something.
+    has_string_of_lines: bool,
     shape: Shape,
 }
 
@@ -25,58 +27,67 @@ enum Shape {
     ReadAsYaml,
 }
 
-impl Form {
-    pub fn of(source: &str, print: &Print) -> Self {
-        let whole = source[print.pipeline.clone()].trim();
-        let mut first_function = print.commands.first_function;
-        let (printed, pipeline, expr) = match &print.expr {
-            Expr::Call(quote @ ("quote" | "squote"), arguments) => {
-                let unquoted = match print.commands.last_bar {
-                    Some(bar) => &source[print.pipeline.start..bar],
-                    None => {
-                        first_function = None;
-                        whole.strip_prefix(quote).unwrap_or(whole)
-                    }
-                };
-                (
-                    Printed::Quoted,
-                    unquoted.trim(),
-                    arguments.last().unwrap_or(&print.expr),
-                )
-            }
-            Expr::Call("int" | "int64", _) => (Printed::Integer, whole, &print.expr),
-            _ => (Printed::Testable, whole, &print.expr),
-        };
-        // Only `include` can begin a pipeline.
-        let pipeline = match pipeline.strip_prefix("template") {
-            Some(arguments) if first_function == Some("template") => format!("include{arguments}").into(),
-            _ => pipeline.into(),
-        };
-        let shape = match expr {
-            Expr::Call(..) | Expr::Method(..) => Shape::Pipeline,
-            _ => Shape::Operand,
-        };
-        Self {
-            printed,
-            is_never_empty: is_never_empty(expr),
-            pipeline,
-            shape,
+/// What an action prints inside any quotes, and where that is written.
+fn unquoted<'p, 's>(source: &str, print: &'p Print<'s>) -> (&'p Expr<'s>, Span) {
+    let whole = print.pipeline.clone();
+    if let Expr::Call("quote" | "squote", arguments) = &print.expr
+        && let ([inner], Some(name)) = (&arguments[..], print.expr.name_span(source))
+    {
+        let (before, after) = (whole.start..name.start, name.end..whole.end);
+        let piped = source[before].trim_end();
+        if piped.is_empty() {
+            return (inner, after);
+        }
+        if let Some(piped) = piped.strip_suffix('|').filter(|_| source[after].trim().is_empty()) {
+            return (inner, whole.start..whole.start + piped.len());
         }
     }
+    (&print.expr, whole)
+}
 
-    /// The same if it is plain, or else one whose pipeline gives what YAML reads of this one's result.
-    pub fn made_plain(self, is_plain: impl Fn(&Expr) -> bool) -> Self {
-        let action = format!("{{{{ {} }}}}", self.pipeline);
-        let prints_plain = |node: &Node| matches!(node, Node::Print(print) if is_plain(&print.expr));
-        if parse(&action).is_ok_and(|template| template.body.iter().any(prints_plain)) {
-            return self;
-        }
-        let text = self.pipeline;
+pub fn printed_by(print: &Print) -> Printed {
+    match print.expr {
+        Expr::Call("quote" | "squote", _) => Printed::Quoted,
+        Expr::Call("int" | "int64", _) => Printed::Integer,
+        _ => Printed::Testable,
+    }
+}
+
+impl Form {
+    /// If the action is not plain, the form's pipeline gives what YAML reads of its result.
+    pub fn of(source: &str, print: &Print, is_plain: impl Fn(&Expr) -> bool) -> Self {
+        let (expr, span) = unquoted(source, print);
+        let mut keyword = None;
+        expr.each_part(&mut |part| {
+            if matches!(part, Expr::Call("template", _)) {
+                keyword = part.name_span(source);
+            }
+        });
+        // Only `include` can begin a pipeline.
+        let pipeline = match keyword {
+            Some(keyword) => [
+                &source[span.start..keyword.start],
+                "include",
+                &source[keyword.end..span.end],
+            ]
+            .concat(),
+            None => source[span].to_owned(),
+        };
+        let pipeline = pipeline.trim();
+        let (shape, pipeline) = match expr {
+            _ if !is_plain(expr) => (
+                Shape::ReadAsYaml,
+                format!("({pipeline} | cat \"v:\" | replace \"<no value>\" \"\" | fromYaml).v"),
+            ),
+            Expr::Call(..) | Expr::Method(..) => (Shape::Pipeline, pipeline.to_owned()),
+            _ => (Shape::Operand, pipeline.to_owned()),
+        };
         Self {
-            printed: self.printed,
-            is_never_empty: false,
-            pipeline: format!("({text} | cat \"v:\" | replace \"<no value>\" \"\" | fromYaml).v").into(),
-            shape: Shape::ReadAsYaml,
+            printed: printed_by(print),
+            is_never_empty: !matches!(shape, Shape::ReadAsYaml) && is_never_empty(expr),
+            has_string_of_lines: expr.has_part(&|part| part.as_string().is_some_and(|text| text.contains('\n'))),
+            pipeline,
+            shape,
         }
     }
 
@@ -99,9 +110,8 @@ impl Form {
 
     /// An operand that gives what the action prints, as a string and without any quotes.
     pub fn operand(&self) -> String {
-        // A raw string is the only place where a line break means something.
-        let pipeline = if self.pipeline.contains('`') {
-            self.pipeline.to_string()
+        let pipeline = if self.has_string_of_lines {
+            self.pipeline.clone()
         } else {
             self.pipeline.lines().map(str::trim).collect::<Vec<_>>().join(" ")
         };
@@ -128,6 +138,7 @@ fn is_never_empty(expr: &Expr) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::syntax::gotmpl::{Node, parse};
 
     #[test]
     fn an_operand_is_the_action_without_its_quotes() {
@@ -156,7 +167,7 @@ mod tests {
             let Node::Print(print) = &template.body[1] else {
                 panic!("no action in {action}");
             };
-            let form = Form::of(action, print);
+            let form = Form::of(action, print, |_| true);
             assert_eq!((form.printed, form.operand()), (class, expected.to_owned()));
         }
     }

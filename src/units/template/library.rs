@@ -9,8 +9,8 @@ use super::cluster_flags;
 use super::frame::Body;
 use super::value::names_api_version;
 use super::writes::{always_prints, prints_inline, prints_its_value, writes_object};
-use crate::diagnostic::FileId;
-use crate::syntax::gotmpl::{Define, Expr, Node, each_expr};
+use crate::diagnostic::{FileId, Position};
+use crate::syntax::gotmpl::{Define, Expr, Node, Print, each_expr};
 use crate::syntax::text::Span;
 use crate::units::draft::Root;
 use crate::units::store::Store;
@@ -67,6 +67,10 @@ impl<'s> Library<'s> {
 
     pub fn source(&self, file: FileId) -> &'s str {
         self.store[file].as_str()
+    }
+
+    pub fn print_at(&self, place: Position) -> Option<&'s Print<'s>> {
+        self.store[place.file].template().ok()?.print_at(place.offset)
     }
 
     pub fn definers(&self) -> &[FileId] {
@@ -160,6 +164,13 @@ impl<'s> Library<'s> {
         let definitions = self.names.get_or_init(|| self.read_names()).get(name)?;
         let is_in_reach = |named: &&Named| among.is_none_or(|files| files.contains(&named.body.file));
         definitions.iter().rfind(is_in_reach)
+    }
+
+    /// The files that define the named template which holds this place.
+    pub fn rivals(&self, place: Position) -> impl Iterator<Item = FileId> {
+        let define = self.define_at(place.file, place.offset);
+        let all = define.and_then(|define| self.names.get_or_init(|| self.read_names()).get(define.name.as_str()));
+        all.into_iter().flatten().map(|named| named.body.file)
     }
 
     fn read_names(&self) -> HashMap<&'s str, Vec<Named<'s>>> {

@@ -5,6 +5,7 @@
 
 mod actions;
 mod answers;
+mod arm_edits;
 mod around;
 mod broken_entries;
 mod callers;
@@ -19,6 +20,7 @@ mod documents;
 mod doubts;
 mod earlier;
 mod evaluate;
+mod failures;
 mod file_names;
 mod filled;
 mod foreign;

@@ -2,7 +2,9 @@
 
 use super::documents;
 use super::projector::Projector;
+use super::signs::DroppedArm;
 use super::views::{Start, Views};
+use crate::diagnostic::Position;
 use crate::syntax::stand_in;
 use crate::syntax::text;
 
@@ -20,7 +22,21 @@ pub struct Object {
 
 /// Those of a template, in all its arms.
 pub fn printed(projector: Projector, start: &Start) -> Vec<Object> {
-    let mut all = Views::default();
+    in_views(Views::default(), projector, start)
+}
+
+/// Those that an arm would print if the target did not rule it out.
+pub fn dropped_with(arm: &DroppedArm, projector: Projector, start: &Start) -> Vec<Object> {
+    let at = |offset| Position {
+        file: start.root.file,
+        offset,
+    };
+    let mut objects = in_views(Views::forcing(at(arm.head.start)..at(arm.head.end)), projector, start);
+    objects.retain(|object| arm.inside.contains(&object.site));
+    objects
+}
+
+fn in_views(mut all: Views, projector: Projector, start: &Start) -> Vec<Object> {
     all.add(projector, start);
     let mut objects = Vec::new();
     for view in &all.views {
@@ -32,8 +48,8 @@ pub fn printed(projector: Projector, start: &Start) -> Vec<Object> {
     objects
 }
 
-/// Those of a view or an outline.
-pub fn in_text(text: &str) -> Vec<Object> {
+/// Those of a view.
+fn in_text(text: &str) -> Vec<Object> {
     let documents = documents::as_helm_does(text).into_iter();
     documents
         .filter_map(|span| in_document(&text[span.clone()], span.start))

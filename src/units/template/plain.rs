@@ -124,7 +124,7 @@ fn collect_arguments(expr: &Expr, bindings: &mut Vec<Binding>) {
 fn sources_of(expr: &Expr) -> Option<Vec<String>> {
     let handed_on = match expr {
         Expr::String { text, .. } => return (!is_read_otherwise(text)).then(Vec::new),
-        Expr::Dot => return Some(vec![DOT.to_owned()]),
+        Expr::Dot(_) => return Some(vec![DOT.to_owned()]),
         Expr::Variable(name) => return Some(vec![(*name).to_owned()]),
         Expr::Fields(_, fields) => return Some(vec![fields.rsplit('.').next()?.to_owned()]),
         Expr::Constant(_)

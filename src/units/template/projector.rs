@@ -73,6 +73,15 @@ impl<'p, 's> Projector<'p, 's> {
         })
     }
 
+    /// Runs `work` on a cluster that has kept the old versions of a kind.
+    pub fn with_old_versions<T>(self, kind: &str, work: impl FnOnce(Projector<'_, 's>) -> T) -> T {
+        let memory = &Memory {
+            keeps_versions_of: Some(kind.to_owned()),
+            ..Memory::default()
+        };
+        work(Projector { memory, ..self })
+    }
+
     pub fn old_version_in<'t>(&self, text: &'t str) -> Option<&'t str> {
         old_version_in(self.target.catalog, text)
     }

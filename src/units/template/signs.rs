@@ -6,6 +6,8 @@ use std::rc::Rc;
 use super::record::Trace;
 use super::value::{Data, Path, Value};
 use crate::diagnostic::Position;
+use crate::syntax::gotmpl::Arm;
+use crate::syntax::text::Span;
 
 /// A block that a view passed.
 #[derive(Clone, Copy, Debug)]
@@ -77,6 +79,9 @@ pub struct Signs {
     pub lower_bounds: BTreeSet<Position>,
     /// The old versions that it asked the cluster for, in vain.
     pub missed_versions: BTreeSet<Rc<str>>,
+    /// The values that it read in place of the cluster's answer.
+    pub overrides: BTreeSet<Path>,
+    pub failure: Option<Failure>,
 }
 
 impl Signs {
@@ -85,9 +90,50 @@ impl Signs {
         self.hides_something |= other.hides_something;
         self.minds_suffix |= other.minds_suffix;
         self.missed_versions.extend(other.missed_versions.iter().cloned());
+        self.overrides.extend(other.overrides.iter().cloned());
         self.lower_bounds.extend(&other.lower_bounds);
         if self.lost_version.is_none() {
             self.lost_version.clone_from(&other.lost_version);
         }
     }
+}
+
+/// An arm of the template itself that a test of the cluster rules out.
+pub struct DroppedArm {
+    pub head: Span,
+    pub inside: Span,
+    /// The strings in its test.
+    pub tested: Vec<String>,
+}
+
+impl DroppedArm {
+    pub fn of(arm: &Arm) -> Self {
+        let mut tested = Vec::new();
+        if let Some(test) = &arm.test {
+            test.expr
+                .each_part(&mut |part| tested.extend(part.as_string().map(str::to_owned)));
+        }
+        Self {
+            head: arm.head.clone(),
+            inside: arm.inside.clone(),
+            tested,
+        }
+    }
+}
+
+/// Something that stops Helm on the target.
+#[derive(Clone)]
+pub struct Failure {
+    pub cause: Cause,
+    /// The action of the template itself that leads to it.
+    pub site: usize,
+    /// No values avoid it.
+    pub is_sure: bool,
+}
+
+#[derive(Clone)]
+pub enum Cause {
+    Aborts,
+    NoVersion,
+    LooksUp { api: String },
 }

@@ -12,15 +12,15 @@ use super::projector::{Memory, Projector};
 use super::record::Trace;
 use super::render::Gap;
 use super::rendered::Rendered;
+use super::signs::DroppedArm;
 use super::stack::{FoundValue, Mount, ValuesStack, slots_at};
 use super::suffix::{self, Relapse};
 use super::value::Path;
 use super::views::{self, MAX_VIEWS, Start, View, Views};
-use super::writes::DroppedArm;
 use super::written::KeysWritten;
-use super::{broken_entries, documents, foreign, objects};
+use super::{broken_entries, documents, failures, foreign, objects};
 use crate::catalog::versions_in;
-use crate::diagnostic::{FileId, Reason};
+use crate::diagnostic::{FileId, Finding, Reason};
 use crate::rules::convert::Route;
 use crate::rules::{Arms, Scan};
 use crate::syntax::stand_in::{self, HOLE};
@@ -131,6 +131,8 @@ pub struct Subject {
     pub obstacle: Option<Obstacle>,
     pub relapse: Option<Relapse>,
     pub dropped: Vec<DroppedArm>,
+    /// What its tests of the cluster get wrong, where no fix helps.
+    pub failures: Vec<Finding>,
     trace: OnceCell<Trace>,
     text_holders: OnceCell<TextHolders>,
     keys_written: OnceCell<KeysWritten>,
@@ -149,6 +151,7 @@ impl Subject {
             obstacle: None,
             relapse: None,
             dropped: Vec::new(),
+            failures: Vec::new(),
             trace: OnceCell::new(),
             text_holders: OnceCell::new(),
             keys_written: OnceCell::new(),
@@ -179,6 +182,7 @@ impl Subject {
         }
         let survey = views::survey(projector, &subject.reach.start);
         subject.relapse = suffix::relapse(projector, &subject.reach.start, &survey);
+        subject.failures = failures::findings(projector, &subject.reach.start, &survey);
         subject.dropped = survey.dropped;
         let may_have_findings = survey.rendered.as_ref().is_none_or(is_of_interest);
         subject.survey = survey.rendered.map(|rendered| rendered.text);
@@ -271,11 +275,12 @@ impl Subject {
 
     /// The form of a scalar that is one Go action, such that a guard or a fallback sees what YAML will read.
     pub fn plain_form(&self, projector: Projector, scalar: &str) -> Option<Form> {
-        let form = projector.actions.form_of(scalar)?;
+        let place = projector.actions.place_of(scalar)?;
+        let (source, print) = (projector.library.source(place.file), projector.library.print_at(place)?);
         let holders = self
             .text_holders
             .get_or_init(|| TextHolders::of(projector, &self.trace(projector).reads, self.root));
-        Some(form.made_plain(|expr| holders.is_plain(expr)))
+        Some(Form::of(source, print, |expr| holders.is_plain(expr)))
     }
 
     pub fn keys_written(&self) -> &KeysWritten {

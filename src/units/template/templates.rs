@@ -24,7 +24,7 @@ use super::stack::ValuesStack;
 use super::subject::{Language, Reach, Subject, Viewpoint};
 use super::views::{self, Start};
 use crate::catalog::Catalog;
-use crate::diagnostic::{FileId, Position};
+use crate::diagnostic::{FileId, Position, Proposal};
 use crate::rules::Scope;
 use crate::settings::Target;
 use crate::syntax::text::{Edit, Span};
@@ -253,10 +253,17 @@ impl<'t> Templates<'t> {
             for arm in &subject.dropped {
                 cluster_tests::tell_of_dropped(
                     arm,
+                    self.projector(&self.viewpoints[subject.reach.viewpoint]),
+                    &subject.reach.start,
                     |kind| self.prints_kind(kind),
                     &reviewer_of(subject.root.file),
                     draft,
                 );
+            }
+            for finding in &subject.failures {
+                draft
+                    .diagnostics
+                    .extend(reviewer_of(subject.root.file).tell(finding.clone(), Proposal::none()));
             }
             let filled = &self.filled[subject_index];
             if subject.views.is_empty() && subject.obstacle.is_none() && filled.is_none() {
@@ -327,6 +334,11 @@ impl<'t> Templates<'t> {
         chosen.map(|subject| subject.root.file)
     }
 
+    /// The files that define the named template which an edit changes, if it changes one.
+    pub fn definers_of(&self, edit: &OwnedEdit) -> impl Iterator<Item = FileId> {
+        self.library.rivals(edit.start())
+    }
+
     pub fn included_paths(&self) -> IncludedPaths<'_> {
         let is_in_named = self.library.named_bodies().any(file_names::is_in);
         let may_include = |subject: &&Subject| is_in_named || file_names::is_in(self.library.body(subject.root).nodes);
@@ -349,9 +361,8 @@ impl<'t> Templates<'t> {
         let subject = &self.subjects[value_use.subject_index];
         let projector = self.projector(&self.viewpoints[subject.reach.viewpoint]);
         let is_guarded = subject.needs_value_for(projector, value_use.arm, &value_use.path);
-        let text = &self.library.store[value_use.action.file];
-        let print = text.template().ok()?.print_at(value_use.action.offset)?;
-        defaults.edit(text.as_str(), print, is_guarded)
+        let print = self.library.print_at(value_use.action)?;
+        defaults.edit(self.library.source(value_use.action.file), print, is_guarded)
     }
 
     /// The actions that bring this part of a file into a view, where the proof sees what becomes of it.

@@ -11,7 +11,7 @@ use crate::syntax::stand_in::{HOLE, placeholder_number};
 use crate::syntax::text;
 
 /// Something below the top-level `.`, such as `.Values.image`. An empty key stands for a list item.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Path(Rc<str>);
 
 impl Path {
@@ -266,6 +266,10 @@ impl From<Data> for Value {
 
 pub fn names_api_version(text: &str) -> bool {
     versions_in(text).next().is_some()
+}
+
+pub fn is_api_version(text: &str) -> bool {
+    versions_in(text).next().is_some_and(|mention| mention.api == text)
 }
 
 impl Data {

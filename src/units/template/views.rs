@@ -1,6 +1,7 @@
 //! The three ways to render a template: with every arm, with every arm and a trace, and as views.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::ops::Range;
 use std::rc::Rc;
 
 use hashbrown::HashSet;
@@ -11,10 +12,10 @@ use super::projector::Projector;
 use super::record::Trace;
 use super::render::{Gap, Mode, Walk, walk};
 use super::rendered::Rendered;
-use super::signs::{PassedBlock, Signs};
+use super::signs::{DroppedArm, PassedBlock, Signs};
 use super::stack::Mount;
 use super::value::Value;
-use super::writes::DroppedArm;
+use crate::diagnostic::Position;
 use crate::syntax::gotmpl::Node;
 use crate::syntax::text::Span;
 use crate::units::draft::Root;
@@ -51,6 +52,8 @@ pub struct Views {
     pub are_cut_short: bool,
     /// How many more views may go to the arms of named templates, if not as many as it takes.
     spare: Option<usize>,
+    /// The tests that hold whatever the target says.
+    forced: NewGuards,
     steps: usize,
 }
 
@@ -125,6 +128,17 @@ impl Views {
     pub fn sparing() -> Self {
         Self {
             spare: Some(2),
+            ..Self::default()
+        }
+    }
+
+    /// Views that take the arm whose test stands at `head`, though the target rules it out.
+    pub fn forcing(head: Range<Position>) -> Self {
+        Self {
+            forced: NewGuards {
+                spans: [head].into(),
+                ..NewGuards::default()
+            },
             ..Self::default()
         }
     }
@@ -217,6 +231,7 @@ impl Views {
     }
 
     fn render(&mut self, projector: Projector, start: &Start, chooser: &mut Chooser) -> View {
+        chooser.new_guards = self.forced.clone();
         let walk = start.walk(projector, Mode::View(std::mem::take(chooser)));
         if let Mode::View(after) = walk.mode {
             *chooser = after;

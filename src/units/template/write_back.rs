@@ -1,15 +1,11 @@
 //! Turns an edit of a view into edits of the files that it was read from.
 
 use super::actions::{Actions, Column, holes_in};
-use super::classify::key_of;
 use super::rendered::{Origin, Segment};
-use super::signs::PassedBlock;
 use super::subject::Subject;
 use super::views::View;
-use super::writes::{constant_output, has_content};
-use super::written::Line;
+use super::writes::has_content;
 use crate::diagnostic::FileId;
-use crate::syntax::gotmpl::{Arm, Block};
 use crate::syntax::stand_in::HOLE;
 use crate::syntax::text::{self, Edit, Span};
 use crate::syntax::yaml::PlacedEdit;
@@ -75,29 +71,6 @@ fn entries(edit: &Edit) -> Vec<Edit> {
     entries
 }
 
-/// From the end of the line that opens a map to the start of the first line after it. The map's keys stand at
-/// `column`, and `inside` is the end of one of those lines.
-fn extent_of_map(view: &str, inside: usize, column: usize) -> Span {
-    let is_outside = |line: &str| has_content(line) && text::indentation(line).len() < column;
-    let mut start = inside;
-    loop {
-        let line = text::line_start(view, start);
-        if line == 0 || is_outside(&view[line..start]) {
-            break;
-        }
-        start = view[..line].trim_end_matches(['\n', '\r']).len();
-    }
-    let after = text::lines(&view[inside..]).skip(1).find(|(_, line)| is_outside(line));
-    start..after.map_or(view.len(), |(offset, _)| inside + offset)
-}
-
-/// Whether an arm's output is an API version and no more, with or without its key. One that fails prints nothing.
-fn is_only_a_version(output: &str) -> bool {
-    let version = output.trim().trim_start_matches("apiVersion:").trim().trim_matches('"');
-    let is_in_version = |character: char| character.is_ascii_alphanumeric() || "./".contains(character);
-    version.is_empty() || version.contains("/v") && version.chars().all(is_in_version)
-}
-
 impl WriteBack<'_> {
     /// `None` if the edit spans a control action, or lies in text that a function made.
     pub fn edits(&self, PlacedEdit { mut edit, beside }: PlacedEdit) -> Option<Vec<SourceEdit>> {
@@ -124,46 +97,7 @@ impl WriteBack<'_> {
         Some(edits.into_iter().map(finished).collect())
     }
 
-    /// Where a block within the line gives a key a number or a name, the new key can depend on which it is. So that
-    /// goes into the arm: `{{ if .tls }}name: https{{ else }}number: 80{{ end }}`.
-    fn key_in_arm(&self, edit: &Edit) -> Option<Vec<SourceEdit>> {
-        const COLON: &str = ": ";
-        let rendered = &self.view.rendered;
-        let key = edit.text.rsplit_once('\n')?.1.trim_start();
-        if !rendered.text[edit.span.end..].starts_with(COLON) {
-            return None;
-        }
-        let colon = rendered.segment_at(edit.span.end)?;
-        let value = rendered.segment_at(edit.span.end + COLON.len())?;
-        let text = &self.store[colon.file];
-        let block = text
-            .template()
-            .ok()?
-            .block_at(colon.source_at(edit.span.end) + COLON.len())?;
-        let outputs = block.arms.iter().map(|arm| constant_output(text.as_str(), &arm.body));
-        let outputs: Vec<String> = outputs.collect::<Option<_>>()?;
-        let numbers = outputs
-            .iter()
-            .filter(|output| output.trim().parse::<u32>().is_ok())
-            .count();
-        if numbers == 0 || numbers == outputs.len() || value.file != colon.file {
-            return None;
-        }
-        let arm = block.arms.iter().find(|arm| arm.inside.contains(&value.source.start))?;
-        let above = Edit::new(
-            edit.span.start..edit.span.end + COLON.len(),
-            edit.text.strip_suffix(key)?,
-        );
-        let mut edits = self.replacement(&above)?;
-        let start = arm.inside.end - text.as_str()[arm.inside.clone()].trim_start().len();
-        edits.push(SourceEdit {
-            file: colon.file,
-            edit: Edit::new(start..start, [key, COLON].concat()),
-        });
-        Some(edits)
-    }
-
-    /// The same, less what the old text and the new share at their ends.
+    /// A replacement, less what the old text and the new share at their ends.
     fn least_replacement(&self, edit: &Edit) -> Option<Vec<SourceEdit>> {
         let (prefix, suffix) = text::common_ends(&self.view.rendered.text[edit.span.clone()], &edit.text);
         let least = Edit::new(
@@ -177,7 +111,7 @@ impl WriteBack<'_> {
         }
     }
 
-    fn replacement(&self, edit: &Edit) -> Option<Vec<SourceEdit>> {
+    pub(super) fn replacement(&self, edit: &Edit) -> Option<Vec<SourceEdit>> {
         let rendered = &self.view.rendered;
         let indices = rendered.indices(&edit.span);
         let segments = &rendered.segments[indices.clone()];
@@ -330,99 +264,6 @@ impl WriteBack<'_> {
             gap.line_ends.push(line_end + offset + line.len());
         }
         gap
-    }
-
-    fn syntax_of(&self, passed: &PassedBlock) -> Option<&Block<'_>> {
-        self.store[passed.start.file]
-            .template()
-            .ok()?
-            .block_at(passed.start.offset)
-    }
-
-    /// Where the template writes the new key only under a condition, the default belongs in an `else`.
-    fn as_else_arm(&self, edit: &Edit) -> Option<SourceEdit> {
-        let lines = edit.text.strip_prefix(text::newline(&edit.text))?;
-        let column = text::indentation(lines).len();
-        let key = key_of(lines[column..].lines().next()?)?;
-        let view = &self.view.rendered.text;
-        let entries = extent_of_map(view, edit.span.start, column);
-        // Lines that are all that a key holds are its entries, whatever their keys are.
-        let is_only_entry = !view[entries.clone()].lines().skip(1).any(has_content);
-        let writes_it = |arm: &Arm| {
-            let is_written = |key| {
-                self.subject
-                    .keys_written()
-                    .is_in_arms(&arm.numbers, &Line { column, key })
-            };
-            self.subject.names_key(key) && is_written(Some(key.into())) || is_only_entry && is_written(None)
-        };
-        // A block that deeper lines follow stands inside one of the entries.
-        let is_between_entries = |offset: usize| {
-            let next = view[offset..entries.end].lines().skip(1).find(|line| has_content(line));
-            next.is_none_or(|line| text::indentation(line).len() <= column)
-        };
-        let skipped = &self.view.skipped_blocks;
-        let first = skipped.partition_point(|passed| passed.offset < Some(entries.start));
-        let mut inside = skipped[first..]
-            .iter()
-            .take_while(|passed| passed.offset <= Some(entries.end));
-        inside.find_map(|passed| {
-            if !is_between_entries(passed.offset?) {
-                return None;
-            }
-            let source = self.store[passed.start.file].as_str();
-            let arm = self.syntax_of(passed)?.arms.first()?;
-            if !arm.ends_on_own_line || !writes_it(arm) {
-                return None;
-            }
-            let at = source[..arm.inside.end].trim_end().len().max(arm.inside.start);
-            let text = format!("{}{{{{- else }}}}{}", &source[at..arm.inside.end], edit.text);
-            Some(SourceEdit {
-                file: passed.start.file,
-                edit: Edit::new(at..at, text),
-            })
-        })
-    }
-
-    /// A conditional whose every arm only names a version has nothing left to choose once the object has moved:
-    /// its other arms would put old versions over the new fields. It is replaced by the edited arm.
-    fn collapsed(&self, SourceEdit { file, edit }: &SourceEdit) -> Option<SourceEdit> {
-        let source = self.store[*file].as_str();
-        let is_candidate = |passed: &&PassedBlock| {
-            !passed.is_users_switch && passed.start.file == *file && passed.start.offset < edit.span.start
-        };
-        self.view.settled_blocks.iter().filter(is_candidate).find_map(|passed| {
-            let block = self.syntax_of(passed)?;
-            let inside = &block.arms.get(passed.taken)?.inside;
-            if block.is_bare() || edit.span.start < inside.start || inside.end < edit.span.end {
-                return None;
-            }
-            let outputs: Vec<String> = block
-                .arms
-                .iter()
-                .map(|arm| constant_output(source, &arm.body))
-                .collect::<Option<_>>()?;
-            if !outputs.iter().all(|output| is_only_a_version(output)) {
-                return None;
-            }
-            let arm = [
-                &source[inside.start..edit.span.start],
-                &edit.text,
-                &source[edit.span.end..inside.end],
-            ]
-            .concat();
-            let line = text::line_start(source, block.span.start);
-            let is_own_line = source[line..block.span.start].trim().is_empty()
-                && arm.starts_with(['\r', '\n'])
-                && outputs[passed.taken].contains(':');
-            // An `apiVersion` line keeps its own indentation, whatever the block's was.
-            let edit = if is_own_line {
-                Edit::new(line..block.span.end, arm.trim_start_matches(['\r', '\n']).trim_end())
-            } else {
-                Edit::new(block.span.clone(), arm.trim())
-            };
-            Some(SourceEdit { file: *file, edit })
-        })
     }
 }
 

@@ -3,7 +3,7 @@
 use super::classify::{Layout, key_of, prints_nothing};
 use super::evaluate::is_version;
 use super::value::names_api_version;
-use crate::syntax::gotmpl::{Arm, Expr, Node};
+use crate::syntax::gotmpl::{Expr, Node};
 
 /// Whether a line of a view is neither blank nor a comment nor a hole.
 pub fn has_content(line: &str) -> bool {
@@ -15,30 +15,6 @@ pub fn writes_object(source: &str, nodes: &[Node]) -> bool {
     let outline = outline(source, nodes);
     let writes = |key| outline.lines().any(|line| key_of(line) == Some(key));
     writes("apiVersion") && writes("kind")
-}
-
-/// An arm that a test of the cluster rules out.
-pub struct DroppedArm {
-    /// Where it starts.
-    pub site: usize,
-    pub outline: String,
-    /// The strings in its test.
-    pub tested: Vec<String>,
-}
-
-impl DroppedArm {
-    pub fn of(source: &str, arm: &Arm) -> Self {
-        let mut tested = Vec::new();
-        if let Some(test) = &arm.test {
-            test.expr
-                .each_part(&mut |part| tested.extend(part.as_string().map(str::to_owned)));
-        }
-        Self {
-            site: arm.head.start,
-            outline: outline(source, &arm.body),
-            tested,
-        }
-    }
 }
 
 /// What the nodes print, arm after arm, with one character for each action.

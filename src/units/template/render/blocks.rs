@@ -9,9 +9,9 @@ use crate::units::template::evaluate::{evaluate, tested};
 use crate::units::template::frame::Frame;
 use crate::units::template::record::Usage;
 use crate::units::template::rendered::Origin;
-use crate::units::template::signs::PassedBlock;
+use crate::units::template::signs::{Cause, DroppedArm, PassedBlock};
 use crate::units::template::value::{Data, Dependence, Value};
-use crate::units::template::writes::{DroppedArm, prints_anything, writes_version};
+use crate::units::template::writes::{prints_anything, writes_version};
 
 /// How many turns of loops over literal lists one trace follows.
 const MAX_TURNS: usize = 256;
@@ -67,6 +67,9 @@ impl<'r, 's> Renderer<'r, 's> {
         }
         if is_own && tests.on_guess {
             self.guessed_arms.push(block.arms[taken].inside.clone());
+        }
+        if is_settled && tests.on_cluster && fails(&block.arms[taken]) {
+            self.note_failure(Cause::Aborts);
         }
         if is_own || is_settled {
             self.frame.depends = self.frame.depends.and(tests);
@@ -218,15 +221,19 @@ impl<'r, 's> Renderer<'r, 's> {
     fn every_arm(&mut self, block: &'r Block<'r>) {
         let cursor = self.cursor();
         let (is_in_a_line, is_decisive) = (!cursor.starts_line(), cursor.follows_decisive_key());
-        let mut is_settled = true;
+        let (mut is_settled, mut asks_cluster) = (true, false);
         for arm in &block.arms {
             let answer = self.answer(block, arm);
+            asks_cluster |= answer.depends.on_cluster;
             is_settled &= answer.is_settled;
             if answer.is_settled && !answer.holds {
                 if answer.depends.on_cluster && !self.is_in_named_template() && !self.is_tracing() {
-                    self.dropped.push(DroppedArm::of(self.source(), arm));
+                    self.dropped.push(DroppedArm::of(arm));
                 }
                 continue;
+            }
+            if is_settled && asks_cluster && fails(arm) {
+                self.note_failure(Cause::Aborts);
             }
             let start = self.frame.output.text.len();
             let outer = self.frame.is_one_of_several;

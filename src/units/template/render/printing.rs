@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::renderer::{Gap, Mode, Renderer, Shown};
-use crate::catalog::versions_in;
 use crate::diagnostic::Position;
 use crate::syntax::gotmpl::{Expr, Print};
 use crate::syntax::stand_in::placeholder_number;
@@ -15,7 +14,8 @@ use crate::units::template::evaluate::{evaluate, resolved};
 use crate::units::template::frame::IncludedObject;
 use crate::units::template::record::{ActionFacts, Usage};
 use crate::units::template::rendered::Origin;
-use crate::units::template::value::{Data, Dependence, Path, Value, names_api_version};
+use crate::units::template::signs::Cause;
+use crate::units::template::value::{Data, Dependence, Path, Value, is_api_version, names_api_version};
 use crate::units::template::writes::{always_prints, prints_its_value};
 use crate::units::template::{functions, names};
 
@@ -137,6 +137,7 @@ impl<'r, 's> Renderer<'r, 's> {
         self.is_deciding = outer;
         // The arms of a named template, one after another, make no version or kind.
         self.signs.hides_something |= value.depends.on_arms || class == Class::Decisive && self.signs.has_choices;
+        self.has_settable_key |= class == Class::Decisive && self.signs.has_choices;
         self.signs.has_choices |= had_choices;
         if class == Class::Decisive {
             self.note_decisive_value(&value);
@@ -205,6 +206,14 @@ impl<'r, 's> Renderer<'r, 's> {
         {
             self.note_computed(old_version);
         }
+        let is_empty = value.data.known().is_some_and(|text| text.trim().is_empty());
+        if is_empty
+            && value.depends.on_cluster
+            && !value.depends.on_values
+            && self.cursor().decisive_key() == Some("apiVersion")
+        {
+            self.note_failure(Cause::NoVersion);
+        }
         if value.depends.on_files && self.cursor().decisive_key() == Some("apiVersion") {
             self.gap.get_or_insert(Gap::FromFile { site: self.site.start });
         }
@@ -236,7 +245,8 @@ impl<'r, 's> Renderer<'r, 's> {
         }
         // A test may read what a named template prints.
         self.frame.depends.on_guess |= self.is_in_named_template() && print.expr.has_part(&reads_cluster);
-        let placeholder = self.projector.actions.placeholder_of(self.source(), print);
+        let file = Some(self.file()).filter(|file| std::ptr::eq(self.projector.library.source(*file), self.source()));
+        let placeholder = self.projector.actions.placeholder_of(file, self.source(), print);
         if matches!(self.mode, Mode::View(_)) && self.cursor().follows_key("secretName") {
             let printed = match &print.expr {
                 Expr::Call("quote" | "squote", arguments) => arguments.last().unwrap_or(&print.expr),
@@ -324,8 +334,4 @@ fn without_empty_default<'e, 's>(expr: &'e Expr<'s>) -> &'e Expr<'s> {
         },
         _ => expr,
     }
-}
-
-fn is_api_version(text: &str) -> bool {
-    versions_in(text).next().is_some_and(|mention| mention.api == text)
 }

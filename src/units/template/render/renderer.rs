@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::budget::{Budget, Limit};
 use crate::syntax::gotmpl::{Assignment, Expr, Node};
 use crate::syntax::text::Span;
+use crate::units::template::actions::{Actions, holes_in};
 use crate::units::template::around::{Surroundings, use_whole};
 use crate::units::template::choices::{Chooser, binding_to};
 use crate::units::template::classify::key_of;
@@ -14,9 +15,9 @@ use crate::units::template::frame::{Binding, Body, Frame, IncludedObject};
 use crate::units::template::projector::Projector;
 use crate::units::template::record::{Trace, Usage};
 use crate::units::template::rendered::{Origin, Rendered};
-use crate::units::template::signs::{PassedBlock, Signs};
+use crate::units::template::signs::{Cause, DroppedArm, Failure, PassedBlock, Signs};
 use crate::units::template::value::{Data, Value};
-use crate::units::template::writes::{DroppedArm, has_content};
+use crate::units::template::writes::has_content;
 
 pub enum Mode {
     /// Every arm that the target allows is walked.
@@ -187,6 +188,32 @@ impl<'r, 's> Renderer<'r, 's> {
         self.expose_values();
     }
 
+    pub fn note_failure(&mut self, cause: Cause) {
+        self.pass_on_failure(&Failure {
+            cause,
+            site: 0,
+            is_sure: true,
+        });
+    }
+
+    /// Takes in a failure of the action at hand. The first counts, unless only a later one is sure.
+    pub fn pass_on_failure(&mut self, failure: &Failure) {
+        let is_optional = self.frame.is_one_of_several || self.frame.in_named.is_some_and(|named| named.is_conditional);
+        let is_sure = failure.is_sure && !is_optional;
+        if self
+            .signs
+            .failure
+            .as_ref()
+            .is_none_or(|known| is_sure && !known.is_sure)
+        {
+            self.signs.failure = Some(Failure {
+                cause: failure.cause.clone(),
+                site: self.site.start,
+                is_sure,
+            });
+        }
+    }
+
     /// Lends the chooser of a view. What it has evaluated meanwhile goes by the default values.
     pub fn with_chooser<T>(&mut self, work: impl FnOnce(&mut Chooser, &mut Self) -> T) -> Option<T> {
         let Mode::View(chooser) = &mut self.mode else {
@@ -233,7 +260,8 @@ impl<'r, 's> Renderer<'r, 's> {
             let document_of = |object: &IncludedObject| documents.partition_point(|document| document.end < object.end);
             for objects in self.frame.objects.chunk_by(|a, b| document_of(a) == document_of(b)) {
                 let document = documents.get(document_of(&objects[0]));
-                if document.is_some_and(|document| extends_an_object(&output[document.clone()])) {
+                if document.is_some_and(|document| extends_an_object(&output[document.clone()], self.projector.actions))
+                {
                     let names = objects.iter().map(|object| object.name.to_owned());
                     trace.extended_objects.extend(names);
                 }
@@ -321,12 +349,15 @@ impl<'r, 's> Renderer<'r, 's> {
 }
 
 /// Whether the document that an object is printed into goes on with entries that belong to that object.
-fn extends_an_object(document: &str) -> bool {
+fn extends_an_object(document: &str, actions: &Actions) -> bool {
     let mut keys = document
         .lines()
         .filter(|line| has_content(line))
         .filter_map(key_of)
         .peekable();
+    // Values at the margin may be a whole object.
+    let mut holes = document.lines().filter(|line| line.starts_with(' ')).flat_map(holes_in);
+    let has_values = holes.any(|hole| actions.values_path(hole.number).is_some());
     // With a `kind` of its own it is another object, in another arm.
-    keys.peek().is_some() && keys.all(|key| key != "kind")
+    (keys.peek().is_some() || has_values) && keys.all(|key| key != "kind")
 }

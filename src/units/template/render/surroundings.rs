@@ -7,6 +7,7 @@ use super::renderer::{Gap, Mode, Renderer, Shown};
 use crate::catalog::Version;
 use crate::diagnostic::{FileId, Position};
 use crate::rules::Stability;
+use crate::rules::convert::Route;
 use crate::syntax::gotmpl::{self, Block, Expr, Node};
 use crate::units::template::around::{Surroundings, use_whole};
 use crate::units::template::evaluate::resolved;
@@ -15,7 +16,7 @@ use crate::units::template::frame::{Binding, Body, Frame, Variable};
 use crate::units::template::functions::{self, MAX_TEXT};
 use crate::units::template::names::stability_of;
 use crate::units::template::record::{FileRead, ObjectCall, Read, Trace, Usage};
-use crate::units::template::signs::{Call, Included};
+use crate::units::template::signs::{Call, Cause, Included};
 use crate::units::template::value::{Data, Dependence, Path, Value};
 use crate::units::template::writes::holds_only_version;
 
@@ -286,6 +287,9 @@ impl Surroundings for Renderer<'_, '_> {
 
     fn look_up(&mut self, path: &Path, usage: Usage) -> Value {
         let mut value = self.projector.look_up(path);
+        if value.depends.on_override {
+            self.signs.overrides.insert(path.clone());
+        }
         let is_old_version = |text| self.projector.old_version_in(text).is_some();
         if usage == Usage::Tested && value.depends.on_override && value.data.with_version().is_some_and(is_old_version)
         {
@@ -326,6 +330,12 @@ impl Surroundings for Renderer<'_, '_> {
         self.signs
             .lower_bounds
             .extend(bound_end.map(|offset| Position { file, offset }));
+    }
+
+    fn note_lookup(&mut self, api: &str, kind: &str) {
+        if Route::find(self.projector.target, api, kind).is_some_and(|route| route.is_error()) {
+            self.note_failure(Cause::LooksUp { api: api.to_owned() });
+        }
     }
 
     fn is_defined(&self, name: &str) -> bool {
@@ -395,6 +405,9 @@ impl Surroundings for Renderer<'_, '_> {
         }
         self.blocks.extend(&included.blocks);
         self.signs.absorb(&included.signs);
+        if let Some(failure) = &included.signs.failure {
+            self.pass_on_failure(failure);
+        }
         self.absorb(included.trace.as_ref());
         Some(included.value.clone())
     }

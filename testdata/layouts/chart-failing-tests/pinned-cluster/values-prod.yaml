@@ -1,0 +1,1 @@
+kubeVersionOverride: "1.20.0"

@@ -1,0 +1,7 @@
+apiVersion: {{ include "api" . }}
+kind: PodDisruptionBudget
+metadata:
+  name: x
+spec:
+  minAvailable: 1
+  selector: {matchLabels: {a: b}}

@@ -1,0 +1,1 @@
+api: policy/v1beta1

@@ -1,0 +1,2 @@
+{{ include "ingress" . }}
+  {{- toYaml .Values.extra | nindent 2 }}

@@ -1,0 +1,4 @@
+extra:
+  backend:
+    serviceName: web
+    servicePort: 80

@@ -1,0 +1,4 @@
+{{- define "be" -}}
+serviceName: s
+servicePort: 80
+{{- end }}

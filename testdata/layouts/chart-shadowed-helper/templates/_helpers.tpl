@@ -1,0 +1,4 @@
+{{- define "be" -}}
+serviceName: p
+servicePort: 80
+{{- end }}
