@@ -154,3 +154,33 @@ fn a_branch_of_one_stage_may_not_have_the_moved_base() {
         assert_fix(fix, INGRESS, &[("apps/shop.yaml", &application)]);
     }
 }
+
+#[test]
+fn an_old_version_that_a_replacement_takes_from_a_generator_is_found() {
+    let overlay = "resources: [../base]\nconfigMapGenerator: [{name: apis, literals: [budget=policy/v1beta1]}]\n\
+        replacements:\n- source: {kind: ConfigMap, fieldPath: data.budget}\n  \
+        targets: [{select: {kind: PodDisruptionBudget}, fieldPaths: [apiVersion]}]\n";
+    let repo = repository(
+        &BUDGET.replace("v1beta1", "v1"),
+        &[("live/kustomization.yaml", overlay)],
+    );
+    let findings = repo.findings("check --target 1.34");
+    assert_eq!(word(&findings[0], "path"), "live/kustomization.yaml");
+}
+
+#[test]
+fn a_reference_that_a_build_renames_is_still_a_valid_name() {
+    let secret = "apiVersion: external-secrets.io/v1beta1\nkind: ExternalSecret\nmetadata: {name: shop}\n\
+        spec: {secretStoreRef: {name: vault}}\n";
+    let references = "nameReference:\n- kind: SecretStore\n  \
+        fieldSpecs: [{kind: ExternalSecret, path: spec/secretStoreRef/name}]\n";
+    let overlay = "resources: [../base]\nnamePrefix: live-\nconfigurations: [names.yaml]\n";
+    let repo = repository(
+        secret,
+        &[("live/kustomization.yaml", overlay), ("live/names.yaml", references)],
+    );
+    assert_eq!(
+        word(&repo.findings("check --target external-secrets=0.17")[0], "fix"),
+        "safe"
+    );
+}

@@ -285,15 +285,10 @@ impl<'p> Proof<'p> {
             return Err(Flaw::StillFails);
         }
         if let Some(built) = &afterwards.object {
-            self.pass_gate(
-                pair,
-                Change {
-                    old: built_today,
-                    new: built,
-                },
-            )?;
+            let [old, new] = &[built_today, built].map(with_plain_texts);
+            self.pass_gate(pair, Change { old, new })?;
             if !fixes.conversions.is_empty() {
-                self.pass_validation(pair, built)?;
+                self.pass_validation(pair, new)?;
             }
         }
         // Its followers were ahead of it, as after a killed run, and a build that failed has no meaning to keep.
@@ -338,12 +333,12 @@ impl<'p> Proof<'p> {
             target: files.target(model[pair.old.resource].spot.file()),
             definitions: files.environment.definitions,
         };
-        let [old, new] = [built.old, built.new].map(with_plain_texts);
-        let Some(reason) = gate.check_data(&old, &new) else {
+        let Some(reason) = gate.check_data(built.old, built.new) else {
             return Ok(());
         };
         // What a server would have refused all along is for the layers above to complete.
-        let is_unfinished = model.inner_layers.contains(&pair.layer) && gate.check_data(&Value::Null, &old).is_some();
+        let is_unfinished =
+            model.inner_layers.contains(&pair.layer) && gate.check_data(&Value::Null, built.old).is_some();
         if is_unfinished {
             Ok(())
         } else {

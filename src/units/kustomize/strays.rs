@@ -4,13 +4,16 @@ use hashbrown::HashSet;
 use serde_json::Value;
 
 use super::amend::Transaction;
-use super::model::{Fit, FollowerInLayer, Model, Pick, Resource, ResourceId};
+use super::effect::Effect;
+use super::files::KustomizeFiles;
+use super::model::{BuildStep, Fit, FollowerInLayer, Model, Pick, Resource, ResourceId};
 use super::run::Run;
 use super::selector::{Aim, text_of};
-use crate::diagnostic::{Finding, Proposal, Site};
+use crate::diagnostic::{FileId, Finding, Proposal, Site};
 use crate::rules::convert::{Conversion, Patch, Route, settle, unseen_route};
 use crate::rules::patch;
 use crate::settings::Target;
+use crate::units::store::Store;
 
 pub struct StrayFollower<'m, 'x, 't> {
     pub model: &'m Model,
@@ -28,6 +31,35 @@ fn has_parent_of(object: &Value, path: &str) -> bool {
         |value, key| if value.is_array() { Some(value) } else { value.get(key) },
     )
     .is_some()
+}
+
+/// The replacements that give an object a version which the target no longer serves, each with its finding.
+pub fn old_versions_written(files: &KustomizeFiles, model: &Model, store: &Store) -> Vec<(FileId, Finding)> {
+    let mut told = HashSet::new();
+    let mut findings = Vec::new();
+    for (_, built) in model.objects() {
+        // Only the last one counts.
+        let written = built.steps.iter().rev().find_map(|step| {
+            let BuildStep::Replace(id, value) = *step else {
+                return None;
+            };
+            let Effect::Replaces(replacement) = &model[id].follower.effect else {
+                return None;
+            };
+            (replacement.piece.is_none() && replacement.paths.iter().any(|path| path == "apiVersion"))
+                .then_some((id, value))
+        });
+        let Some((id, value)) = written else { continue };
+        let (entry, object) = (model[id].follower.entry, &model[built.resource].object);
+        if let Some(api) = model[value].as_str().filter(|api| *api != object.api)
+            && let Some(route) = Route::find(files.target(entry.file()), api, &object.kind)
+            && files.is_wanted(entry.file())
+            && told.insert(id)
+        {
+            findings.push((entry.file(), patch::unseen(entry.site(store), &route, &object.kind)));
+        }
+    }
+    findings
 }
 
 impl StrayFollower<'_, '_, '_> {

@@ -13,7 +13,7 @@ use super::model::Model;
 use super::moves::{self, Move, Moves};
 use super::proof::{Original, prove_builds};
 use super::scopes::{Scopes, scopes};
-use super::strays::StrayFollower;
+use super::strays::{StrayFollower, old_versions_written};
 use super::unprinted::Unprinted;
 use crate::diagnostic::{Diagnostic, FileId, Finding, Objections, Position, Proposal, Reason};
 use crate::rules::convert::Blocked;
@@ -295,6 +295,12 @@ impl Unit for KustomizeUnit<'_> {
         }
         draft.protect(self.files.sources);
         self.report_links(objections, &mut draft);
+        for (file, finding) in old_versions_written(self.files, &self.model, self.store) {
+            let proposal = Proposal::safe().manual_because("A replacement writes that version; change its source.");
+            draft
+                .diagnostics
+                .extend(self.reviewer(file, objections).tell(finding, proposal));
+        }
         draft
     }
 
