@@ -37,7 +37,7 @@ pub const OUTER_ENDINGS: &[&str] = &["in", "template", "erb", "envsubst"];
 
 const WHOLE_NAMES: &[&str] = &["Kustomization", "kubeconfig", "kuberc", "user-data"];
 
-/// A file with a component's name is its environment file in [`ENVIRONMENT_FOLDERS`], and its binary elsewhere.
+/// A file with a component's name is its environment file in [`ENVIRONMENT_FOLDERS`], and may be its binary elsewhere.
 const COMPONENTS: &[&str] = &[
     "kubelet",
     "kube-apiserver",
@@ -46,6 +46,12 @@ const COMPONENTS: &[&str] = &[
     "kube-proxy",
 ];
 const ENVIRONMENT_FOLDERS: &[&str] = &["default", "sysconfig"];
+/// No component's binary is as small.
+const MAX_SETTINGS_SIZE: u64 = 64 << 10;
+/// What Red Hat's packages call those files, in `/etc/kubernetes` and in their sources.
+const SHORT_NAMES: &[&str] = &["apiserver", "controller-manager", "scheduler", "proxy"];
+/// Endings that only count after a component's name.
+const SERVICE_ENDINGS: &[&str] = &["default", "defaults", "sysconfig", "initd", "confd"];
 
 /// Folders that a package manager fills.
 const VENDOR_FOLDERS: &[&str] = &["vendor", "node_modules", ".terraform", ".terragrunt-cache"];
@@ -89,12 +95,17 @@ pub fn is_taken(path: &Path) -> bool {
         .iter()
         .find_map(|ending| name.strip_suffix(ending)?.strip_suffix('.'))
         .unwrap_or(name);
-    if let Some((_, ending)) = inner_name.rsplit_once('.') {
-        return ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending));
+    if let Some((stem, ending)) = inner_name.rsplit_once('.') {
+        let is_of_service = COMPONENTS.contains(&stem) && SERVICE_ENDINGS.contains(&ending);
+        return is_of_service || ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending));
     }
-    if COMPONENTS.contains(&name) {
-        let folder = path.parent().map(file_name).unwrap_or_default();
-        return ENVIRONMENT_FOLDERS.contains(&&*folder);
+    let folder = || path.parent().map(file_name).unwrap_or_default();
+    if COMPONENTS.contains(&name) || SHORT_NAMES.contains(&name) && ["kubernetes", "environ"].contains(&&*folder()) {
+        let is_small = || {
+            path.metadata()
+                .is_ok_and(|file| file.is_file() && file.len() <= MAX_SETTINGS_SIZE)
+        };
+        return ENVIRONMENT_FOLDERS.contains(&&*folder()) || is_small();
     }
     WHOLE_NAMES.contains(&name)
 }

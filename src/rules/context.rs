@@ -154,7 +154,11 @@ impl<'c> Context<'c> {
     pub fn offer(&mut self, mut finding: Finding, mut proposal: Proposal) -> Option<Accepted> {
         self.place(&mut finding);
         if self.scope.pinned_to.is_some() && proposal.holds_from > self.scope.pinned_to {
-            proposal.add(Limit::OwnImage.reason());
+            let of_script = self
+                .scope
+                .named_release
+                .and_then(|named| named.reason(self.scope.pinned_to));
+            proposal.add(of_script.unwrap_or(Limit::OwnImage.reason()));
         }
         for reason in &mut proposal.reasons {
             if !reason.text.is_ascii() {

@@ -104,7 +104,7 @@ impl Limit {
             ),
             Self::EmptiedVariable => (
                 Unsafe,
-                "The fix empties the variable, and a unit that passes it as `${NAME}` then gives an empty argument.",
+                "The fix empties a variable or a word, which may then be passed as an empty argument, or not at all.",
             ),
             Self::ExtendedVariable => (Unsafe, "The script joins more text to the variable that holds it."),
             Self::IndexedVariable => (

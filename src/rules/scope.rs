@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::limits::Limit;
-use crate::catalog::Version;
+use super::named_release::NamedRelease;
+use crate::catalog::{Component, Version};
 use crate::diagnostic::Reason;
 use crate::syntax::yaml::Id;
 
@@ -48,6 +49,12 @@ pub struct Scope {
     pub holds_static_pods: bool,
     /// The release that the component at hand stays on when the cluster is upgraded.
     pub pinned_to: Option<Version>,
+    /// The release that the script or the playbook around it names.
+    pub named_release: Option<NamedRelease>,
+    /// A shell expands it, and the script around it judges its substitutions.
+    pub is_expanded: bool,
+    /// The component that its file is named after.
+    pub namesake: Option<Component>,
     /// It stands in a ConfigMap or a Secret, for a pod to read.
     pub is_mounted: bool,
     /// It is in a `.d` folder, whose files override another's settings.
@@ -74,6 +81,14 @@ pub struct Scope {
 }
 
 impl Scope {
+    /// Holds back the fixes whose result that release would read differently.
+    pub fn pin(&mut self, release: NamedRelease) {
+        if self.pinned_to.is_none_or(|known| release.0 < known) {
+            self.pinned_to = Some(release.0);
+            self.named_release = Some(release);
+        }
+    }
+
     /// Sets the file's limit, unless it has one that is as tight.
     pub fn restrict(&mut self, limit: Option<Reason>) {
         let applicability = |limit: &Option<Reason>| limit.as_ref().map(|reason| reason.applicability);

@@ -13,7 +13,7 @@ struct LineStart {
 pub struct Dedented<'s> {
     pub text: Cow<'s, str>,
     source: &'s str,
-    indentation: &'s str,
+    pub indentation: &'s str,
     /// Empty if nothing was taken off.
     lines: Vec<LineStart>,
 }

@@ -1,5 +1,6 @@
 //! Puts one document to the rules: its tree, its aliases, and the texts inside its strings.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use super::aliases;
@@ -9,7 +10,7 @@ use super::profile::{Environment, Profile};
 use super::readers::{self, EditedString};
 pub use super::reviewed::Reviewed;
 use crate::diagnostic::{Applicability, Diagnostic, Finding, Operation, Policy, Proposal, Reason, Severity, Site};
-use crate::rules::{self, Context, Notes, Scope, Shape, SourceMap, Template};
+use crate::rules::{self, Context, NamedRelease, Notes, Scope, Shape, SourceMap, Template};
 use crate::settings::Target;
 use crate::syntax::text::{self, Span};
 use crate::syntax::yaml::{Id, Tree};
@@ -198,9 +199,17 @@ impl<'r> Reviewer<'r> {
             ties: Vec::new(),
         };
         if !reviewed.review.deletes_document() {
-            let strings = self.strings_to_read(&reviewed.tree).into_iter();
+            let mut scope = Cow::Borrowed(scope);
+            let strings = self.strings_to_read(&reviewed.tree);
+            let tree = &reviewed.tree;
+            // One task of a playbook, or one command of cloud-init, installs what another starts.
+            let has_commands = !strings.is_empty() && tree.get(tree.root(), "kind").is_none();
+            if let Some(release) = has_commands.then(|| NamedRelease::of(tree.text())).flatten() {
+                scope.to_mut().pin(release);
+            }
             let edited: Vec<_> = strings
-                .filter_map(|string| self.string(&mut reviewed, string, scope))
+                .into_iter()
+                .filter_map(|string| self.string(&mut reviewed, string, &scope))
                 .collect();
             reviewed
                 .faults
@@ -210,8 +219,12 @@ impl<'r> Reviewer<'r> {
     }
 
     fn strings_to_read(&self, tree: &Tree) -> Vec<Id> {
-        let is_worth_reading =
-            |text: &str| text.len() > 20 && text.contains([' ', '\n', '{']) && self.profile.prefilter.admits(text);
+        let is_worth_reading = |text: &str| {
+            let sets_arguments = || text.starts_with("KUBE") || text.starts_with("Environment=");
+            text.len() > 20
+                && (text.contains([' ', '\n', '{']) || sets_arguments())
+                && self.profile.prefilter.admits(text)
+        };
         let mut strings = Vec::new();
         tree.walk(tree.root(), &mut |slot| {
             let value = tree.value(slot);

@@ -178,7 +178,9 @@ impl Launch {
         let launch = if is_container {
             let image = (program..words.len()).find(|at| is_component_image(words[*at]))?;
             let inner = image + 1 + Prelude::read(&words[image + 1..]).program;
-            Self::at(words, inner).or_else(|| Some(Self::after(image, component_of_image(words[image])?)))
+            // rkt wants a `--` after the image.
+            let last_own = image + usize::from(words.get(image + 1) == Some(&"--"));
+            Self::at(words, inner).or_else(|| Some(Self::after(last_own, component_of_image(words[image])?)))
         } else {
             Self::at(words, program)
         };
@@ -192,7 +194,9 @@ impl Launch {
     pub fn behind_unknown_program(words: &[&str]) -> Option<Self> {
         let program = Prelude::read(words).program;
         let is_sentence = words.get(program)?.starts_with(char::is_uppercase);
-        if is_sentence || !words.iter().any(|word| word.starts_with("--") && word.contains('=')) {
+        // An option of one word and no value, such as `--help`, may be anyone's.
+        let is_flag = |word: &&str| word.strip_prefix("--").is_some_and(|rest| rest.contains(['=', '-']));
+        if is_sentence || !words.iter().any(is_flag) {
             return None;
         }
         let enters_container = matches!(words[program..], [engine, "exec", ..] if is_container_engine(engine));
@@ -249,7 +253,7 @@ fn are_flags(words: &[&str]) -> bool {
 }
 
 fn is_container_engine(word: &str) -> bool {
-    ["docker", "podman", "nerdctl"].contains(&base_name(word))
+    ["docker", "podman", "nerdctl", "rkt"].contains(&base_name(word))
 }
 
 /// Whether a word names a component or a wrapper.
@@ -288,7 +292,8 @@ pub fn carries_arguments(option: &str) -> bool {
     option == EXTRA_ARGUMENTS || option.strip_prefix("--").and_then(component_of_k3s_key).is_some()
 }
 
-fn is_component_image(word: &str) -> bool {
+pub fn is_component_image(word: &str) -> bool {
+    let word = word.trim_start_matches("docker://");
     let has_tag = word.contains(':') && !word.contains(":/") && !word.starts_with('-');
     has_tag && (component_of_image(word).is_some() || word.contains("hyperkube"))
 }

@@ -99,9 +99,10 @@ pub fn review_containers(cx: &mut Context, tree: &mut Tree, checks: &'static Che
                 component,
                 checks,
             };
-            cx.scope.pinned_to = pinned::of_container(tree, pod.object, node);
+            let outer = cx.scope.pinned_to;
+            cx.scope.pinned_to = pinned::of_container(tree, pod.object, node).or(outer);
             section.review_words(cx, tree, &words, Spelling::Dashed);
-            cx.scope.pinned_to = None;
+            cx.scope.pinned_to = outer;
         }
     }
 }

@@ -270,7 +270,8 @@ impl<'s> Reader<'s> {
         }
         let word = Word {
             room: gap..self.end_of_blanks(),
-            is_split: !self.source[start..self.at].contains("${"),
+            // Quotes stay as an empty word if a shell fills them in before systemd reads them.
+            is_split: !self.source[start..self.at].contains("${") && value.quotes.is_empty(),
             ..Word::alone(start..self.at, value)
         };
         command.words.push(self.script.add_word(word));

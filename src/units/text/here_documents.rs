@@ -1,14 +1,19 @@
 //! The texts that a script writes: here-documents, which are read, and manifests in quotes, which are not.
 
+use std::cell::OnceCell;
+
 use hashbrown::HashSet;
 
+use super::expanded::Expanded;
 use super::filters::Filters;
+use super::known_values::KnownValues;
 use super::versions;
 use crate::catalog::versions_in;
 use crate::diagnostic::{Applicability, FileId, Reason};
 use crate::rules::{self, Scope, SourceMap};
 use crate::syntax::dedented::Dedented;
 use crate::syntax::shell::{self, HereDocument, Layer, Reading};
+use crate::syntax::stand_in;
 use crate::syntax::text::{self, Edit, Span};
 use crate::units::draft::{Draft, Fault, OwnedEdit, UNWRITABLE, all_owners};
 use crate::units::readers::Edits;
@@ -43,6 +48,7 @@ pub(super) struct HereDocuments<'h> {
     file: FileId,
     reading: &'h Reading,
     filters: Filters,
+    known: OnceCell<KnownValues>,
 }
 
 impl<'h> HereDocuments<'h> {
@@ -52,6 +58,7 @@ impl<'h> HereDocuments<'h> {
             file,
             reading,
             filters: Filters::of(reading),
+            known: OnceCell::new(),
         }
     }
 
@@ -87,15 +94,30 @@ impl<'h> HereDocuments<'h> {
             start: span.start,
             dedented: &dedented,
         };
-        let scope = rules::here_document_scope(scope, &layer.text[here.opening.clone()]);
-        let inner = self.reviewer.embedded(&dedented.text, &source_map, &scope);
+        let opening = &layer.text[here.opening.clone()];
+        let mut scope = rules::here_document_scope(scope, opening);
+        let is_in_expanded_text = layer.value(here.word).contains(stand_in::is_unknown);
+        scope.is_expanded = here.is_expanded || is_in_expanded_text || opening.contains("envsubst");
+        let mut inner = self.reviewer.embedded(&dedented.text, &source_map, &scope);
+        let mut doubt = None;
+        if scope.is_expanded && old.contains(['$', '`']) {
+            let expanded = Expanded {
+                reviewer: self.reviewer,
+                source_map: &source_map,
+                scope: &scope,
+                known: self.known.get_or_init(|| KnownValues::of(self.reading)),
+                text: &dedented.text,
+                indentation: dedented.indentation,
+            };
+            doubt = expanded.review(&mut inner);
+        }
         let edits = inner.edits.iter().map(|owned| dedented.edit_of_source(&owned.edit));
         let edits: Vec<Edit> = edits.collect();
         if let Some(meant) = &inner.edited {
             let objection = match text::apply(old, &edits).filter(|new| Dedented::new(new).text == *meant) {
-                Some(new) => {
-                    objection(layer, here, old, &new).or_else(|| self.filters.objection(layer, here, old, &new))
-                }
+                Some(new) => objection(layer, here, old, &new)
+                    .or_else(|| self.filters.objection(layer, here, old, &new))
+                    .or(doubt),
                 None => Some(UNWRITABLE),
             };
             let owners = all_owners(inner.edits.iter().map(|owned| &owned.owners));

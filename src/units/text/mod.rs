@@ -2,9 +2,12 @@
 
 mod ahead;
 mod dialect;
+mod expanded;
 mod filters;
 mod here_documents;
+mod known_values;
 mod model;
+mod places;
 mod script;
 mod stream;
 mod surroundings;

@@ -3,11 +3,13 @@
 use super::dialect::Dialect;
 use super::stream::{self, Documents};
 use super::templated::{self, Templated};
-use super::{script, versions};
+use super::{places, script, versions};
+use crate::catalog::Component;
 use crate::diagnostic::{FileId, Reason};
 use crate::rules::{Limit, Scope};
 use crate::syntax::action;
 use crate::syntax::language::{self, Syntax};
+use crate::syntax::paths::base_name;
 use crate::units::document::OpenDocument;
 use crate::units::draft::{Draft, Fault};
 use crate::units::edited::Edited;
@@ -28,6 +30,7 @@ pub struct TextModel<'t> {
     reading: Reading<'t>,
     dialect: Dialect,
     templated: Templated,
+    namesake: Option<Component>,
 }
 
 impl<'t> TextModel<'t> {
@@ -53,11 +56,13 @@ impl<'t> TextModel<'t> {
             reading,
             dialect,
             templated: dialect.templated(store[file].as_str()),
+            namesake: None,
         }
     }
 
-    /// A file's name can give away a template that is valid as it stands.
+    /// A file's name can give away a template that is valid as it stands, or say whose arguments it holds.
     pub fn named(mut self, name: &str) -> Self {
+        self.namesake = Component::named(base_name(name));
         let is_named = self.dialect != Dialect::GoTemplate && language::is_template_name(name);
         if is_named && action::has_mark(self.store[self.file].as_str()) {
             self.templated = Templated::Yes;
@@ -73,6 +78,7 @@ impl<'t> TextModel<'t> {
             reading: Reading::Yaml,
             dialect: Dialect::Yaml,
             templated: Templated::No,
+            namesake: None,
         }
     }
 
@@ -94,9 +100,18 @@ impl<'t> TextModel<'t> {
         let (first_edit, first_diagnostic) = (draft.edits.len(), draft.diagnostics.len());
         match &self.reading {
             Reading::Yaml => stream::propose(&reviewer, self.file, text, self.templated, documents, draft),
-            Reading::Script => script::propose(&reviewer, self.file, text.as_str(), &documents.scope(0), draft),
+            Reading::Script => {
+                let scope = Scope {
+                    namesake: self.namesake,
+                    ..documents.scope(0)
+                };
+                script::propose(&reviewer, self.file, text.as_str(), scope, draft);
+            }
             Reading::Template(templates) => {
-                let scope = documents.scope(0);
+                let mut scope = documents.scope(0);
+                if self.dialect == Dialect::Substituted && !scope.is_expanded {
+                    scope.restrict(places::doubt_of_braces(text.as_str()));
+                }
                 templates.propose(&|_| reviewer, &|_| scope.clone(), draft);
             }
         }

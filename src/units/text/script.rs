@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::here_documents::HereDocuments;
 use super::surroundings;
 use crate::diagnostic::{Applicability, Diagnostic, DiagnosticId, FileId, Operation, Reason};
-use crate::rules::{self, Limit, Scope};
+use crate::rules::{self, Limit, NamedRelease, Scope};
 use crate::syntax::shell::{self, Change, Flaw, Reading, WordChange};
 use crate::units::draft::{Draft, Fault, OwnedEdit, Owners, UNWRITABLE, all_owners};
 use crate::units::reviewer::Reviewer;
@@ -21,8 +21,11 @@ const SHIFTS_VALUE: Reason = Reason::fixed(
     "Without it, the option before it could take the word after it for its value.",
 );
 
-pub(super) fn propose(reviewer: &Reviewer, file: FileId, script: &str, scope: &Scope, draft: &mut Draft) {
+pub(super) fn propose(reviewer: &Reviewer, file: FileId, script: &str, mut scope: Scope, draft: &mut Draft) {
     let mut reading = Reading::new(script);
+    if let Some(release) = NamedRelease::of(script) {
+        scope.pin(release);
+    }
     let mut cx = reviewer.context(scope.clone());
     rules::check_script(&mut cx, &mut reading);
     let diagnostics = each_once(cx.review.diagnostics);
@@ -33,7 +36,7 @@ pub(super) fn propose(reviewer: &Reviewer, file: FileId, script: &str, scope: &S
     draft.diagnostics.extend(diagnostics);
     draft.notes.absorb(cx.review.notes);
     let first_edit = draft.edits.len();
-    HereDocuments::new(reviewer, file, &reading).propose(scope, edits, draft);
+    HereDocuments::new(reviewer, file, &reading).propose(&scope, edits, draft);
     // No fix in a template is safe anyway, and its own lines would be taken for commands.
     if scope.limit != Some(Limit::Template.reason()) {
         let faults = surroundings::faults(&reading, &draft.edits[first_edit..]);

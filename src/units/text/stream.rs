@@ -1,6 +1,7 @@
 //! YAML documents, one after another.
 
 use super::ahead::{Ahead, read_ahead};
+use super::places;
 use super::templated::Templated;
 use crate::diagnostic::{FileId, Position};
 use crate::rules::{Scope, Siblings};
@@ -81,6 +82,9 @@ pub(super) fn propose<'t>(
             Err(_) => continue,
         };
         let mut scope = documents.scope(span.start);
+        if !scope.is_expanded {
+            scope.restrict(places::doubt_of_braces(document));
+        }
         scope.kubeadm.clone_from(&siblings.kubeadm);
         // Helm starts each document that it renders with this comment.
         scope.is_from_helm |= document.trim_start_matches(['-', '\r', '\n']).starts_with("# Source: ");

@@ -139,7 +139,9 @@ fn read_port(rewrite: &mut Rewrite, slot: Id) -> Port {
         return read_literal_port(rewrite, slot, &text);
     }
     let is_all_substituted = text.starts_with('$') || action::has_mark(&text) || rewrite.tree.tag(port).is_some();
-    let has_letters = !is_all_substituted && text.contains(|c: char| c.is_ascii_alphabetic());
+    // The letters of a variable's name say nothing of its value.
+    let own_text = text.split('$').next().unwrap_or_default();
+    let has_letters = !is_all_substituted && own_text.contains(|c: char| c.is_ascii_alphabetic());
     match rewrite.printed(&text) {
         Printed::Quoted => Port::Name,
         Printed::Integer => Port::Number,

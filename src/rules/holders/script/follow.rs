@@ -168,10 +168,11 @@ impl Follower<'_> {
                 variable.holds_gates |= form == Form::Gates;
                 variable.is_shared |= list.needs_word && holder.is_none();
                 variable.is_shared |= form == Form::Words && may_be_value;
-                variable.is_shared |= list.limit == Some(Limit::CountedArguments);
+                // What holds back a fix on the command line holds back one in a variable on it.
+                variable.is_shared |= list.limit.is_some();
                 // An emptied variable must leave no word among words, and one after an option.
                 variable.is_shared |= match form {
-                    Form::Gates => is_value_word && is_split,
+                    Form::Gates => is_value_word && (is_split || !list.keeps_empty_words),
                     _ => !is_split && !reference.is_whole_array(),
                 };
                 let span = unknown.span_in_file;
@@ -233,8 +234,37 @@ impl Follower<'_> {
         }
     }
 
+    /// The variables of which it is not known that they may be empty, and those that they are made of.
+    fn needing_words(&self) -> HashSet<String> {
+        let source = self.reading.source();
+        // Before bash 4.4, an empty array counts as unset.
+        let refuses_unset = source.lines().any(|line| {
+            let options = line.trim_start().strip_prefix("set -").unwrap_or_default();
+            options.contains("nounset") || options.split(' ').take(1).any(|letters| letters.contains('u'))
+        });
+        let arrays = inspected::arrays(self.reading);
+        let needs_word = |(name, variable): &(&String, &Variable)| {
+            variable.followed.is_empty() && !is_variable_of_kubeadm(name)
+                || refuses_unset && arrays.contains(name.as_str())
+        };
+        let mut waiting: Vec<&String> = self.variables.iter().filter(needs_word).map(|(name, _)| name).collect();
+        let mut names = HashSet::new();
+        while let Some(name) = waiting.pop() {
+            if names.insert(name.clone()) {
+                waiting.extend(
+                    self.variables
+                        .get(name)
+                        .into_iter()
+                        .flat_map(|variable| &variable.parts),
+                );
+            }
+        }
+        names
+    }
+
     fn into_groups(self) -> Vec<Group> {
         let limits = variables::limits(&self.variables);
+        let needing_words = self.needing_words();
         let mut groups: Vec<Group> = Vec::new();
         for Held {
             program,
@@ -242,9 +272,9 @@ impl Follower<'_> {
             variable,
         } in self.held
         {
-            if let Some((name, variable)) = variable.and_then(|name| self.variables.get_key_value(&name)) {
+            if let Some(name) = variable {
                 list.limit = list.limit.max(limits.get(name.as_str()).copied());
-                list.needs_word = variable.followed.is_empty() && !is_variable_of_kubeadm(name);
+                list.needs_word = needing_words.contains(&name);
             }
             match groups.iter_mut().find(|group| group.program == program) {
                 Some(group) => group.lists.push(list),

@@ -39,6 +39,8 @@ pub struct List {
     pub limit: Option<Limit>,
     /// If no word is left of it, something else may be read differently.
     pub needs_word: bool,
+    /// An empty word in it is known to reach the program.
+    pub keeps_empty_words: bool,
 }
 
 impl List {
@@ -49,6 +51,7 @@ impl List {
             form: Form::Words,
             limit,
             needs_word: false,
+            keeps_empty_words: false,
         }
     }
 }

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use crate::catalog::Component;
-use crate::rules::args::command::{base_name, is_known_program};
+use crate::rules::args::command::{base_name, is_component_image, is_known_program};
 use crate::rules::args::variable_names::program_of_variable;
 use crate::syntax::shell::{Reading, Reference, WordId};
 use crate::syntax::stand_in;
@@ -13,7 +13,7 @@ const MAX_VALUES: usize = 32;
 
 #[derive(Default)]
 pub struct Programs {
-    /// The variables that hold one known program.
+    /// The variables that hold one known program, or its image.
     assigned: HashMap<String, String>,
     /// The values of each loop's variable.
     looped: HashMap<String, Vec<String>>,
@@ -30,9 +30,14 @@ impl Programs {
             .as_ref()
             .and_then(|unknown| looked_up(&unknown.text))
             .unwrap_or(value);
-        if !program.contains(char::is_whitespace) && is_known_program(program) {
+        if !program.contains(char::is_whitespace) && (is_known_program(program) || is_component_image(program)) {
             self.assigned.insert(name.to_owned(), program.to_owned());
         }
+    }
+
+    /// The component that OpenRC's `command` names.
+    pub fn of_service(&self) -> Option<Component> {
+        Component::named(base_name(self.assigned.get("command")?))
     }
 
     pub fn open_loop(&mut self, name: &str, values: &[&str]) {
@@ -49,10 +54,23 @@ impl Programs {
             if let Some(program) = looked_up(&unknown.text) {
                 return Some(program.to_owned());
             }
-            let name = Reference::at_start(&unknown.text)?.name;
-            self.assigned.get(name).cloned().or_else(|| program_of_variable(name))
+            self.named(Reference::at_start(&unknown.text)?.name)
         });
+        // Terraform's `$${NAME}` is text to systemd's grammar.
+        let escaped = Reference::at_start(value).filter(|_| value.starts_with("${") && value.ends_with('}'));
+        let program = program.or_else(|| self.named(escaped?.name));
         program.unwrap_or_else(|| value.to_owned())
+    }
+
+    fn named(&self, variable: &str) -> Option<String> {
+        let image = || {
+            Some(format!(
+                "{}:tag",
+                program_of_variable(variable.strip_suffix("_IMAGE")?)?
+            ))
+        };
+        let assigned = self.assigned.get(variable).cloned();
+        assigned.or_else(|| program_of_variable(variable)).or_else(image)
     }
 
     /// The components that a word such as `bin/kube-$name` stands for as a loop goes round.

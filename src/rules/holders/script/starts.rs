@@ -10,7 +10,7 @@ use super::inspected;
 use super::lists::{Form, Group, List};
 use super::place::{Line, Place, Run, limit_of_string};
 use crate::catalog::Component;
-use crate::rules::args::command::{EXTRA_ARGUMENTS, Launch, Prelude, component_of_k3s_key};
+use crate::rules::args::command::{EXTRA_ARGUMENTS, Launch, Prelude, base_name, component_of_k3s_key};
 use crate::rules::args::review::Program;
 use crate::rules::limits::Limit;
 use crate::syntax::shell::{Grammar, Reading, Role, Target, WordId};
@@ -22,6 +22,20 @@ pub struct Starts {
     /// The variables that hold a whole command line, each with the groups that were found in it.
     holders: Vec<(String, Range<usize>)>,
     functions: OnceCell<Functions>,
+}
+
+/// Whether a shell would make more of a character than text.
+fn is_special(character: char) -> bool {
+    character.is_whitespace() || "'\"\\;&|<>()#".contains(character)
+}
+
+/// Whether the words go straight to EKS's script. Any other program may join them and split them again.
+fn runs_bootstrap(words: &[&str]) -> bool {
+    let mut names = words
+        .iter()
+        .filter(|word| !word.starts_with('-'))
+        .map(|word| base_name(word));
+    names.find(|name| !["sh", "bash"].contains(name)) == Some("bootstrap.sh")
 }
 
 impl Starts {
@@ -100,10 +114,13 @@ impl Starts {
             return false;
         };
         let words = &line.ids[launch.first_argument..];
-        let is_special = |c: char| c.is_whitespace() || "'\"\\;&|<>()#".contains(c);
         let is_garbled = launch.splits_again && words.iter().any(|word| reading.value(*word).contains(is_special));
         let place = place.limited(is_garbled.then_some(Limit::Garbled));
-        let mut lists = vec![List::of_words(Vec::new(), None)];
+        let is_of_shell = reading.layer_of(line.ids[0]).grammar == Grammar::Shell;
+        let mut lists = vec![List {
+            keeps_empty_words: is_of_shell && !launch.splits_again && !line.is_held,
+            ..List::of_words(Vec::new(), None)
+        }];
         for &word in words {
             if is_garbled && reading.value(word).contains(char::is_whitespace) {
                 lists.push(List::of_words(
@@ -144,6 +161,9 @@ impl Starts {
     pub fn carried(&mut self, reading: &mut Reading, line: Line, place: Place) -> bool {
         let mut carried: Vec<(Component, Vec<List>)> = Vec::new();
         let mut is_passed_on = line.is_held;
+        let prelude = Prelude::read(line.words);
+        let keeps_empty_words =
+            !line.is_held && !prelude.splits_again && runs_bootstrap(&line.words[prelude.program..]);
         for (index, &word) in line.ids.iter().enumerate() {
             let text = line.words[index];
             is_passed_on |= text.starts_with(stand_in::is_unknown);
@@ -157,9 +177,11 @@ impl Starts {
                 // Without quotes, an emptied variable leaves the option the next word for its value.
                 let is_variable = reading.value(value).starts_with(stand_in::is_unknown);
                 let is_bare = value != word && is_variable && reading.word(value).is_split;
+                let is_split_again = prelude.splits_again && reading.value(value).contains(is_special);
+                let limit = limit_of_string(reading, value).max(is_split_again.then_some(Limit::Garbled));
                 let list = List {
-                    needs_word: is_bare,
-                    ..List::of_words(words, limit_of_string(reading, value))
+                    needs_word: is_bare || value != word && !keeps_empty_words,
+                    ..List::of_words(words, limit)
                 };
                 (Component::Kubelet, list)
             } else if let Some(component) = option.strip_prefix("--").and_then(component_of_k3s_key) {

@@ -7,7 +7,7 @@ use crate::rules::args::gate::GATES_FLAG;
 use crate::rules::args::review::Program;
 use crate::rules::context::Context;
 use crate::rules::file::not_analysed;
-use crate::syntax::shell::Reading;
+use crate::syntax::shell::{Reading, Reference};
 use crate::syntax::stand_in;
 
 const COMPUTED: &str = "an argument is computed when the script is run or rendered";
@@ -68,7 +68,7 @@ pub fn report(cx: &mut Context, reading: &Reading, groups: &[Group], unread: Vec
                 if unknown.text.contains(['=', '-']) && !runs_program {
                     let computed = Unread {
                         offset: unknown.span_in_file.start,
-                        text: unknown.text.replace(":-", " "),
+                        text: without_patterns(&unknown.text).replace(":-", " "),
                         cause: COMPUTED,
                     };
                     computed.report(cx, &[component]);
@@ -79,6 +79,38 @@ pub fn report(cx: &mut Context, reading: &Reading, groups: &[Group], unread: Vec
     for part in unread {
         part.report(cx, &components);
     }
+}
+
+/// A substitution without the patterns that it takes out of a text, as `${ARGS/--old/}` and `sed s/--old//` do.
+fn without_patterns(substitution: &str) -> String {
+    if let Some(Reference { operation, .. }) = Reference::at_start(substitution) {
+        if operation.starts_with(['#', '%']) {
+            return String::new();
+        }
+        if operation.starts_with('/') {
+            let replacement = operation.trim_start_matches('/').split_once('/');
+            return replacement.unwrap_or_default().1.to_owned();
+        }
+    }
+    let kept = substitution
+        .split(" | ")
+        .map(|command| match command.trim_start().split_once(' ') {
+            Some(("grep", rest)) if rest.starts_with("-v") => String::new(),
+            Some(("sed", rest)) => replacements(rest),
+            _ => command.to_owned(),
+        });
+    kept.collect::<Vec<_>>().join(" ")
+}
+
+/// sed's arguments, without the pattern of each `s` command.
+fn replacements(arguments: &str) -> String {
+    let commands = arguments.split(['\'', '"', ';']).map(|command| {
+        let mut rest = command.trim_start().strip_prefix('s').unwrap_or_default().chars();
+        let separator = rest.next().filter(char::is_ascii_punctuation);
+        let parts = separator.and_then(|separator| rest.as_str().split_once(separator));
+        parts.map_or(command, |(_, replacement)| replacement)
+    });
+    commands.collect::<Vec<_>>().join(" ")
 }
 
 impl Unread {

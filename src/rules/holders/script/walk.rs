@@ -156,7 +156,16 @@ impl Walker<'_, '_> {
             Role::Run if layer.grammar == Grammar::Arguments => {
                 self.carried(line, place);
             }
-            Role::Run if words[0].starts_with("--") => self.unread(layer, &whole, NO_COMMAND),
+            Role::Run if words[0].starts_with("--") => match self.cx.scope.namesake {
+                // MicroK8s keeps each component's arguments in a file of its name.
+                Some(component) => {
+                    let lists = vec![List::of_words(ids.clone(), Some(Limit::ByHand))];
+                    self.found
+                        .starts
+                        .add(self.reading, Program::Component(component), lists, line, place);
+                }
+                None => self.unread(layer, &whole, NO_COMMAND),
+            },
             Role::Run => match words[..] {
                 ["CMD" | "ENTRYPOINT" | "RUN", list, ..] if list.starts_with('[') => {
                     self.unread(layer, &whole, AS_JSON)
@@ -324,6 +333,20 @@ impl Walker<'_, '_> {
                 let count = self.found.starts.count();
                 self.open(word, length, Grammar::Arguments, place);
                 self.found.starts.hold_in(name, count);
+            } else if ["line", "content"].contains(&name)
+                && (value.starts_with("KUBE") || value.starts_with("Environment="))
+            {
+                // A task of Ansible, written on one line.
+                self.open(word, length, Grammar::guess(value), place.limited(Limit::Indirect));
+            } else if let Some(component) = self.programs.of_service().filter(|_| name == "command_args") {
+                let lists = vec![List::of_words(
+                    self.reading.open(word, length, Grammar::Arguments).arguments(),
+                    None,
+                )];
+                let place = place.limited(Limit::Indirect);
+                self.found
+                    .starts
+                    .add(self.reading, Program::Component(component), lists, line, place);
             } else if words.len() > 1 && Launch::read(&words).is_some_and(|_| !value.starts_with('-')) {
                 self.open(word, length, Grammar::Shell, place.at_best(Run::Perhaps));
             } else {
@@ -374,7 +397,7 @@ impl Walker<'_, '_> {
             let has_escapes = text.replace("\\\n", "").contains('\\') || has_format && text.contains('%');
             let place = place.limited(has_escapes.then_some(Limit::Garbled));
             let target = Target::of(&text).filter(|target| component_of_variable(target.name).is_some());
-            if target.is_some() || may_hold_command(&text) {
+            if target.is_some() || text.starts_with("Environment=") || may_hold_command(&text) {
                 self.open(word, 0, Grammar::guess(&text), place);
             }
             let rest = line.from(index + 1);

@@ -1,0 +1,137 @@
+//! The release of Kubernetes that a script or a playbook installs or runs, by its own words.
+
+use hashbrown::HashMap;
+
+use crate::catalog::Version;
+use crate::diagnostic::{Applicability, Reason};
+use crate::syntax::shell::Reference;
+use crate::syntax::text;
+
+/// What a version that follows one of these is of.
+const OF_KUBERNETES: &str = "kube kubernetes k8s k3s k0s rke2 microk8s kindest eks gke aks cluster apiserver scheduler";
+/// What the distributions put after theirs.
+const SUFFIXES: [&str; 6] = ["+k3s", "-k3s", "+rke2", "+k0s", "-eks", "-gke"];
+/// These may stand between a name and its version.
+const FILLERS: &str = "v version ver release releases download stable latest tag image channel classic core io com \
+    node server install default minor pkg package amd64 arm64 linux optimized export readonly local declare r arg env";
+/// How far before a version its name is looked for, in bytes.
+const REACH: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NamedRelease(pub Version);
+
+impl NamedRelease {
+    /// The oldest that a text names outside its comments.
+    pub fn of(source: &str) -> Option<Self> {
+        let lines = || {
+            text::lines(source)
+                .map(|(_, line)| line)
+                .filter(|line| !line.trim_start().starts_with('#'))
+        };
+        let mut named = Vec::new();
+        // The variables whose own names do not say what they are a version of.
+        let mut held: HashMap<&str, Version> = HashMap::new();
+        for (line, at) in lines().flat_map(|line| line.match_indices("1.").map(move |(at, _)| (line, at))) {
+            let (before, rest) = (reach(line, at), &line[at + 2..]);
+            let Some((version, suffix)) = number(before, rest) else {
+                continue;
+            };
+            if SUFFIXES.iter().any(|own| suffix.starts_with(own)) || is_of_kubernetes(before, version) {
+                named.push(version);
+            } else if let Some((head, _)) = before.rsplit_once('=') {
+                let oldest = held.entry(head.rsplit(' ').next().unwrap_or(head)).or_insert(version);
+                *oldest = version.min(*oldest);
+            }
+        }
+        for line in lines().filter(|_| !held.is_empty()) {
+            for (at, reference) in Reference::all_in(line) {
+                let version = held.get(reference.name);
+                named.extend(version.filter(|version| is_of_kubernetes(reach(line, at), **version)));
+            }
+        }
+        named.into_iter().min().map(Self)
+    }
+
+    /// Why, if `pinned_to` is this release.
+    pub fn reason(self, pinned_to: Option<Version>) -> Option<Reason> {
+        let text = format!(
+            "The file names Kubernetes {}, which the fix does not suit: raise that too.",
+            self.0
+        );
+        (pinned_to == Some(self.0)).then(|| Reason::new(Applicability::Unsafe, text))
+    }
+}
+
+fn reach(line: &str, at: usize) -> &str {
+    &line[line.ceil_char_boundary(at.saturating_sub(REACH))..at]
+}
+
+/// The version whose `1.` stands between two texts, and what follows it.
+fn number<'l>(before: &str, rest: &'l str) -> Option<(Version, &'l str)> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let after = rest.trim_start_matches(is_digit);
+    let minor = &rest[..rest.len() - after.len()];
+    let suffix = after.strip_prefix('.').unwrap_or(after).trim_start_matches(is_digit);
+    let is_address = suffix.strip_prefix('.').is_some_and(|more| more.starts_with(is_digit));
+    if minor.len() > 2 || is_address || before.ends_with(|c| is_digit(c) || c == '.') {
+        return None;
+    }
+    Some((Version::kubernetes(minor.parse().ok()?), suffix))
+}
+
+/// Goes by the last name before a version.
+fn is_of_kubernetes(before: &str, version: Version) -> bool {
+    let before = before.to_lowercase();
+    let is_in = |list: &str, word: &str| list.split_whitespace().any(|known| known == word);
+    let words = before.rsplit(|c: char| !c.is_ascii_alphanumeric());
+    let mut names = words.filter(|word| !word.is_empty() && !is_in(FILLERS, word));
+    // An add-on may have Kubernetes in its name, but its own numbers are mostly lower.
+    let is_high = version >= Version::kubernetes(10);
+    match (names.next(), names.next()) {
+        (Some("proxy" | "apiserver" | "scheduler"), Some("kube")) | (Some("hyperkube" | "kubelet" | "kubeadm"), _) => {
+            true
+        }
+        (Some("manager"), Some("controller")) => is_high,
+        (Some(name), _) => is_high && is_in(OF_KUBERNETES, name),
+        // A variable that is called no more than `VERSION`. In YAML, such a key belongs to whatever stands above it.
+        (None, _) => is_high && before.contains('=') && (before.contains("version") || before.contains("release")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_version_counts_if_the_name_before_it_is_of_kubernetes() {
+        for line in [
+            "docker run k8s.gcr.io/kube-proxy-amd64:v1.21.5",
+            "curl x | INSTALL_K3S_VERSION=v1.21.2+k3s1 sh -",
+            "apt-get install -y kubelet=1.21.2-00",
+            "wget https://dl.k8s.io/release/v1.21.0/bin/linux/amd64/kubelet",
+            "deb https://pkgs.k8s.io/core:/stable:/v1.21/deb/ /",
+            "kind create cluster --image kindest/node:v1.21.1",
+            "minikube start --kubernetes-version v1.21.1",
+            "VERSION=${VERSION:-1.21.3}",
+            "kube_version: 1.21.3",
+            "V=1.21.3\napt-get install kubelet=${V}-00",
+        ] {
+            assert_eq!(
+                NamedRelease::of(line),
+                Some(NamedRelease(Version::kubernetes(21))),
+                "{line}"
+            );
+        }
+        for line in [
+            "# kubelet 1.21",
+            "GO_VERSION=1.21",
+            "KUBECTL_VERSION=1.21.0",
+            "image: k8s.gcr.io/coredns:1.11.1",
+            "APISERVER=1.21.0.4",
+            "kubectl create deployment a --image=nginx:1.21",
+            "  version: 1.21.0",
+        ] {
+            assert_eq!(NamedRelease::of(line), None, "{line}");
+        }
+    }
+}

@@ -1,0 +1,4 @@
+#!/bin/bash
+set -euo pipefail
+A=(--container-runtime=remote)
+kubelet "${A[@]}"

@@ -1,0 +1,2 @@
+#!/bin/bash
+ssh node sudo /etc/eks/bootstrap.sh prod --kubelet-extra-args "--container-runtime=remote" --use-max-pods false

@@ -1,0 +1,2 @@
+#!/bin/bash
+exec ./nsenter.sh kubelet --log-dir /x
