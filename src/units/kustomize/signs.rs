@@ -9,50 +9,42 @@ use crate::rules::may_stand_beside;
 /// An API's description has these too, but never beside a `target`.
 const PATCH_KEYS: [&str; 2] = ["patch:", "patch\":"];
 
-/// The key of an operation of a JSON patch, in YAML, JSON, a quoted string or HCL.
-const OPERATION_KEYS: [&str; 7] = ["op: ", "op=", "\"op\"", "'op'", "\"op\\", "op =", "op  "];
+/// The key of an operation of a JSON patch, in YAML, JSON, a quoted string, HCL or Python.
+const OPERATION_KEYS: [&str; 8] = ["op: ", "op='", "op=\"", "\"op\"", "'op'", "\"op\\", "op =", "op  "];
 
-const PASSAGES: [&str; 7] = [
+const PASSAGES: [&str; 6] = [
     "replacements {",
-    "edit add",
-    "edit set",
+    "edit ",
     "kustomize create",
     "--local",
     "kind: Patch",
     "overlay/match",
 ];
 
+/// These count as steps of a path.
+const OPTIONS: [&str; 3] = ["namePrefix", "nameSuffix", "targetNamespace"];
+
+const OTHERS: [&str; 11] = [
+    "patches",
+    "ignoreDiff",
+    "jsonPointers",
+    ".customizations",
+    "Whitelist",
+    "Blacklist",
+    "spec/",
+    "spec.",
+    "kustomize:",
+    "toolkit.fluxcd.io/",
+    "argoproj.io/v1",
+];
+
+/// The search takes half as long with at most 32 signs, each of at least four bytes.
 static SIGNS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
-    let signs = [
-        PATCH_KEYS[0],
-        PATCH_KEYS[1],
-        "patches",
-        "ignoreDiff",
-        "jsonPointers",
-        "resource.customizations",
-        "ResourceWhitelist",
-        "ResourceBlacklist",
-        "spec/path",
-        "spec.path",
-        "spec/source",
-        "spec.source",
-        "spec/ref",
-        "spec/components",
-        "/namePrefix",
-        "/nameSuffix",
-        ".namePrefix",
-        ".nameSuffix",
-        "/targetNamespace",
-        ".targetNamespace",
-        "kustomize:",
-        "toolkit.fluxcd.io/",
-        "argoproj.io/v1",
-    ];
     // Only with this kind of match does it search with vector instructions.
     AhoCorasick::builder()
         .match_kind(MatchKind::LeftmostFirst)
         .kind(Some(aho_corasick::AhoCorasickKind::NoncontiguousNFA))
-        .build([&signs[..], &OPERATION_KEYS, &PASSAGES].concat())
+        .build([&PATCH_KEYS[..], &OPERATION_KEYS, &PASSAGES, &OPTIONS, &OTHERS].concat())
         .ok()
 });
 
@@ -71,13 +63,21 @@ fn has_sign(text: &str, counts: impl Fn(&str) -> bool) -> bool {
     let Some(signs) = SIGNS.as_ref() else { return true };
     let mut has_patch_key = false;
     for sign in signs.find_iter(text) {
-        let found = &text[sign.range()];
-        let is_of_text = OPERATION_KEYS.contains(&found) || PASSAGES.contains(&found);
-        if PATCH_KEYS.contains(&found) {
-            has_patch_key = true;
-        } else if !is_of_text || counts(&text[..sign.start()]) {
+        let (before, found, after) = (&text[..sign.start()], &text[sign.range()], &text[sign.end()..]);
+        let is_before = |words: &[&str]| words.iter().any(|word| after.starts_with(word));
+        let is_sign = match found {
+            "spec/" => is_before(&["path", "source", "ref", "components"]),
+            "spec." => is_before(&["path", "source"]),
+            "Whitelist" | "Blacklist" => before.ends_with("Resource"),
+            "edit " => is_before(&["add", "set"]) && counts(before),
+            _ if OPTIONS.contains(&found) => before.ends_with(['/', '.']),
+            _ if OPERATION_KEYS.contains(&found) || PASSAGES.contains(&found) => counts(before),
+            _ => !PATCH_KEYS.contains(&found),
+        };
+        if is_sign {
             return true;
         }
+        has_patch_key |= PATCH_KEYS.contains(&found);
     }
     has_patch_key && may_stand_beside(text, "patch", "target")
 }
