@@ -104,14 +104,18 @@ impl Cursor<'_> {
     }
 
     fn key(&self) -> Option<&str> {
-        key_of(self.line.trim_start_matches([' ', '-']))
+        let start = self.line.bytes().position(|byte| !matches!(byte, b' ' | b'-'))?;
+        key_of(&self.line[start..])
     }
 }
 
 /// The key that a line of a view starts with.
 pub fn key_of(line: &str) -> Option<&str> {
-    let (key, _) = line.split_once(':')?;
-    Some(key.trim_end().trim_matches(['"', '\'']))
+    let key = line[..memchr::memchr(b':', line.as_bytes())?].trim_ascii_end();
+    match key.as_bytes() {
+        [b'"', .., b'"'] | [b'\'', .., b'\''] => Some(&key[1..key.len() - 1]),
+        _ => Some(key),
+    }
 }
 
 /// Whether an action is there for its effect alone.
