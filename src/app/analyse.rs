@@ -1,16 +1,18 @@
 //! Hands a group of files to the solver, as the unit that it is.
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
 
 use super::gaps::IncompleteFiles;
 use super::groups::{FileGroup, GroupKind};
 use super::project::Project;
 use super::results::Mode;
-use crate::diagnostic::{Diagnostic, FileId, Reason};
+use crate::diagnostic::{FileId, Reason};
 use crate::io::read::read_content;
 use crate::rules::Readers;
 use crate::rules::definitions::{Definitions, GROUP_PREFIX, SharedText};
-use crate::solve::{FileSolution, Solution, solve};
+use crate::solve::{Solution, solve};
 use crate::units::chart::ChartFiles;
 use crate::units::elsewhere::{OtherFiles, WatchedFiles};
 use crate::units::kustomize::{KustomizeFiles, may_be_patch};
@@ -49,46 +51,30 @@ pub fn analyse(
         Mode::Check => Goal::Diagnostics,
         Mode::Diff | Mode::Fix => Goal::NewTexts,
     };
+    let sources = &group.sources[..];
+    let watched: Vec<OnceLock<bool>> = vec![OnceLock::new(); sources.len()];
     let environment = Environment {
         catalog: project.catalog,
         definitions,
         readers: Some(readers),
         goal,
+        is_watched: &|file| *watched[file.0].get_or_init(|| others.watch(&sources[file.0])),
     };
-    let sources = &group.sources[..];
     let store = Store::new(sources.iter().map(Source::readable_text).collect());
-    let solve_in = |environment: Environment, is_watched: bool| {
-        let solve_files = |files: &dyn OpenUnit| match limit {
-            Some(limit) => solve(&store, goal, &IncompleteFiles { files, limit }),
-            None if is_watched => solve(&store, goal, &WatchedFiles { files, sources, others }),
-            None => solve(&store, goal, files),
-        };
-        match group.kind {
-            GroupKind::Plain => {
-                let source = sources.first()?;
-                let mut file = PlainFile::of(environment, source);
-                file.scope.may_be_patch =
-                    source.profile.settings.validate && may_be_patch(&source.path, project.workspace);
-                solve_files(&file)
-            }
-            GroupKind::Chart => solve_files(&ChartFiles::new(environment, sources)),
-            GroupKind::Kustomize => solve_files(&KustomizeFiles::new(environment, sources, &store, project.workspace)),
-        }
+    let solve_files = |files: &dyn OpenUnit| match limit {
+        Some(limit) => solve(&store, goal, &IncompleteFiles { files, limit }),
+        None => solve(&store, goal, &WatchedFiles { files, sources, others }),
     };
-    let mut solution = solve_in(environment, false)?;
-    let has_fix = |file: &FileSolution| file.before.iter().any(Diagnostic::is_accepted);
-    let is_watched = |(source, file): (&Source, &FileSolution)| {
-        if has_fix(file) {
-            others.watch_fixes_in(source)
-        } else {
-            others.watch_path_of(source)
+    let mut solution = match group.kind {
+        GroupKind::Plain => {
+            let source = sources.first()?;
+            let mut file = PlainFile::of(environment, source);
+            file.scope.may_be_patch = source.profile.settings.validate && may_be_patch(&source.path, project.workspace);
+            solve_files(&file)
         }
-    };
-    if solution.files.iter().any(has_fix) && sources.iter().zip(&solution.files).any(is_watched) {
-        // What other files read is judged by the edits, so even a check must make them.
-        let goal = Goal::NewTexts;
-        solution = solve_in(Environment { goal, ..environment }, true)?;
-    }
+        GroupKind::Chart => solve_files(&ChartFiles::new(environment, sources)),
+        GroupKind::Kustomize => solve_files(&KustomizeFiles::new(environment, sources, &store, project.workspace)),
+    }?;
     for (number, (source, file)) in sources.iter().zip(&mut solution.files).enumerate() {
         if source.is_wanted
             && source.malformed_at().is_some()

@@ -64,6 +64,7 @@ fn run_example(catalog: &Catalog, profile: &Profile, example: &str) -> WorkedExa
             definitions: &Definitions::default(),
             readers: None,
             goal: Goal::NewTexts,
+            is_watched: &|_| false,
         },
         profile,
         name: "",

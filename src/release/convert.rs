@@ -55,6 +55,7 @@ impl<'c> RecordConverter<'c> {
                 definitions: &Definitions::default(),
                 readers: None,
                 goal: Goal::NewTexts,
+                is_watched: &|_| false,
             },
             profile: &self.profile,
             store: &store,

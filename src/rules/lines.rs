@@ -87,6 +87,17 @@ pub fn outer_lines_below(text: &str, start: usize, column: usize) -> impl Iterat
         .map(|start| Line::at(text, start))
 }
 
+/// The lines that hold a word, found without reading the others.
+pub fn lines_with<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = Line<'t>> {
+    let finder = memchr::memmem::Finder::new(word);
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let found = from + finder.find(&text.as_bytes()[from..])?;
+        from = text::next_line(text, found);
+        Some(Line::at(text, text::line_start(text, found)))
+    })
+}
+
 pub fn lines_above(text: &str, start: usize) -> impl Iterator<Item = Line<'_>> {
     let above = |start: &usize| Some(text::line_start(text, start.checked_sub(1)?));
     std::iter::successors(above(&start), above).map(|start| Line::at(text, start))

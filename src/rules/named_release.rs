@@ -1,6 +1,7 @@
 //! The release of Kubernetes that a script or a playbook installs or runs, by its own words.
 
 use hashbrown::HashMap;
+use memchr::memmem::Finder;
 
 use crate::catalog::Version;
 use crate::diagnostic::{Applicability, Reason};
@@ -31,7 +32,8 @@ impl NamedRelease {
         let mut named = Vec::new();
         // The variables whose own names do not say what they are a version of.
         let mut held: HashMap<&str, Version> = HashMap::new();
-        for (line, at) in lines().flat_map(|line| line.match_indices("1.").map(move |(at, _)| (line, at))) {
+        let major = &Finder::new("1.");
+        for (line, at) in lines().flat_map(|line| major.find_iter(line.as_bytes()).map(move |at| (line, at))) {
             let (before, rest) = (reach(line, at), &line[at + 2..]);
             let Some((version, suffix)) = number(before, rest) else {
                 continue;
@@ -43,7 +45,7 @@ impl NamedRelease {
                 *oldest = version.min(*oldest);
             }
         }
-        for line in lines().filter(|_| !held.is_empty()) {
+        for line in lines().take_while(|_| !held.is_empty()) {
             for (at, reference) in Reference::all_in(line) {
                 let version = held.get(reference.name);
                 named.extend(version.filter(|version| is_of_kubernetes(reach(line, at), **version)));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::catalog::Catalog;
+use crate::diagnostic::FileId;
 use crate::rules::{self, Definitions, Prefilter, Readers};
 use crate::settings::{Settings, Target};
 
@@ -51,4 +52,6 @@ pub struct Environment<'e> {
     /// `None` where there is no repository.
     pub readers: Option<&'e dyn Readers>,
     pub goal: Goal,
+    /// Whether other files read one. They judge its fixes by the edits, so even a check must make those.
+    pub is_watched: &'e (dyn Fn(FileId) -> bool + Sync),
 }

@@ -1,9 +1,10 @@
 //! What lets a sound StatefulSet go unparsed, although any part of its pod template could be at fault.
 
 use hashbrown::HashSet;
+use memchr::memmem;
 
 use crate::rules::glance::{KeyInText, Seen, plain_entries};
-use crate::rules::lines::{Line, lines_above, lines_below};
+use crate::rules::lines::{Line, lines_above, lines_below, lines_with};
 use crate::rules::names::is_label;
 use crate::rules::quantity;
 use crate::syntax::stand_in::HOLE;
@@ -28,12 +29,11 @@ pub fn may_have_odd_names(list: KeyInText, is_valid: fn(&str) -> bool) -> bool {
 pub fn may_share_container_name(init: KeyInText) -> bool {
     let text = init.text;
     // It reads the whole text, and holds as soon as that has a second pod, so it does so once.
-    if text.matches("initContainers").count() != 1 {
+    if memmem::find_iter(text.as_bytes(), "initContainers").count() != 1 {
         return true;
     }
     let own: HashSet<Seen> = init.item_names().into_iter().collect();
-    let lines = std::iter::once(Line::at(text, 0)).chain(lines_below(text, 0));
-    let mut lists = lines.filter(|line| line.content.contains("containers") && !line.is_comment());
+    let mut lists = lines_with(text, "containers").filter(|line| !line.is_comment());
     lists.any(|line| match (line.key(), KeyInText::on(text, &line)) {
         (Some("containers"), Some(list)) => {
             let mut names = list.item_names().into_iter();

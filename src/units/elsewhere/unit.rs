@@ -11,7 +11,6 @@ use crate::units::source::Source;
 use crate::units::store::Store;
 use crate::units::unit::{OpenUnit, Unit};
 
-/// Its drafts must have their edits.
 pub struct WatchedFiles<'w> {
     pub files: &'w dyn OpenUnit,
     pub sources: &'w [Source],
@@ -53,9 +52,10 @@ impl Unit for WatchedUnit<'_> {
         let mut faults = self.unit.prove(draft, edited);
         for (file, edits) in by_file {
             let text = &self.store[file];
-            let edits = Edits::new(text.as_str(), edits);
-            for watch in self.others.watches(&self.sources[file.0], text) {
-                faults.extend(watch.faults(&edits));
+            let watches = self.others.watches(&self.sources[file.0], text);
+            if !watches.is_empty() {
+                let edits = Edits::new(text.as_str(), edits);
+                faults.extend(watches.iter().flat_map(|watch| watch.faults(&edits)));
             }
         }
         faults

@@ -39,17 +39,15 @@ pub(super) struct Watch<'w> {
 
 impl OtherFiles<'_> {
     /// Whether another file may have something against a fix in this one, or in a file that it writes.
-    pub fn watch_fixes_in(&self, source: &Source) -> bool {
-        !self.are_none() && !self.watches(source, &source.readable_text()).is_empty()
-    }
-
-    /// Whether another file may have something against a change that a fix elsewhere makes in this one.
-    pub fn watch_path_of(&self, source: &Source) -> bool {
-        !self.are_none() && !self.of_path(&source.path).is_empty()
+    pub fn watch(&self, source: &Source) -> bool {
+        !self.watches(source, &source.readable_text()).is_empty()
     }
 
     /// `text` is the file's as it was read, or as fixes have left it.
     pub(super) fn watches(&self, source: &Source, text: &Text) -> Vec<Watch<'_>> {
+        if self.are_none() {
+            return Vec::new();
+        }
         let whole = text.as_str();
         let mut watchers = self.of_path(&source.path);
         let mut watches = Vec::new();

@@ -3,12 +3,12 @@
 use super::ahead::{Ahead, read_ahead};
 use super::places;
 use super::templated::Templated;
-use crate::diagnostic::{FileId, Position};
+use crate::diagnostic::{Diagnostic, FileId, Position};
 use crate::rules::{Scope, Siblings};
 use crate::syntax::action;
 use crate::units::document::OpenDocument;
 use crate::units::draft::{Draft, Tie};
-use crate::units::profile::Goal;
+use crate::units::profile::{Environment, Goal};
 use crate::units::reviewer::{Part, Reviewed, Reviewer};
 use crate::units::store::Text;
 
@@ -95,7 +95,10 @@ pub(super) fn propose<'t>(
             ties,
         } = reviewer.document(tree, &scope, None);
         if let Some(open) = documents.reviewed(OpenDocument::new(file, span, tree, &review.diagnostics)) {
-            open.close(reviewer.environment.goal, draft);
+            let Environment { goal, is_watched, .. } = reviewer.environment;
+            let needs_edits =
+                goal == Goal::Diagnostics && review.diagnostics.iter().any(Diagnostic::is_accepted) && is_watched(file);
+            open.close(if needs_edits { Goal::NewTexts } else { goal }, draft);
         }
         for mut diagnostic in review.diagnostics {
             // The document has taken them over, and a run keeps every diagnostic to its end.
