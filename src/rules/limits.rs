@@ -15,6 +15,8 @@ pub enum Limit {
     Template,
     /// A string or an unknown program holds the command.
     UnknownRunner,
+    /// An option such as `--kubelet-arg` is given to a program that is not known to take it.
+    UnknownProgram,
     VersionTest,
     /// Only its name says that a component is given the variable.
     UnknownVariable,
@@ -33,6 +35,8 @@ pub enum Limit {
     UnknownOrder,
     /// A flag that takes a value has none in sight.
     MissingValue,
+    /// It follows a flag that may take it for its value, or a `--`.
+    MayBeValue,
     SplitValue,
     ReplacesMachines,
     /// The words may not be what they seem.
@@ -89,6 +93,11 @@ impl Limit {
             ),
             Self::Template => (Unsafe, "It stands in a template, so check what that renders."),
             Self::UnknownRunner => (Unsafe, "It is not certain that this text is run as a command."),
+            Self::UnknownProgram => (
+                Unsafe,
+                "It is not known what the program that is given this word does with it.",
+            ),
+            Self::MayBeValue => (Unsafe, "After the word before it, this may be a value and not a flag."),
             Self::Indirect => (
                 Unsafe,
                 "It reaches the component through a variable or `$@`, whose other readers are not known.",

@@ -54,7 +54,8 @@ mod wholeness;
 pub use api::{
     chart_guards, chart_kube_version, chart_tests, half_migrated, ignored_difference, patch, values_override,
 };
-pub use args::command::{Launch, Prelude, awaits_value, carries_arguments, is_given_to_shell};
+pub use args::command::{Launch, Prelude, carries_arguments, is_given_to_shell};
+pub use args::switches::awaits_value;
 pub use context::{Context, Review, SourceMap};
 pub use definitions::Definitions;
 pub use driver::{check_document, check_script};

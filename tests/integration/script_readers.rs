@@ -3,7 +3,8 @@
 use crate::support::Repo;
 
 /// Short names for the texts that the scripts below hold.
-const TEXTS: [(&str, &str); 6] = [
+const TEXTS: [(&str, &str); 7] = [
+    ("@CARRIED", "--kubelet-arg=logtostderr=true"),
     (
         "@INGRESS",
         "<<EOF\napiVersion: networking.k8s.io/v1beta1\nkind: Ingress\nmetadata:\n  name: a\nspec:\n  tls:\n  - hosts: [a]\n  \
@@ -154,6 +155,39 @@ fn a_variable_that_is_more_than_passed_on_is_held_back() {
 }
 
 #[test]
+fn a_word_is_only_safely_changed_as_a_whole_argument_of_a_known_program() {
+    let held = [
+        "./add-node.sh n1 @CARRIED token",
+        "./add-node.sh n1 --kubelet-extra-args '@OLD --v=2'",
+        "./add-node.sh n1 KUBELET_EXTRA_ARGS=@OLD",
+        "./add-node.sh n1 kubeadm init --feature-gates=IPv6DualStack=true token",
+        "curl https://example.com/add | sh -s - @CARRIED token",
+        "A=@CARRIED\n./add-node.sh $A token",
+        "A=@CARRIED\nB=\"$A\"\nk3d cluster create --k3s-arg $B --agents 2",
+        "A=@CARRIED\nk3s server --node-label $A --v=2",
+        "A=(./add-node.sh @CARRIED token)\n\"${A[@]}\"",
+        "A=(kubelet @OLD --v=2)\n./add-node.sh \"${A[@]}\" token",
+        "A=@CARRIED",
+        "kubelet --node-labels @OLD --v=2",
+        "kubelet --v=2 -- @OLD",
+        "docker run --entrypoint other k8s.gcr.io/kube-proxy:v1.34.0 @OLD",
+        "docker run k8s.gcr.io/kube-proxy:v1.34.0 /bin/other @OLD",
+        "docker run --rm scanner k8s.gcr.io/kube-proxy:v1.34.0 @OLD",
+    ];
+    assert_unsafe("sh", &held.map(spelled));
+    let whole = [
+        "k3s server --cluster-init @CARRIED",
+        "curl -sfL https://get.k3s.io |\n  sh -s - @CARRIED",
+        "INSTALL_K3S_SKIP_DOWNLOAD=true ./install.sh @CARRIED",
+        "docker run -d --name a rancher/k3s:latest server @CARRIED",
+        "export INSTALL_K3S_EXEC='server @CARRIED'",
+        "kubelet --serialize-image-pulls @OLD --v=2",
+        "docker run --rm -v /a:/a k8s.gcr.io/kube-proxy:v1.34.0 @OLD",
+    ];
+    assert_safe("sh", &whole.map(spelled));
+}
+
+#[test]
 fn a_term_that_something_looks_for_is_held_back() {
     let scripts = [
         "echo 'KUBELET_EXTRA_ARGS=@OLD' >env\ngrep -q true env",
@@ -266,6 +300,13 @@ fn an_argument_that_cannot_be_edited_where_it_stands_is_reported_and_left() {
     let scripts = [
         "A=logtostderr=true\nk3s server --kubelet-arg $A --disable x",
         "A=logtostderr=true\nk3s server --kubelet-arg=\"$A\"",
+        "k3d cluster create --k3s-arg @CARRIED@server:0 --agents 2",
+        "k3sup install --k3s-extra-args @CARRIED --merge",
+        "k3sup install --k3s-extra-args '@CARRIED --disable traefik' --merge",
+        "k3sup install --k3s-extra-args '--disable traefik @CARRIED'",
+        "k3sup install --k3s-extra-args='--kubelet-arg logtostderr=true'",
+        "k3s server '@CARRIED --disable traefik'",
+        "kubelet '@OLD --v=2'",
         "A=${A:-\"--v=2 @OLD\"}\nkubelet $A",
         "A=${A:-CSIMigration=true}\nkubelet --feature-gates=$A",
         ": \"${KUBELET_ARGS:=@OLD}\"",

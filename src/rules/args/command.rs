@@ -1,10 +1,14 @@
 //! Which program a command line, an image or a name stands for.
 
+use super::switches::awaits_value_in_engine;
 use crate::catalog::Component;
+use crate::syntax::stand_in;
 use crate::syntax::text::Span;
 
 /// The option of EKS's bootstrap script that holds the kubelet's arguments.
 pub const EXTRA_ARGUMENTS: &str = "--kubelet-extra-args";
+/// The option of k3sup that holds a command line of k3s.
+pub const K3S_ARGUMENTS: &str = "--k3s-extra-args";
 
 /// A program that runs the rest of its command line.
 struct Wrapper {
@@ -214,6 +218,19 @@ impl Launch {
         None
     }
 
+    /// Whether a container may run something else: the component's image is not plainly the one that is run, or it is
+    /// given another program.
+    pub fn is_doubtful(self, words: &[&str]) -> bool {
+        let program = Prelude::read(words).program;
+        if !words.get(program).is_some_and(|word| is_container_engine(word)) {
+            return false;
+        }
+        let image = image_of_run(&words[program..]).map(|at| words[program + at]);
+        let first = words.get(self.first_argument);
+        !image.is_some_and(is_component_image)
+            || first.is_some_and(|first| first.starts_with(|c: char| c.is_alphabetic() || c == '/'))
+    }
+
     fn at(words: &[&str], program: usize) -> Option<Self> {
         // Make does not print a command that starts with `@`, and lets one fail that starts with `-`.
         match base_name(words.get(program)?).trim_start_matches(['@', '-']) {
@@ -252,7 +269,30 @@ fn are_flags(words: &[&str]) -> bool {
     words.first().is_some_and(|first| first.starts_with("--")) && !words.windows(2).any(is_stray)
 }
 
-fn is_container_engine(word: &str) -> bool {
+/// The index of the image of `docker run` or its like, with which the words start. `None` if its entry point is replaced.
+pub fn image_of_run(words: &[&str]) -> Option<usize> {
+    if !matches!(words, [engine, "run", ..] if is_container_engine(engine)) {
+        return None;
+    }
+    let mut at = 2;
+    loop {
+        let word = *words.get(at)?;
+        if word.starts_with("--entrypoint") {
+            let program = word
+                .split_once('=')
+                .map(|(_, value)| value)
+                .or(words.get(at + 1).copied());
+            program.filter(|program| is_known_program(program))?;
+        }
+        // A variable here mostly holds more options.
+        if !word.starts_with('-') && !word.chars().all(stand_in::is_unknown) {
+            return Some(at);
+        }
+        at += 1 + usize::from(awaits_value_in_engine(word));
+    }
+}
+
+pub fn is_container_engine(word: &str) -> bool {
     ["docker", "podman", "nerdctl", "rkt"].contains(&base_name(word))
 }
 
@@ -289,7 +329,8 @@ pub fn is_given_to_shell(words: &[&str], index: usize) -> bool {
 
 /// Whether an option's value is an argument of a component, or several.
 pub fn carries_arguments(option: &str) -> bool {
-    option == EXTRA_ARGUMENTS || option.strip_prefix("--").and_then(component_of_k3s_key).is_some()
+    [EXTRA_ARGUMENTS, K3S_ARGUMENTS].contains(&option)
+        || option.strip_prefix("--").and_then(component_of_k3s_key).is_some()
 }
 
 pub fn is_component_image(word: &str) -> bool {
@@ -313,30 +354,4 @@ pub fn component_of_image(image: &str) -> Option<Component> {
 /// The component of k3s's and RKE2's `kubelet-arg` and its kin.
 pub fn component_of_k3s_key(key: &str) -> Option<Component> {
     Component::named(key.trim_end_matches('+').strip_suffix("-arg")?)
-}
-
-/// Whether a word is a flag that may take the next word for its value. The switches that are listed take none.
-pub fn awaits_value(word: &str) -> bool {
-    const SWITCHES: [&str; 19] = [
-        "allow-privileged",
-        "allocate-node-cidrs",
-        "alsologtostderr",
-        "anonymous-auth",
-        "authentication-token-webhook",
-        "cgroups-per-qos",
-        "contention-profiling",
-        "enable-aggregator-routing",
-        "enable-bootstrap-token-auth",
-        "fail-swap-on",
-        "leader-elect",
-        "logtostderr",
-        "masquerade-all",
-        "profiling",
-        "protect-kernel-defaults",
-        "register-node",
-        "rotate-certificates",
-        "rotate-server-certificates",
-        "use-service-account-credentials",
-    ];
-    word.starts_with('-') && word != "--" && !word.contains('=') && !SWITCHES.contains(&word.trim_start_matches('-'))
 }

@@ -4,6 +4,7 @@ use super::argument::{Argument, ArgumentChange, ArgumentFix};
 use super::entries::{joined, rewritten};
 use super::gate::GATES_FLAG;
 use super::review::{Program, Reviewer};
+use super::switches::awaits_value;
 use crate::catalog::Catalog;
 use crate::rules::context::{Accepted, Context};
 use crate::rules::limits::Limit;
@@ -62,8 +63,10 @@ pub fn read(
     spelling: Spelling,
 ) -> Vec<(Argument, ArgumentLayout)> {
     let mut arguments = Vec::new();
+    let mut are_operands = false;
     for (index, word) in words.iter().enumerate() {
         let text = unquoted(word.text);
+        are_operands |= text == "--";
         let (name, value) = match (spelling, text.split_once('=')) {
             (Spelling::Dashed, _) if !text.starts_with("--") => continue,
             (Spelling::ValueOf(flag), _) => (flag, Some(text)),
@@ -82,6 +85,13 @@ pub fn read(
             }
         }
         let holder = &words[value_word];
+        let before = words[..index].last().map(|before| unquoted(before.text));
+        let may_be_value = || before.is_some_and(|before| may_take_next(catalog, program, before));
+        if holds_more_flags(holder.text) {
+            argument.limit = Some(Limit::Garbled);
+        } else if spelling == Spelling::Dashed && (are_operands || may_be_value()) {
+            argument.limit = argument.limit.max(Some(Limit::MayBeValue));
+        }
         let value = argument
             .value
             .as_deref()
@@ -136,6 +146,22 @@ fn takes_value(catalog: &Catalog, reviewer: Reviewer, program: Program, name: &s
         },
         Program::Kubeadm => false,
     }
+}
+
+fn may_take_next(catalog: &Catalog, program: Program, word: &str) -> bool {
+    let is_removed_switch = || match program {
+        Program::Component(component) => {
+            let removal = catalog.flag_removal(component, &word.trim_start_matches('-').replace('_', "-"));
+            removal.is_some_and(|flag| flag.entry.boolean)
+        }
+        Program::Kubeadm => false,
+    };
+    awaits_value(word) && !is_removed_switch()
+}
+
+/// Whether a word is like `--a=b --c`, which is meant to be split.
+fn holds_more_flags(word: &str) -> bool {
+    word.split_whitespace().skip(1).any(|part| part.starts_with("--"))
 }
 
 fn last_span_of(part: &str, text: &str) -> Option<Span> {

@@ -64,6 +64,14 @@ pub struct Group {
     pub has_variables: bool,
 }
 
+impl Group {
+    pub fn restrict(&mut self, limit: Limit) {
+        for list in &mut self.lists {
+            list.limit = list.limit.max(Some(limit));
+        }
+    }
+}
+
 /// Where an argument stands.
 struct Place<'g> {
     list: &'g List,

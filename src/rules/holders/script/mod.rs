@@ -6,6 +6,7 @@ mod inspected;
 mod lists;
 mod place;
 mod programs;
+mod receivers;
 mod starts;
 mod unread;
 mod variables;

@@ -3,15 +3,17 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::functions::Functions;
 use super::inspected;
 use super::lists::{Form, Group, List};
 use super::place::{Line, Place, Run, limit_of_string};
+use super::receivers::{Carrier, Receivers, carrier};
 use crate::catalog::Component;
-use crate::rules::args::command::{EXTRA_ARGUMENTS, Launch, Prelude, base_name, component_of_k3s_key};
+use crate::rules::args::command::{EXTRA_ARGUMENTS, K3S_ARGUMENTS, Launch, Prelude, component_of_k3s_key};
 use crate::rules::args::review::Program;
+use crate::rules::args::switches::awaits_value;
 use crate::rules::limits::Limit;
 use crate::syntax::shell::{Grammar, Reading, Role, Target, WordId};
 use crate::syntax::stand_in;
@@ -21,21 +23,14 @@ pub struct Starts {
     groups: Vec<Group>,
     /// The variables that hold a whole command line, each with the groups that were found in it.
     holders: Vec<(String, Range<usize>)>,
+    /// The groups that a variable holds without the program that takes them.
+    unaddressed: HashSet<usize>,
     functions: OnceCell<Functions>,
 }
 
 /// Whether a shell would make more of a character than text.
 fn is_special(character: char) -> bool {
     character.is_whitespace() || "'\"\\;&|<>()#".contains(character)
-}
-
-/// Whether the words go straight to EKS's script. Any other program may join them and split them again.
-fn runs_bootstrap(words: &[&str]) -> bool {
-    let mut names = words
-        .iter()
-        .filter(|word| !word.starts_with('-'))
-        .map(|word| base_name(word));
-    names.find(|name| !["sh", "bash"].contains(name)) == Some("bootstrap.sh")
 }
 
 impl Starts {
@@ -54,12 +49,14 @@ impl Starts {
     pub fn into_groups(mut self, reading: &Reading) -> Vec<Group> {
         if !self.holders.is_empty() {
             let inspected = inspected::variables(reading);
-            for (_, groups) in self.holders.iter().filter(|(name, _)| inspected.contains(name)) {
-                for list in self.groups[groups.clone()]
-                    .iter_mut()
-                    .flat_map(|group| &mut group.lists)
-                {
-                    list.limit = list.limit.max(Some(Limit::SharedVariable));
+            let receivers = Receivers::of(reading);
+            for (name, groups) in &self.holders {
+                for index in groups.clone() {
+                    if inspected.contains(name) {
+                        self.groups[index].restrict(Limit::SharedVariable);
+                    } else if !receivers.is_known(name, !self.unaddressed.contains(&index)) {
+                        self.groups[index].restrict(Limit::UnknownProgram);
+                    }
                 }
             }
         }
@@ -108,7 +105,10 @@ impl Starts {
 
     /// Returns whether the words start a component.
     pub fn launch(&mut self, reading: &mut Reading, line: Line, place: Place) -> bool {
-        let certain = Launch::read(line.words).map(|launch| (launch, place));
+        let certain = Launch::read(line.words).map(|launch| {
+            let doubt = launch.is_doubtful(line.words).then_some(Limit::UnknownProgram);
+            (launch, place.limited(doubt))
+        });
         let behind_another = || Launch::behind_unknown_program(line.words).filter(|_| place.run == Run::Surely);
         let Some((launch, place)) = certain.or_else(|| Some((behind_another()?, place.at_best(Run::Perhaps)))) else {
             return false;
@@ -162,8 +162,16 @@ impl Starts {
         let mut carried: Vec<(Component, Vec<List>)> = Vec::new();
         let mut is_passed_on = line.is_held;
         let prelude = Prelude::read(line.words);
+        if !line.words.iter().any(|word| word.contains("-arg")) {
+            return false;
+        }
+        let receiver = carrier(reading, line.ids, line.words);
         let keeps_empty_words =
-            !line.is_held && !prelude.splits_again && runs_bootstrap(&line.words[prelude.program..]);
+            !line.is_held && !prelude.splits_again && matches!(receiver, Some((Carrier::Bootstrap, _)));
+        // The uses of the variable will show who is given these.
+        let is_unaddressed = line.is_held && receiver.is_none();
+        let first_argument = receiver.map_or(0, |(_, first)| first);
+        let count = self.count();
         for (index, &word) in line.ids.iter().enumerate() {
             let text = line.words[index];
             is_passed_on |= text.starts_with(stand_in::is_unknown);
@@ -172,7 +180,15 @@ impl Starts {
                 (None, Some(next)) => (text, *next, 0),
                 (None, None) => continue,
             };
-            let (component, list) = if option == EXTRA_ARGUMENTS {
+            let before = line.words[..index].last().filter(|_| index > first_argument);
+            if before == Some(&K3S_ARGUMENTS) {
+                continue;
+            }
+            if option == K3S_ARGUMENTS && place.limit < Some(Limit::ByHand) {
+                self.carried_in_text(reading, value, start, place.limited(Limit::ByHand));
+                continue;
+            }
+            let (component, mut list) = if option == EXTRA_ARGUMENTS {
                 let words = reading.open(value, start, Grammar::Arguments).arguments();
                 // Without quotes, an emptied variable leaves the option the next word for its value.
                 let is_variable = reading.value(value).starts_with(stand_in::is_unknown);
@@ -195,6 +211,17 @@ impl Starts {
             } else {
                 continue;
             };
+            let taker = if option == EXTRA_ARGUMENTS {
+                Carrier::Bootstrap
+            } else {
+                Carrier::K3s
+            };
+            let is_taken = receiver.is_some_and(|(program, first)| program == taker && first <= index);
+            if before.is_some_and(|before| awaits_value(before)) {
+                list.limit = list.limit.max(Some(Limit::ByHand));
+            } else if !is_taken && !is_unaddressed {
+                list.limit = list.limit.max(Some(Limit::UnknownProgram));
+            }
             match carried.iter_mut().find(|(known, _)| *known == component) {
                 Some((_, lists)) => lists.push(list),
                 None => carried.push((component, vec![list])),
@@ -208,6 +235,22 @@ impl Starts {
         for (component, lists) in carried {
             self.add(reading, Program::Component(component), lists, line, place);
         }
+        if is_unaddressed {
+            self.unaddressed.extend(count..self.count());
+        }
         has_any
+    }
+
+    /// Likewise, in a word that is split into more.
+    fn carried_in_text(&mut self, reading: &mut Reading, word: WordId, start: usize, place: Place) {
+        let ids = reading.open(word, start, Grammar::Arguments).arguments();
+        let texts: Vec<String> = ids.iter().map(|id| reading.value(*id).to_owned()).collect();
+        let words: Vec<&str> = texts.iter().map(String::as_str).collect();
+        let line = Line {
+            ids: &ids,
+            words: &words,
+            is_held: false,
+        };
+        self.carried(reading, line, place);
     }
 }

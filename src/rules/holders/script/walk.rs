@@ -78,6 +78,14 @@ fn is_for_people(opening: &str) -> bool {
     to_terminal || prose_files.iter().any(|name| opening.contains(name))
 }
 
+/// Whether a program is known to take a `NAME=value` after the word `before` for a variable.
+fn sets_variable(program: &str, before: &str) -> bool {
+    const SETTERS: [&str; 9] = [
+        "export", "local", "declare", "typeset", "readonly", "override", "make", "ENV", "ARG",
+    ];
+    SETTERS.contains(&base_name(program)) || command::is_container_engine(program) && ["-e", "--env"].contains(&before)
+}
+
 impl Walker<'_, '_> {
     fn layer(&mut self, layer: &Layer, place: Place) {
         for command in &layer.script.commands {
@@ -304,6 +312,8 @@ impl Walker<'_, '_> {
         };
         if let Some(kubeadm) = command.find("kubeadm", "init") {
             let has_key_gate = line.words.iter().any(|word| word.contains(ECDSA_GATE));
+            let is_run = kubeadm == Prelude::read(line.words).program;
+            let place = place.limited((!is_run).then_some(Limit::UnknownProgram));
             let list = List::of_words(line.ids[kubeadm..].to_vec(), has_key_gate.then_some(Limit::NeedsFile));
             self.found
                 .starts
@@ -316,16 +326,19 @@ impl Walker<'_, '_> {
 
     /// Any word may assign, as those after `env`, `export` and `docker run -e` do.
     fn assignments(&mut self, line: Line, is_exported: bool, place: Place) {
+        let Prelude { program, splits_again } = Prelude::read(line.words);
         for (index, &word) in line.ids.iter().enumerate() {
             let text = self.reading.value(word).to_owned();
             let Some(Target { name, appends, length }) = Target::of(&text) else {
                 continue;
             };
             let value = &text[length..];
-            let is_last_of_remote = index + 1 == line.ids.len() && Prelude::read(line.words).splits_again;
+            let is_last_of_remote = index + 1 == line.ids.len() && splits_again;
             if command::is_given_to_shell(line.words, index) || is_last_of_remote {
                 continue;
             }
+            let is_operand = index > program && !sets_variable(line.words[program], line.words[index - 1]);
+            let place = place.limited(is_operand.then_some(Limit::UnknownProgram));
             self.programs.assign(self.reading, name, word, value);
             let words: Vec<&str> = value.split_whitespace().collect();
             let options = words.iter().filter_map(|word| word.split('=').next());
