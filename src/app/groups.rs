@@ -5,6 +5,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use hashbrown::HashMap;
+use rayon::prelude::*;
 
 use super::charts::{self, LocalDependency};
 use super::project::Project;
@@ -14,6 +15,9 @@ use crate::rules::Definitions;
 use crate::units::chart::{CHART_FILE, ChartFolders};
 use crate::units::kustomize::{Partition, Tied};
 use crate::units::source::Source;
+
+/// Fewer are not worth handing to another core.
+const FILES_PER_TASK: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GroupKind {
@@ -62,8 +66,9 @@ pub fn find(project: Project, sources: &mut Vec<Source>) -> (Grouping, Tied) {
     let folders = ChartFolders::new(sources);
     let mut group_of = add_charts(&folders, &local_dependencies, sources, &mut groups);
     let is_bound: Vec<bool> = sources
-        .iter()
+        .par_iter()
         .zip(&group_of)
+        .with_min_len(FILES_PER_TASK)
         .map(|(source, chart)| chart.is_some() && is_bound_to_chart(&folders, &source.path))
         .collect();
     let Trees { trees, tied } = trees::find(project, sources, |file| is_bound.get(file.0) != Some(&true));
@@ -102,12 +107,15 @@ fn add_charts(
 ) -> Vec<Option<usize>> {
     let mut charts: HashMap<&OsStr, usize> = HashMap::new();
     let mut group_of = Vec::with_capacity(sources.len());
-    for source in sources {
+    let owners = sources
+        .par_iter()
+        .with_min_len(FILES_PER_TASK)
+        .map(|source| folders.top_owner(source));
+    for chart in owners.collect::<Vec<_>>() {
         let new_group = || {
             groups.push(FileGroup::empty(GroupKind::Chart));
             groups.len() - 1
         };
-        let chart = folders.top_owner(source);
         group_of.push(chart.map(|chart| *charts.entry(chart.as_os_str()).or_insert_with(new_group)));
     }
     let mut partition = Partition::default();

@@ -19,5 +19,5 @@ pub fn normalized(path: &Path) -> PathBuf {
 
 /// What follows the last slash.
 pub fn base_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    memchr::memrchr(b'/', path.as_bytes()).map_or(path, |slash| &path[slash + 1..])
 }

@@ -37,6 +37,15 @@ pub struct Document {
 }
 
 impl Document {
+    /// One that is no part of a file.
+    pub fn alone(text: &str) -> Self {
+        Self {
+            span: 0..text.len(),
+            text: Arc::new(text.to_owned()),
+            parsed: OnceLock::new(),
+        }
+    }
+
     pub fn text(&self) -> &str {
         &self.text[self.span.clone()]
     }

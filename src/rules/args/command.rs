@@ -82,7 +82,8 @@ const SHELLS: [&str; 8] = ["sh", "bash", "dash", "ash", "ksh", "zsh", "su", "run
 
 impl Wrapper {
     fn named(word: &str) -> Option<&'static Self> {
-        WRAPPERS.iter().find(|wrapper| wrapper.names.contains(&base_name(word)))
+        let name = base_name(word);
+        WRAPPERS.iter().find(|wrapper| wrapper.names.contains(&name))
     }
 
     fn takes_value(&self, option: &str) -> bool {

@@ -4,6 +4,7 @@
 use super::actions::{Actions, Column, Content, hole_label, holes_in};
 use super::documents;
 use super::rendered::Rendered;
+use super::trees::Trees;
 use super::writes::has_content;
 use crate::syntax::stand_in;
 use crate::syntax::text::{self, Span};
@@ -18,11 +19,12 @@ struct Entry {
 }
 
 /// Blanks at most one entry in each document that `is_chosen`, and returns whether there was any. Every offset stays.
-pub fn blank(view: &mut Rendered, actions: &Actions, is_chosen: impl Fn(&str) -> bool) -> bool {
+pub fn blank(view: &mut Rendered, trees: &Trees, actions: &Actions, is_chosen: impl Fn(&str) -> bool) -> bool {
     let mut has_blanked = false;
     for span in documents::as_helm_does(&view.text) {
         if is_chosen(&view.text[span.clone()])
-            && let Some(blanked) = blanked(view, &span, actions)
+            && let Err(error) = trees.of(&view.text[span.clone()]).parsed()
+            && let Some(blanked) = blanked(view, &span, error.offset, actions)
         {
             view.text.replace_range(span, &blanked);
             has_blanked = true;
@@ -32,9 +34,9 @@ pub fn blank(view: &mut Rendered, actions: &Actions, is_chosen: impl Fn(&str) ->
 }
 
 /// `None` unless that makes the document valid.
-fn blanked(view: &Rendered, span: &Span, actions: &Actions) -> Option<String> {
+fn blanked(view: &Rendered, span: &Span, fault: usize, actions: &Actions) -> Option<String> {
     let document = &view.text[span.clone()];
-    let Entry { key, column, value } = entry_at(document, stand_in::parse(document).err()?.offset)?;
+    let Entry { key, column, value } = entry_at(document, fault)?;
     let (first_line, _) = text::lines(document).find(|(_, line)| has_content(line) && !line.starts_with("---"))?;
     let arm_at = |offset: usize| view.segment_at(span.start + offset).map(|segment| segment.arm);
     let lines = &document[value.clone()];

@@ -49,6 +49,7 @@ mod stack;
 mod subject;
 mod suffix;
 mod templates;
+mod trees;
 mod unread;
 mod value;
 mod views;

@@ -94,12 +94,13 @@ impl Proposer<'_, '_> {
             if !is_matched && !self.reviewer.admits_unmatched(text) {
                 continue;
             }
-            match stand_in::parse(text) {
+            let parsed = subject.trees.of(text);
+            match parsed.parsed() {
                 Ok(tree) => {
-                    let (kind_site, has_rewrites) = (self.kind_site(&document, &tree), self.has_rewrites(&tree));
-                    let limit = self.limit_of(&document, &tree, has_rewrites);
-                    self.tell_of_unknown_kind(&document, &tree, kind_site);
-                    let accepted = self.document(&document, tree, limit);
+                    let (kind_site, has_rewrites) = (self.kind_site(&document, tree), self.has_rewrites(tree));
+                    let limit = self.limit_of(&document, tree, has_rewrites);
+                    self.tell_of_unknown_kind(&document, tree, kind_site);
+                    let accepted = self.document(&document, tree.clone(), limit);
                     // A view with no trigger says nothing of the triggers in another.
                     if is_matched || !accepted.is_empty() {
                         seen.push(Seen {
@@ -109,7 +110,10 @@ impl Proposer<'_, '_> {
                         });
                     }
                 }
-                Err(error) if is_matched => unread.push(Unread { document, error }),
+                Err(error) if is_matched => unread.push(Unread {
+                    document,
+                    error: error.clone(),
+                }),
                 Err(_) => {}
             }
         }

@@ -15,6 +15,7 @@ use super::rendered::Rendered;
 use super::signs::DroppedArm;
 use super::stack::{FoundValue, Mount, ValuesStack, slots_at};
 use super::suffix::{self, Relapse};
+use super::trees::Trees;
 use super::value::Path;
 use super::views::{self, MAX_VIEWS, Start, View, Views};
 use super::written::KeysWritten;
@@ -23,7 +24,7 @@ use crate::catalog::versions_in;
 use crate::diagnostic::{FileId, Finding, Reason};
 use crate::rules::convert::Route;
 use crate::rules::{Arms, Scan};
-use crate::syntax::stand_in::{self, HOLE};
+use crate::syntax::stand_in::HOLE;
 use crate::syntax::text::{self, Span};
 use crate::syntax::yaml;
 use crate::units::draft::Root;
@@ -133,6 +134,7 @@ pub struct Subject {
     pub dropped: Vec<DroppedArm>,
     /// What its tests of the cluster get wrong, where no fix helps.
     pub failures: Vec<Finding>,
+    pub trees: Trees,
     trace: OnceCell<Trace>,
     text_holders: OnceCell<TextHolders>,
     keys_written: OnceCell<KeysWritten>,
@@ -152,6 +154,7 @@ impl Subject {
             relapse: None,
             dropped: Vec::new(),
             failures: Vec::new(),
+            trees: Trees::default(),
             trace: OnceCell::new(),
             text_holders: OnceCell::new(),
             keys_written: OnceCell::new(),
@@ -219,7 +222,7 @@ impl Subject {
         if self.views.len() > 1 {
             for view in &mut self.views {
                 view.has_blanked_entry =
-                    broken_entries::blank(&mut view.rendered, projector.actions, names_old_version);
+                    broken_entries::blank(&mut view.rendered, &self.trees, projector.actions, names_old_version);
             }
         }
     }
@@ -288,8 +291,8 @@ impl Subject {
             let mut written = KeysWritten::default();
             for ViewText { view, span, .. } in self.documents() {
                 let rendered = &self.views[view].rendered;
-                if let Ok(tree) = stand_in::parse(&rendered.text[span.clone()]) {
-                    written.add(rendered, span.start, &tree);
+                if let Ok(tree) = self.trees.of(&rendered.text[span.clone()]).parsed() {
+                    written.add(rendered, span.start, tree);
                 }
             }
             written

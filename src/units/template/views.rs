@@ -14,6 +14,7 @@ use super::render::{Gap, Mode, Walk, walk};
 use super::rendered::Rendered;
 use super::signs::{DroppedArm, PassedBlock, Signs};
 use super::stack::Mount;
+use super::trees::Trees;
 use super::value::Value;
 use crate::diagnostic::Position;
 use crate::syntax::gotmpl::Node;
@@ -271,7 +272,7 @@ pub fn replay(projector: Projector, start: &Start, view: &View, new_guards: NewG
         start.walk(projector, Mode::View(chooser)).rendered
     });
     if view.has_blanked_entry {
-        broken_entries::blank(&mut rendered, projector.actions, |_| true);
+        broken_entries::blank(&mut rendered, &Trees::default(), projector.actions, |_| true);
     }
     rendered
 }
