@@ -14,4 +14,7 @@ pub struct MovingObject<'m> {
 pub trait Readers: Sync {
     /// Why the move is not safe, if some reader may depend on the old version.
     fn doubt_about(&self, target: Target, object: &MovingObject) -> Option<String>;
+
+    /// A file with a Flux Kustomization that may deploy objects of this repository, and prune them.
+    fn pruner(&self) -> Option<&str>;
 }

@@ -5,6 +5,7 @@
 mod command_line;
 mod configuration;
 mod docs;
+mod flux;
 mod formats;
 mod gaps;
 mod input;

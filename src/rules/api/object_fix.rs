@@ -21,6 +21,7 @@ const GROUP_CHANGE: &str = "While the server has both API groups, Helm deletes t
     its group; run `kubelift release fix --allow-group-change` just before you deploy this.";
 const RECORD_GROUP_CHANGE: &str = "While the server has both API groups, Helm deletes the live object if record and \
     chart disagree; this takes --allow-group-change, and the converted chart must be deployed next.";
+const FLUX_PRUNE: &str = "kustomize.toolkit.fluxcd.io/prune";
 const MOVED_ANYWAY: &str = "The version is moved anyway; a rollback to this revision may be refused.";
 
 /// An object whose fields have been converted, and whose fix is still to be proposed.
@@ -89,6 +90,15 @@ impl<'f> ObjectFix<'f> {
                     proposal.add_doubt(if is_record { RECORD_GROUP_CHANGE } else { GROUP_CHANGE });
                 } else if cx.scope.is_from_helm && !is_record {
                     proposal = proposal.holding_from(end_of_old_group(route));
+                } else if !is_record && let Some(pruner) = pruner_of(cx, tree, self.object, route) {
+                    if both_groups_are_served(cx, route) {
+                        proposal.add_doubt(format!(
+                            "While the server has both API groups, Flux deletes the live object that changes its \
+                             group, and {pruner} may prune this one; annotate it with `{FLUX_PRUNE}: disabled` first."
+                        ));
+                    } else {
+                        proposal = proposal.holding_from(end_of_old_group(route));
+                    }
                 }
             }
             Conversion::Finish { api } => proposal.holds_from = cx.catalog.arrival(api, body_kind(tree, self.object)),
@@ -112,6 +122,25 @@ fn doubt_of_readers(cx: &Context, object: &Object, route: &Route) -> Option<Stri
         is_in_chart: cx.template.is_some() || cx.scope.is_from_helm,
     };
     readers.doubt_about(cx.target(), &moving)
+}
+
+/// Flux's inventory tells objects apart by group, so it prunes the old entry, which is the same live object.
+/// Argo CD goes by the UID.
+fn pruner_of<'c>(cx: &'c Context, tree: &Tree, object: &Object, route: &Route) -> Option<&'c str> {
+    let disables_pruning = |path| {
+        let value = tree.at(object.node, path).and_then(|map| tree.get(map, FLUX_PRUNE));
+        value.and_then(|value| tree.str(value)) == Some("disabled")
+    };
+    let leaves_group = route.has_successor() && route.changes_group() && route.from.pass.is_kubernetes();
+    if !leaves_group
+        || cx.scope.shape.is_patch()
+        || ["metadata.annotations", "metadata.labels"]
+            .into_iter()
+            .any(disables_pruning)
+    {
+        return None;
+    }
+    cx.readers?.pruner()
 }
 
 /// A record must end up readable whatever else is lost, so what would hold a fix back is only mentioned.
@@ -142,7 +171,7 @@ fn both_groups_are_served(cx: &Context, route: &Route) -> bool {
     route.from.pass.is_kubernetes() && cx.catalog.serves(route.old_api(), route.kind, running)
 }
 
-/// Until the old group is gone, Helm would delete the live object that leaves it.
+/// Until the old group is gone, Helm or Flux would delete the live object that leaves it.
 fn end_of_old_group(route: &Route) -> Option<Version> {
     let leaves_group = route.changes_group() && route.from.pass.is_kubernetes();
     route.from.removed().filter(|removed| leaves_group && *removed > OLDEST)

@@ -150,6 +150,13 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
                 let name = self.name_of(placed.layer);
                 return blocked(format!("A patch or reference in {name} cannot follow it: {why}"));
             }
+            let mut selectors = placed.follower.rejects.iter().chain([&placed.follower.selector]);
+            if let Some(variable) = selectors.find_map(|selector| selector.variable_that_must_follow(route)) {
+                self.proposal.add_doubt(format!(
+                    "A patch or reference in {} may pick it by `{variable}`; change that value together with it.",
+                    self.name_of(placed.layer)
+                ));
+            }
             if self.model[placed.layer].may_be_foreign && placed.follower.depends_on_version() {
                 self.proposal.add_doubt(format!(
                     "The fix changes a patch in {}, which names another repository; make sure that it deploys this folder.",

@@ -59,6 +59,15 @@ impl Search<'_> {
         api.is_some_and(|api| api.starts_with("kustomize.toolkit."))
     }
 
+    /// Whether a `prune` is that of a Flux Kustomization, or of a patch that may be for one, and may be true.
+    pub fn turns_pruning_on(self, slot: Id) -> bool {
+        let tree = self.reader.tree;
+        let spec = tree.parent(slot);
+        tree.str(tree.value(slot)) != Some("false")
+            && tree.keys_above(spec).pop() == Some("spec")
+            && (self.is_patch || self.is_in_flux_kustomization(spec))
+    }
+
     /// The nearest map around a node that says what is deployed decides.
     pub fn audience(self, node: Id) -> Audience {
         let tree = self.reader.tree;

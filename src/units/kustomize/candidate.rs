@@ -85,8 +85,9 @@ impl Candidate {
             if !reject.requirements.is_empty() {
                 truth = truth.min(!self.test_metadata(model, reject));
             }
-            if reject.has_identity() && reject.names(&self.identities.current.api) {
-                truth = truth.min(!self.identities.test(reject));
+            if reject.has_identity() {
+                let of_api = reject.test_api(&self.identities.current.api);
+                truth = truth.min(!of_api.min(self.identities.test(reject)));
             }
         }
         truth

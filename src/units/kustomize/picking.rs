@@ -151,6 +151,11 @@ fn picked_by(model: &Model, id: FollowerId, objects: &mut Vec<Candidate>) -> Vec
             .map(|object| object.identities.test_loosely(&follower.selector))
             .collect();
     }
+    // It is for one object, and some object has the very same variable in its name.
+    let has_variable_name = follower.selector.name.as_ref().is_some_and(Pattern::has_variable);
+    if follower.selector.aim.must_hit() && has_variable_name && truths.contains(&Truth::Yes) {
+        truths = truths.into_iter().map(|truth| (truth == Truth::Yes).into()).collect();
+    }
     let mut picked = Vec::new();
     for (index, truth) in truths.into_iter().enumerate() {
         if truth == Truth::Maybe && objects[index].is_picked_in_doubt.is_none() {

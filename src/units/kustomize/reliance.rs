@@ -76,7 +76,7 @@ impl Reliance<'_> {
                 let follow = |tree: &mut Tree, node| ignored_difference::follow(self.target, tree, node, self.route);
                 let relies = admits(&selector.kind, self.route.kind)
                     && admits(&selector.group, group_of(self.route.old_api()))
-                    && changes(entry, follow);
+                    && (changes(entry, follow) || self.variable_relies(entry));
                 Vec::from_iter(relies.then(|| name_in(&selector)))
             }
             Content::KindList(entries) => {
@@ -88,9 +88,16 @@ impl Reliance<'_> {
             Content::Option(option) => for_any(self.minds(*option)),
             // Its patches are sighted in its own files, but it may have any of these too.
             Content::Component(_) => for_any(BuildOption::ALL.into_iter().any(|option| self.minds(option))),
+            Content::Pruning => Vec::new(),
             Content::Text(text) => for_any(self.is_named_in(text)),
             Content::Passage { text, name } => Vec::from_iter(self.passage_relies(text).then(|| name.clone())),
         }
+    }
+
+    /// Whether a selector may pick the kind by a variable that holds the old group or version.
+    fn variable_relies(self, written: &Value) -> bool {
+        let selector = Selector::read(written, Aim::Target);
+        selector.variable_that_must_follow(self.route).is_some() && admits(&selector.kind, self.route.kind)
     }
 
     fn is_listed(self, entries: &[Value], api: &str) -> bool {
@@ -135,9 +142,10 @@ impl Reliance<'_> {
     fn names_for_patch(self, target: &Value, body: &Value) -> Vec<Option<String>> {
         let mut names = Vec::new();
         for patch in patches_in(body) {
-            let selector = loose_selector(if target.is_object() { target } else { &patch });
+            let written = if target.is_object() { target } else { &patch };
+            let selector = loose_selector(written);
             let is_unread_but_named = patch.is_null() && body.as_str().is_some_and(|text| self.is_named_in(text));
-            if self.patch_relies(&selector, &patch) || is_unread_but_named {
+            if self.patch_relies(&selector, &patch) || is_unread_but_named || self.variable_relies(written) {
                 names.push(name_in(&selector));
             }
         }

@@ -5,6 +5,8 @@ use serde_json::Value;
 
 use super::effect::UNKNOWN;
 use crate::catalog::{group_of, version_of};
+use crate::rules::convert::Route;
+use crate::syntax::stand_in::is_dynamic;
 
 /// The lesser of two is "both", and the greater "either".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +46,8 @@ enum Matcher {
     /// A regular expression with nothing special in it but dots.
     Dotted,
     Regex(Regex),
+    /// Some tool may fill part of it in before kustomize sees it.
+    Variable,
     Unknown,
 }
 
@@ -58,13 +62,27 @@ impl Pattern {
     fn exact(text: &str) -> Self {
         Self {
             text: text.to_owned(),
-            matcher: Matcher::Exact,
+            matcher: if is_dynamic(text) {
+                Matcher::Variable
+            } else {
+                Matcher::Exact
+            },
+        }
+    }
+
+    /// The group and the version of an `apiVersion`. One variable may stand for both.
+    fn of_api(api: &str) -> (Self, Self) {
+        let first_part = api.split('/').next().unwrap_or_default();
+        if is_dynamic(first_part) {
+            (Self::exact(api), Self::exact(api))
+        } else {
+            (Self::exact(group_of(api)), Self::exact(version_of(api)))
         }
     }
 
     pub fn regular(text: &str) -> Self {
-        let matcher = if has_parameter(text) {
-            Matcher::Unknown
+        let matcher = if is_dynamic(text) {
+            Matcher::Variable
         } else if text.contains(['*', '+', '|', '(', '[', '?', '^', '$', '\\', '{']) {
             Regex::new(&format!("^(?:{text})$")).map_or(Matcher::Unknown, Matcher::Regex)
         } else {
@@ -82,7 +100,7 @@ impl Pattern {
         }
         match &self.matcher {
             _ if text.contains(UNKNOWN) => Truth::Maybe,
-            Matcher::Unknown => Truth::Maybe,
+            Matcher::Variable | Matcher::Unknown => Truth::Maybe,
             Matcher::Exact => Truth::No,
             Matcher::Regex(regex) => regex.is_match(text).into(),
             Matcher::Dotted => {
@@ -90,6 +108,10 @@ impl Pattern {
                 (self.text.len() == text.len() && pairs.all(|(wanted, found)| wanted == found || wanted == b'.')).into()
             }
         }
+    }
+
+    pub fn has_variable(&self) -> bool {
+        matches!(self.matcher, Matcher::Variable)
     }
 
     /// Whether it is plainly meant for one name.
@@ -133,7 +155,15 @@ impl Requirement {
             character == ',' && !is_in_set
         });
         let terms = terms.map(str::trim).filter(|term| !term.is_empty());
-        terms.map(|term| Self::read(field, term)).collect()
+        // A parameter may hold commas, so what follows one may be part of it.
+        let mut has_met_parameter = false;
+        let read = |term| {
+            has_met_parameter |= is_dynamic(term);
+            let mut requirement = Self::read(field, term);
+            requirement.is_unknown |= has_met_parameter;
+            requirement
+        };
+        terms.map(read).collect()
     }
 
     fn read(field: &'static str, term: &str) -> Self {
@@ -148,7 +178,7 @@ impl Requirement {
             key: key.to_owned(),
             values: values.map(|value| value.trim_matches([' ', ')']).to_owned()).collect(),
             is_negated: term.starts_with('!') || test.starts_with("!=") || test.starts_with("notin"),
-            is_unknown: is_internal || has_parameter(term) || test.starts_with(['<', '>']),
+            is_unknown: is_internal || test.starts_with(['<', '>']),
         }
     }
 
@@ -210,15 +240,15 @@ impl Selector {
             Value::Number(number) => Some(make(&number.to_string())),
             _ => None,
         };
-        let api = data["apiVersion"].as_str();
+        let (group, version) = data["apiVersion"].as_str().map(Pattern::of_api).unzip();
         let mut requirements = Vec::new();
         for (field, key) in [("labels", "labelSelector"), ("annotations", "annotationSelector")] {
             requirements.extend(Requirement::all_of(field, data[key].as_str().unwrap_or_default()));
         }
         Self {
             aim,
-            group: pattern(&data["group"]).or(api.map(|api| Pattern::exact(group_of(api)))),
-            version: pattern(&data["version"]).or(api.map(|api| Pattern::exact(version_of(api)))),
+            group: pattern(&data["group"]).or(group),
+            version: pattern(&data["version"]).or(version),
             kind: pattern(&data["kind"]),
             name: pattern(&named["name"]),
             namespace: pattern(&named["namespace"]),
@@ -228,7 +258,29 @@ impl Selector {
 
     /// Whether its group and version fit this `apiVersion`.
     pub fn names(&self, api: &str) -> bool {
-        admits(&self.group, group_of(api)) && admits(&self.version, version_of(api))
+        self.test_api(api) != Truth::No
+    }
+
+    pub fn test_api(&self, api: &str) -> Truth {
+        match test(&self.group, group_of(api)) {
+            Truth::No => Truth::No,
+            of_group => of_group.min(test(&self.version, version_of(api))),
+        }
+    }
+
+    /// A variable that stands for something which a move changes. No fix reaches its value.
+    pub fn variable_that_must_follow(&self, route: &Route) -> Option<&str> {
+        let (old, new) = (route.old_api(), route.to_api.as_str());
+        let parts = [
+            (&self.group, route.changes_group()),
+            (&self.version, version_of(old) != version_of(new)),
+            (&self.kind, route.kind != route.to_kind),
+        ];
+        let mut changing = parts
+            .into_iter()
+            .filter_map(|(part, changes)| part.as_ref().filter(|_| changes));
+        let variable = changing.find(|part| part.has_variable())?;
+        (self.names(old) || self.names(new)).then_some(&variable.text)
     }
 
     /// Whether it asks for anything but labels and annotations.

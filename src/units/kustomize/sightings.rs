@@ -68,6 +68,8 @@ pub enum Content {
     /// The groups and kinds for which Argo CD has health checks or actions.
     Customized(Vec<Value>),
     Option(BuildOption),
+    /// A Flux Kustomization deletes what it no longer builds.
+    Pruning,
     /// The last part of the path of a component.
     Component(String),
     /// The patches of a document that cannot be parsed.
@@ -224,6 +226,7 @@ impl Sightings {
                     self.add(search, item, Content::IgnoredDifference(entry));
                 }
             }
+            "prune" if search.turns_pruning_on(slot) => self.add(search, node, Content::Pruning),
             "components" if is_option() => self.add_components(search, node),
             _ if key.ends_with("ResourceWhitelist") || key.ends_with("ResourceBlacklist") => {
                 let entries = tree.items(node).into_iter().filter_map(|item| tree.data(item));
@@ -344,6 +347,9 @@ impl Sightings {
     /// `node` writes the field at `path` of some object.
     fn add_written_path(&mut self, search: Search, node: Id, path: &str) {
         self.redirects |= names_place(path);
+        if matches!(path, "/spec/prune" | "spec.prune") && search.reader.tree.str_at(node, "value") != Some("false") {
+            self.add(search, node, Content::Pruning);
+        }
         if let Some(option) = BuildOption::at_path(path) {
             self.add(search, node, Content::Option(option));
         }

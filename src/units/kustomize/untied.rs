@@ -36,6 +36,13 @@ struct Untied {
     doubt: String,
 }
 
+#[derive(Default)]
+struct Survey {
+    untied: Vec<Untied>,
+    /// The first file with a Flux Kustomization that may prune objects of this repository.
+    pruner: Option<String>,
+}
+
 /// One that depends on the old version of some kind.
 struct Dependant {
     /// The name that it asks for, if that is plain.
@@ -61,7 +68,7 @@ pub struct UntiedReaders<'u> {
     bystanders: Vec<PathBuf>,
     read: fn(&Path) -> Option<String>,
     tied: Tied,
-    untied: OnceLock<Vec<Untied>>,
+    survey: OnceLock<Survey>,
     dependants: Mutex<HashMap<RouteKey, Arc<[Dependant]>>>,
 }
 
@@ -118,7 +125,7 @@ impl<'u> UntiedReaders<'u> {
             bystanders,
             read,
             tied,
-            untied: OnceLock::new(),
+            survey: OnceLock::new(),
             dependants: Mutex::default(),
         }
     }
@@ -167,6 +174,7 @@ impl<'u> UntiedReaders<'u> {
             Content::IgnoredDifference(_)
             | Content::KindList(_)
             | Content::Customized(_)
+            | Content::Pruning
             | Content::Text(_)
             | Content::Passage { .. } => false,
         })
@@ -243,7 +251,11 @@ impl<'u> UntiedReaders<'u> {
         self.tied.components.contains(&holder.file) && routing.loose_components.iter().any(may_be_it)
     }
 
-    fn find_untied(&self) -> Vec<Untied> {
+    fn survey(&self) -> &Survey {
+        self.survey.get_or_init(|| self.look_everywhere())
+    }
+
+    fn look_everywhere(&self) -> Survey {
         let mut all = Vec::new();
         for holder in &self.holders {
             self.look_into(holder, &mut all);
@@ -251,11 +263,18 @@ impl<'u> UntiedReaders<'u> {
         let mut routing = Routing::default();
         let loose = self.find_loose(&all, &mut routing);
         let routing = self.complete_routing(&all, routing);
-        let mut untied = Vec::new();
+        let mut survey = Survey::default();
         for mut seen in all {
             for sighting in std::mem::take(&mut seen.sightings.found) {
-                if let Some(why) = self.why_untied(&seen, &sighting, &routing) {
-                    untied.push(Untied {
+                let Some(why) = self.why_untied(&seen, &sighting, &routing) else {
+                    continue;
+                };
+                if matches!(sighting.content, Content::Pruning) {
+                    survey
+                        .pruner
+                        .get_or_insert_with(|| self.folders.display(&seen.holder.path));
+                } else {
+                    survey.untied.push(Untied {
                         is_for_charts: sighting.audience == Audience::Charts
                             || self.tied.post_renderers.contains(&seen.holder.file)
                                 && self.is_tied(seen.document, &sighting),
@@ -265,8 +284,8 @@ impl<'u> UntiedReaders<'u> {
                 }
             }
         }
-        untied.extend(loose);
-        untied
+        survey.untied.extend(loose);
+        survey
     }
 
     /// What a tool that kubelift does not know may apply.
@@ -343,7 +362,7 @@ impl<'u> UntiedReaders<'u> {
         let found = known.entry(key).or_insert_with(|| {
             let mut names = HashSet::new();
             let mut dependants = Vec::new();
-            for untied in self.untied.get().into_iter().flatten() {
+            for untied in &self.survey().untied {
                 for name in (Reliance { target, route }).names(&untied.content) {
                     if names.insert((name.clone(), untied.is_for_charts)) {
                         dependants.push(Dependant {
@@ -362,7 +381,7 @@ impl<'u> UntiedReaders<'u> {
 
 impl Readers for UntiedReaders<'_> {
     fn doubt_about(&self, target: Target, object: &MovingObject) -> Option<String> {
-        if self.untied.get_or_init(|| self.find_untied()).is_empty() {
+        if self.survey().untied.is_empty() {
             return None;
         }
         let may_read = |dependant: &&Dependant| {
@@ -375,5 +394,9 @@ impl Readers for UntiedReaders<'_> {
             .iter()
             .find(may_read)
             .map(|dependant| dependant.doubt.clone())
+    }
+
+    fn pruner(&self) -> Option<&str> {
+        self.survey().pruner.as_deref()
     }
 }

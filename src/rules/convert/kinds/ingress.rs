@@ -135,7 +135,16 @@ fn move_port(rewrite: &mut Rewrite, backend: Id) -> Attempt {
 fn read_port(rewrite: &mut Rewrite, slot: Id) -> Port {
     let port = rewrite.tree.value(slot);
     let text = rewrite.tree.str(port).unwrap_or_default().to_owned();
-    if !rewrite.tree.is_dynamic(port) || rewrite.tree.style(port) != Some(Style::Plain) {
+    let is_plain = rewrite.tree.style(port) == Some(Style::Plain);
+    // kustomize drops the quotes before it or Flux fills a variable in. A shell keeps them.
+    if !is_plain && !rewrite.scope.is_expanded && may_become_number(&text) {
+        rewrite.add_doubt(format!(
+            "The port `{text}` is taken for a number, since kustomize drops its quotes; if it stands for a name, the \
+             key must be `name`."
+        ));
+        return Port::Number;
+    }
+    if !rewrite.tree.is_dynamic(port) || !is_plain {
         return read_literal_port(rewrite, slot, &text);
     }
     let is_all_substituted = text.starts_with('$') || action::has_mark(&text) || rewrite.tree.tag(port).is_some();
@@ -154,6 +163,12 @@ fn read_port(rewrite: &mut Rewrite, slot: Id) -> Port {
             Port::Number
         }
     }
+}
+
+/// Whether a text has a variable, and only digits before the first and after the last.
+fn may_become_number(text: &str) -> bool {
+    let inner = text.trim().trim_matches(|c: char| c.is_ascii_digit());
+    inner.starts_with('$') && (inner.ends_with(['}', ')']) || !inner.contains(['}', ')', '-']))
 }
 
 /// A port whose type YAML shows: it is quoted, or has no action in it.
@@ -207,8 +222,9 @@ pub fn fit_port_operation(
     if old_path.last().is_none_or(|key| key != "servicePort") {
         return;
     }
-    let is_number = tree.data(tree.value(slot)).is_some_and(|port| port.is_number());
-    if base.is_none_or(|old| old.is_number() != is_number) {
+    let is_number = |port: &Value| port.is_number() || port.as_str().is_some_and(may_become_number);
+    let sets_number = tree.data(tree.value(slot)).as_ref().is_some_and(is_number);
+    if base.is_none_or(|old| is_number(old) != sets_number) {
         let entry = tree.new_entry(&new_path.pop().unwrap_or_default(), tree.value(slot));
         let port = tree.new_map(vec![entry]);
         tree.set_value(slot, port);

@@ -1,0 +1,76 @@
+//! What Flux prunes, and the variables that Flux, Argo CD or kustomize fill in.
+
+use crate::support::{Repo, word};
+
+const INGRESS: &str = "apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata:\n  name: shop\n\
+    spec:\n  backend:\n    serviceName: shop\n    servicePort: 80\n";
+const BUDGET: &str = "apiVersion: policy/v1beta1\nkind: PodDisruptionBudget\nmetadata: {name: shop}\n\
+    spec: {minAvailable: 1, selector: {matchLabels: {app: shop}}}\n";
+const FLUX: &str = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: shop}\n\
+    spec:\n  sourceRef: {kind: GitRepository, name: fleet}\n  path: ./base\n";
+const OPERATION: &str = "'[{op: add, path: /metadata/labels, value: {a: b}}]'";
+
+fn repository(object: &str, flux: &str) -> Repo {
+    Repo::new(&[
+        ("base/kustomization.yaml", "resources: [object.yaml]\n"),
+        ("base/object.yaml", object),
+        ("cluster/shop.yaml", flux),
+    ])
+}
+
+#[track_caller]
+fn assert_fix(expected: &str, options: &str, object: &str, flux: &str) {
+    let findings = repository(object, flux).findings(&format!("check {options}"));
+    let of_base = findings.iter().find(|found| word(found, "path") == "base/object.yaml");
+    assert_eq!(word(of_base.unwrap(), "fix"), expected, "{object}{flux}");
+}
+
+#[test]
+fn flux_prunes_what_changes_its_group_while_both_are_served() {
+    let early = "--from 1.21 --target 1.34";
+    let pruning = format!("{FLUX}  prune: true\n");
+    assert_fix("unsafe", early, INGRESS, &pruning);
+    assert_fix("unsafe", early, INGRESS, &format!("{FLUX}  prune: ${{PRUNE}}\n"));
+    assert_fix("safe", early, INGRESS, &format!("{FLUX}  prune: false\n"));
+    assert_fix("safe", early, INGRESS, &pruning.replace("./base", "./elsewhere"));
+    assert_fix("safe", early, BUDGET, &pruning);
+    assert_fix("safe", "--from 1.22 --target 1.34", INGRESS, &pruning);
+    let kept = "metadata:\n  annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}\n";
+    assert_fix("safe", early, &INGRESS.replace("metadata:\n", kept), &pruning);
+}
+
+#[test]
+fn quotes_do_not_make_a_name_of_a_variable() {
+    for (port, fix) in [
+        ("\"${PORT}\"", "unsafe"),
+        ("'$(PORT)'", "unsafe"),
+        ("\"80${N:=80}\"", "unsafe"),
+        ("\"http-${N}\"", "safe"),
+        ("\"${N}-http\"", "safe"),
+    ] {
+        assert_fix(fix, "--target 1.34", &INGRESS.replace("80", port), FLUX);
+    }
+}
+
+#[test]
+fn a_variable_may_hold_the_version_that_a_patch_picks() {
+    let targeted = |target| format!("{{target: {{{target}}}, patch: {OPERATION}}}");
+    let merged = |api| {
+        let patch = format!("{{apiVersion: \"{api}\", kind: PodDisruptionBudget, metadata: {{name: shop}}}}");
+        format!("{{patch: '{patch}'}}")
+    };
+    for (entry, fix) in [
+        (targeted("version: '${V}'"), "unsafe"),
+        (targeted("version: '{{v}}', kind: '${KIND}'"), "unsafe"),
+        (targeted("version: '$V', name: shop"), "unsafe"),
+        (targeted("version: '${V}', kind: CronJob"), "safe"),
+        (targeted("group: '${GROUP}'"), "safe"),
+        (merged("${API}"), "unsafe"),
+        (merged("policy/${V}"), "unsafe"),
+    ] {
+        let flux = format!("{FLUX}  patches: [{entry}]\n");
+        assert_fix(fix, "--target 1.34", BUDGET, &flux);
+        // No build accounts for a path that is a variable alone.
+        assert_fix(fix, "--target 1.34", BUDGET, &flux.replace("./base", "$FOLDER"));
+    }
+}
