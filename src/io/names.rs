@@ -48,8 +48,8 @@ const COMPONENTS: &[&str] = &[
 const ENVIRONMENT_FOLDERS: &[&str] = &["default", "sysconfig"];
 /// No component's binary is as small.
 const MAX_SETTINGS_SIZE: u64 = 64 << 10;
-/// What Red Hat's packages call those files, in `/etc/kubernetes` and in their sources.
-const SHORT_NAMES: &[&str] = &["apiserver", "controller-manager", "scheduler", "proxy"];
+/// What Red Hat's packages call those files, in `/etc/kubernetes` and in their sources. All share `config`.
+const SHORT_NAMES: &[&str] = &["apiserver", "controller-manager", "scheduler", "proxy", "config"];
 /// Endings that only count after a component's name.
 const SERVICE_ENDINGS: &[&str] = &["default", "defaults", "sysconfig", "initd", "confd"];
 
@@ -89,6 +89,10 @@ pub fn is_linked_kustomization(path: &Path) -> bool {
     is_kustomization(&file_name(path)) && path.is_symlink() && path.is_file()
 }
 
+fn is_of_red_hat(folder: &str) -> bool {
+    folder.starts_with("kubernetes") || folder == "environ"
+}
+
 pub fn is_taken(path: &Path) -> bool {
     let name = &*file_name(path);
     let inner_name = OUTER_ENDINGS
@@ -100,7 +104,7 @@ pub fn is_taken(path: &Path) -> bool {
         return is_of_service || ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending));
     }
     let folder = || path.parent().map(file_name).unwrap_or_default();
-    if COMPONENTS.contains(&name) || SHORT_NAMES.contains(&name) && ["kubernetes", "environ"].contains(&&*folder()) {
+    if COMPONENTS.contains(&name) || SHORT_NAMES.contains(&name) && is_of_red_hat(&folder()) {
         let is_small = || {
             path.metadata()
                 .is_ok_and(|file| file.is_file() && file.len() <= MAX_SETTINGS_SIZE)

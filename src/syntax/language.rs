@@ -17,6 +17,8 @@ impl Syntax {
         match name.rsplit('.').next() {
             Some("yaml" | "yml" | "json" | "kyaml") => Self::Yaml,
             Some("sh" | "bash" | "service" | "env" | "md" | "tf" | "mk" | "Makefile" | "Dockerfile") => Self::Script,
+            // Jinja's macros and blocks may come first, and say nothing of the rest.
+            Some("j2" | "jinja" | "jinja2") if is_yaml_with_statements(name, text) => Self::Yaml,
             _ => Self::guess(text),
         }
     }
@@ -45,6 +47,12 @@ impl Syntax {
             Self::Script
         }
     }
+}
+
+fn is_yaml_with_statements(name: &str, text: &str) -> bool {
+    let is_yaml = matches!(name.rsplit('.').nth(1), Some("yaml" | "yml"));
+    let mut head = text.lines().map(str::trim).take_while(|line| says_nothing(line));
+    is_yaml && head.any(|line| line.starts_with("{%"))
 }
 
 /// Whether a file's name says that a template engine renders it.

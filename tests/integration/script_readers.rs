@@ -181,6 +181,7 @@ fn a_word_is_only_safely_changed_as_a_whole_argument_of_a_known_program() {
         "INSTALL_K3S_SKIP_DOWNLOAD=true ./install.sh @CARRIED",
         "docker run -d --name a rancher/k3s:latest server @CARRIED",
         "export INSTALL_K3S_EXEC='server @CARRIED'",
+        "A=@CARRIED\nsudo sh -c \"k3s server $A\"",
         "kubelet --serialize-image-pulls @OLD --v=2",
         "docker run --rm -v /a:/a k8s.gcr.io/kube-proxy:v1.34.0 @OLD",
     ];
@@ -356,4 +357,43 @@ fn arguments_in_yaml_outside_a_pod_are_found_and_never_safe() {
         );
         assert_eq!(repo.read("a.yaml"), document);
     }
+}
+
+#[test]
+fn arguments_that_pass_through_another_file_are_reported_and_left() {
+    let files = [
+        ("kubernetes-proxy/config", "KUBE_LOGTOSTDERR=@OLD"),
+        (
+            "kubernetes/apiserver",
+            "KUBE_ADMISSION_CONTROL=--enable-admission-plugins=PodSecurityPolicy",
+        ),
+        ("a.sh", ". ./env.sh\nkubelet --v $LEVEL $FLAGS"),
+        ("a.sh", "source env.sh\nkubelet --feature-gates=$GATES"),
+        ("a.sh", "exec $(dirname $0)/kubelet.sh @OLD"),
+        ("a.sh", "echo '@OLD --v=2' >>/var/snap/microk8s/current/args/kubelet"),
+        ("a.sh", "echo @GATE | sudo tee -a $SNAP_DATA/args/kube-apiserver"),
+        (
+            "a.tf",
+            "locals {\ngroups = [{ name = \"a\", kubelet_extra_args = \"--v=2 @OLD\" }]\n}",
+        ),
+        (
+            "a.tf",
+            "locals {\ngroups = [\n  { name = \"a\", kubelet_extra_args = \"@OLD --v=2\", size = 1 },\n]\n}",
+        ),
+        (
+            "a.yml.j2",
+            "{% macro url() -%}\nhttps://{{ host }}\n:2379\n{%- endmacro %}\napiVersion: v1\nkind: Pod\nspec:\n  \
+             containers:\n  - command: [kube-apiserver, --insecure-port=0]",
+        ),
+    ];
+    for (name, text) in files.map(|(name, text)| (name, spelled(text))) {
+        let repo = Repo::new(&[(name, &text)]);
+        assert_eq!(repo.findings("fix --target 1.34 .").len(), 1, "{text}");
+        assert_eq!(repo.read(name), text);
+    }
+    let repo = Repo::new(&[(
+        "a.sh",
+        ". ./env.sh\nFLAGS=--v=2\nkubelet --node-ip $IP $FLAGS $KUBELET_ARGS\n",
+    )]);
+    assert!(repo.findings("check --target 1.34 .").is_empty());
 }

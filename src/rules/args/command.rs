@@ -219,6 +219,14 @@ impl Launch {
         None
     }
 
+    /// A script such as `kubelet.sh`, which most likely passes its flags on.
+    pub fn of_wrapper_script(words: &[&str]) -> Option<Self> {
+        let mut program = Prelude::read(words).program;
+        program += usize::from(SHELLS.contains(&base_name(words.get(program)?)));
+        let component = Component::named(base_name(words.get(program)?).strip_suffix(".sh")?)?;
+        Some(Self::after(program, component))
+    }
+
     /// Whether a container may run something else: the component's image is not plainly the one that is run, or it is
     /// given another program.
     pub fn is_doubtful(self, words: &[&str]) -> bool {

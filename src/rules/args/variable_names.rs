@@ -25,7 +25,9 @@ pub fn component_of_variable(name: &str) -> Option<Component> {
         let rest = rest.trim_start_matches("EXTRA_").trim_start_matches("TEST_");
         !rest.contains('_')
     };
-    if holds_arguments_of("KUBE_APISERVER_") || holds_arguments_of("KUBE_API_") {
+    // Red Hat's units give the first to every component.
+    let is_of_red_hat = ["KUBE_LOGTOSTDERR", "KUBE_ADMISSION_CONTROL"].contains(&name);
+    if is_of_red_hat || holds_arguments_of("KUBE_APISERVER_") || holds_arguments_of("KUBE_API_") {
         Some(Component::ApiServer)
     } else if holds_arguments_of("KUBE_CONTROLLER_MANAGER_") {
         Some(Component::ControllerManager)

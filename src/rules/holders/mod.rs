@@ -41,6 +41,8 @@ pub const TRIGGERS: &[&[Term]] = &[
     // Variables.
     &[Term::Text("KUBELET_")],
     &[Term::Text("KUBE_API")],
+    &[Term::Text("KUBE_ADMISSION_CONTROL")],
+    &[Term::Text("KUBE_LOGTOSTDERR")],
     &[Term::Text("KUBE_CONTROLLER")],
     &[Term::Text("KUBE_SCHEDULER")],
     &[Term::Text("KUBE_PROXY")],

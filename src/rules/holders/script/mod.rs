@@ -1,5 +1,6 @@
 //! Shell scripts, systemd units and environment files.
 
+mod files;
 mod follow;
 mod functions;
 mod inspected;
@@ -20,6 +21,7 @@ use crate::syntax::shell::Reading;
 pub fn review(cx: &mut Context, reading: &mut Reading, checks: &'static Checks) {
     let found = walk::walk(cx, reading, checks);
     let starts = found.starts.into_groups(reading);
+    files::report_sourced(cx, reading, &starts, &found.assignments);
     let groups = follow::group(reading, starts, found.assignments);
     lists::review(cx, reading, checks, &groups);
     unread::report(cx, reading, &groups, found.unread);

@@ -105,12 +105,21 @@ impl Starts {
 
     /// Returns whether the words start a component.
     pub fn launch(&mut self, reading: &mut Reading, line: Line, place: Place) -> bool {
-        let certain = Launch::read(line.words).map(|launch| {
+        let direct = Launch::read(line.words).map(|launch| {
             let doubt = launch.is_doubtful(line.words).then_some(Limit::UnknownProgram);
             (launch, place.limited(doubt))
         });
+        let wrapped = || {
+            Some((
+                Launch::of_wrapper_script(line.words)?,
+                place.limited(Limit::UnknownProgram),
+            ))
+        };
         let behind_another = || Launch::behind_unknown_program(line.words).filter(|_| place.run == Run::Surely);
-        let Some((launch, place)) = certain.or_else(|| Some((behind_another()?, place.at_best(Run::Perhaps)))) else {
+        let Some((launch, place)) = direct
+            .or_else(wrapped)
+            .or_else(|| Some((behind_another()?, place.at_best(Run::Perhaps))))
+        else {
             return false;
         };
         let words = &line.ids[launch.first_argument..];

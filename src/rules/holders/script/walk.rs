@@ -1,11 +1,15 @@
 //! Goes through a script's commands and the texts inside them, and sorts them into starts, assignments and the unread.
 
+use hashbrown::HashMap;
+
+use super::files;
 use super::lists::List;
 use super::place::{Line, Place, Run, limit_of_string};
 use super::programs::Programs;
 use super::starts::Starts;
 use super::unread::Unread;
 use super::variables::{Assigned, Assignment};
+use crate::catalog::Component;
 use crate::rules::args::command::{self, Launch, Prelude, ScriptCommand, base_name};
 use crate::rules::args::gate::ECDSA_GATE;
 use crate::rules::args::review::Program;
@@ -38,6 +42,7 @@ struct Walker<'w, 'c> {
     checks: &'static Checks,
     found: Found,
     programs: Programs,
+    writers: HashMap<WordId, Component>,
 }
 
 pub fn walk(cx: &mut Context, reading: &mut Reading, checks: &'static Checks) -> Found {
@@ -48,6 +53,7 @@ pub fn walk(cx: &mut Context, reading: &mut Reading, checks: &'static Checks) ->
         checks,
         found: Found::default(),
         programs: Programs::default(),
+        writers: HashMap::new(),
     };
     let place = Place {
         run: Run::Surely,
@@ -59,7 +65,8 @@ pub fn walk(cx: &mut Context, reading: &mut Reading, checks: &'static Checks) ->
 
 /// Whether a text could be a command line that is of interest.
 fn may_hold_command(text: &str) -> bool {
-    text.contains(char::is_whitespace) && (text.contains("kube") || text.contains("KUBE") || text.contains(" --"))
+    const SIGNS: [&str; 6] = ["kube", "KUBE", " --", "k3s ", "rke2 ", "bootstrap.sh "];
+    text.contains(char::is_whitespace) && SIGNS.iter().any(|sign| text.contains(sign))
 }
 
 /// Whether the line that opens a here-document sends it to the terminal, or to a file that is only read by people.
@@ -88,6 +95,7 @@ fn sets_variable(program: &str, before: &str) -> bool {
 
 impl Walker<'_, '_> {
     fn layer(&mut self, layer: &Layer, place: Place) {
+        self.writers.extend(files::writers_of_arguments(layer));
         for command in &layer.script.commands {
             let place = place.limited(command.is_garbled.then_some(Limit::Garbled));
             self.command(layer, command, place);
@@ -190,7 +198,10 @@ impl Walker<'_, '_> {
                 {
                     self.spaced_assignment(layer, command, line.from(1), place);
                 }
-                _ => self.run(layer, command, line, place),
+                _ => {
+                    self.attributes(line, place);
+                    self.run(layer, command, line, place);
+                }
             },
         }
     }
@@ -199,6 +210,9 @@ impl Walker<'_, '_> {
         let Prelude { program, splits_again } = Prelude::read(line.words);
         let name = line.words.get(program).map_or("", |word| base_name(word));
         if ["echo", "printf"].contains(&name) {
+            if let Some(&component) = self.writers.get(&line.ids[0]) {
+                return self.written_arguments(component, line.from(program + 1), place);
+            }
             let run = if command.is_redirected {
                 Run::Perhaps
             } else {
@@ -255,6 +269,17 @@ impl Walker<'_, '_> {
         self.found.starts.carried(self.reading, line, place)
     }
 
+    fn written_arguments(&mut self, component: Component, line: Line, place: Place) {
+        let split = |word: &WordId| self.reading.open(*word, 0, Grammar::Arguments).arguments();
+        let lists = vec![List::of_words(
+            line.ids.iter().flat_map(split).collect(),
+            Some(Limit::ByHand),
+        )];
+        self.found
+            .starts
+            .add(self.reading, Program::Component(component), lists, line, place);
+    }
+
     /// A loop may give one command line to several components, so no fix is made in it.
     fn looped_launch(&mut self, line: Line, place: Place) {
         let Some((program, arguments)) = line.ids.split_first() else {
@@ -271,22 +296,11 @@ impl Walker<'_, '_> {
     /// `NAME = value`, as Make and Terraform write it.
     fn spaced_assignment(&mut self, layer: &Layer, command: &Command, line: Line, place: Place) {
         let (name, value) = (line.words[0], line.from(2));
-        let is_string = value.ids.len() == 1 && !self.reading.word(value.ids[0]).is_split;
-        if is_string && component_of_key(name).is_some() {
-            return self.found.assignments.push(Assignment {
-                name: name.to_uppercase(),
-                value: Assigned::Text {
-                    word: value.ids[0],
-                    start: 0,
-                },
-                span_in_file: self.reading.word_in_file(value.ids[0]),
-                appends: true,
-                is_exported: false,
-                limit: place
-                    .limited(Limit::Indirect)
-                    .limited(limit_of_string(self.reading, value.ids[0]))
-                    .limit,
-            });
+        // The words of Make's own variables are read below.
+        let has_one_value = value.ids.len() == 1;
+        let is_of_make = !has_one_value && component_of_variable(name).is_some();
+        if !is_of_make && self.attributes(line, place) && has_one_value {
+            return;
         }
         if let [word] = value.ids {
             self.programs.assign(self.reading, name, *word, value.words[0]);
@@ -299,6 +313,29 @@ impl Walker<'_, '_> {
             self.assign_words(name, true, value.ids, place);
         }
         self.found.starts.hold_in(name, count);
+    }
+
+    /// Terraform's `kubelet_extra_args = "..."`, also in an object on one line. Returns whether there is any.
+    fn attributes(&mut self, line: Line, place: Place) -> bool {
+        let count = self.found.assignments.len();
+        for (words, ids) in line.words.windows(3).zip(line.ids.windows(3)) {
+            let (name, word) = (words[0].trim_start_matches(['[', '{']), ids[2]);
+            let is_string = MAKE_OPERATORS.contains(&words[1]) && !self.reading.word(word).is_split;
+            if is_string && component_of_key(name).is_some() {
+                self.found.assignments.push(Assignment {
+                    name: name.to_uppercase(),
+                    value: Assigned::Text { word, start: 0 },
+                    span_in_file: self.reading.word_in_file(word),
+                    appends: true,
+                    is_exported: false,
+                    limit: place
+                        .limited(Limit::Indirect)
+                        .limited(limit_of_string(self.reading, word))
+                        .limit,
+                });
+            }
+        }
+        count < self.found.assignments.len()
     }
 
     fn other_program(&mut self, line: Line, place: Place) {
