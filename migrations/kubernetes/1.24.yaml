@@ -297,6 +297,14 @@ fields:
     message: >-
       from 1.24 kubeadm's own taint is `node-role.kubernetes.io/control-plane`, and from 1.25 CoreDNS no longer
       tolerates the old one.
+  - rule: field/dockershim-socket
+    kinds: [InitConfiguration, JoinConfiguration]
+    path: nodeRegistration.criSocket
+    values: ["*dockershim*"]
+    effect: changed
+    message: >-
+      from 1.24 the kubelet no longer serves dockershim's socket. Name that of the node's runtime, such as containerd or
+      cri-dockerd.
   - rule: field/scheduler-lock
     kinds: [KubeSchedulerConfiguration]
     path: leaderElection.resourceLock

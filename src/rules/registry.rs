@@ -43,6 +43,8 @@ pub static REGISTRY: &[Registered] = &[
     Rule(&field::image_volume::RULE),
     Rule(&field::insecure_probe::RULE),
     Rule(&field::kms_v1::RULE),
+    Rule(&field::server_file::STRAY_KEY),
+    Rule(&field::server_file::ENCRYPTED_RESOURCE),
     Rule(&field::node_label::RULE),
     Rule(&field::master_role::RULE),
     Rule(&field::webhook_on_reviews::RULE),

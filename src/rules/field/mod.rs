@@ -16,5 +16,6 @@ pub mod passes;
 pub mod profile_annotation;
 pub mod proxy_mode_unset;
 pub mod selinux_shared_volume;
+pub mod server_file;
 pub mod static_pod_reference;
 pub mod webhook_on_reviews;

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::scheduler_checks::{FIT, align_queue_sort, check_profile, is_filled_in, named};
 use crate::catalog::{parts_of, version_of};
 use crate::rules::convert::attempt::{Attempt, blocked};
 use crate::rules::convert::kind_rewrite::KindRewrite;
@@ -9,7 +10,6 @@ use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::emptied::drop_if_empty;
 use crate::rules::limits::Limit;
 use crate::rules::select::select;
-use crate::syntax::stand_in::Sight;
 use crate::syntax::yaml::{Id, Place, Tree};
 
 pub static REWRITE: KindRewrite = KindRewrite {
@@ -19,7 +19,6 @@ pub static REWRITE: KindRewrite = KindRewrite {
     lists: &[],
 };
 
-const FIT: &str = "NodeResourcesFit";
 const ENABLED: &str = "plugins.score.enabled";
 const DISABLED: &str = "plugins.score.disabled";
 
@@ -55,9 +54,17 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
     }
     let mut names = select(rewrite.tree, rewrite.object, "profiles[].plugins.*.*[].name");
     names.extend(select(rewrite.tree, rewrite.object, "profiles[].pluginConfig[].name"));
-    if names.iter().any(|name| rewrite.tree.is_dynamic(*name)) {
+    if names.iter().any(|name| is_filled_in(rewrite.tree, *name)) {
         rewrite.add_doubt("A plugin's name is only known once it is rendered, and some plugins have changed or gone.");
     }
+    move_plugins(rewrite)?;
+    for profile in rewrite.each("profiles[]")? {
+        check_profile(rewrite, profile)?;
+    }
+    Ok(())
+}
+
+fn move_plugins(rewrite: &mut Rewrite) -> Attempt {
     match version_of(rewrite.api) {
         "v1beta1" => {
             let gone = ["NodeLabel", "ServiceAffinity", "NodePreferAvoidPods"];
@@ -73,13 +80,17 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
             if !rewrite.each("profiles[].plugins.multiPoint")?.is_empty() {
                 rewrite.add_doubt("This version ignored `multiPoint`, and later ones obey it.");
             }
+            align_queue_sort(rewrite)?;
             keep_weights(rewrite)
         }
-        _ => refuse_enabled(
-            rewrite,
-            &["SelectorSpread"],
-            "is gone; PodTopologySpread is the nearest",
-        ),
+        _ => {
+            let gone = ["SelectorSpread"];
+            refuse_enabled(rewrite, &gone, "is gone; PodTopologySpread is the nearest")?;
+            for profile in rewrite.each("profiles[]")? {
+                drop_unused_arguments(rewrite.tree, profile, &gone);
+            }
+            Ok(())
+        }
     }
 }
 
@@ -92,12 +103,6 @@ fn refuse_enabled(rewrite: &mut Rewrite, gone: &[&str], fate: &str) -> Attempt {
         }
     }
     Ok(())
-}
-
-fn named(tree: &Tree, from: Id, list: &str, name: &str) -> Option<Id> {
-    tree.items_at(from, list)
-        .into_iter()
-        .find(|item| tree.str_at(*item, "name") == Some(name))
 }
 
 fn is_enabled(tree: &Tree, profile: Id, plugin: &str) -> bool {
@@ -144,7 +149,7 @@ fn keep_own_spreading(rewrite: &mut Rewrite, profile: Id) -> Attempt {
     rewrite.default(config, &["args", "defaultingType"], &json!("List"), place)
 }
 
-/// v1beta1 took arguments for a plugin that does not run. v1beta2 refuses them if the plugin is gone.
+/// Arguments for a plugin that does not run are ignored, until a version in which the plugin is gone refuses them.
 fn drop_unused_arguments(tree: &mut Tree, profile: Id, gone: &[&str]) {
     let Some(list) = tree.get(profile, "pluginConfig") else {
         return;
