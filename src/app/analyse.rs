@@ -15,7 +15,7 @@ use crate::rules::definitions::{Definitions, GROUP_PREFIX, SharedText};
 use crate::solve::{Solution, solve};
 use crate::units::chart::ChartFiles;
 use crate::units::elsewhere::{OtherFiles, WatchedFiles};
-use crate::units::kustomize::{KustomizeFiles, may_be_patch};
+use crate::units::kustomize::{KustomizeFiles, may_be_patch, soften_switched_off};
 use crate::units::source::Source;
 use crate::units::{Environment, Goal, OpenUnit, PlainFile, Store};
 
@@ -82,6 +82,10 @@ pub fn analyse(
         {
             file.before = Vec::from_iter(source.why_unreadable(project.catalog, FileId(number)));
             file.after = None;
+        }
+        if matches!(group.kind, GroupKind::Plain) {
+            let diagnostics = file.before.iter_mut().chain(file.after.iter_mut().flatten());
+            soften_switched_off(&source.path, project.workspace, diagnostics);
         }
         if source.is_wanted && !file.before.is_empty() {
             let comments = |text: &str| source.ineffective_ignores(FileId(number), text);

@@ -74,3 +74,30 @@ fn a_variable_may_hold_the_version_that_a_patch_picks() {
         assert_fix(fix, "--target 1.34", BUDGET, &flux.replace("./base", "$FOLDER"));
     }
 }
+
+#[test]
+fn an_old_version_that_flux_fills_in_is_reported() {
+    for (api, values, count) in [
+        ("${API}", "API: policy/v1beta1", 1),
+        ("policy/${V}", "V: v1beta1", 1),
+        ("${GROUP:=policy}/${V:=v1}", "V: v1beta1", 1),
+        ("${API:=policy/v1beta1}", "API: policy/v1beta1", 1),
+        ("policy/${V}", "V: v1, OTHER: v1beta1", 0),
+    ] {
+        let flux = format!("{FLUX}  postBuild:\n    substitute: {{{values}}}\n");
+        let findings = repository(&BUDGET.replace("policy/v1beta1", api), &flux).findings("check --target 1.34");
+        assert_eq!(findings.len(), count, "{api}: {findings:?}");
+    }
+}
+
+#[test]
+fn a_patch_for_an_old_version_may_idle_beside_its_twin() {
+    for (other, count) in [(OPERATION.to_owned(), 0), (OPERATION.replace("a: b", "c: d"), 1)] {
+        let flux = format!(
+            "{FLUX}  patches:\n  - {{target: {{version: v1}}, patch: {other}}}\n  \
+             - {{target: {{version: v1beta1}}, patch: {OPERATION}}}\n"
+        );
+        let findings = repository(&BUDGET.replace("v1beta1", "v1"), &flux).findings("check --target 1.34");
+        assert_eq!(findings.len(), count, "{findings:?}");
+    }
+}

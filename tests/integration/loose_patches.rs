@@ -184,3 +184,16 @@ fn a_reference_that_a_build_renames_is_still_a_valid_name() {
         "safe"
     );
 }
+
+#[test]
+fn a_patch_that_is_commented_out_has_only_warnings() {
+    for (comment, severity) in [
+        ("#- patches/budget.yaml", "warning"),
+        ("# - path: ./patches/budget.yaml", "warning"),
+        ("#- other/budget.yaml", "error"),
+    ] {
+        let kustomization = format!("resources: []\n{comment}\n");
+        let repo = Repo::new(&[("kustomization.yaml", &kustomization), ("patches/budget.yaml", MERGE)]);
+        assert_eq!(word(&repo.findings("check --target 1.34")[0], "severity"), severity);
+    }
+}

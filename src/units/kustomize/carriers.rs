@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use hashbrown::HashSet;
 
 use super::index::NAMES;
-use super::layer::{Entry, Layer, Link, LinkOrigin, PatchSource, Reach};
+use super::layer::{Entry, Layer, Link, LinkOrigin, PatchSource, Reach, Substitutions};
 use super::reader::Reader;
 use super::selector::has_parameter;
 use crate::rules::Object;
@@ -24,6 +24,14 @@ pub fn is_fixed_revision(revision: &str) -> bool {
 pub fn is_other_revision(revision: &str) -> bool {
     let branch = revision.trim_start_matches("refs/heads/");
     !matches!(branch, "" | "HEAD" | "main" | "master" | "trunk") && !has_parameter(branch)
+}
+
+/// Whether a text has something like `v1beta1`.
+pub fn has_early_version(text: &str) -> bool {
+    ["alpha", "beta"].into_iter().any(|stage| {
+        let mut places = text.match_indices(stage);
+        places.any(|(at, _)| text[..at].ends_with(|c: char| c.is_ascii_digit()))
+    })
 }
 
 /// The name of the repository that a URL leads to.
@@ -153,6 +161,7 @@ impl Reader<'_> {
                     .into_iter()
                     .map(|check| self.spot(check)),
             ),
+            substitutions: self.substitutions(options),
             is_pinned: tree.str_at(source, "targetRevision").is_some_and(is_other_revision),
             may_be_foreign: tree
                 .str_at(source, "repoURL")
@@ -162,7 +171,8 @@ impl Reader<'_> {
         let late = self.items(options, "patchesJson6902").into_iter();
         layer.entries.extend(late.map(|entry| self.late_json_patch(entry)));
         let components = self.links(options, &["components"]);
-        if layer.entries.is_empty() && components.is_empty() && !layer.transforms() && layer.health_checks.is_empty() {
+        let changes_objects = !layer.entries.is_empty() || !components.is_empty() || layer.transforms();
+        if !changes_objects && layer.health_checks.is_empty() && layer.substitutions.is_empty() {
             return None;
         }
         if components.len() < self.items(options, "components").len()
@@ -185,6 +195,14 @@ impl Reader<'_> {
             }
         }
         Some(layer).filter(|layer| !layer.resources.is_empty())
+    }
+
+    fn substitutions(&self, options: Id) -> Substitutions {
+        let pairs = self.pairs(self.tree.at(options, "postBuild.substitute"));
+        if !pairs.iter().any(|pair| has_early_version(&pair.value)) {
+            return Substitutions::new();
+        }
+        pairs.into_iter().map(|pair| (pair.key, pair.value)).collect()
     }
 
     /// The folders of this repository that a source's `path` stands for. Flux takes the top if there is none.

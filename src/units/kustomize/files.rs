@@ -125,7 +125,8 @@ impl<'k> KustomizeFiles<'k> {
             let (prefilter, written) = (&self.profile(layer.file).prefilter, written_by_layer(layer));
             !written.is_empty() && !prefilter.scan_without_versions(&written).is_empty()
         };
-        let extent = if self.has_several_profiles() || layers.iter().any(adds_to_all) {
+        let substitutes = layers.iter().any(|layer| !layer.substitutions.is_empty());
+        let extent = if self.has_several_profiles() || substitutes || layers.iter().any(adds_to_all) {
             Extent::Everything
         } else if store.files().any(may_be_fixed) {
             Extent::Affected

@@ -1,5 +1,6 @@
 //! Which files hold layers, and what those are.
 
+use super::carriers::has_early_version;
 use super::index::{Folders, is_kustomization};
 use super::layer::{Layer, Link};
 use super::reader::{Reader, folder_of};
@@ -30,6 +31,14 @@ pub fn holds_layers(source: &Source) -> bool {
     is_kustomization(source.name()) || source.names_version(FLUX) || source.names_version(ARGO)
 }
 
+/// Whether a file may give a variable such a version.
+fn may_substitute_version(text: &str) -> bool {
+    text.contains("substitute")
+        && text
+            .lines()
+            .any(|line| !line.trim_start().starts_with("apiVersion:") && has_early_version(line))
+}
+
 /// The layers that a file holds. `open` gives the file that a link to a transformer or a configuration names.
 pub fn layers_of(
     file: FileId,
@@ -41,7 +50,11 @@ pub fn layers_of(
     let is_named_so = is_kustomization(source.name());
     let has = |key: &str| text.as_str().contains(key);
     // In a file that was asked about, a health check has its own finding.
-    let bears_on_objects = || OPTIONS.into_iter().any(has) || !source.is_wanted && has("healthChecks");
+    let bears_on_objects = || {
+        OPTIONS.into_iter().any(has)
+            || !source.is_wanted && has("healthChecks")
+            || may_substitute_version(text.as_str())
+    };
     let has_layers = is_named_so || holds_layers(source) && bears_on_objects();
     if !has_layers {
         return Vec::new();

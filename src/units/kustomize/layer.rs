@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use hashbrown::HashMap;
 use serde_json::{Map, Value, json};
 
 use super::effect::{Effect, Pair};
@@ -12,6 +13,9 @@ use crate::rules::convert::Pointer;
 use crate::syntax::text::{self, Span};
 use crate::syntax::yaml::{Id, Tree};
 use crate::units::store::Store;
+
+/// The values of Flux's variables, by name.
+pub type Substitutions = HashMap<String, String>;
 
 /// A node in one document of a file. A copy of a tree has the same ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -194,6 +198,8 @@ pub struct Layer {
     pub hashed_files: Vec<PathBuf>,
     /// The objects that a Flux Kustomization waits for, if nobody asked about its file.
     pub health_checks: Vec<Spot>,
+    /// What Flux fills in after the build, if some value may be an old version.
+    pub substitutions: Substitutions,
     /// Something in it that may change any object, and that kubelift cannot follow.
     pub unread: Option<&'static str>,
     /// It takes its resources from a tag, a commit or a side branch, which no fix changes.

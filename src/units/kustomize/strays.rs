@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::amend::Transaction;
 use super::effect::Effect;
 use super::files::KustomizeFiles;
-use super::model::{BuildStep, Fit, FollowerInLayer, Model, Pick, Resource, ResourceId};
+use super::model::{BuildStep, Fit, FollowerId, FollowerInLayer, Model, Pick, Resource, ResourceId};
 use super::run::Run;
 use super::selector::{Aim, text_of};
 use crate::diagnostic::{FileId, Finding, Proposal, Site};
@@ -60,6 +60,29 @@ pub fn old_versions_written(files: &KustomizeFiles, model: &Model, store: &Store
         }
     }
     findings
+}
+
+/// The patches for an old version whose layer applies the same patch to each of their objects on the new one. Such a
+/// layer suits a base on either version.
+pub fn idle_twins(model: &Model) -> HashSet<FollowerId> {
+    let is_idle = |placed: &FollowerInLayer| {
+        placed.follower.selector.aim == Aim::Target && !placed.picks.is_empty() && placed.reached().next().is_none()
+    };
+    if !model.followers.iter().any(is_idle) {
+        return HashSet::new();
+    }
+    let patches = || (0..).map(FollowerId).zip(&model.followers);
+    let with_data = || patches().filter_map(|(id, placed)| Some((id, placed, placed.follower.data()?)));
+    let mut applied = HashSet::new();
+    for (_, placed, data) in with_data() {
+        let hits = placed.picks.iter().filter(|pick| pick.fit == Fit::Hit);
+        applied.extend(hits.map(|pick| (placed.layer, pick.resource, data)));
+    }
+    let twins = with_data().filter(|(_, placed, data)| {
+        let is_applied = |pick: &Pick| applied.contains(&(placed.layer, pick.resource, *data));
+        is_idle(placed) && placed.picks.iter().all(is_applied)
+    });
+    twins.map(|(id, ..)| id).collect()
 }
 
 impl StrayFollower<'_, '_, '_> {

@@ -9,11 +9,12 @@ use super::amend::Transaction;
 use super::files::KustomizeFiles;
 use super::health_checks::{self, HealthCheck};
 use super::layer::{Layer, Link, LinkOrigin};
-use super::model::Model;
+use super::model::{FollowerId, Model};
 use super::moves::{self, Move, Moves};
 use super::proof::{Original, prove_builds};
 use super::scopes::{Scopes, scopes};
-use super::strays::{StrayFollower, old_versions_written};
+use super::strays::{StrayFollower, idle_twins, old_versions_written};
+use super::substituted;
 use super::unprinted::Unprinted;
 use crate::diagnostic::{Diagnostic, FileId, Finding, Objections, Position, Proposal, Reason};
 use crate::rules::convert::Blocked;
@@ -198,7 +199,11 @@ impl<'u> KustomizeUnit<'u> {
     }
 
     fn mend_strays(&self, objections: &Objections, open: &mut OpenDocuments, draft: &mut Draft) {
-        for placed in &self.model.followers {
+        let idle = idle_twins(&self.model);
+        for (number, placed) in self.model.followers.iter().enumerate() {
+            if idle.contains(&FollowerId(number)) {
+                continue;
+            }
             let follower = &placed.follower;
             let file = follower.entry.file();
             if !self.files.is_wanted(file) && !follower.body().is_some_and(|body| self.files.is_wanted(body.file())) {
@@ -295,6 +300,8 @@ impl Unit for KustomizeUnit<'_> {
         }
         draft.protect(self.files.sources);
         self.report_links(objections, &mut draft);
+        let filled_in = substituted::old_versions(self.files, &self.model, self.store, objections);
+        draft.diagnostics.extend(filled_in);
         for (file, finding) in old_versions_written(self.files, &self.model, self.store) {
             let proposal = Proposal::safe().manual_because("A replacement writes that version; change its source.");
             draft
