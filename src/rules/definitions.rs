@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::custom_schema;
 use super::objects::find_objects;
+use super::outline::without_schemas;
 use crate::catalog::schema::Structure;
 use crate::catalog::{group_of, version_of, versions_in};
 use crate::syntax::text::Span;
@@ -108,8 +109,10 @@ impl Definitions {
         doubted.dedup_by_key(|text| text.as_ptr());
         let served: Vec<ServedVersion> = doubted
             .par_iter()
-            .filter_map(|text| Tree::parse(text).ok())
-            .flat_map_iter(|tree| served_in(&tree))
+            .flat_map_iter(|text| {
+                let outline = without_schemas(text);
+                Tree::parse(outline.as_deref().unwrap_or(text)).map_or(Vec::new(), |tree| served_in(&tree))
+            })
             .collect();
         for ServedVersion { kind, api, support, .. } in served {
             let kinds = definitions.served.entry(group_of(&api).to_owned()).or_default();

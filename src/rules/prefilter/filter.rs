@@ -7,8 +7,12 @@ use super::siblings::{Sibling, may_differ, may_hold};
 use super::words::{Start, Words};
 use crate::catalog::versions_in;
 use crate::rules::glance::{Arms, Glance, KeyInText};
+use crate::rules::outline::without_schemas;
 use crate::rules::trigger::{Term, Trigger};
 use crate::syntax::{text, yaml};
+
+/// Only a trigger with such a key can be about something in the schema of a CustomResourceDefinition.
+const EXTENSION_PREFIX: &str = "x-kubernetes-";
 
 /// Something that a pass over a text finds, by its number.
 type Sign = usize;
@@ -42,6 +46,39 @@ enum Relation {
     Beside(Sibling),
     Under,
     Glance(Glance),
+}
+
+impl SiblingTest {
+    fn new(anchor: &str, key: &str, relation: Relation) -> Self {
+        Self {
+            anchor: anchor.into(),
+            key: key.into(),
+            relation,
+        }
+    }
+
+    fn of(term: Term) -> Option<Self> {
+        match term {
+            Term::Beside { anchor, key } => Some(Self::new(anchor, key, Relation::Beside(Sibling::Absent))),
+            Term::Lacks { anchor, key } => Some(Self::new(anchor, key, Relation::Beside(Sibling::Present))),
+            Term::Under { parent, key } => Some(Self::new(parent, key, Relation::Under)),
+            Term::Glance { key, glance } => Some(Self::new("", key, Relation::Glance(glance))),
+            _ => None,
+        }
+    }
+
+    /// The test of a term that is about one of Kubernetes' extensions to a schema.
+    fn in_schemas(term: Term) -> Option<Self> {
+        let test = match term {
+            Term::Key(key) | Term::KeyWithCollection(key) | Term::KeyWithList(key)
+                if key.starts_with(EXTENSION_PREFIX) =>
+            {
+                Self::new("", key, Relation::Glance(Glance(|_| true)))
+            }
+            _ => Self::of(term)?,
+        };
+        (test.anchor.starts_with(EXTENSION_PREFIX) || test.key.starts_with(EXTENSION_PREFIX)).then_some(test)
+    }
 }
 
 /// The signs that a text holds.
@@ -95,6 +132,8 @@ pub struct Prefilter {
     unknown_kind: Option<Sign>,
     /// For each sign, the triggers whose first term needs it.
     triggers: Vec<Vec<Vec<Test>>>,
+    /// What a rule can find in the schema of a CustomResourceDefinition passes one of these.
+    in_schemas: Vec<SiblingTest>,
     /// It lets every text through, which shows whether a trigger is missing.
     is_off: bool,
 }
@@ -104,6 +143,9 @@ impl Prefilter {
         let mut filter = Self::default();
         for trigger in triggers {
             let tests: Vec<Test> = trigger.iter().map(|term| filter.compile(*term)).collect();
+            filter
+                .in_schemas
+                .extend(trigger.iter().filter_map(|term| SiblingTest::in_schemas(*term)));
             if let Some(first) = tests.first()
                 && !filter.triggers[first.sign].contains(&tests)
             {
@@ -141,18 +183,7 @@ impl Prefilter {
         if sign == next {
             self.triggers.push(Vec::new());
         }
-        let sibling_test = |anchor: &str, key: &str, relation| SiblingTest {
-            anchor: anchor.into(),
-            key: key.into(),
-            relation,
-        };
-        let sibling = match term {
-            Term::Beside { anchor, key } => Some(sibling_test(anchor, key, Relation::Beside(Sibling::Absent))),
-            Term::Lacks { anchor, key } => Some(sibling_test(anchor, key, Relation::Beside(Sibling::Present))),
-            Term::Under { parent, key } => Some(sibling_test(parent, key, Relation::Under)),
-            Term::Glance { key, glance } => Some(sibling_test("", key, Relation::Glance(glance))),
-            _ => None,
-        };
+        let sibling = SiblingTest::of(term);
         Test { sign, sibling }
     }
 
@@ -268,6 +299,23 @@ impl Prefilter {
 
     /// Whether one document names something that a rule looks for.
     pub fn matches_document(&self, text: &str) -> bool {
+        match without_schemas(text) {
+            Some(outline) => self.fires_on(&outline) || self.fires_in_schemas(text),
+            None => self.fires_on(text),
+        }
+    }
+
+    fn fires_in_schemas(&self, text: &str) -> bool {
+        let scan = Scan {
+            text,
+            signs: Vec::new(),
+            hides_siblings: text.contains("<<"),
+            arms: None,
+        };
+        self.in_schemas.iter().any(|test| scan.passes(test))
+    }
+
+    fn fires_on(&self, text: &str) -> bool {
         let mut versions = Vec::new();
         for sign in self.version_signs(text) {
             if self.fires_alone(sign) {

@@ -87,6 +87,8 @@ fn triggers(Target { settings, .. }: Target<'_>) -> Vec<Trigger<'_>> {
         return vec![vec![Term::Key("apiVersion"), Term::Key("kind")]];
     }
     let trigger = |Gap { key, place }| match place {
+        // A schema holds schemas, at any depth.
+        GapPlace::Under("openAPIV3Schema") => vec![Term::Key(key)],
         GapPlace::Under(parent) => vec![Term::Under { parent, key }],
         GapPlace::Kind(kind) => vec![Term::Key(key), Term::Kind(kind)],
     };

@@ -10,11 +10,16 @@ use super::followers::Follower;
 use super::layer::Layer;
 use super::model::{BuildStep, BuiltObject, Model};
 use super::operations::{is_index, pointer_keys};
-use crate::rules::{Prefilter, Scan};
+use crate::rules::{Prefilter, Scan, without_schemas};
 use crate::units::store::Store;
 
-/// What each step of the builds writes, as a text for the prefilter.
-pub struct WrittenTexts(HashMap<BuildStep, String>);
+/// Texts for the prefilter.
+pub struct WrittenTexts {
+    /// What each step of the builds writes.
+    steps: HashMap<BuildStep, String>,
+    /// For each resource that is a definition, its text without the schemas.
+    outlines: Vec<OnceCell<Option<String>>>,
+}
 
 impl WrittenTexts {
     pub fn of(model: &Model) -> Self {
@@ -27,7 +32,10 @@ impl WrittenTexts {
                 BuildStep::Miss(..) => String::new(),
             });
         }
-        Self(texts)
+        Self {
+            steps: texts,
+            outlines: vec![OnceCell::new(); model.resources.len()],
+        }
     }
 }
 
@@ -75,6 +83,7 @@ pub struct Screen<'s> {
     model: &'s Model,
     store: &'s Store,
     prefilter: &'s Prefilter,
+    texts: &'s WrittenTexts,
     steps: HashMap<BuildStep, Scan<'s>>,
     resources: Vec<OnceCell<Scan<'s>>>,
 }
@@ -82,7 +91,7 @@ pub struct Screen<'s> {
 impl<'s> Screen<'s> {
     pub fn new(model: &'s Model, store: &'s Store, prefilter: &'s Prefilter, texts: &'s WrittenTexts) -> Self {
         let mut steps = HashMap::new();
-        for (step, text) in texts.0.iter().filter(|(_, text)| !text.is_empty()) {
+        for (step, text) in texts.steps.iter().filter(|(_, text)| !text.is_empty()) {
             let scan = prefilter.scan_without_versions(text);
             // A patch can do harm with no word that a rule knows, as by adding a flag; a label or an image cannot.
             if step.applied().is_some() || !scan.is_empty() {
@@ -93,6 +102,7 @@ impl<'s> Screen<'s> {
             model,
             store,
             prefilter,
+            texts,
             steps,
             resources: model.resources.iter().map(|_| OnceCell::new()).collect(),
         }
@@ -106,11 +116,17 @@ impl<'s> Screen<'s> {
         if scans.is_empty() {
             return false;
         }
+        // The outline below does not show what a change in a schema meets there.
+        let mut written = built.steps.iter().filter_map(|step| self.texts.steps.get(step));
+        if written.any(|text| text.contains("properties") || text.contains("x-kubernetes-")) {
+            return true;
+        }
         scans.push(self.resources[built.resource.0].get_or_init(|| {
             let start = self.model[built.resource].spot.document;
             let document = self.store[start.file].document_at(start.offset);
-            self.prefilter
-                .scan_without_versions(document.map_or("", |document| document.text()))
+            let text = document.map_or("", |document| document.text());
+            let outline = self.texts.outlines[built.resource.0].get_or_init(|| without_schemas(text));
+            self.prefilter.scan_without_versions(outline.as_deref().unwrap_or(text))
         }));
         scans.iter().any(|scan| self.prefilter.fires(scan, &scans))
     }
