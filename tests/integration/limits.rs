@@ -266,3 +266,20 @@ fn flags_and_annotations_past_their_limit_are_reported_and_not_fixed() {
     assert_eq!(fixes(1000), ["unsafe", "safe"]);
     assert_eq!(fixes(1001), ["none", "none"]);
 }
+
+#[test]
+fn a_long_definition_is_read_for_what_stands_deep_in_its_schema() {
+    let fields: String = (0..200)
+        .map(|number| format!("          field{number}: {{type: string}}\n"))
+        .collect();
+    let definition = format!(
+        "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: as.example.com\nspec:\n  \
+         group: example.com\n  scope: Cluster\n  names:\n    kind: A\n    plural: as\n  versions:\n  - name: v1\n    \
+         served: true\n    storage: true\n    schema:\n      openAPIV3Schema:\n        type: object\n        \
+         properties:\n{fields}          size:\n            type: integer\n            x-kubernetes-validations:\n            \
+         - rule: self > 0\n"
+    );
+    let repo = Repo::new(&[("a.yaml", &definition)]);
+    assert_eq!(repo.findings("check --target 1.22")[0]["rule"], "field/not-yet-known");
+    assert!(repo.findings("check --target 1.34").is_empty());
+}
