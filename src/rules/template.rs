@@ -87,4 +87,14 @@ pub trait Template {
     /// The texts that the chart's values files put at `keys` below a node; `""` stands for each item. Of the scalars,
     /// only a `secretName` is followed.
     fn texts_from_values(&self, tree: &Tree, node: Id, keys: &[&str]) -> Vec<String>;
+
+    /// What these scalars are with each values file: one list for each object that is printed, with a text for each
+    /// scalar and each turn of a loop. A part that is not known is a placeholder.
+    fn renderings(&self, tree: &Tree, nodes: &[Id]) -> Vec<Vec<String>>;
+
+    /// Whether a loop inside `list` prints this scalar, and prints the same in each turn.
+    fn repeats(&self, tree: &Tree, node: Id, list: Id) -> bool;
+
+    /// The versions that an object on `api` has with other values files or on older clusters, which no view shows.
+    fn other_versions(&self, tree: &Tree, object: Id, api: &str, kind: &str) -> Vec<String>;
 }

@@ -13,6 +13,7 @@ pub(super) mod pointer;
 pub(super) mod rewrite;
 pub(super) mod route;
 pub(super) mod steps;
+mod texts;
 
 pub use attempt::{Attempt, Blocked, blocked, settle};
 pub use conversion::{Conversion, has_new_fields};

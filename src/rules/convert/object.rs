@@ -77,6 +77,12 @@ pub struct ConvertedBodies {
     pub holes: Vec<FollowedHole>,
 }
 
+/// Another version that some installs give an object, and its fields after a conversion from there.
+struct Rival {
+    api: String,
+    result: Option<Value>,
+}
+
 impl<'o> Bodies<'o> {
     pub fn of(tree: &Tree, object: &'o Object) -> Self {
         let kind = body_kind(tree, object);
@@ -110,6 +116,62 @@ impl<'o> Bodies<'o> {
 
     /// Rewrites the fields, and leaves `apiVersion` to [`Self::write_version`].
     pub fn convert(
+        &self,
+        catalog: &Catalog,
+        tree: &mut Tree,
+        conversion: &Conversion,
+        scope: &Scope,
+        template: Option<&dyn Template>,
+    ) -> ConvertedBodies {
+        let rivals = self.as_other_versions(catalog, tree, conversion, scope, template);
+        let mut all = self.convert_as_written(catalog, tree, conversion, scope, template);
+        // These kinds have no defaults that a move writes into the values.
+        let hides_defaults = !all.holes.is_empty() && !matches!(self.kind, "Ingress" | "HorizontalPodAutoscaler");
+        if let Some(Rival { api, .. }) = rivals
+            .iter()
+            .find(|rival| hides_defaults || rival.result != tree.data(self.object.node))
+        {
+            all.proposal.add_doubt(format!(
+                "With other values or on an older cluster it is {api}, whose defaults differ; set the fields that \
+                 the fix adds or leaves out as each install has them."
+            ));
+        }
+        all
+    }
+
+    /// What the object would become from each other version that its template can give it.
+    fn as_other_versions(
+        &self,
+        catalog: &Catalog,
+        tree: &mut Tree,
+        conversion: &Conversion,
+        scope: &Scope,
+        template: Option<&dyn Template>,
+    ) -> Vec<Rival> {
+        let (Conversion::Move(route), Some(asked)) = (conversion, template) else {
+            return Vec::new();
+        };
+        if route.keeps_fields() {
+            return Vec::new();
+        }
+        let mut rivals = Vec::new();
+        for api in asked.other_versions(tree, self.object.node, route.old_api(), self.kind) {
+            let other = match Route::between(catalog, &api, self.kind, &route.to_api) {
+                _ if api == route.old_api() => continue,
+                Some(other) => Conversion::Move(other),
+                None if api == route.to_api => Conversion::Finish { api: api.clone() },
+                None => continue,
+            };
+            let mark = tree.mark();
+            self.convert_as_written(catalog, tree, &other, scope, template);
+            let result = tree.data(self.object.node);
+            tree.roll_back(mark);
+            rivals.push(Rival { api, result });
+        }
+        rivals
+    }
+
+    fn convert_as_written(
         &self,
         catalog: &Catalog,
         tree: &mut Tree,

@@ -13,7 +13,7 @@ use crate::rules::limits::Limit;
 use crate::rules::scope::Scope;
 use crate::rules::template::{Fallback, Filling, Printed, Template};
 use crate::syntax::stand_in::{self, Lookup, Sight};
-use crate::syntax::yaml::{Id, Place, Tree};
+use crate::syntax::yaml::{Id, Place, Style, Tree};
 
 /// A hole that holds something the rewrite looked for.
 #[derive(Clone, Copy, Debug)]
@@ -303,7 +303,25 @@ impl<'r, 't> Rewrite<'r, 't> {
             .is_some_and(|list| self.tree.is_list(list) && self.tree.is_empty(list))
         {
             self.tree.set(map, key, value, Place::End);
+        } else if self.may_render_empty(map, key) {
+            self.add_doubt(format!(
+                "If `{key}` renders empty, it must be set to the old default, {value}."
+            ));
         }
+    }
+
+    /// Whether a list is `[ACTION]`, and some values file does not plainly put an item there.
+    fn may_render_empty(&self, map: Id, key: &str) -> bool {
+        let is_unknown = |text: &str| text.chars().all(stand_in::is_unknown);
+        let [item] = self.tree.items_at(map, key)[..] else {
+            return false;
+        };
+        let is_bare = self.tree.style(item) == Some(Style::Plain) && self.tree.str(item).is_some_and(is_unknown);
+        let is_flow = || self.tree.text()[..self.tree.span(item).start].trim_end().ends_with('[');
+        is_bare
+            && self.tree.is_parsed(item)
+            && is_flow()
+            && self.renderings(&[item]).concat().iter().any(|text| is_unknown(text))
     }
 
     /// The text at a path, if no template or variable has a part in it.

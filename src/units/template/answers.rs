@@ -1,16 +1,21 @@
 //! Answers the rules' questions about the template behind one document of a view.
 
+use std::cell::OnceCell;
+
 use serde_json::Value;
 
 use super::actions::Content;
 use super::names::stability_by_name;
 use super::projector::Projector;
 use super::record::ActionFacts;
-use super::rendered::{Origin, Rendered, Segment};
+use super::rendered::{Origin, Segment};
 use super::subject::{Language, Subject};
+use super::transcript::Transcript;
+use super::views::View;
 use super::written::MapPlace;
-use super::{foreign, form};
+use super::{foreign, form, renderings};
 use crate::diagnostic::Position;
+use crate::rules::convert::Route;
 use crate::rules::{Fallback, Filling, Printed, SourceMap, Stability, Template};
 use crate::syntax::gotmpl::{Expr, each_expr};
 use crate::syntax::stand_in::{Sight, placeholder_number};
@@ -20,7 +25,8 @@ use crate::syntax::yaml::{Id, Style, Tree};
 pub struct Answers<'a, 's> {
     pub projector: Projector<'a, 's>,
     pub subject: &'a Subject,
-    pub rendered: &'a Rendered,
+    pub view: &'a View,
+    pub transcripts: OnceCell<Vec<Transcript>>,
     /// Where the document starts in the view.
     pub start: usize,
     /// The way from the template to its file.
@@ -29,7 +35,21 @@ pub struct Answers<'a, 's> {
 
 impl Answers<'_, '_> {
     fn segments(&self, span: &Span) -> Vec<&Segment> {
-        self.rendered.segments_in(&text::shift(span, self.start)).collect()
+        self.view.rendered.segments_in(&text::shift(span, self.start)).collect()
+    }
+
+    /// Whether an action reads nothing that changes from turn to turn of the loop whose body begins at `body`.
+    fn ignores_turn(&self, action: &Segment, body: u32) -> bool {
+        let (file, offset) = (action.file, action.source.start);
+        let print = self.projector.library.print_at(Position { file, offset });
+        let has_dot = print.is_none_or(|print| print.expr.has_part(&|part| matches!(part, Expr::Dot(_))));
+        let source = self.projector.library.source(file);
+        // The loop's own variables are assigned in its head.
+        let head = source.get(..body as usize).and_then(|before| before.rfind("{{"));
+        let is_steady = |facts: ActionFacts| {
+            facts.stability != Stability::Varies && facts.last_assignment.is_none_or(|at| Some(at) < head || at == 0)
+        };
+        action.fetched_at.is_none() && !has_dot && self.facts(action).is_some_and(is_steady)
     }
 
     /// `None` if the action was never evaluated.
@@ -53,7 +73,7 @@ impl Answers<'_, '_> {
 impl SourceMap for Answers<'_, '_> {
     fn span_in_file(&self, span: &Span) -> Span {
         self.outer
-            .span_in_file(&self.rendered.site_span(&text::shift(span, self.start)))
+            .span_in_file(&self.view.rendered.site_span(&text::shift(span, self.start)))
     }
 
     fn text_in_file(&self, text: String) -> String {
@@ -78,10 +98,10 @@ impl Template for Answers<'_, '_> {
     }
 
     fn can_be_copied(&self, span: &Span, offset: usize) -> bool {
-        let Some(destination) = self.rendered.segment_at(self.start + offset) else {
+        let Some(destination) = self.view.rendered.segment_at(self.start + offset) else {
             return false;
         };
-        let site = self.rendered.site(self.start + offset);
+        let site = self.view.rendered.site(self.start + offset);
         self.segments(span).into_iter().all(|segment| {
             let last_assignment = if segment.origin == Origin::Action {
                 self.facts(segment).and_then(|facts| facts.last_assignment)
@@ -106,7 +126,7 @@ impl Template for Answers<'_, '_> {
     }
 
     fn is_optional(&self, span: &Span, other: &Span) -> bool {
-        let segment = |span: &Span| self.rendered.segment_at(self.start + span.start);
+        let segment = |span: &Span| self.view.rendered.segment_at(self.start + span.start);
         segment(span)
             .zip(segment(other))
             .is_none_or(|(own, other)| own.arm != other.arm || (own.fetched_at.is_some() && !own.is_portable))
@@ -123,7 +143,7 @@ impl Template for Answers<'_, '_> {
         if !is_kind_fixed && self.is_optional(&tree.span(slot), &tree.span(object)) {
             return false;
         }
-        let site = |node: Id| self.rendered.site(self.start + offset(node));
+        let site = |node: Id| self.view.rendered.site(self.start + offset(node));
         let holder = tree.parent(tree.parent(slot));
         let column = text::column(tree.text(), offset(slot));
         !self
@@ -133,7 +153,7 @@ impl Template for Answers<'_, '_> {
     }
 
     fn another_arm_writes(&self, tree: &Tree, map: Id, key: &str) -> bool {
-        let place = MapPlace::of(self.rendered, self.start, tree, map);
+        let place = MapPlace::of(&self.view.rendered, self.start, tree, map);
         self.subject.views.len() > 1
             && self.subject.names_key(key)
             && self.subject.keys_written().in_map(place).any(|own| own == key)
@@ -253,12 +273,50 @@ impl Template for Answers<'_, '_> {
         texts
     }
 
+    fn renderings(&self, tree: &Tree, nodes: &[Id]) -> Vec<Vec<String>> {
+        if self.subject.language == Language::Foreign {
+            return Vec::new();
+        }
+        let transcribe = || renderings::transcripts(self.projector, self.subject, self.view);
+        let spans = nodes.iter().map(|node| text::shift(&tree.span(*node), self.start));
+        renderings::of_scalars(
+            self.transcripts.get_or_init(transcribe),
+            &self.view.rendered,
+            spans.collect(),
+        )
+    }
+
+    fn repeats(&self, tree: &Tree, node: Id, list: Id) -> bool {
+        let loop_at = |node: Id| {
+            self.view
+                .rendered
+                .segment_at(self.start + tree.span(node).start)?
+                .in_loop
+        };
+        let Some(body) = loop_at(node).filter(|own| Some(*own) != loop_at(tree.key_node(tree.parent(list)))) else {
+            return false;
+        };
+        self.segments(&tree.span(node)).into_iter().all(|segment| {
+            segment.in_loop == Some(body)
+                && (segment.origin != Origin::Action || self.ignores_turn(segment, body.get()))
+        })
+    }
+
+    fn other_versions(&self, tree: &Tree, object: Id, api: &str, kind: &str) -> Vec<String> {
+        let route = Route::find(self.projector.target, api, kind).filter(|_| self.subject.language == Language::Go);
+        let Some((route, kind)) = route.zip(tree.slot(object, "kind")) else {
+            return Vec::new();
+        };
+        let kind_site = self.view.rendered.site(self.start + tree.span(kind).start);
+        self.subject.rivals(self.projector, &route).versions_at(kind_site)
+    }
+
     fn has_conditional_entries(&self, tree: &Tree, collection: Id) -> bool {
         if self.subject.views.len() == 1 || !tree.is_parsed(collection) {
             return false;
         }
         let segments = self.segments(&tree.span(tree.parent(collection)));
-        let place = MapPlace::of(self.rendered, self.start, tree, collection);
+        let place = MapPlace::of(&self.view.rendered, self.start, tree, collection);
         segments.iter().any(|segment| segment.arm != segments[0].arm) || self.subject.keys_written().varies(place)
     }
 }

@@ -49,7 +49,7 @@ fn pinned(projector: Projector, start: &Start, path: &Path) -> Option<Finding> {
     }
     let usual = objects::printed(projector, start);
     let is_new = |object: &Object| usual.iter().all(|own| own.of_type != object.of_type);
-    let Object { of_type, site } = removed.into_iter().find(is_new)?;
+    let Object { of_type, site, .. } = removed.into_iter().find(is_new)?;
     let what = format!(
         "A values file sets `{}` to {version}, and then this prints {}, which the target has removed",
         Site::path(&keys),
@@ -74,7 +74,7 @@ fn fallback(projector: Projector, start: &Start, survey: &Survey, missed: &str) 
         let is_other =
             |api: &str| is_api_version(api) && api != route.to_api && projector.old_version_in(api).is_none();
         let mut of_kind = printed.iter().filter(|own| own.of_type.kind == route.kind);
-        let Object { of_type, site } = of_kind.next().filter(|own| is_other(&own.of_type.api))?;
+        let Object { of_type, site, .. } = of_kind.next().filter(|own| is_other(&own.of_type.api))?;
         let earlier = projector.with_old_versions(route.kind, |earlier| objects::printed(earlier, start));
         let was_on_it = earlier
             .iter()

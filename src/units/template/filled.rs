@@ -1,6 +1,8 @@
 //! Views with the default values in place of placeholders and holes, so that the rules for fields see an image, a
 //! label or an annotation that comes from the values. No edit can be written back through them.
 
+use std::cell::OnceCell;
+
 use hashbrown::HashSet;
 use memchr::memmem;
 
@@ -83,7 +85,8 @@ impl Filler {
             let answers = Answers {
                 projector,
                 subject: filled,
-                rendered: &filled.views[document.view].rendered,
+                view: &filled.views[document.view],
+                transcripts: OnceCell::new(),
                 start: document.span.start,
                 outer: reviewer.source_map,
             };

@@ -1,5 +1,6 @@
 //! The state of one template or named template while it is rendered.
 
+use std::num::NonZeroU32;
 use std::rc::Rc;
 
 use super::actions::{Column, hole_label};
@@ -42,6 +43,7 @@ pub struct Frame<'s> {
     pub output: Rendered,
     pub arm: usize,
     pub in_named: Option<InNamed>,
+    pub in_loop: Option<NonZeroU32>,
     /// What it prints becomes text of the template's own, and goes through no function but those that indent.
     pub is_shown: bool,
     run: usize,
@@ -74,6 +76,7 @@ pub struct Outside {
     variables: usize,
     arm: usize,
     in_named: Option<InNamed>,
+    in_loop: Option<NonZeroU32>,
     is_portable: bool,
 }
 
@@ -92,6 +95,7 @@ impl<'s> Frame<'s> {
             output: Rendered::default(),
             arm: 0,
             in_named: None,
+            in_loop: None,
             is_shown: false,
             run: 0,
             depends: Dependence::default(),
@@ -146,6 +150,7 @@ impl<'s> Frame<'s> {
             variables: self.variables.len(),
             arm: self.arm,
             in_named: self.in_named,
+            in_loop: self.in_loop,
             is_portable: self.is_portable,
         }
     }
@@ -157,6 +162,7 @@ impl<'s> Frame<'s> {
         self.variables.truncate(outside.variables);
         self.arm = outside.arm;
         self.in_named = outside.in_named;
+        self.in_loop = outside.in_loop;
         self.is_portable = outside.is_portable;
     }
 
@@ -285,6 +291,7 @@ impl<'s> Frame<'s> {
             arm: self.arm,
             run: self.run,
             in_named: self.in_named,
+            in_loop: self.in_loop,
             is_portable: self.is_portable,
             ..Segment::new(origin, self.body.file, source.clone())
         }
@@ -301,6 +308,7 @@ impl<'s> Frame<'s> {
         for segment in &mut self.output.segments[first..] {
             segment.fetched_at = Some(action);
             segment.arm = self.arm;
+            segment.in_loop = segment.in_loop.or(self.in_loop);
             segment.is_portable &= self.is_portable;
             self.prints_more |= segment.has_unseen_siblings;
             match &mut segment.in_named {

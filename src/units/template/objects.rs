@@ -3,7 +3,7 @@
 use super::documents;
 use super::projector::Projector;
 use super::signs::DroppedArm;
-use super::views::{Start, Views};
+use super::views::{Start, View, Views};
 use crate::diagnostic::Position;
 use crate::syntax::stand_in;
 use crate::syntax::text;
@@ -18,6 +18,7 @@ pub struct Object {
     pub of_type: ObjectType,
     /// Where its version stands.
     pub site: usize,
+    pub kind_site: usize,
 }
 
 /// Those of a template, in all its arms.
@@ -38,17 +39,18 @@ pub fn dropped_with(arm: &DroppedArm, projector: Projector, start: &Start) -> Ve
 
 fn in_views(mut all: Views, projector: Projector, start: &Start) -> Vec<Object> {
     all.add(projector, start);
-    let mut objects = Vec::new();
-    for view in &all.views {
-        for Object { of_type, site } in in_text(&view.rendered.text) {
-            let site = view.rendered.site(site);
-            objects.push(Object { of_type, site });
-        }
+    all.views.iter().flat_map(in_view).collect()
+}
+
+pub fn in_view(view: &View) -> Vec<Object> {
+    let mut objects = in_text(&view.rendered.text);
+    for object in &mut objects {
+        object.site = view.rendered.site(object.site);
+        object.kind_site = view.rendered.site(object.kind_site);
     }
     objects
 }
 
-/// Those of a view.
 fn in_text(text: &str) -> Vec<Object> {
     let documents = documents::as_helm_does(text).into_iter();
     documents
@@ -69,5 +71,6 @@ fn in_document(document: &str, start: usize) -> Option<Object> {
             kind: tree.str_at(tree.root(), "kind")?.to_owned(),
         },
         site: start + tree.span(version).start,
+        kind_site: start + tree.span(tree.slot(tree.root(), "kind")?).start,
     })
 }

@@ -13,7 +13,8 @@ use super::names::is_override;
 use super::outcomes::Outcomes;
 use super::rendered::Rendered;
 use super::signs::{Call, Included};
-use super::stack::{FoundValue, Mount, ValuesStack, slots_at};
+use super::stack::{FoundValue, ITEM, Mount, ValuesStack, slots_at};
+use super::transcript::Transcript;
 use super::value::{Data, Dependence, Path, Value};
 use crate::catalog::{Catalog, versions_in};
 use crate::settings::Target;
@@ -32,6 +33,8 @@ pub struct Memory {
     pub keeps_versions_of: Option<String>,
     /// An action prints what the default values make of it, wherever that is known.
     pub fills_values: bool,
+    /// If it is kept, a `range` takes a turn for each item.
+    pub transcript: Option<Transcript>,
 }
 
 #[derive(Clone, Copy)]
@@ -132,21 +135,45 @@ impl<'p, 's> Projector<'p, 's> {
         known.entry(path.clone()).or_insert_with(|| self.find(path)).clone()
     }
 
+    /// The keys that lead to each item or entry of a collection in the values.
+    pub fn keys_at(&self, path: &Path) -> Vec<String> {
+        let found = self.value_at(path).filter(|_| path.keys().next() == Some("Values"));
+        let Some(FoundValue { tree, node, .. }) = found else {
+            return Vec::new();
+        };
+        if tree.is_list(node) {
+            return (0..tree.slots(node).len())
+                .map(|index| format!("{ITEM}{index}"))
+                .collect();
+        }
+        let entries = tree.entries(node).into_iter();
+        entries.map(|slot| tree.key(slot).to_owned()).collect()
+    }
+
+    /// For a path that starts at `.Values`.
+    fn value_at(&self, path: &Path) -> Option<FoundValue<'s>> {
+        let (store, keys) = (self.library.store, || path.keys().skip(1));
+        if let Some(overlay) = self.overlay {
+            let found = overlay.value_at(store, keys());
+            // Helm does not merge lists.
+            let list = || keys().take_while(|key| !key.starts_with(ITEM));
+            if found.is_some() || path.as_str().contains(ITEM) && overlay.value_at(store, list()).is_some() {
+                return found;
+            }
+        }
+        self.values?.default_at(store, keys())
+    }
+
     fn find(&self, path: &Path) -> Value {
         let mut keys = path.keys();
         match keys.next() {
             None => Data::Map { is_empty: false }.into(),
             Some("Capabilities") => self.capability(&keys.collect::<Vec<_>>()),
             Some("Values") => {
-                let Some(values) = self.values else {
+                if self.values.is_none() {
                     return Data::Unknown.depending(Dependence::VALUES);
-                };
-                let store = self.library.store;
-                let overlaid = self
-                    .overlay
-                    .and_then(|overlay| overlay.value_at(store, path.keys().skip(1)));
-                let found = overlaid.or_else(|| values.default_at(store, keys));
-                let data = found.map_or(Data::Nil, |found| data_of(&found));
+                }
+                let data = self.value_at(path).map_or(Data::Nil, |found| data_of(&found));
                 if is_override(path, &data) {
                     data.depending(Dependence::OVERRIDE)
                 } else {
@@ -162,6 +189,12 @@ impl<'p, 's> Projector<'p, 's> {
                 Some(name) => Data::text(name).depending(Dependence::ALIAS),
                 None => Data::Unknown.into(),
             },
+            // Any name does, as long as it is the same throughout.
+            Some("Release")
+                if self.memory.transcript.is_some() && matches!(path.keys().nth(1), Some("Name" | "Namespace")) =>
+            {
+                Data::text(&path.keys().collect::<Vec<_>>().join("-").to_lowercase()).depending(Dependence::ALIAS)
+            }
             Some("Files") => Data::Unknown.depending(Dependence::FILES),
             Some(_) => Data::Unknown.into(),
         }

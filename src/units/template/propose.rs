@@ -1,5 +1,6 @@
 //! Puts each view of a template to the rules, and gathers what they propose.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -230,7 +231,8 @@ impl Proposer<'_, '_> {
         let answers = Answers {
             projector: self.projector,
             subject: self.subject,
-            rendered: &self.subject.views[document.view].rendered,
+            view: &self.subject.views[document.view],
+            transcripts: OnceCell::new(),
             start: document.span.start,
             outer: self.reviewer.source_map,
         };
@@ -272,7 +274,7 @@ impl Proposer<'_, '_> {
             self.note_use(
                 document,
                 hole,
-                answers.rendered.site(document.span.start + version),
+                answers.view.rendered.site(document.span.start + version),
                 None,
             );
         }

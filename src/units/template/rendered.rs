@@ -1,5 +1,6 @@
 //! Text that remembers where each part of it comes from.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use crate::diagnostic::FileId;
@@ -42,6 +43,8 @@ pub struct Segment {
     pub is_settable: bool,
     /// For the text and the actions of a named template.
     pub in_named: Option<InNamed>,
+    /// Where the body of the innermost `range` that prints it begins.
+    pub in_loop: Option<NonZeroU32>,
 }
 
 /// Where a segment stands in its named template.
@@ -77,6 +80,7 @@ impl Segment {
             is_whole_value: false,
             is_settable: false,
             in_named: None,
+            in_loop: None,
         }
     }
 

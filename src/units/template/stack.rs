@@ -11,6 +11,9 @@ use crate::units::store::{Document, Store};
 /// The key of the values that Helm hands down to every subchart.
 pub const GLOBAL: &str = "global";
 
+/// In front of an index, it makes the key of one certain item of a list.
+pub const ITEM: char = '\u{1E}';
+
 /// A place in a values file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ValuesFile {
@@ -113,7 +116,10 @@ impl Mount {
         let tree = document.tree()?;
         let step = |node, key: &str| match key {
             "" => Some(tree.value(*tree.slots(node).first()?)),
-            key => tree.get(node, key),
+            key => match key.strip_prefix(ITEM) {
+                Some(index) => Some(tree.value(*tree.slots(node).get(index.parse::<usize>().ok()?)?)),
+                None => tree.get(node, key),
+            },
         };
         let part = self.keys.iter().try_fold(tree.root(), |node, key| step(node, key))?;
         Some(FoundValue {

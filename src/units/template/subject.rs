@@ -2,6 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use hashbrown::{HashMap, HashSet};
 
@@ -12,11 +13,12 @@ use super::projector::{Memory, Projector};
 use super::record::Trace;
 use super::render::Gap;
 use super::rendered::Rendered;
+use super::rivals::{Evaluated, Rivals};
 use super::signs::DroppedArm;
 use super::stack::{FoundValue, Mount, ValuesStack, slots_at};
 use super::suffix::{self, Relapse};
 use super::trees::Trees;
-use super::value::Path;
+use super::value::{Dependence, Path};
 use super::views::{self, MAX_VIEWS, Start, View, Views};
 use super::written::KeysWritten;
 use super::{broken_entries, documents, failures, foreign, objects};
@@ -135,6 +137,10 @@ pub struct Subject {
     /// What its tests of the cluster get wrong, where no fix helps.
     pub failures: Vec<Finding>,
     pub trees: Trees,
+    /// What its versions depend on, and the tests that its views do not answer both ways.
+    dependence: Dependence,
+    /// By the version and the kind that move.
+    rivals: RefCell<HashMap<(String, String), Rc<Rivals>>>,
     trace: OnceCell<Trace>,
     text_holders: OnceCell<TextHolders>,
     keys_written: OnceCell<KeysWritten>,
@@ -155,6 +161,8 @@ impl Subject {
             dropped: Vec::new(),
             failures: Vec::new(),
             trees: Trees::default(),
+            dependence: Dependence::default(),
+            rivals: RefCell::default(),
             trace: OnceCell::new(),
             text_holders: OnceCell::new(),
             keys_written: OnceCell::new(),
@@ -186,6 +194,8 @@ impl Subject {
         let survey = views::survey(projector, &subject.reach.start);
         subject.relapse = suffix::relapse(projector, &subject.reach.start, &survey);
         subject.failures = failures::findings(projector, &subject.reach.start, &survey);
+        subject.dependence = survey.dependence;
+        subject.dependence.on_values |= survey.has_settable_key;
         subject.dropped = survey.dropped;
         let may_have_findings = survey.rendered.as_ref().is_none_or(is_of_interest);
         subject.survey = survey.rendered.map(|rendered| rendered.text);
@@ -260,6 +270,21 @@ impl Subject {
             Language::Go => views::trace(projector, &self.reach.start),
             Language::Foreign => Trace::default(),
         })
+    }
+
+    pub fn rivals(&self, projector: Projector, route: &Route) -> Rc<Rivals> {
+        if !self.dependence.on_cluster && !self.dependence.on_values && !self.dependence.on_override {
+            return Rc::default();
+        }
+        let evaluated = Evaluated {
+            start: &self.reach.start,
+            views: &self.views,
+            trace: self.trace(projector),
+            asks_cluster: self.dependence.on_cluster,
+        };
+        let mut known = self.rivals.borrow_mut();
+        let entry = known.entry((route.old_api().to_owned(), route.kind.to_owned()));
+        Rc::clone(entry.or_insert_with(|| Rivals::of(projector, &evaluated, route).into()))
     }
 
     /// Whether an arm is out of reach while the value at `path` is empty.

@@ -15,7 +15,7 @@ use super::rendered::Rendered;
 use super::signs::{DroppedArm, PassedBlock, Signs};
 use super::stack::Mount;
 use super::trees::Trees;
-use super::value::Value;
+use super::value::{Dependence, Value};
 use crate::diagnostic::Position;
 use crate::syntax::gotmpl::Node;
 use crate::syntax::text::Span;
@@ -100,6 +100,8 @@ pub struct Survey {
     pub gap: Option<Gap>,
     /// A version or a kind depends on the values.
     pub has_settable_key: bool,
+    /// What its tests and its decisive keys depend on.
+    pub dependence: Dependence,
     pub signs: Signs,
     pub dropped: Vec<DroppedArm>,
 }
@@ -109,6 +111,7 @@ pub fn survey(projector: Projector, start: &Start) -> Survey {
     Survey {
         rendered: (!walk.signs.hides_something).then_some(walk.rendered),
         has_settable_key: walk.has_settable_key,
+        dependence: walk.dependence,
         gap: walk.gap,
         signs: walk.signs,
         dropped: walk.dropped,
@@ -261,15 +264,20 @@ pub fn can_reach(projector: Projector, start: &Start, arm: usize, given: Choices
     Views::default().way_to_arm(projector, start, arm, given).is_some()
 }
 
-/// An earlier view, with the same choices, from the projector's files.
-pub fn replay(projector: Projector, start: &Start, view: &View, new_guards: NewGuards) -> Rendered {
+/// What the choices of a view lead to with the projector's own overlay.
+pub fn with_choices(projector: Projector, start: &Start, view: &View, new_guards: NewGuards) -> Rendered {
     let chooser = Chooser {
         choices: view.choices.clone(),
         new_guards,
         ..Chooser::default()
     };
+    start.walk(projector, Mode::View(chooser)).rendered
+}
+
+/// An earlier view, with the same choices, from the projector's files.
+pub fn replay(projector: Projector, start: &Start, view: &View, new_guards: NewGuards) -> Rendered {
     let mut rendered = projector.overlaid(view.overlay.as_ref(), |projector| {
-        start.walk(projector, Mode::View(chooser)).rendered
+        with_choices(projector, start, view, new_guards)
     });
     if view.has_blanked_entry {
         broken_entries::blank(&mut rendered, &Trees::default(), projector.actions, |_| true);

@@ -236,8 +236,12 @@ fn share_out(tree: &mut Tree, spec: Id, versions: &[Id]) -> Attempt {
 
 /// v1 refuses a definition in one of Kubernetes' own groups unless it says whether it was approved.
 fn add_approval(rewrite: &mut Rewrite, spec: Id) -> Attempt {
-    let group = format!(".{}", rewrite.tree.str_at(spec, "group").unwrap_or_default());
-    if group.ends_with(".k8s.io") || group.ends_with(".kubernetes.io") {
+    let mut groups = rewrite
+        .texts_at(spec, "group")
+        .into_iter()
+        .map(|group| format!(".{group}"));
+    // In any other group the annotation means nothing, so one values file is reason enough.
+    if groups.any(|group| group.ends_with(".k8s.io") || group.ends_with(".kubernetes.io")) {
         let value = json!("unapproved, carried over from v1beta1");
         rewrite.default(
             rewrite.object,

@@ -222,11 +222,11 @@ impl SchemaWalk<'_, '_, '_> {
         if !self.visited.insert(node) {
             return Ok(());
         }
-        let tree = &mut *self.rewrite.tree;
-        if !tree.is_map(node) || tree.is_open(node) {
+        if !self.rewrite.tree.is_map(node) || self.rewrite.tree.is_open(node) {
             return blocked("Part of its schema is not a plain map of keywords, so it cannot be made structural here.");
         }
-        check_pattern(tree, node)?;
+        check_pattern(self.rewrite, node)?;
+        let tree = &mut *self.rewrite.tree;
         if !mark_int_or_string(tree, node) {
             for branch in branches(tree, node) {
                 self.branch(
@@ -273,8 +273,8 @@ impl SchemaWalk<'_, '_, '_> {
     fn branch(&mut self, branch: Branch, depth: usize) -> Attempt {
         let depth = deeper(depth)?;
         let Branch { node, outer } = branch;
+        check_pattern(self.rewrite, node)?;
         let tree = &mut *self.rewrite.tree;
-        check_pattern(tree, node)?;
         tree.take(node, "description");
         tree.take(node, "title");
         if let Some(own) = tree.str_at(node, "type")
@@ -304,12 +304,14 @@ impl SchemaWalk<'_, '_, '_> {
     }
 }
 
-fn check_pattern(tree: &Tree, node: Id) -> Attempt {
+fn check_pattern(rewrite: &Rewrite, node: Id) -> Attempt {
+    let mut patterns = rewrite.texts_at(node, "pattern");
     // In a pattern, a dollar sign starts no variable.
-    let pattern = tree
-        .str_at(node, "pattern")
-        .filter(|pattern| !stand_in::is_dynamic(&pattern.replace('$', "")));
-    match pattern.and_then(go_pattern::foreign_construct) {
+    patterns.retain(|pattern| !stand_in::is_dynamic(&pattern.replace('$', "")));
+    match patterns
+        .iter()
+        .find_map(|pattern| go_pattern::foreign_construct(pattern))
+    {
         Some(construct) => blocked(format!(
             "A `pattern` of its schema has {construct}, which Go's regular expressions cannot read, and v1 refuses that."
         )),

@@ -25,12 +25,15 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
         return Ok(());
     }
     for key in REQUIRED {
-        if rewrite.lacks(rewrite.object, key)? || rewrite.literal_at(rewrite.object, key) == Some("") {
+        if rewrite.lacks(rewrite.object, key)?
+            || rewrite.known_texts_at(rewrite.object, key).iter().any(String::is_empty)
+        {
             return blocked(format!("A new v1 Event must have `{key}`."));
         }
     }
-    match rewrite.literal_at(rewrite.object, "type") {
-        None | Some("Normal" | "Warning") => Ok(()),
-        Some(_) => blocked("The `type` of a new v1 Event must be Normal or Warning."),
+    let types = rewrite.known_texts_at(rewrite.object, "type");
+    if types.iter().any(|own| !matches!(own.as_str(), "Normal" | "Warning")) {
+        return blocked("The `type` of a new v1 Event must be Normal or Warning.");
     }
+    Ok(())
 }

@@ -21,7 +21,10 @@ pub fn check(rewrite: &Rewrite) -> Attempt {
         ));
     }
     for rule in tree.items_at(rewrite.object, "spec.rules") {
-        if let Some(host) = tree.str_at(rule, "host").filter(|host| host.contains('*'))
+        if let Some(host) = rewrite
+            .texts_at(rule, "host")
+            .into_iter()
+            .rfind(|host| host.contains('*'))
             && let Some(http) = tree.get(rule, "http").or_else(|| under_printed_key(rewrite, rule))
             && let Some(fault) = fault_in_paths(rewrite, http)
         {
@@ -62,7 +65,7 @@ fn secret_names(rewrite: &Rewrite) -> Vec<String> {
     };
     let mut names = from_values(tls, &["", "secretName"]);
     for entry in tree.items(tls) {
-        names.extend(rewrite.literal_at(entry, "secretName").map(str::to_owned));
+        names.extend(rewrite.names_at(entry, "secretName"));
         names.extend(
             tree.get(entry, "secretName")
                 .into_iter()
@@ -88,14 +91,21 @@ fn fault_in_paths(rewrite: &Rewrite, http: Id) -> Option<&'static str> {
 }
 
 fn fault_in_path(rewrite: &Rewrite, entry: Id) -> Option<&'static str> {
-    let is_matched_exactly = match rewrite.literal_at(entry, "pathType") {
-        Some("Exact" | "Prefix") => true,
-        Some("ImplementationSpecific") | None => false,
-        Some(_) => return Some("an unknown `pathType`"),
-    };
-    let path = rewrite
-        .literal_at(entry, "path")
-        .or(is_absent(rewrite, entry, "path").then_some(""))?;
+    let mut is_matched_exactly = false;
+    for path_type in rewrite.known_texts_at(entry, "pathType") {
+        match path_type.as_str() {
+            "Exact" | "Prefix" => is_matched_exactly = true,
+            // An empty one has been given the default.
+            "ImplementationSpecific" | "" => {}
+            _ => return Some("an unknown `pathType`"),
+        }
+    }
+    let mut paths = rewrite.known_texts_at(entry, "path");
+    paths.extend(is_absent(rewrite, entry, "path").then(String::new));
+    paths.iter().find_map(|path| fault_in_text(path, is_matched_exactly))
+}
+
+fn fault_in_text(path: &str, is_matched_exactly: bool) -> Option<&'static str> {
     if !path.starts_with('/') && (is_matched_exactly || !path.is_empty()) {
         return Some("a path that is not absolute");
     }
@@ -113,14 +123,28 @@ fn fault_in_backend(rewrite: &Rewrite, entry: Id) -> Option<&'static str> {
         let is_empty = is_absent(rewrite, backend, "service") && is_absent(rewrite, backend, "resource");
         return is_empty.then_some("an empty backend");
     };
-    let is_odd =
-        |path: &str, is_valid: fn(&str) -> bool| rewrite.literal_at(service, path).is_some_and(|text| !is_valid(text));
-    if is_absent(rewrite, service, "name") || is_odd("name", is_service_name) {
+    let is_odd = |path: &str, is_valid: fn(&str) -> bool| {
+        rewrite.known_texts_at(service, path).iter().any(|text| !is_valid(text))
+    };
+    if is_absent(rewrite, service, "name")
+        || rewrite
+            .names_at(service, "name")
+            .iter()
+            .any(|name| !is_service_name(name))
+    {
         return Some("a backend with no valid service name");
     }
     let is_port_number = |text: &str| text.parse::<u16>().is_ok_and(|port| port > 0);
     let has_odd_number = match tree.at(service, "port.number").and_then(|number| tree.integer(number)) {
         Some(number) => !(1..=0xFFFF).contains(&number),
+        // A guard puts a name that an action prints under the other key.
+        None if tree
+            .at(service, "port.number")
+            .is_some_and(|number| tree.is_dynamic(number)) =>
+        {
+            let ports = rewrite.known_texts_at(service, "port.number");
+            ports.iter().any(|port| !is_port_number(port) && !is_port_name(port))
+        }
         None => is_odd("port.number", is_port_number),
     };
     let has_odd_port = is_odd("port.name", is_port_name) || has_odd_number;

@@ -4,7 +4,7 @@ use crate::rules::convert::attempt::{Attempt, blocked};
 use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::names::is_subdomain;
-use crate::syntax::stand_in::Sight;
+use crate::syntax::stand_in;
 
 pub static REWRITE: KindRewrite = KindRewrite {
     convert,
@@ -18,13 +18,15 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
     let tree = &*rewrite.tree;
     let annotations = tree.at(rewrite.object, "metadata.annotations");
     let class = annotations.and_then(|annotations| tree.get(annotations, "kubernetes.io/ingress.class"));
-    match class
-        .filter(|class| !tree.is_dynamic(*class))
-        .and_then(|class| tree.str(class))
+    let mut names = rewrite.renderings(class.as_slice()).concat();
+    names.extend(class.and_then(|class| tree.str(class)).map(str::to_owned));
+    match names
+        .iter()
+        .find(|name| !stand_in::is_dynamic(name) && !is_subdomain(name))
     {
-        Some(name) if !is_subdomain(name) => blocked(format!(
+        Some(name) => blocked(format!(
             "No IngressClass can be named `{name}`, so the field refuses it."
         )),
-        _ => Ok(()),
+        None => Ok(()),
     }
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::rules::convert::attempt::Attempt;
 use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
-use crate::syntax::yaml::Place;
+use crate::syntax::yaml::{Id, Place};
 
 pub static REWRITE: KindRewrite = KindRewrite {
     convert,
@@ -13,6 +13,10 @@ pub static REWRITE: KindRewrite = KindRewrite {
     new_fields: &[],
     lists: &["subjects"],
 };
+
+fn may_be(rewrite: &Rewrite, subject: Id, key: &str, text: &str) -> bool {
+    rewrite.texts_at(subject, key).iter().any(|own| own == text)
+}
 
 /// A v1alpha1 subject named its `apiVersion`, and the user `*` meant everyone who is logged in.
 fn convert(rewrite: &mut Rewrite) -> Attempt {
@@ -26,6 +30,8 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
             rewrite
                 .tree
                 .set(subject, "name", &json!("system:authenticated"), Place::End);
+        } else if may_be(rewrite, subject, "kind", "User") && may_be(rewrite, subject, "name", "*") {
+            rewrite.add_doubt("A subject renders as the user `*`, which must become the group `system:authenticated`.");
         }
     }
     Ok(())

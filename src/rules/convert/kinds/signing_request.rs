@@ -48,9 +48,8 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
     if rewrite.is_finishing {
         return Ok(());
     }
-    if rewrite.lacks(spec, "signerName")?
-        || rewrite.tree.str_at(spec, "signerName") == Some("kubernetes.io/legacy-unknown")
-    {
+    let is_legacy = |signer: &String| matches!(signer.as_str(), "" | "kubernetes.io/legacy-unknown");
+    if rewrite.lacks(spec, "signerName")? || rewrite.known_texts_at(spec, "signerName").iter().any(is_legacy) {
         return blocked(
             "v1 needs a `spec.signerName` other than kubernetes.io/legacy-unknown; choose the signer that should \
              sign it.",
@@ -63,8 +62,16 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
 
 /// v1beta1 took any words, as often as they were given.
 fn check_usages(rewrite: &Rewrite, spec: Id) -> Attempt {
+    let written = rewrite.tree.strings_at(spec, "usages");
+    for rendered in rewrite.renderings(&rewrite.tree.items_at(spec, "usages")) {
+        check_each_once(written.iter().copied().chain(rendered.iter().map(String::as_str)))?;
+    }
+    check_each_once(written.into_iter())
+}
+
+fn check_each_once<'u>(usages: impl Iterator<Item = &'u str>) -> Attempt {
     let mut unused = USAGES.to_vec();
-    for usage in rewrite.tree.strings_at(spec, "usages") {
+    for usage in usages {
         match unused.iter().position(|known| *known == usage) {
             Some(at) => {
                 unused.swap_remove(at);

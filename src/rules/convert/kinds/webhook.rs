@@ -25,14 +25,11 @@ const MUST_RENDER_AS_NONE: &str =
     "v1 takes only `None` or `NoneOnDryRun` for `sideEffects`; make sure that it renders as one of them.";
 
 fn convert(rewrite: &mut Rewrite) -> Attempt {
-    let mut names = HashSet::new();
-    for webhook in rewrite.each("webhooks[]")? {
-        if !rewrite.is_finishing
-            && let Some(name) = rewrite.tree.str_at(webhook, "name")
-            && !names.insert(name.to_owned())
-        {
-            return blocked(format!("Two webhooks are named `{name}`, and v1 needs each name once."));
-        }
+    let webhooks = rewrite.each("webhooks[]")?;
+    if !rewrite.is_finishing {
+        check_names(rewrite, &webhooks)?;
+    }
+    for webhook in webhooks {
         rewrite.default(webhook, &["admissionReviewVersions"], &json!(["v1beta1"]), PLACE)?;
         if !rewrite.is_finishing {
             if leads_nowhere(rewrite.tree, webhook) {
@@ -44,6 +41,26 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
             rewrite.default(webhook, &["timeoutSeconds"], &json!(30), PLACE)?;
         }
         side_effects(rewrite, webhook)?;
+    }
+    Ok(())
+}
+
+fn check_names(rewrite: &mut Rewrite, webhooks: &[Id]) -> Attempt {
+    let tree = &*rewrite.tree;
+    let names: Vec<Id> = webhooks
+        .iter()
+        .filter_map(|webhook| tree.get(*webhook, "name"))
+        .collect();
+    let mut seen = HashSet::new();
+    let mut written = names.iter().filter_map(|name| tree.str(*name)).map(str::to_owned);
+    let repeated = written.find(|name| !seen.insert(name.clone()));
+    if let Some(name) = repeated.or_else(|| rewrite.repeated_text(&names)) {
+        return blocked(format!("Two webhooks are named `{name}`, and v1 needs each name once."));
+    }
+    if let Some(list) = tree.get(rewrite.object, "webhooks")
+        && names.iter().any(|name| rewrite.is_constant_in_loop(*name, list))
+    {
+        rewrite.add_doubt("A `range` gives each of its webhooks the same name, and v1 needs each name once.");
     }
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! Which arms of a block a walk takes.
 
+use std::num::NonZeroU32;
+
 use super::renderer::{Mode, Renderer};
 use crate::diagnostic::Position;
 use crate::syntax::gotmpl::{self, Arm, Block, Expr, Node, TestKind};
@@ -178,11 +180,14 @@ impl<'r, 's> Renderer<'r, 's> {
             return answer;
         }
         if !self.is_in_named_template()
+            && !self.is_at_item
             && let Some(answer) = self.with_chooser(|chooser, around| chooser.answer(around, block, arm, &test.expr))
         {
             return answer;
         }
         let value = tested(self, &test.expr, Some(block));
+        self.dependence.on_cluster |= value.depends.on_cluster;
+        self.dependence.on_override |= value.depends.on_override;
         Answer {
             holds: value.data.truth().unwrap_or(true),
             is_settled: value.settled().is_some(),
@@ -264,10 +269,13 @@ impl<'r, 's> Renderer<'r, 's> {
         };
         let value = evaluate(self, &test.expr, Usage::Used);
         let binding = self.binding_to(&test.expr, &value);
-        let values = if arm.repeats() {
-            self.items_of(&value)
-        } else {
-            vec![value]
+        let items = arm.repeats().then(|| self.each_item(&value)).flatten();
+        let was_at_item = self.is_at_item;
+        self.is_at_item |= items.is_some();
+        let values = match items {
+            Some(items) => items,
+            None if arm.repeats() => self.items_of(&value),
+            None => vec![value],
         };
         for value in values {
             self.turn(arm, is_settled, |frame| {
@@ -275,6 +283,21 @@ impl<'r, 's> Renderer<'r, 's> {
             });
             self.frame.has_ended_turn &= !arm.repeats();
         }
+        self.is_at_item = was_at_item;
+    }
+
+    /// For a transcript, the items of a collection that has some.
+    fn each_item(&mut self, collection: &Value) -> Option<Vec<Value>> {
+        self.projector.memory.transcript.as_ref()?;
+        let items: Vec<Value> = match &collection.data {
+            Data::List(items) => items.to_vec(),
+            Data::Path(path) => {
+                let keys = self.projector.keys_at(path);
+                keys.iter().map(|key| collection.field(key)).collect()
+            }
+            _ => return None,
+        };
+        (!items.is_empty()).then_some(items)
     }
 
     /// What `.` is in each turn of a `range`. One turn stands for all, but where a trace can follow each item,
@@ -301,6 +324,9 @@ impl<'r, 's> Renderer<'r, 's> {
     fn turn(&mut self, arm: &'r Arm<'r>, is_settled: bool, bind: impl FnOnce(&mut Frame<'r>)) {
         let outside = self.frame.enter();
         bind(&mut self.frame);
+        if arm.repeats() {
+            self.frame.in_loop = NonZeroU32::new(arm.head.end as u32);
+        }
         if self.is_in_named_template() {
             self.frame.is_portable &= is_settled;
             if let Some(named) = &mut self.frame.in_named {

@@ -15,6 +15,7 @@ use crate::units::template::frame::IncludedObject;
 use crate::units::template::record::{ActionFacts, Usage};
 use crate::units::template::rendered::Origin;
 use crate::units::template::signs::Cause;
+use crate::units::template::transcript::Printer;
 use crate::units::template::value::{Data, Dependence, Path, Value, is_api_version, names_api_version};
 use crate::units::template::writes::{always_prints, prints_its_value};
 use crate::units::template::{functions, names};
@@ -164,6 +165,9 @@ impl<'r, 's> Renderer<'r, 's> {
             }
         };
         if is_worth_having {
+            // It may be a version, or hold one.
+            self.dependence.on_cluster |= value.depends.on_cluster;
+            self.dependence.on_override |= value.depends.on_override;
             self.frame.push_fetched(&text, print.span.start, value.depends);
         }
         is_worth_having
@@ -188,6 +192,16 @@ impl<'r, 's> Renderer<'r, 's> {
             }
             _ => resolved(self, &print.expr, Usage::Used).data,
         };
+        if let Some(transcript) = &self.projector.memory.transcript {
+            let printer = Printer {
+                site: self.site.start,
+                action: Position {
+                    file: self.file(),
+                    offset: print.span.start,
+                },
+            };
+            transcript.note(printer, data.printed().as_ref().map(|text| text.text.as_str()));
+        }
         let Some(text) = data.printed().filter(|text| !text.text.trim().is_empty()) else {
             return false;
         };
@@ -197,6 +211,7 @@ impl<'r, 's> Renderer<'r, 's> {
     }
 
     fn note_decisive_value(&mut self, value: &Value) {
+        self.dependence = self.dependence.and(value.depends);
         self.has_settable_key |= value.depends.on_values || value.depends.on_override;
         if value.data.known().is_none()
             && !value.depends.on_arms

@@ -16,7 +16,7 @@ use crate::units::template::projector::Projector;
 use crate::units::template::record::{Trace, Usage};
 use crate::units::template::rendered::{Origin, Rendered};
 use crate::units::template::signs::{Cause, DroppedArm, Failure, PassedBlock, Signs};
-use crate::units::template::value::{Data, Value};
+use crate::units::template::value::{Data, Dependence, Value};
 use crate::units::template::writes::has_content;
 
 pub enum Mode {
@@ -67,6 +67,7 @@ pub struct Walk {
     pub dropped: Vec<DroppedArm>,
     /// A decisive key has taken its value from the values.
     pub has_settable_key: bool,
+    pub dependence: Dependence,
 }
 
 /// `lost_version` has gone into `dot`.
@@ -93,6 +94,7 @@ pub fn walk<'r>(
         guessed_arms: renderer.guessed_arms,
         dropped: renderer.dropped,
         has_settable_key: renderer.has_settable_key,
+        dependence: renderer.dependence,
     }
 }
 
@@ -136,6 +138,10 @@ pub(super) struct Renderer<'r, 's> {
     pub guessed_arms: Vec<Span>,
     pub dropped: Vec<DroppedArm>,
     pub has_settable_key: bool,
+    /// What the versions and kinds depend on, and the tests that the views do not answer both ways.
+    pub dependence: Dependence,
+    /// It is in the turn of a `range` for one certain item of the values.
+    pub is_at_item: bool,
 }
 
 impl<'r, 's> Renderer<'r, 's> {
@@ -162,6 +168,8 @@ impl<'r, 's> Renderer<'r, 's> {
             guessed_arms: Vec::new(),
             dropped: Vec::new(),
             has_settable_key: false,
+            dependence: Dependence::default(),
+            is_at_item: false,
         }
     }
 
@@ -295,6 +303,9 @@ impl<'r, 's> Renderer<'r, 's> {
                 Node::Text(span) => {
                     let (text, segment) = (&self.source()[span.clone()], self.frame.segment(Origin::Text, span));
                     self.budget.steps += text.len() / 1024;
+                    if let Some(transcript) = &self.projector.memory.transcript {
+                        transcript.pass(text);
+                    }
                     self.projector.actions.push_text(&mut self.frame.output, text, segment);
                 }
                 Node::Print(print) => self.print(print),

@@ -371,6 +371,8 @@ impl Surroundings for Renderer<'_, '_> {
         }
         let includes = &self.projector.memory.includes;
         let call = match &dot.data {
+            // A transcript must hear of each action each time.
+            _ if self.projector.memory.transcript.is_some() => None,
             Data::Path(path) if dot.depends == Dependence::default() => Some(Call {
                 name: name.into(),
                 dot: path.clone(),

@@ -1,0 +1,1 @@
+{{- define "group" -}}{{ .Values.group }}{{- end }}
