@@ -38,6 +38,9 @@ impl<'r, 's> Renderer<'r, 's> {
             && (!self.is_tracing() && self.relays_values(layout.inner) || self.is_picked_by_values(layout.inner));
         let is_fetched = class.may_be_fetched() && !is_sure_hole && self.fetch(print, &layout, class)
             || self.projector.memory.fills_values && class != Class::Silent && self.fill(print, &layout);
+        if is_at_margin && !is_fetched && matches!(layout.inner, Expr::Call("printf" | "print", _)) {
+            self.note_formatted_object(layout.inner);
+        }
         match class {
             _ if is_fetched => {}
             Class::Silent => self.pass_silently(print),
@@ -248,6 +251,18 @@ impl<'r, 's> Renderer<'r, 's> {
         if let (Some(version), Some(_)) = (entry("apiVersion"), entry("kind"))
             && let Some(text) = version.value.data.with_version()
             && let Some(old_version) = self.projector.old_version_in(text)
+        {
+            self.note_computed(old_version.into());
+        }
+    }
+
+    /// Nor one whose version is part of a string.
+    fn note_formatted_object(&mut self, printed: &Expr) {
+        let has_key = |part: &Expr| part.as_string().is_some_and(|text| text.starts_with("apiVersion:"));
+        if self.frame.is_shown
+            && printed.has_part(&has_key)
+            && let Some(text) = resolved(self, printed, Usage::Used).data.printed()
+            && let Some(old_version) = self.projector.old_version_in(&text.text)
         {
             self.note_computed(old_version.into());
         }

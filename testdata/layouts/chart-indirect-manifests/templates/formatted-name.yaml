@@ -1,0 +1,1 @@
+{{ .Files.Get (printf "files/budget-%s.txt" .Values.size) }}

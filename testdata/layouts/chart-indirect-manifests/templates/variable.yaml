@@ -1,0 +1,2 @@
+{{- $file := "files/fixed.txt" }}
+{{ .Files.Get $file }}
