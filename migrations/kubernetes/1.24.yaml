@@ -244,7 +244,7 @@ flags:
     harmless-from: "1.24"
   - names: [docker-endpoint]
     components: [kubelet]
-    harmless: ["unix:///var/run/docker.sock"]
+    beside: {flag: container-runtime-endpoint, harmless: ["unix:///var/run/docker.sock"]}
     note: >-
       The kubelet no longer talks to Docker; point --container-runtime-endpoint at a CRI runtime, such as containerd or
       cri-dockerd.

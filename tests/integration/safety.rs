@@ -261,3 +261,15 @@ fn a_move_must_suit_the_definition_in_the_tree() {
         ]
     );
 }
+
+#[test]
+fn a_placeholder_is_not_judged_as_the_name_of_a_secret() {
+    for (name, fix) in [("__TLS_SECRET__", "safe"), ("TLS_SECRET", "none"), ("myTls", "none")] {
+        let ingress = format!(
+            "apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata:\n  name: a\nspec:\n  tls:\n  - secretName: {name}\n  \
+             backend:\n    serviceName: a\n    servicePort: 80\n"
+        );
+        let repo = Repo::new(&[("a.yaml", &ingress)]);
+        assert_eq!(repo.findings("check --target 1.34")[0]["fix"], fix, "{name}");
+    }
+}

@@ -39,3 +39,27 @@ fn a_dockerfiles_list_of_words_is_said_to_be_unread() {
         "{findings:?}"
     );
 }
+
+#[test]
+fn a_flag_is_not_deleted_with_arguments_that_hang_on_its_end() {
+    for (arguments, fix) in [
+        ("--image-pull-progress-deadline=$DEADLINE", "safe"),
+        ("--docker-root=/data/$NAME", "safe"),
+        ("--image-pull-progress-deadline=2m$EXTRA", "unsafe"),
+        ("--image-pull-progress-deadline=$DEADLINE${EXTRA}", "unsafe"),
+        ("--docker-root=/data/${IP:+ --node-ip=$IP}", "none"),
+    ] {
+        let repo = Repo::new(&[("a.sh", &format!("kubelet --v=2 {arguments}\n"))]);
+        assert_eq!(repo.findings("check --target 1.34")[0]["fix"], fix, "{arguments}");
+    }
+}
+
+#[test]
+fn the_way_to_docker_only_goes_safely_beside_another_runtime() {
+    let docker = "kubelet --docker-endpoint=unix:///var/run/docker.sock";
+    let both = format!("{docker} --container-runtime-endpoint=unix:///run/cri-dockerd.sock");
+    for (command, fix) in [(docker, "unsafe"), (&both, "safe")] {
+        let repo = Repo::new(&[("a.sh", &format!("{command}\n"))]);
+        assert_eq!(repo.findings("check --target 1.34")[0]["fix"], fix, "{command}");
+    }
+}

@@ -6,7 +6,7 @@ use crate::diagnostic::{Finding, Proposal, Site};
 use crate::rules::context::{Accepted, Context};
 use crate::rules::limits::Limit;
 use crate::syntax::action;
-use crate::syntax::stand_in::{EFFECT, STATEMENT};
+use crate::syntax::stand_in::{EFFECT, STATEMENT, VARIABLE};
 use crate::syntax::text::Span;
 use crate::syntax::yaml::{Id, Tree};
 
@@ -126,9 +126,19 @@ pub fn sparing_actions(proposal: Proposal, text: &str) -> Proposal {
         );
     }
     if action::is_self_contained(text) && !text.contains(STATEMENT) {
-        return proposal;
+        return if ends_in_loose_variable(text) {
+            proposal.unsafe_because("The variable at its end may hold further arguments, which would go with it.")
+        } else {
+            proposal
+        };
     }
     proposal.manual_because("Its value holds a template's own logic, so it must be deleted by hand.")
+}
+
+/// As in `2m$EXTRA`, where the value is whole without the variable; in `/var/log/$NAME` it is not.
+fn ends_in_loose_variable(text: &str) -> bool {
+    let before = text.strip_suffix(VARIABLE).unwrap_or_default();
+    !before.is_empty() && !before.ends_with(['/', ':', '.', '-', '_', '='])
 }
 
 /// Reads a value as Go's `ParseBool` does.

@@ -155,7 +155,8 @@ impl Parser<'_> {
                 self.substitution(2);
                 true
             }
-            [_, b'{', ..] => self.parameter(),
+            // `${X:+ --flag}` stands for further words.
+            [_, b'{', ..] => self.parameter() || self.source[start..self.at].contains(" -"),
             [
                 _,
                 special @ (b'0'..=b'9' | b'@' | b'*' | b'#' | b'?' | b'-' | b'$' | b'!'),

@@ -2,6 +2,7 @@
 
 use crate::rules::convert::attempt::{Attempt, blocked};
 use crate::rules::convert::rewrite::Rewrite;
+use crate::rules::marker::is_marker;
 use crate::rules::names::{is_port_name, is_service_name, is_subdomain};
 use crate::rules::scope::Shape;
 use crate::syntax::stand_in::{self, Lookup, Sight};
@@ -14,8 +15,9 @@ pub fn check(rewrite: &Rewrite) -> Attempt {
         return Ok(());
     }
     let tree = &*rewrite.tree;
+    let is_placeholder = |name: &str| is_marker(name) && !name.starts_with(char::is_alphanumeric);
     let mut names = secret_names(rewrite).into_iter();
-    if let Some(name) = names.find(|name| !name.is_empty() && !is_subdomain(name)) {
+    if let Some(name) = names.find(|name| !name.is_empty() && !is_subdomain(name) && !is_placeholder(name)) {
         return blocked(format!(
             "No Secret can be named `{name}`, and v1 refuses it as a `secretName`."
         ));
