@@ -9,7 +9,7 @@ use memchr::memmem::Finder;
 
 use crate::io::names;
 use crate::io::paths::resolved;
-use crate::units::chart::{self, CHART_FILE, PrintedFiles};
+use crate::units::chart::{self, PrintedFiles};
 
 static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(".Files.G"));
 
@@ -18,11 +18,7 @@ pub fn printed_files(template: &Path, text: &str) -> Vec<PathBuf> {
     if FINDER.find(text.as_bytes()).is_none() {
         return Vec::new();
     }
-    let folders = template.ancestors().filter(|folder| folder.ends_with("templates"));
-    let Some(chart) = folders
-        .filter_map(Path::parent)
-        .find(|chart| chart.join(CHART_FILE).exists())
-    else {
+    let Some(chart) = names::chart_of_template(template) else {
         return Vec::new();
     };
     let Ok(real_chart) = resolved(chart) else {

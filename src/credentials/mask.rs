@@ -4,6 +4,7 @@ use super::names::is_secret;
 use super::shapes;
 use super::values::{self, Joint};
 use crate::syntax::text::{self, Span};
+use crate::syntax::yaml::indented::has_content;
 
 /// A credential's name is looked for this many bytes around a part, on its own lines and those next to them.
 const REACH: usize = 1024;
@@ -91,7 +92,7 @@ fn start_of_long_secret(text: &str, offset: usize) -> Option<usize> {
         start = text::line_start(near, end);
         let line = &near[start..end];
         let indentation = text::indentation(line).len();
-        if indentation >= depth || !values::has_content(line) {
+        if indentation >= depth || !has_content(line) {
             continue;
         }
         let key = line

@@ -74,15 +74,9 @@ fn after_colon(rest: &str) -> Option<&str> {
         return Some(rest);
     }
     let mut below = text::lines(rest).skip(1);
-    let (offset, line) = below.find(|(_, line)| is_block && !line.trim().is_empty() || has_content(line))?;
+    let (offset, line) = below.find(|(_, line)| is_block && !line.trim().is_empty() || indented::has_content(line))?;
     let is_entry = line.ends_with(':') || line.contains(": ");
     (is_block || !is_entry).then(|| rest[offset..].trim_start_matches([' ', '\t']))
-}
-
-/// Whether a line is neither blank nor a comment.
-pub fn has_content(line: &str) -> bool {
-    let line = line.trim_start();
-    !line.is_empty() && !line.starts_with('#')
 }
 
 fn next_word(rest: &str) -> Option<&str> {

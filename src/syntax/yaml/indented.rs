@@ -2,6 +2,12 @@
 
 use crate::syntax::text::{self, Span};
 
+/// Whether a line is neither blank nor a comment. A hole in a view is a comment too.
+pub fn has_content(line: &str) -> bool {
+    let line = line.trim_start();
+    !line.is_empty() && !line.starts_with('#')
+}
+
 /// Whether a line ends in the header of a block scalar.
 pub fn opens_block_scalar(line: &str) -> bool {
     let code = line.split(" #").next().unwrap_or_default().trim_end();

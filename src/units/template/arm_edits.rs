@@ -5,10 +5,11 @@ use super::classify::key_of;
 use super::signs::PassedBlock;
 use super::value::is_api_version;
 use super::write_back::{SourceEdit, WriteBack};
-use super::writes::{constant_output, has_content};
+use super::writes::constant_output;
 use super::written::Line;
 use crate::syntax::gotmpl::{Arm, Block};
 use crate::syntax::text::{self, Edit, Span};
+use crate::syntax::yaml::indented::has_content;
 
 /// From the end of the line that opens a map to the start of the first line after it. The map's keys stand at
 /// `column`, and `inside` is the end of one of those lines.

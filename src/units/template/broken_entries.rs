@@ -5,9 +5,9 @@ use super::actions::{Actions, Column, Content, hole_label, holes_in};
 use super::documents;
 use super::rendered::Rendered;
 use super::trees::Trees;
-use super::writes::has_content;
 use crate::syntax::stand_in;
 use crate::syntax::text::{self, Span};
+use crate::syntax::yaml::indented::has_content;
 
 /// An entry of a top-level map such as `spec`.
 struct Entry {

@@ -5,8 +5,8 @@ use super::classify::key_of;
 use super::projector::Projector;
 use super::subject::{Subject, ViewText};
 use super::views;
-use super::writes::has_content;
 use crate::syntax::stand_in::HOLE;
+use crate::syntax::yaml::indented::has_content;
 
 /// Whether an object had other fields there. A move keeps what the target's arms print, which was never installed.
 pub fn had_other_fields(projector: Projector, subject: &Subject, document: &ViewText, kind: &str) -> bool {

@@ -4,11 +4,11 @@ use super::actions::{Actions, Column, holes_in};
 use super::rendered::{Origin, Segment};
 use super::subject::Subject;
 use super::views::View;
-use super::writes::has_content;
 use crate::diagnostic::FileId;
 use crate::syntax::stand_in::HOLE;
 use crate::syntax::text::{self, Edit, Span};
 use crate::syntax::yaml::PlacedEdit;
+use crate::syntax::yaml::indented::has_content;
 use crate::units::store::Store;
 
 pub struct SourceEdit {

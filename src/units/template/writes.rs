@@ -4,11 +4,7 @@ use super::classify::{Layout, key_of, prints_nothing};
 use super::evaluate::is_version;
 use super::value::names_api_version;
 use crate::syntax::gotmpl::{Expr, Node};
-
-/// Whether a line of a view is neither blank nor a comment nor a hole.
-pub fn has_content(line: &str) -> bool {
-    !line.trim().is_empty() && !line.trim_start().starts_with('#')
-}
+use crate::syntax::yaml::indented::has_content;
 
 /// Whether these nodes, with every arm taken, print `apiVersion` and `kind` at the margin.
 pub fn writes_object(source: &str, nodes: &[Node]) -> bool {

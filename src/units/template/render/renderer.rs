@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::budget::{Budget, Limit};
 use crate::syntax::gotmpl::{Assignment, Expr, Node};
 use crate::syntax::text::Span;
+use crate::syntax::yaml::indented::has_content;
 use crate::units::template::actions::{Actions, holes_in};
 use crate::units::template::around::{Surroundings, use_whole};
 use crate::units::template::choices::{Chooser, binding_to};
@@ -17,7 +18,6 @@ use crate::units::template::record::{Trace, Usage};
 use crate::units::template::rendered::{Origin, Rendered};
 use crate::units::template::signs::{Cause, DroppedArm, Failure, PassedBlock, Signs};
 use crate::units::template::value::{Data, Dependence, Value};
-use crate::units::template::writes::has_content;
 
 pub enum Mode {
     /// Every arm that the target allows is walked.
