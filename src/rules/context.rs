@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashMap;
+
 use super::definitions::Definitions;
 use super::limits::Limit;
 use super::notes::Notes;
@@ -78,6 +80,8 @@ pub struct Context<'c> {
     /// The CustomResourceDefinitions of the run.
     pub definitions: &'c Definitions,
     pub readers: Option<&'c dyn Readers>,
+    /// What an earlier review of this text showed about fixes, by the place of their finding.
+    pub doubts: HashMap<Span, String>,
     pub scope: Scope,
     pub template: Option<&'c dyn Template>,
     pub review: Review,
@@ -101,6 +105,7 @@ impl<'c> Context<'c> {
             settings: policy.settings,
             definitions,
             readers: None,
+            doubts: HashMap::new(),
             scope,
             template: None,
             review: Review::default(),
@@ -153,6 +158,9 @@ impl<'c> Context<'c> {
     /// Hands in a finding whose fix is only carried out later, together with others. See [`Self::own_changes`].
     pub fn offer(&mut self, mut finding: Finding, mut proposal: Proposal) -> Option<Accepted> {
         self.place(&mut finding);
+        if let Some(doubt) = self.doubts.get(&finding.site.span) {
+            proposal.add_doubt(doubt.clone());
+        }
         if self.scope.pinned_to.is_some() && proposal.holds_from > self.scope.pinned_to {
             let of_script = self
                 .scope

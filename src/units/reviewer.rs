@@ -191,7 +191,16 @@ impl<'r> Reviewer<'r> {
     fn run_rules<'t>(&self, mut tree: Tree<'t>, scope: &Scope, template: Option<&dyn Template>) -> Reviewed<'t> {
         let mut cx: Context = self.context(scope.clone());
         cx.template = template;
+        let start = tree.mark();
         rules::check_document(&mut cx, &mut tree);
+        // Many fixes are decided before they are made, so only now is it known which of them shift a list.
+        let doubts = rules::doubts_about_shifts(&cx, &tree);
+        if !doubts.is_empty() {
+            tree.roll_back(start);
+            cx = self.context(scope.clone());
+            (cx.template, cx.doubts) = (template, doubts);
+            rules::check_document(&mut cx, &mut tree);
+        }
         let mut reviewed = Reviewed {
             tree,
             review: cx.review,

@@ -197,3 +197,60 @@ fn a_patch_that_is_commented_out_has_only_warnings() {
         assert_eq!(word(&repo.findings("check --target 1.34")[0], "severity"), severity);
     }
 }
+
+#[test]
+fn a_patch_outside_a_build_holds_a_fix_that_shifts_its_list() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: shop}\nspec:\n  containers:\n  - name: shop\n    \
+        image: shop\n    command: [kube-scheduler, --port=0, --config=a]\n";
+    for (kind, field, fix) in [
+        ("Pod", "command/2", "unsafe"),
+        ("Pod", "command/-", "safe"),
+        ("Pod", "args/2", "safe"),
+        ("Job", "command/2", "safe"),
+    ] {
+        let template = format!(
+            "resources: [../base]\npatches:\n- target: {{kind: {kind}}}\n  patch: |\n    \
+             - {{op: add, path: /spec/containers/0/{field}, value: --v=2}}\n"
+        );
+        assert_fix(fix, pod, &[("dev/kustomization.yaml.tpl", &template)]);
+    }
+}
+
+#[test]
+fn the_labels_of_a_build_that_is_made_hold_a_move_that_they_affect() {
+    let empty = BUDGET.replace("{app: shop}", "{}");
+    for file in [
+        (
+            "dev/kustomization.yaml.tpl",
+            "resources: [../base]\ncommonLabels: {a: $A}\n",
+        ),
+        ("a.sh", "kustomize create --resources ../base --labels a:b\n"),
+        ("a.sh", "argocd app create a --path live --kustomize-common-label a=b\n"),
+        (
+            "a.sh",
+            "cat > dev/kustomization.yaml <<EOF\ncommonLabels: {a: b}\nEOF\n",
+        ),
+        (
+            "a.tf",
+            "data \"kustomization_overlay\" \"a\" {\n  common_labels = {}\n}\n",
+        ),
+    ] {
+        assert_fix("unsafe", &empty, &[file]);
+        assert_fix("safe", BUDGET, &[file]);
+    }
+    let other = (
+        "dev/kustomization.yaml.tpl",
+        "resources: [../other]\ncommonLabels: {a: b}\n",
+    );
+    assert_fix("safe", &empty, &[other]);
+}
+
+#[test]
+fn a_template_in_any_language_holds_what_it_patches() {
+    let template = "resources: [../base]\n{% if x %}\npatchesStrategicMerge:\n- more.yaml\n{% endif %}\n";
+    assert_fix(
+        "unsafe",
+        BUDGET,
+        &[("dev/kustomization.yaml.j2", template), ("dev/more.yaml", MERGE)],
+    );
+}

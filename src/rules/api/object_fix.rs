@@ -77,7 +77,7 @@ impl<'f> ObjectFix<'f> {
         match &self.conversion {
             Conversion::Move(route) => {
                 proposal.holds_from = route.holds_from;
-                if let Some(doubt) = doubt_of_readers(cx, self.object, route) {
+                if let Some(doubt) = doubt_of_readers(cx, tree, self.object, route) {
                     proposal.add_doubt(doubt);
                 }
                 if let Some(doubt) = kubernetes_version::doubt_about_move(cx, route) {
@@ -112,7 +112,7 @@ impl<'f> ObjectFix<'f> {
     }
 }
 
-fn doubt_of_readers(cx: &Context, object: &Object, route: &Route) -> Option<String> {
+fn doubt_of_readers(cx: &Context, tree: &Tree, object: &Object, route: &Route) -> Option<String> {
     let readers = cx
         .readers
         .filter(|_| route.has_successor() && !cx.scope.shape.is_patch())?;
@@ -120,6 +120,8 @@ fn doubt_of_readers(cx: &Context, object: &Object, route: &Route) -> Option<Stri
         route,
         name: object.name.as_deref().filter(|name| !is_dynamic(name)),
         is_in_chart: cx.template.is_some() || cx.scope.is_from_helm,
+        // The move drops an empty selector, which labels would have filled.
+        ignores_options: route.kind == "PodDisruptionBudget" && tree.at(object.node, "spec.selector").is_some(),
     };
     readers.doubt_about(cx.target(), &moving)
 }

@@ -1,5 +1,9 @@
 //! The journal of changes, which lets a rule try one and take it back, and tells the printer what to write.
 
+use std::ops::Range;
+
+use hashbrown::HashSet;
+
 use super::key_bits::KeyBits;
 use super::tree::{Change, Id, Kind, Tree, Undo};
 
@@ -54,6 +58,25 @@ impl<'t> Tree<'t> {
     /// Whether a rule has made this node or changed it, rather than something in it.
     pub fn has_changed(&self, id: Id) -> bool {
         !self.is_parsed(id) || self.journal.iter().any(|change| change.node == id)
+    }
+
+    /// The node of each change between two marks.
+    pub fn changed_in(&self, marks: &Range<Mark>) -> impl Iterator<Item = Id> {
+        let changes = self.journal.get(marks.start.0..marks.end.0).unwrap_or_default();
+        changes.iter().map(|change| change.node)
+    }
+
+    /// The parsed lists that have gained or lost an item.
+    pub fn resized_lists(&self) -> HashSet<Id> {
+        let resizes = |change: &&Change| match &change.undo {
+            Undo::Restore(Kind::Collection { slots, list, .. }) => {
+                *list && slots.len() != self.slots(change.node).len()
+            }
+            Undo::Restore(_) => false,
+            Undo::PutBack { .. } => self.is_list(change.node),
+        };
+        let lists = self.journal.iter().filter(resizes).map(|change| change.node);
+        lists.filter(|list| self.is_parsed(*list)).collect()
     }
 
     pub(super) fn replace(&mut self, id: Id, kind: Kind<'t>) {

@@ -19,6 +19,10 @@ pub fn is_kustomization(name: &str) -> bool {
     NAMES.contains(&name)
 }
 
+pub fn is_data_file(name: &str) -> bool {
+    [".yaml", ".yml", ".json"].iter().any(|ending| name.contains(ending))
+}
+
 /// Whether a file or its folder is.
 pub fn is_called_patch(file: &Path) -> bool {
     let is_called_so = |name: &OsStr| {

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use hashbrown::{HashMap, HashSet};
 use serde_json::Value;
 
-use super::index::{Folders, NAMES, is_called_patch};
+use super::index::{Folders, NAMES, is_called_patch, is_data_file};
+use super::makers::options_made_in;
 use super::passages::{Language, Passages, operations_in};
 use super::reader::folder_of;
 use super::sightings::Content;
+use super::variants::Variant;
 use crate::syntax::yaml;
 
 /// How many folders above a patch the file that configures its tool is looked for.
@@ -23,10 +25,6 @@ pub struct LooseFiles<'l> {
     pub found: Vec<(&'l Path, Content)>,
     /// The words in the kustomization of each folder that was asked about, if it has one.
     words: HashMap<PathBuf, Option<HashSet<String>>>,
-}
-
-pub fn is_data_file(name: &str) -> bool {
-    [".yaml", ".yml", ".json"].iter().any(|ending| name.contains(ending))
 }
 
 /// Whether YAML is a pipeline or a playbook.
@@ -55,8 +53,24 @@ impl<'l> LooseFiles<'l> {
         let is_data = is_yaml && !runs_commands(text);
         self.passages
             .add(text, if is_data { Language::Yaml } else { Language::Other });
+        let options = options_made_in(text).into_iter();
+        self.found.extend(options.map(|option| (path, Content::Option(option))));
         self.found
             .extend(self.passages.found.drain(..).map(|content| (path, content)));
+    }
+
+    pub fn add_variant(&mut self, path: &'l Path, text: &str) {
+        let Variant {
+            options,
+            patch_files,
+            names,
+            ..
+        } = Variant::read(self.folders, path, text);
+        self.passages.patch_files.extend(patch_files);
+        if !options.is_empty() {
+            let names = names.into_iter().collect();
+            self.found.push((path, Content::OptionFor { options, names }));
+        }
     }
 
     pub fn add_operations(&mut self, path: &'l Path, text: &str) {

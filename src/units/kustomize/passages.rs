@@ -51,18 +51,18 @@ pub enum Language {
     Other,
 }
 
-fn is_in_comment(text: &str, offset: usize) -> bool {
+pub fn is_in_comment(text: &str, offset: usize) -> bool {
     let before = &text[text.floor_char_boundary(offset.saturating_sub(200))..offset];
     let line = before[line_start(before, before.len())..].trim_start();
     line.starts_with("//") || line.starts_with('#') && !line.starts_with("#@")
 }
 
-fn clipped(text: &str) -> &str {
+pub fn clipped(text: &str) -> &str {
     &text[..text.floor_char_boundary(MAX_BYTES)]
 }
 
 /// The command that a text starts with: it goes on after a backslash, in quotes, and in a line that starts with a flag.
-fn command_at(text: &str) -> &str {
+pub fn command_at(text: &str) -> &str {
     let (mut end, mut quotes) = (0, 0);
     for line in text.split_inclusive('\n') {
         let goes_on = quotes % 2 == 1 || text[..end].trim_end().ends_with(['\\', ',', '`']);

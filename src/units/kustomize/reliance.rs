@@ -29,7 +29,7 @@ fn changes(data: &Value, convert: impl FnOnce(&mut Tree, Id) -> Attempt) -> bool
 }
 
 /// A selector in which what is not known lets everything through.
-fn loose_selector(data: &Value) -> Selector {
+pub fn loose_selector(data: &Value) -> Selector {
     let known = |value: &Value| {
         value
             .as_str()
@@ -51,13 +51,13 @@ fn has_word(text: &str, wanted: &str) -> bool {
     words.any(|word| word == wanted)
 }
 
-fn name_in(selector: &Selector) -> Option<String> {
+pub fn name_in(selector: &Selector) -> Option<String> {
     let name = selector.name.as_ref().filter(|name| name.is_literal())?;
     Some(name.text.clone())
 }
 
 /// Each patch in a body. One that cannot be read is null.
-fn patches_in(body: &Value) -> Vec<Value> {
+pub fn patches_in(body: &Value) -> Vec<Value> {
     let patches = Tree::parse("").ok().and_then(|mut tree| {
         let node = tree.build(body);
         patch_data(&tree, node)
@@ -86,9 +86,10 @@ impl Reliance<'_> {
                 for_any(self.is_listed(entries, self.route.old_api()) && !self.is_listed(entries, &self.route.to_api))
             }
             Content::Option(option) => for_any(self.minds(*option)),
+            Content::OptionFor { options, names } if options.iter().any(|option| self.minds(*option)) => names.clone(),
             // Its patches are sighted in its own files, but it may have any of these too.
             Content::Component(_) => for_any(BuildOption::ALL.into_iter().any(|option| self.minds(option))),
-            Content::Pruning => Vec::new(),
+            Content::Pruning | Content::OptionFor { .. } => Vec::new(),
             Content::Text(text) => for_any(self.is_named_in(text)),
             Content::Passage { text, name } => Vec::from_iter(self.passage_relies(text).then(|| name.clone())),
         }
@@ -108,7 +109,7 @@ impl Reliance<'_> {
     fn minds(self, option: BuildOption) -> bool {
         let kind = self.route.kind;
         match option {
-            BuildOption::Labels => is_workload_kind(kind) || kind == "NetworkPolicy",
+            BuildOption::Labels => is_workload_kind(kind) || matches!(kind, "NetworkPolicy" | "PodDisruptionBudget"),
             BuildOption::Namespace => kind == "CustomResourceDefinition",
             BuildOption::Names => key_followed_from_v1(kind).is_some(),
         }

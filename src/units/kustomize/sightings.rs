@@ -68,6 +68,11 @@ pub enum Content {
     /// The groups and kinds for which Argo CD has health checks or actions.
     Customized(Vec<Value>),
     Option(BuildOption),
+    /// Options for the objects with these names. `None` stands for any.
+    OptionFor {
+        options: Vec<BuildOption>,
+        names: Vec<Option<String>>,
+    },
     /// A Flux Kustomization deletes what it no longer builds.
     Pruning,
     /// The last part of the path of a component.

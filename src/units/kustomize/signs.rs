@@ -12,10 +12,12 @@ const PATCH_KEYS: [&str; 2] = ["patch:", "patch\":"];
 /// The key of an operation of a JSON patch, in YAML, JSON, a quoted string, HCL or Python.
 const OPERATION_KEYS: [&str; 8] = ["op: ", "op='", "op=\"", "\"op\"", "'op'", "\"op\\", "op =", "op  "];
 
-const PASSAGES: [&str; 6] = [
+const PASSAGES: [&str; 8] = [
     "replacements {",
     "edit ",
     "kustomize create",
+    "argocd app ",
+    "kustomization",
     "--local",
     "kind: Patch",
     "overlay/match",
@@ -58,6 +60,13 @@ pub fn may_hold_readers(text: &str) -> bool {
     has_sign(text, |before| !before.ends_with(char::is_alphanumeric))
 }
 
+/// Whether a command may write the file whose name follows.
+fn is_written(before: &str) -> bool {
+    let near = &before[before.floor_char_boundary(before.len().saturating_sub(200))..];
+    let line = near.rsplit('\n').next().unwrap_or_default();
+    line.contains('>') || line.contains("tee ")
+}
+
 /// `counts` judges the sign of a passage or an operation by the text before it.
 fn has_sign(text: &str, counts: impl Fn(&str) -> bool) -> bool {
     let Some(signs) = SIGNS.as_ref() else { return true };
@@ -69,6 +78,7 @@ fn has_sign(text: &str, counts: impl Fn(&str) -> bool) -> bool {
             "spec/" => is_before(&["path", "source", "ref", "components"]),
             "spec." => is_before(&["path", "source"]),
             "Whitelist" | "Blacklist" => before.ends_with("Resource"),
+            "kustomization" => (is_before(&["_overlay"]) || is_before(&[".y"]) && is_written(before)) && counts(""),
             "edit " => is_before(&["add", "set"]) && counts(before),
             _ if OPTIONS.contains(&found) => before.ends_with(['/', '.']),
             _ if OPERATION_KEYS.contains(&found) || PASSAGES.contains(&found) => counts(before),

@@ -7,16 +7,18 @@ use hashbrown::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::audience::{Audience, Search};
-use super::index::{Folders, NAMES, is_kustomization};
+use super::index::{Folders, NAMES, is_data_file, is_kustomization};
+use super::indexed::IndexedLists;
 use super::layer::Spot;
-use super::loose::{LooseFiles, is_data_file};
+use super::loose::LooseFiles;
 use super::reader::{Reader, folder_of};
 use super::reliance::Reliance;
 use super::sightings::{Content, Sighting, Sightings};
 use super::signs::{may_have_sightings, may_hold_readers};
 use super::tied::Tied;
+use super::variants::is_variant;
 use crate::diagnostic::{FileId, Position};
-use crate::rules::{MovingObject, Readers};
+use crate::rules::{MovingObject, Readers, ShiftedList};
 use crate::settings::Target;
 use crate::syntax::stand_in::is_dynamic;
 use crate::syntax::yaml::{self, Tree};
@@ -48,6 +50,8 @@ struct Dependant {
     /// The name that it asks for, if that is plain.
     name: Option<String>,
     is_for_charts: bool,
+    /// It is an option of a build, and no patch.
+    is_option: bool,
     doubt: String,
 }
 
@@ -66,9 +70,12 @@ pub struct UntiedReaders<'u> {
     unlisted: Vec<PathBuf>,
     /// The scripts and programs that no rule is for.
     bystanders: Vec<PathBuf>,
+    /// The templates and spare copies of kustomizations.
+    variants: Vec<PathBuf>,
     read: fn(&Path) -> Option<String>,
     tied: Tied,
     survey: OnceLock<Survey>,
+    indexed: OnceLock<IndexedLists>,
     dependants: Mutex<HashMap<RouteKey, Arc<[Dependant]>>>,
 }
 
@@ -112,6 +119,10 @@ impl<'u> UntiedReaders<'u> {
         });
         let mut bystanders = bystanders.to_vec();
         bystanders.sort();
+        let free = sources.iter().enumerate();
+        let free = free.filter(|(number, source)| is_variant(&source.path) && !tied.listed.contains(&FileId(*number)));
+        let others = bystanders.iter().filter(|path| is_variant(path));
+        let variants = free.map(|(_, source)| &source.path).chain(others).cloned().collect();
         let holders = sources.iter().enumerate().filter(|(_, source)| source.may_hold_readers);
         let holders = holders.map(|(number, source)| Holder {
             file: FileId(number),
@@ -123,9 +134,11 @@ impl<'u> UntiedReaders<'u> {
             holders: holders.collect(),
             unlisted: unlisted.map(|(_, source)| source.path.clone()).collect(),
             bystanders,
+            variants,
             read,
             tied,
             survey: OnceLock::new(),
+            indexed: OnceLock::new(),
             dependants: Mutex::default(),
         }
     }
@@ -175,6 +188,7 @@ impl<'u> UntiedReaders<'u> {
             | Content::KindList(_)
             | Content::Customized(_)
             | Content::Pruning
+            | Content::OptionFor { .. }
             | Content::Text(_)
             | Content::Passage { .. } => false,
         })
@@ -320,6 +334,9 @@ impl<'u> UntiedReaders<'u> {
                 loose.add_operations(path, &text);
             }
         }
+        for path in &self.variants {
+            loose.add_variant(path, &(self.read)(path).unwrap_or_default());
+        }
         loose.add_merge_patches(&self.unlisted);
         routing.adds_resources = loose.passages.adds_resources;
         let mut untied = Vec::new();
@@ -363,10 +380,15 @@ impl<'u> UntiedReaders<'u> {
             let mut names = HashSet::new();
             let mut dependants = Vec::new();
             for untied in &self.survey().untied {
+                let is_option = matches!(
+                    untied.content,
+                    Content::Option(_) | Content::OptionFor { .. } | Content::Component(_)
+                );
                 for name in (Reliance { target, route }).names(&untied.content) {
-                    if names.insert((name.clone(), untied.is_for_charts)) {
+                    if names.insert((name.clone(), untied.is_for_charts, is_option)) {
                         dependants.push(Dependant {
                             name,
+                            is_option,
                             is_for_charts: untied.is_for_charts,
                             doubt: untied.doubt.clone(),
                         });
@@ -387,13 +409,28 @@ impl Readers for UntiedReaders<'_> {
         let may_read = |dependant: &&Dependant| {
             // A build may have put a prefix or a suffix around the name.
             let names = dependant.name.as_deref().zip(object.name);
-            (object.is_in_chart || !dependant.is_for_charts) && names.is_none_or(|(wanted, own)| wanted.contains(own))
+            (object.is_in_chart || !dependant.is_for_charts)
+                && !(dependant.is_option && object.ignores_options)
+                && names.is_none_or(|(wanted, own)| wanted.contains(own))
         };
         let dependants = self.dependants(target, object);
         dependants
             .iter()
             .find(may_read)
             .map(|dependant| dependant.doubt.clone())
+    }
+
+    fn doubt_about_list(&self, list: &ShiftedList) -> Option<&str> {
+        let indexed = self.indexed.get_or_init(|| {
+            let mut indexed = IndexedLists::default();
+            for untied in &self.survey().untied {
+                if let Content::Patch { target, body } = &untied.content {
+                    indexed.add(target, body, untied.is_for_charts, &untied.doubt);
+                }
+            }
+            indexed
+        });
+        indexed.doubt_about(list)
     }
 
     fn pruner(&self) -> Option<&str> {

@@ -1,0 +1,61 @@
+//! The options of a kustomization that a command, a here-document or Terraform makes.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::passages::{clipped, command_at, is_in_comment};
+use super::sightings::BuildOption;
+use crate::syntax::text::line_start;
+
+static MAKER: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let makers = [
+        r#"(?<command>kustomize["', ]+create|argocd app (?:create|set))"#,
+        r#""kustomization_overlay""#,
+        r"(?:>|tee )[^\n>]{0,200}kustomization\.ya?ml",
+    ];
+    Regex::new(&makers.join("|")).ok()
+});
+
+/// The option that a key or a flag sets, however it is spelled.
+pub fn option_called(word: &str) -> Option<BuildOption> {
+    let word = word.to_lowercase().replace(['-', '_'], "");
+    match word.trim_start_matches("kustomize") {
+        "commonlabel" | "commonlabels" | "includeselectors" => Some(BuildOption::Labels),
+        "namespace" => Some(BuildOption::Namespace),
+        "nameprefix" | "namesuffix" => Some(BuildOption::Names),
+        _ => None,
+    }
+}
+
+/// The lines up to the end of a here-document or of a block.
+fn body_at(text: &str) -> &str {
+    let is_end = |line: &str| {
+        let word = line.trim();
+        line.starts_with('}') || !word.is_empty() && word.chars().all(|next| next.is_ascii_uppercase() || next == '_')
+    };
+    let lines = text.split_inclusive('\n').take_while(|line| !is_end(line));
+    &text[..lines.map(str::len).sum()]
+}
+
+pub fn options_made_in(text: &str) -> Vec<BuildOption> {
+    let mut options = Vec::new();
+    let mut done = 0;
+    for found in MAKER.iter().flat_map(|regex| regex.captures_iter(text)) {
+        let offset = found.get_match().start();
+        if offset < done || is_in_comment(text, offset) {
+            continue;
+        }
+        let rest = clipped(&text[offset..]);
+        let start = done + line_start(&text[done..], offset - done);
+        let is_command = found.name("command").is_some();
+        let has_body = rest.starts_with('"') || text[start..offset + command_at(rest).len()].contains("<<");
+        done = offset + if has_body { body_at(rest) } else { command_at(rest) }.len();
+        let passage = &text[if is_command { offset } else { start }..done];
+        for word in passage.split(|next: char| !next.is_alphanumeric() && !"-_".contains(next)) {
+            let sets_labels = word == "--labels" && passage.starts_with("kustomize");
+            options.extend(option_called(word).or(sets_labels.then_some(BuildOption::Labels)));
+        }
+    }
+    options
+}
