@@ -22,7 +22,7 @@ pub struct Scan {
     /// In order of path.
     pub sources: Vec<Source>,
     pub problems: Vec<String>,
-    /// The files that no rule is for, and that may read the sources.
+    /// The files that no rule is for, and that may read the sources. In order, each once.
     pub(super) bystanders: Vec<PathBuf>,
     pub(super) gaps: Vec<Gap>,
     pub(super) notes: Notes,
@@ -117,6 +117,8 @@ impl Scan {
             by_path.then(b.is_wanted.cmp(&a.is_wanted))
         });
         self.sources.dedup_by(|a, b| a.path.as_os_str() == b.path.as_os_str());
+        self.bystanders.sort();
+        self.bystanders.dedup();
         self.problems.sort();
         self.gaps.sort();
     }

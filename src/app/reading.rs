@@ -14,7 +14,6 @@ use crate::io::names;
 use crate::io::paths::resolved;
 use crate::io::read::{read_content, read_into};
 use crate::io::walk::WalkedFile;
-use crate::syntax::paths::base_name;
 use crate::units::chart::CHART_FILE;
 use crate::units::source::{self, Content, Frozen, Source};
 use crate::units::{elsewhere, kustomize};
@@ -190,7 +189,7 @@ fn packaged_chart(catalog: &Catalog, archive: &Source, bytes: &[u8]) -> io::Resu
 /// Notes what can be told of a file without parsing it.
 fn examine(catalog: &Catalog, source: &mut Source, text: &str) {
     // A file of flags need not say whose they are.
-    let is_of_component = || text.starts_with(['-', '#']) && Component::named(base_name(source.name())).is_some();
+    let is_of_component = || text.starts_with(['-', '#']) && Component::named(source.name()).is_some();
     source.matches = source.is_wanted && (source.profile.prefilter.matches(text) || is_of_component());
     source.may_hold_readers = kustomize::may_hold_readers(text);
     source.may_hold_commands = elsewhere::may_hold_commands(source.name(), text);

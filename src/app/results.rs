@@ -10,8 +10,7 @@ use crate::catalog::Version;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::rules::Notes;
 use crate::syntax::text::Locator;
-use crate::units::source::Encoding;
-use crate::units::source::Origin;
+use crate::units::source::{Encoding, Origin};
 
 /// How far a command goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

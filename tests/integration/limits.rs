@@ -203,6 +203,15 @@ fn each_item_of_a_list_that_cannot_be_written_is_left_alone() {
     assert!(run.out.contains("Fixed 100 in") && run.out.contains("No automatic fix: 100."));
 }
 
+fn chart_that_includes_l0(helpers: &str) -> Repo {
+    let template = format!("{OLD_ROLE}{{{{ include \"l0\" . }}}}\n");
+    Repo::new(&[
+        ("Chart.yaml", "name: deep\n"),
+        ("templates/_helpers.tpl", helpers),
+        ("templates/role.yaml", &template),
+    ])
+}
+
 #[test]
 fn includes_past_a_limit_are_refused_by_its_name() {
     for (levels, times, cause) in [(40, 1, "nest deeper than the limit"), (12, 9, "than the limit")] {
@@ -211,12 +220,7 @@ fn includes_past_a_limit_are_refused_by_its_name() {
             format!("{{{{ define \"l{level}\" }}}}\n# text\n{next}{{{{ end }}}}")
         };
         let helpers: String = (0..levels).map(level).collect();
-        let template = format!("{OLD_ROLE}{{{{ include \"l0\" . }}}}\n");
-        let repo = Repo::new(&[
-            ("Chart.yaml", "name: deep\n"),
-            ("templates/_helpers.tpl", &helpers),
-            ("templates/role.yaml", &template),
-        ]);
+        let repo = chart_that_includes_l0(&helpers);
         let run = capped(&repo, "check --target 1.37");
         assert!(run.code == 1 && run.out.contains(cause), "{}{}", run.out, run.err);
     }
@@ -232,12 +236,7 @@ fn blocks_and_includes_that_are_each_within_their_limit_do_not_overflow_the_stac
         )
     };
     let helpers: String = (0..23).map(level).collect();
-    let template = format!("{OLD_ROLE}{{{{ include \"l0\" . }}}}\n");
-    let repo = Repo::new(&[
-        ("Chart.yaml", "name: deep\n"),
-        ("templates/_helpers.tpl", &helpers),
-        ("templates/role.yaml", &template),
-    ]);
+    let repo = chart_that_includes_l0(&helpers);
     let run = capped(&repo, "check --target 1.37");
     assert!(
         run.code == 1 && run.out.contains("brackets and includes nest deeper"),

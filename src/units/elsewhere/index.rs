@@ -52,7 +52,7 @@ impl<'o> OtherFiles<'o> {
         folders: &'o dyn Folders,
         read: fn(&Path) -> Option<String>,
         sources: &[Source],
-        mut bystanders: Vec<PathBuf>,
+        bystanders: Vec<PathBuf>,
     ) -> Self {
         let may_read = |source: &&Source| match Sort::of(source.name()) {
             Some(Sort::Document) => source.may_hold_commands,
@@ -62,8 +62,6 @@ impl<'o> OtherFiles<'o> {
             path: source.path.clone(),
             text: source.content.is_some().then(|| source.readable_text()),
         });
-        bystanders.sort();
-        bystanders.dedup();
         let others = bystanders.into_iter().map(|path| Candidate { path, text: None });
         Self {
             folders,

@@ -117,8 +117,6 @@ impl<'u> UntiedReaders<'u> {
                 && !is_kustomization(source.name())
                 && !is_among_templates(&source.path)
         });
-        let mut bystanders = bystanders.to_vec();
-        bystanders.sort();
         let free = sources.iter().enumerate();
         let free = free.filter(|(number, source)| is_variant(&source.path) && !tied.listed.contains(&FileId(*number)));
         let others = bystanders.iter().filter(|path| is_variant(path));
@@ -133,7 +131,7 @@ impl<'u> UntiedReaders<'u> {
             folders,
             holders: holders.collect(),
             unlisted: unlisted.map(|(_, source)| source.path.clone()).collect(),
-            bystanders,
+            bystanders: bystanders.to_vec(),
             variants,
             read,
             tied,
