@@ -690,6 +690,83 @@ fn a_folder_that_is_rendered_is_followed_to_an_editor() {
 }
 
 #[test]
+fn what_makes_other_objects_of_a_build_holds_its_fixes_back() {
+    let base = ("deploy/kustomization.yaml", "resources: [app.yaml]\n");
+    for (rest, is_safe) in [
+        (
+            "| yq '.spec.template.metadata.labels.track = \"b\"' | kubectl apply -f -",
+            false,
+        ),
+        ("| yq '.spec.strategy.type = \"Recreate\"'", false),
+        ("| yq '. *= load(\"more.yaml\")'", false),
+        ("| yq 'del(.spec.template.metadata.labels.app)'", false),
+        ("| yq w - spec.template.metadata.labels.app b", false),
+        ("| yq .metadata.name | awk '{print $2}'", false),
+        (
+            ">all.yaml\nyq -i '.spec.template.metadata.labels.app = \"b\"' all.yaml",
+            false,
+        ),
+        (">all.yaml\npython3 canary.py all.yaml", false),
+        (">all.yaml\ncanary all.yaml | kubectl apply -f -", false),
+        ("| python3 canary.py | kubectl apply -f -", false),
+        ("| ytt -f - -f overlay >out.yaml", false),
+        ("| kubectl patch --local -f - -p \"$PATCH\" -o yaml", false),
+        ("| yq 'select(.kind == \"Job\")' | kubectl apply -f -", true),
+        (
+            "| yq '.metadata.name = \"a.b\" | .spec.replicas = 2' | kubectl apply -f -",
+            true,
+        ),
+        ("| yq '.spec.template.metadata.labels | length'", true),
+        ("| envsubst | tee all.yaml | kubectl apply -f -", true),
+        ("| conftest test - >report.txt", true),
+    ] {
+        let script = format!("kustomize build deploy {rest}");
+        assert_eq!(is_fixed(DEPLOYMENT, &[base, ("a.sh", &script)]), is_safe, "{script}");
+    }
+    let template = ("chart/templates/app.yaml", DEPLOYMENT.1);
+    let is_fixed_under = |renderer: &str| {
+        let script = format!("helm install a ./chart --post-renderer {renderer}");
+        is_fixed(template, &[CHART, ("a.sh", &script)])
+    };
+    assert!(!is_fixed_under("./hook"));
+    assert!(is_fixed_under("kubelift"));
+}
+
+#[test]
+fn code_that_may_change_what_a_fix_pins_holds_it_back() {
+    let others = [
+        ("a.js", "load('deploy/app.yaml').spec.template.metadata.labels.app = b"),
+        (
+            "a.go",
+            "d := load(\"deploy/app.yaml\")\nd.Spec.Strategy.Type = recreate",
+        ),
+    ];
+    assert_held(DEPLOYMENT, &others);
+    assert_fixed(DEPLOYMENT, &[("a.js", "load('deploy/app.yaml').metadata.labels = b")]);
+}
+
+#[test]
+fn an_editor_in_a_container_or_a_function_holds_back_what_it_names() {
+    let pod = |command: &str| {
+        format!("apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - args: [sh, -c, \"{command} /mnt/a.yaml\"]\n")
+    };
+    let (of_port, of_host) = (pod("sed 's/servicePort: 80/b/'"), pod("sed 's/HOST/b/'"));
+    let skaffold = "apiVersion: skaffold/v4beta6\nkind: Config\nmanifests:\n  transform:\n  - name: search-replace\n    \
+                    configMap: ['by-path:spec.backend.serviceName', 'put-value:b']\n";
+    let others = [
+        ("job.yaml", of_port.as_str()),
+        ("job.yaml", &pod("yq -i '.spec.backend.serviceName = 1'")),
+        ("skaffold.yaml", skaffold),
+    ];
+    assert_held(INGRESS, &others);
+    assert_fixed(INGRESS, &[("job.yaml", &of_host)]);
+    assert!(is_fixed(INGRESS, &[CHART, ("chart/templates/job.yaml", &of_port)]));
+    let stored = INGRESS.1.replace('\n', "\n    ");
+    let both = format!("{of_port}---\napiVersion: v1\nkind: ConfigMap\ndata:\n  a.yaml: |\n    {stored}\n");
+    assert!(!is_fixed(("job.yaml", &both), &[]));
+}
+
+#[test]
 fn a_release_pins_what_its_script_installs() {
     let template = ("chart/templates/web.yaml", INGRESS.1);
     for (fixed, others, command) in [

@@ -14,8 +14,11 @@ use crate::diagnostic::{Applicability, Reason};
 use crate::syntax::paths::{base_name, normalized};
 use crate::syntax::shell::{ANY_DEPTH, Glob};
 use crate::units::draft::Fault;
-use crate::units::readers::{Change, Edits, defined, lines_with, lost, may_filter};
+use crate::units::readers::{Change, Edits, defined, lines_with, lost, may_filter, replaced_in_code};
 use crate::units::source::Source;
+
+/// A term that this many files look for counts against every file.
+const MAX_SEEKERS: usize = 64;
 
 impl OtherFiles<'_> {
     fn seekers(&self) -> &Seekers {
@@ -24,8 +27,7 @@ impl OtherFiles<'_> {
             let mut add = |terms: &[String], path: &Path| {
                 for term in terms {
                     let paths = seekers.entry_ref(term).or_default();
-                    // One of two is not the file that is fixed.
-                    if paths.len() < 2 && paths.iter().all(|known| known != path) {
+                    if paths.len() < MAX_SEEKERS && paths.iter().all(|known| known != path) {
                         paths.push(path.to_owned());
                     }
                 }
@@ -52,6 +54,10 @@ impl OtherFiles<'_> {
                 if files.is_empty() || !files.iter().all(is_known) {
                     add(terms, path);
                 }
+            }
+            // A container's files come from anywhere, whatever their names.
+            for manifest in self.all().iter().filter(|file| file.is_manifest()) {
+                add(&replaced_in_code(manifest.text()), &manifest.path);
             }
             seekers
         })
@@ -125,10 +131,19 @@ impl OtherFiles<'_> {
         terms.any(|term| self.seeking(&term).next().is_some())
     }
 
+    /// A script's work on its own texts is followed, and a container's is not.
+    fn may_edit(&self, editor: &Path, source: &Source) -> bool {
+        match self.file_at(editor).filter(|file| file.is_manifest()) {
+            Some(manifest) => manifest.may_pick_from(&source.path),
+            None => editor != source.path,
+        }
+    }
+
     pub(super) fn faults_of_editors(&self, source: &Source, text: &str, edits: &Edits) -> Vec<Fault> {
         judge_parts(source, text, edits, |change: Change| {
             lost(change.old, change.new).iter().find_map(|term| {
-                let editor = self.seeking(term).find(|path| *path != source.path)?;
+                let mut editors = self.seeking(term).enumerate();
+                let (_, editor) = editors.find(|(at, path)| at + 1 >= MAX_SEEKERS || self.may_edit(path, source))?;
                 let reason = format!(
                     "{} edits a text that may come from this file, and names `{term}`, which the fix takes away.",
                     self.folders.display(editor)

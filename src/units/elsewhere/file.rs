@@ -195,6 +195,10 @@ impl OtherFile {
                 .is_none_or(|chart| path.starts_with(chart))
     }
 
+    pub fn is_manifest(&self) -> bool {
+        self.sort == Sort::Manifest
+    }
+
     pub fn is_code(&self) -> bool {
         self.sort == Sort::Code
     }

@@ -14,7 +14,7 @@ use crate::diagnostic::{Applicability, Reason};
 use crate::syntax::language::Syntax;
 use crate::syntax::yaml;
 use crate::units::draft::Fault;
-use crate::units::readers::{Change, Edits, lost};
+use crate::units::readers::{Change, Edits, lost, pinned};
 use crate::units::source::Source;
 
 impl OtherFiles<'_> {
@@ -30,8 +30,10 @@ impl OtherFiles<'_> {
                 }
             }
             // Other YAML, such as a helmfile or a chart's tests, has rules of its own.
-            let is_pipeline =
-                |file: &&OtherFile| file.may_run_commands() || file.is_of_ansible() || file.name.contains("gitlab-ci");
+            let is_pipeline = |file: &&OtherFile| {
+                let is_named = ["gitlab-ci", "skaffold"].iter().any(|tool| file.name.contains(tool));
+                is_named || file.may_run_commands() || file.is_of_ansible()
+            };
             for file in self.all().iter().filter(|file| file.is_document()).filter(is_pipeline) {
                 programs.add(&file.path, || file.name.clone(), file.text());
             }
@@ -116,7 +118,19 @@ pub(super) fn faults(programs: &[&Program], source: &Source, text: &str, edits: 
             );
             Some(Fault::of_all(change.owners, Reason::new(Applicability::Unsafe, reason)))
         });
-        of_term.or_else(of_comment)
+        let of_source = || {
+            pinned(change.old, change.new).find_map(|derived| {
+                let names_all = |program: &&&Program| derived.from.iter().all(|field| program.names(field));
+                let reason = format!(
+                    "{} names this file and `{}`, and the `{}` that the fix writes would not follow a change there.",
+                    programs.iter().find(names_all)?.name,
+                    derived.from.last()?,
+                    derived.key
+                );
+                Some(Fault::of_all(change.owners, Reason::new(Applicability::Unsafe, reason)))
+            })
+        };
+        of_term.or_else(of_comment).or_else(of_source)
     };
     if programs.is_empty() {
         return Vec::new();

@@ -175,7 +175,8 @@ fn may_read_sets(file: &OtherFile) -> bool {
     let has = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
     let lists = || has(&["/*", "*.", "-*", "find ", "xargs"]);
     let computes = || text.contains(['$', '{', '*']) || has(&["grep -"]) || may_deploy(text);
-    file.may_run_commands() && (lists() || computes() && may_filter(text))
+    let renders = || has(&["kustomize", "KUSTOMIZE", "template", "--dry-run", "--post-renderer"]) && may_deploy(text);
+    file.may_run_commands() && (lists() || renders() || computes() && may_filter(text))
 }
 
 pub(super) fn glob_of(path: &Path) -> Glob {

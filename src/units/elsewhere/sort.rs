@@ -8,6 +8,8 @@ use crate::syntax::language::{Interpreter, is_template_name};
 use crate::units::readers::{included_paths, may_select};
 
 static KUBECTL: LazyLock<Finder> = LazyLock::new(|| Finder::new("kubectl"));
+static SED: LazyLock<Finder> = LazyLock::new(|| Finder::new("sed "));
+static YQ: LazyLock<Finder> = LazyLock::new(|| Finder::new("yq "));
 static STATEMENT: LazyLock<Finder> = LazyLock::new(|| Finder::new("{%"));
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +20,7 @@ pub(super) enum Sort {
     Makefile,
     /// A pipeline, a playbook or a cloud-init file.
     Document,
-    /// Its containers may run kubectl.
+    /// Its containers may run kubectl, or an editor.
     Manifest,
     /// It is nothing else, and may include a file.
     Template,
@@ -119,6 +121,7 @@ pub fn is_program(name: &str) -> bool {
             "BUCK",
             "Earthfile",
             "Jenkinsfile",
+            "Kptfile",
             "Tiltfile",
             "Procfile",
             "SConstruct",
@@ -137,7 +140,9 @@ pub fn may_hold_commands(name: &str, text: &str) -> bool {
     }
     match Sort::of(name).map(|sort| sort.with_text(text)) {
         Some(Sort::Document) => {}
-        Some(Sort::Manifest) => return KUBECTL.find(text.as_bytes()).is_some() && may_select(text),
+        Some(Sort::Manifest) => {
+            return KUBECTL.find(text.as_bytes()).is_some() && may_select(text) || runs_editor(text);
+        }
         _ => return false,
     }
     let is_pipeline = || {
@@ -145,6 +150,11 @@ pub fn may_hold_commands(name: &str, text: &str) -> bool {
         keys.iter().any(|key| top_entry(text, key).is_some())
     };
     !name.contains("values") || is_pipeline() || top_entry(text, "apiVersion:").is_some()
+}
+
+fn runs_editor(text: &str) -> bool {
+    let mut starts = [&SED, &YQ].into_iter().flat_map(|name| name.find_iter(text.as_bytes()));
+    starts.any(|at| !text[..at].ends_with(char::is_alphanumeric))
 }
 
 /// What follows the first `key` that starts a line.

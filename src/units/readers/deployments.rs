@@ -67,17 +67,21 @@ impl Readers {
                 call.has_option(&["template"]),
             ),
             "kustomize" => (or_here(operands_after(commands, call, &["build"])?), true),
-            _ if call.has_option(&["apply", "create", "replace"]) => {
-                let is_dry = call.words.iter().any(|word| word.starts_with("--dry-run"));
-                (values_of(commands, call, &FILE_OPTIONS), is_dry)
-            }
+            _ if call.has_option(&["apply", "create", "replace"]) => (
+                values_of(commands, call, &FILE_OPTIONS),
+                programs::only_prints(&call.words),
+            ),
             _ if programs::runs_client(&call.words) => (or_here(operands_after(commands, call, &["kustomize"])?), true),
             _ => return None,
         };
         let paths = Vec::from_iter(paths.into_iter().filter(|path| *path != "-"));
-        let output = (prints && !paths.is_empty()).then(|| self.name_text());
+        let post_renderer = values_of(commands, call, &["--post-renderer"]).pop();
+        let output = ((prints || post_renderer.is_some()) && !paths.is_empty()).then(|| self.name_text());
         if let Some(output) = &output {
             self.uses(output).is_rendered = true;
+            if post_renderer.is_some_and(|program| !program.contains("kubelift")) {
+                self.rewrite(output, "Helm's post-renderer");
+            }
             for target in values_of(commands, call, &OUTPUT_OPTIONS) {
                 self.copy(output, &file_name(target));
             }
@@ -96,7 +100,7 @@ impl Readers {
             destination: destination.replace(['"', '\'', '{', '}'], ""),
             output: output.clone(),
         }));
-        output.zip(origin)
+        output.filter(|_| prints).zip(origin)
     }
 
     /// Each, with the files or folders that it may mean. An empty one is the folder that the script runs in.

@@ -474,7 +474,7 @@ impl<'f> Follower<'f> {
                     self.readers.uses(file).is_sourced = true;
                 }
             }
-            Use::Consumes => stream.is_consumed = true,
+            Use::Consumes => stream.consume(self.readers),
             Use::Patches => stream.patch(self.readers, &call),
             Use::Prints => self.echo(&call, stream),
             Use::Passes => stream.pass(self.readers, call),

@@ -7,7 +7,6 @@ use hashbrown::HashMap;
 use super::change::Change;
 use super::exposed::Exposed;
 use super::paths::{Deployment, Paths};
-use super::programs::REWRITERS;
 use super::replacement::{self, Replacement};
 use super::selections::Selection;
 use super::terms;
@@ -30,6 +29,8 @@ type Reader = String;
 pub(super) struct Uses {
     /// A filter or a checksum, which may count on anything in the text.
     inspector: Option<Reader>,
+    /// It may make other objects of those in the text.
+    rewriter: Option<Reader>,
     /// The programs that are given the text, and of which nothing is known.
     strangers: Vec<Reader>,
     /// One of them gets it as its input, which no path in that program stands for.
@@ -168,6 +169,10 @@ impl Readers {
         self.uses(file).inspector.get_or_insert_with(|| reader.to_owned());
     }
 
+    pub(super) fn rewrite(&mut self, file: &str, reader: &str) {
+        self.uses(file).rewriter.get_or_insert_with(|| reader.to_owned());
+    }
+
     pub(super) fn hand_over(&mut self, file: &str, reader: &str) {
         let strangers = &mut self.uses(file).strangers;
         if strangers.len() <= MAX_NAMES && !strangers.iter().any(|known| known == reader) {
@@ -189,6 +194,7 @@ impl Readers {
         let uses = self.uses(file);
         for replacement in replacements {
             if uses.replacements.len() == MAX_REPLACEMENTS {
+                self.rewrite(file, reader);
                 return self.inspect(file, reader);
             }
             if uses.replacements.iter().all(|(known, _)| known != replacement) {
@@ -199,8 +205,10 @@ impl Readers {
 
     /// Whether something searches a file, changes it or adds to it.
     pub fn looks_into(&self, file: &str) -> bool {
-        let is_more_than_whole =
-            |uses: &Uses| uses.inspector.is_some() || uses.extender.is_some() || !uses.replacements.is_empty();
+        let is_more_than_whole = |uses: &Uses| {
+            let readers = [&uses.inspector, &uses.rewriter, &uses.extender];
+            readers.iter().any(|reader| reader.is_some()) || !uses.replacements.is_empty()
+        };
         self.uses_with_copies(file).into_iter().any(is_more_than_whole)
     }
 
@@ -305,10 +313,9 @@ impl Readers {
                 "{place} reads this text too, and may count on what the fix changes."
             ))
         };
-        let mut inspectors = all.iter().filter_map(|uses| uses.inspector.as_ref());
-        // Most programs take rendered text for objects, which a safe fix keeps.
+        // What only looks at rendered text takes it for objects, which a safe fix keeps.
         if all.first().is_some_and(|uses| uses.is_rendered) {
-            return reads(inspectors.find(|reader| REWRITERS.contains(&reader.trim_matches('`')))?);
+            return reads(all.iter().find_map(|uses| uses.rewriter.as_ref())?);
         }
         let stranger = || {
             all.iter().find_map(|uses| {
@@ -317,7 +324,8 @@ impl Readers {
                 strangers.find(|reader| is_unclear || !is_unharmed(reader.trim_matches('`')))
             })
         };
-        if let Some(reader) = inspectors.next().or_else(stranger) {
+        let inspector = all.iter().find_map(|uses| uses.inspector.as_ref());
+        if let Some(reader) = inspector.or_else(stranger) {
             return reads(reader);
         }
         if self.other_file.is_none() && self.names_of(file).len() > MAX_NAMES {

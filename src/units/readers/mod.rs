@@ -46,4 +46,4 @@ pub use paths::{TEMPORARY, Transfer};
 pub use programs::{EDITORS, may_filter};
 pub use sed::only_replaces;
 pub use selections::may_select;
-pub use terms::{defined, lines_with, lost, names, replaced_in_code, sought, whole_terms};
+pub use terms::{defined, lines_with, lost, names, pinned, replaced_in_code, sought, whole_terms};

@@ -217,7 +217,7 @@ pub fn use_of(words: &[&str]) -> Use {
 }
 
 /// With `--local`, `kubectl set`, `label` and `annotate` print the file as a dry run does.
-fn only_prints(words: &[&str]) -> bool {
+pub fn only_prints(words: &[&str]) -> bool {
     let has = |starts: &[&str]| {
         words
             .iter()

@@ -1,4 +1,4 @@
-//! What grep, yq and jq look for, where they do nothing else.
+//! What grep, yq and jq look for, and whether the last two write.
 
 use crate::syntax::stand_in;
 
@@ -35,4 +35,43 @@ pub fn queried<'w>(arguments: &[&'w str]) -> Option<&'w str> {
     // These are the parts of a workload that no move renames.
     let is_stable = !path.contains(".spec") || path.contains("ontainers[") || key == "replicas";
     (is_path && is_scalar && is_stable && SCALARS.contains(&key)).then_some(key)
+}
+
+/// Whether yq or jq may write to a field that a move renames, copies or pins.
+pub fn may_write_moved_field(arguments: &[&str]) -> bool {
+    /// Version 3's subcommands, and the options that hide the query.
+    const WRITERS: [&str; 8] = ["w", "write", "d", "delete", "m", "merge", "-f", "--from-file"];
+    arguments.iter().any(|word| {
+        let is_query = !word.starts_with('-') && writes(word);
+        is_query && !has_only_stable_paths(word) || WRITERS.contains(word)
+    })
+}
+
+fn writes(query: &str) -> bool {
+    let tests = ["==", "!=", "<=", ">="].into_iter();
+    let rest = tests.fold(query.to_owned(), |rest, test| rest.replace(test, " "));
+    ["=", "del(", "delpaths(", "setpath(", " * ", " *+", " *?", " + {"]
+        .iter()
+        .any(|sign| rest.contains(sign))
+}
+
+fn has_only_stable_paths(query: &str) -> bool {
+    const STABLE: [&str; 11] = [
+        ".kind",
+        ".metadata",
+        ".data",
+        ".stringData",
+        ".status",
+        ".name",
+        ".image",
+        ".value",
+        ".spec.replicas",
+        ".spec.template.spec",
+        ".spec.template.metadata.annotations",
+    ];
+    // Every other piece is a string.
+    let code = query.split('"').step_by(2);
+    let words = code.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && !"._[]".contains(c)));
+    let mut paths = words.filter(|word| word.starts_with('.'));
+    paths.all(|path| STABLE.iter().any(|start| path.starts_with(start)))
 }

@@ -17,6 +17,12 @@ pub(super) struct Spelled {
     pub name: String,
 }
 
+/// A program whose output may be a report on the texts that it is given, or other objects.
+struct Processor {
+    reader: String,
+    texts: Vec<String>,
+}
+
 #[derive(Default)]
 pub(super) struct Stream {
     /// The files and texts that it is made of.
@@ -33,6 +39,8 @@ pub(super) struct Stream {
     pub spelled: Option<Spelled>,
     /// The function whose output it is.
     pub call: Option<String>,
+    /// The last that it went through.
+    processor: Option<Processor>,
     /// Who put something into it.
     pub writer: String,
     pub is_consumed: bool,
@@ -111,6 +119,9 @@ impl Stream {
             return;
         }
         self.is_stored = true;
+        if [".yaml", ".yml", ".json"].iter().any(|ending| file.ends_with(ending)) || file.contains('$') {
+            self.take_for_objects(readers);
+        }
         readers.paths.stored.insert((file.to_owned(), path.to_owned()));
         for origin in &self.origins {
             readers.paths.transfer(origin, path);
@@ -137,6 +148,30 @@ impl Stream {
                 readers.paths.spell(path);
             }
         }
+    }
+
+    /// For a client, which gives it to a cluster.
+    pub fn consume(&mut self, readers: &mut Readers) {
+        self.take_for_objects(readers);
+        self.is_consumed = true;
+    }
+
+    /// What has come out of a program is objects, so that program has made them.
+    fn take_for_objects(&mut self, readers: &mut Readers) {
+        if let Some(Processor { reader, texts }) = self.processor.take() {
+            for text in texts {
+                readers.rewrite(&text, &reader);
+            }
+        }
+    }
+
+    fn process(&mut self, call: &Call) {
+        let earlier = self.processor.take().into_iter().flat_map(|processor| processor.texts);
+        let texts = self.texts().chain(call.files.iter().cloned()).chain(earlier);
+        self.processor = Some(Processor {
+            reader: call.reader.clone(),
+            texts: texts.take(2 * MAX_SOURCES).collect(),
+        });
     }
 
     /// The URL of a file on a branch may be that of this repository's own.
@@ -218,11 +253,23 @@ impl Stream {
         self.open(&call.files);
         self.shed_sources(readers, &call.reader);
         let patterns = patterns_of(words);
+        let is_query = ["yq", "jq"].contains(&call.name());
+        // Code that is given a file may write it anew.
+        let rewrites = REWRITERS.contains(&call.name())
+            || is_query && queries::may_write_moved_field(&words[1..])
+            || programs::is_interpreter(call.name()) && call.files.len() > 1;
         for source in Vec::from_iter(self.texts()).iter().chain(&self.inserted) {
-            match &patterns {
-                Some(patterns) => readers.replace_in(source, patterns, &call.reader),
-                None => readers.inspect(source, &call.reader),
+            if let Some(patterns) = &patterns {
+                readers.replace_in(source, patterns, &call.reader);
+                continue;
             }
+            readers.inspect(source, &call.reader);
+            if rewrites {
+                readers.rewrite(source, &call.reader);
+            }
+        }
+        if patterns.is_none() && !is_query {
+            self.process(&call);
         }
         // What comes out are only lines that no safe fix changes.
         if call.how == Use::Searches {
@@ -246,6 +293,10 @@ impl Stream {
     pub fn patch(&mut self, readers: &mut Readers, call: &Call) {
         for file in call.files.iter().chain(&self.sources) {
             readers.inspect(file, &call.reader);
+            // Its operands are what it builds, and where it puts that.
+            if call.name() != "kustomize" {
+                readers.rewrite(file, &call.reader);
+            }
         }
         self.is_consumed = true;
     }
@@ -253,6 +304,7 @@ impl Stream {
     pub fn hand_over_input(&mut self, readers: &mut Readers, call: &Call) {
         self.is_handed_over = true;
         if !self.is_consumed && !call.runs_input {
+            self.process(call);
             for source in &self.sources {
                 readers.hand_over(source, &call.reader);
                 readers.uses(source).is_piped = true;

@@ -31,6 +31,12 @@ static REPLACERS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
         "sed \"",
         "'sed'",
         "\"sed\"",
+        "yq -",
+        "yq '",
+        "yq e",
+        // The function `search-replace` of kpt and Skaffold.
+        "by-path",
+        "by-value",
     ];
     AhoCorasick::new(signs).ok()
 });
@@ -58,6 +64,32 @@ pub fn whole_terms(text: &str, span: &Span) -> Span {
 pub fn lost(old: &str, new: &str) -> Vec<String> {
     let lost = difference::surplus(defined(old), defined(new));
     lost.into_iter().map(Cow::into_owned).collect()
+}
+
+/// A key that a fix writes out, and the fields from which the old version derived it.
+pub struct Derived {
+    pub key: &'static str,
+    pub from: &'static [&'static str],
+}
+
+/// What the new text spells out and the old left to the server, so that it no longer follows an edit of its sources.
+pub fn pinned<'t>(old: &'t str, new: &'t str) -> impl Iterator<Item = &'static Derived> + 't {
+    const ALL: &[Derived] = &[
+        Derived {
+            key: "matchLabels",
+            from: &["template", "labels"],
+        },
+        Derived {
+            key: "rollingUpdate",
+            from: &["strategy"],
+        },
+        Derived {
+            key: "updateStrategy",
+            from: &["updateStrategy"],
+        },
+    ];
+    ALL.iter()
+        .filter(|derived| new.matches(derived.key).count() > old.matches(derived.key).count())
 }
 
 /// The flags, gates, keys and API versions of a text.
