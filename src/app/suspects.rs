@@ -12,9 +12,6 @@ use crate::units::chart::{CHART_FILE, ChartFolders};
 use crate::units::source::{Frozen, Source};
 use crate::units::users::{Surroundings, Suspect, names_release_group};
 
-/// The endings of the programs that Pulumi, cdk8s and Helmsman mostly take values from. To read all code would be slow.
-const DEPLOYING: [&str; 5] = ["ts", "mts", "js", "mjs", "toml"];
-
 /// What a chart holds is its own, unless it writes Applications or HelmReleases, or links to another's files.
 pub fn find(sources: &[Source], bystanders: &[PathBuf], programs: &[PathBuf]) -> Surroundings {
     let folders = ChartFolders::new(sources);
@@ -42,12 +39,7 @@ pub fn find(sources: &[Source], bystanders: &[PathBuf], programs: &[PathBuf]) ->
             linked,
         });
     }
-    let may_deploy = |path: &&PathBuf| {
-        DEPLOYING
-            .iter()
-            .any(|ending| path.extension().is_some_and(|own| own == *ending))
-    };
-    let programs = BTreeSet::from_iter(programs.iter().filter(may_deploy));
+    let programs = BTreeSet::from_iter(programs);
     suspects.extend(bystanders.iter().chain(programs).map(|path| Suspect {
         path: path.clone(),
         text: None,

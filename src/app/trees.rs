@@ -111,8 +111,8 @@ impl Finder<'_> {
         let mut files = Vec::new();
         for layer in layers_of(file, &source, &source.readable_text(), workspace, &mut open) {
             files.push(file);
-            for path in &layer.hashed_files {
-                files.extend(self.find(path).filter(|used| self.sources[used.0].matches));
+            for limited in &layer.limited_files {
+                files.extend(self.find(&limited.path).filter(|used| self.sources[used.0].matches));
             }
             for link in layer.links() {
                 match self.find(&link.path) {

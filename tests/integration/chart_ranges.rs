@@ -76,11 +76,14 @@ fn an_oldest_release_after_the_target_is_refused() {
 }
 
 #[test]
-fn bitnamis_library_gives_the_clusters_version_from_its_second_major_on() {
+fn a_guard_reads_the_clusters_version_as_bitnamis_library_does() {
     let budget = BUDGET.replace("lib.name", "common.capabilities.other");
     for (constraint, version) in [
         ("2.x.x", "(include \"common.capabilities.kubeVersion\" .)"),
-        ("1.x.x", ".Capabilities.KubeVersion.Version"),
+        (
+            "1.x.x",
+            "(coalesce (.Values.global).kubeVersion .Values.kubeVersion .Capabilities.KubeVersion.Version | toString)",
+        ),
     ] {
         let chart = format!("apiVersion: v2\nname: shop\ndependencies:\n  - name: common\n    version: {constraint}\n");
         let repo = Repo::new(&[("Chart.yaml", &chart), ("templates/budget.yaml", &budget)]);
@@ -90,6 +93,7 @@ fn bitnamis_library_gives_the_clusters_version_from_its_second_major_on() {
             fixed.contains(&format!("semverCompare \">=1.21-0\" {version}")),
             "{fixed}"
         );
+        assert!(repo.findings("check --target 1.34 --oldest 1.17").is_empty());
     }
 }
 
@@ -184,27 +188,6 @@ fn pruning_does_not_empty_a_definition_that_replaces_another() {
     repo.write("charts/part/templates/_helpers.tpl", "");
     repo.run("fix --target 1.34 --oldest 1.30 --deprecated");
     assert!(!repo.read("templates/_helpers.tpl").contains("semverCompare"));
-}
-
-#[test]
-fn a_guard_goes_by_the_value_that_an_unseen_common_library_goes_by() {
-    let repo = Repo::new(&[
-        (
-            "Chart.yaml",
-            "apiVersion: v2\nname: shop\ndependencies:\n  - name: common\n    version: 1.x.x\n",
-        ),
-        ("values.yaml", "kubeVersion: \"\"\n"),
-        (
-            "templates/budget.yaml",
-            &BUDGET.replace("lib.name", "common.capabilities.other"),
-        ),
-    ]);
-    repo.run("fix --target 1.34 --oldest 1.17");
-    let fixed = repo.read("templates/budget.yaml");
-    let test =
-        "semverCompare \">=1.21-0\" (.Values.kubeVersion | default .Capabilities.KubeVersion.Version | toString)";
-    assert!(fixed.contains(test), "{fixed}");
-    assert!(repo.findings("check --target 1.34 --oldest 1.17").is_empty());
 }
 
 #[test]

@@ -496,3 +496,23 @@ fn a_base_keeps_a_selector_of_its_own_if_that_is_free_or_needed() {
         assert_eq!(found, (has_selector, has_patch), "{labels} {command}");
     }
 }
+
+#[test]
+fn a_generator_limits_the_fixes_of_its_files() {
+    for (options, fix) in [
+        ("{}", "unsafe"),
+        ("{immutable: true}", "unsafe"),
+        ("{disableNameSuffixHash: true}", "safe"),
+        ("{disableNameSuffixHash: true, immutable: true}", "none"),
+    ] {
+        let generator = format!("configMapGenerator:\n- name: a\n  files: [a.yaml]\n  options: {options}\n");
+        let repo = Repo::new(&[
+            ("kustomization.yaml", &generator),
+            (
+                "a.yaml",
+                "apiVersion: rbac.authorization.k8s.io/v1beta1\nkind: Role\nmetadata: {name: a}\n",
+            ),
+        ]);
+        assert_eq!(repo.findings("check --target 1.34")[0]["fix"], fix, "{options}");
+    }
+}

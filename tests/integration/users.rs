@@ -706,7 +706,40 @@ fn values_in_a_program_hold_the_chart() {
             "apps.toml",
             "[apps.shop.set]\n\"metrics[0].resource.targetAverageUtilization\" = \"60\"\n",
         ),
+        (
+            "main.go",
+            "helm.Install(Map{\"metrics\": List{Map{\"targetAverageUtilization\": 60}}})\n",
+        ),
     ] {
         assert_held("unsafe", "seems to set", &[program]);
     }
+    assert_only_chart_moves(&[(
+        "main.go",
+        "a := Map{\"metrics\": Map{\"targetAverageUtilization\": 60}}\n",
+    )]);
+}
+
+#[test]
+fn values_that_a_script_takes_from_any_file_hold_the_chart() {
+    let script = (
+        "ci/deploy.sh",
+        "helm install shop charts/shop -f \"$ROOT/envs/shop.prod\"\n",
+    );
+    assert_held("unsafe", "seems to set", &[script, ("envs/shop.prod", "VALUES\n")]);
+    assert_only_chart_moves(&[script, ("envs/shop.prod", "replicas: 2\n")]);
+    let with_json = |name: &str| format!("helm install shop charts/shop --set-json \"{name}=$(./settings)\"\n");
+    assert_held("unsafe", "seems to set", &[("a.sh", &with_json("metrics"))]);
+    assert_only_chart_moves(&[("a.sh", &with_json("metric"))]);
+}
+
+#[test]
+fn values_in_an_immutable_generator_hold_the_chart() {
+    let generator = "generatorOptions: {disableNameSuffixHash: true}\nconfigMapGenerator:\n  - name: shop\n    \
+        files: [values.yaml=own.yaml]\n    options: {immutable: true}\n";
+    let files = [
+        ("apps/shop.yaml", &*format!("{RELEASE}{FROM_CONFIG_MAP}")),
+        ("apps/kustomization.yaml", generator),
+        ("apps/own.yaml", "VALUES\n"),
+    ];
+    assert_held("none", "immutable", &files);
 }

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use super::effect::Write;
+use super::layer::LimitedFile;
 use super::layer::{Entry, Generator, Layer, Phase, Reach, Role};
 use super::reader::Reader;
+use crate::rules::Limit;
 use crate::syntax::paths::normalized;
 use crate::syntax::yaml::Id;
 
@@ -63,7 +65,7 @@ impl Reader<'_> {
             annotations: self.pairs(self.get(root, "commonAnnotations")),
             images: images.into_iter().map(|image| self.image_change(image)).collect(),
             generators: self.generators(root),
-            hashed_files: self.hashed_files(),
+            limited_files: self.limited_files(),
             prefix: self.text(root, "namePrefix").unwrap_or_default(),
             suffix: self.text(root, "nameSuffix").unwrap_or_default(),
             namespace: self.text(root, "namespace").filter(|name| !name.is_empty()),
@@ -196,24 +198,35 @@ impl Reader<'_> {
         generators
     }
 
-    fn hashed_files(&self) -> Vec<PathBuf> {
-        let root = self.tree.root();
-        let has_no_hash = |options: Option<Id>| options.is_some_and(|map| self.is_set(map, "disableNameSuffixHash"));
-        if has_no_hash(self.get(root, "generatorOptions")) {
-            return Vec::new();
+    /// Why the data of a generator cannot simply change.
+    pub fn limit_of_generator(&self, generator: Id) -> Option<Limit> {
+        let all = [
+            self.get(self.tree.root(), "generatorOptions"),
+            self.get(generator, "options"),
+        ];
+        let has = |option: &str| all.iter().flatten().any(|options| self.is_set(*options, option));
+        if !has("disableNameSuffixHash") {
+            return Some(Limit::RestartsPods);
         }
-        let mut generators = [
-            self.items(root, "configMapGenerator"),
-            self.items(root, "secretGenerator"),
-        ]
-        .concat();
-        generators.retain(|generator| !has_no_hash(self.get(*generator, "options")));
-        let entries = generators
-            .into_iter()
-            .flat_map(|generator| [self.items(generator, "files"), self.items(generator, "envs")].concat());
-        entries
-            .filter_map(|entry| self.tree.str(entry)?.rsplit('=').next())
-            .map(|path| normalized(&self.folder.join(path)))
-            .collect()
+        has("immutable").then_some(Limit::ImmutableField)
+    }
+
+    fn limited_files(&self) -> Vec<LimitedFile> {
+        let lists = ["configMapGenerator", "secretGenerator"].map(|key| self.items(self.tree.root(), key));
+        let mut files = Vec::new();
+        for generator in lists.concat() {
+            let Some(limit) = self.limit_of_generator(generator) else {
+                continue;
+            };
+            let entries = [self.items(generator, "files"), self.items(generator, "envs")].concat();
+            let paths = entries
+                .iter()
+                .filter_map(|entry| self.tree.str(*entry)?.rsplit('=').next());
+            files.extend(paths.map(|path| LimitedFile {
+                path: normalized(&self.folder.join(path)),
+                limit,
+            }));
+        }
+        files
     }
 }

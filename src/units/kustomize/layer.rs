@@ -9,6 +9,7 @@ use super::effect::{Effect, Pair};
 use super::images::ImageChange;
 use super::selector::Aim;
 use crate::diagnostic::{FileId, Position, Site};
+use crate::rules::Limit;
 use crate::rules::convert::Pointer;
 use crate::syntax::text::{self, Span};
 use crate::syntax::yaml::{Id, Tree};
@@ -194,8 +195,7 @@ pub struct Layer {
     pub annotations: Vec<Pair>,
     pub images: Vec<ImageChange>,
     pub generators: Vec<Generator>,
-    /// The files from which it generates a ConfigMap or a Secret whose name has a hash of them.
-    pub hashed_files: Vec<PathBuf>,
+    pub limited_files: Vec<LimitedFile>,
     /// The objects that a Flux Kustomization waits for, if nobody asked about its file.
     pub health_checks: Vec<Spot>,
     /// What Flux fills in after the build, if some value may be an old version.
@@ -253,4 +253,11 @@ impl Layer {
         });
         self.resources.iter().chain(&self.components).chain(of_entries)
     }
+}
+
+/// A file from which a ConfigMap or a Secret is generated that is immutable, or has a hash of it in its name.
+#[derive(Clone, Debug)]
+pub struct LimitedFile {
+    pub path: PathBuf,
+    pub limit: Limit,
 }

@@ -42,7 +42,7 @@ struct KustomizeUnit<'u> {
     unprinted: Unprinted,
     scopes: Scopes,
     /// The files that go into the hash in a generated object's name.
-    hashed_files: HashSet<FileId>,
+    limited_files: HashMap<FileId, Limit>,
     /// Some layer has a prefix or a suffix.
     renames_objects: bool,
     /// The files that the rules are to see.
@@ -59,12 +59,17 @@ impl OpenUnit for KustomizeFiles<'_> {
         let drawn_in: BTreeSet<FileId> = needed.map(|position| position.file).collect();
         let is_read =
             |file: &FileId| drawn_in.contains(file) || self.is_wanted(*file) && self.may_have_findings(store, *file);
-        let hashed = model.layers.iter().flat_map(|layer| &layer.hashed_files);
+        let mut limited = Vec::from_iter(model.layers.iter().flat_map(|layer| &layer.limited_files));
+        // The stricter limit of a file comes last.
+        limited.sort_by_key(|file| file.limit == Limit::ImmutableField);
+        let limited = limited
+            .into_iter()
+            .filter_map(|file| Some((self.index.file(&file.path)?, file.limit)));
         let mut unit = KustomizeUnit {
             files: self,
             store,
             scopes: scopes(self, store, &model, &moves),
-            hashed_files: hashed.filter_map(|path| self.index.file(path)).collect(),
+            limited_files: limited.collect(),
             renames_objects: model.layers.iter().any(Layer::wraps_names)
                 || model.objects().any(|(_, built)| built.is_renamed),
             texts: Vec::new(),
@@ -95,17 +100,13 @@ impl<'t> Documents<'t> for TreeDocuments<'_, '_, 't> {
             offset: start,
         });
         let of_file = self.unit.files.sources[self.file.0].scope();
-        let restart = self
-            .unit
-            .hashed_files
-            .contains(&self.file)
-            .then(|| Limit::RestartsPods.reason());
+        let of_generator = self.unit.limited_files.get(&self.file).map(|limit| limit.reason());
         Scope {
             holds_static_pods: of_file.holds_static_pods,
             may_be_renamed: self.unit.renames_objects,
             limit: of_file
                 .limit
-                .or(restart)
+                .or(of_generator)
                 .or(known.and_then(|known| known.limit.clone())),
             ..known.cloned().unwrap_or_default()
         }
@@ -125,7 +126,7 @@ impl<'t> Documents<'t> for TreeDocuments<'_, '_, 't> {
 
 impl<'u> KustomizeUnit<'u> {
     fn text(&self, file: FileId) -> TextModel<'u> {
-        let syntax = if self.hashed_files.contains(&file) {
+        let syntax = if self.limited_files.contains_key(&file) {
             Syntax::of(self.files.sources[file.0].name(), self.store[file].as_str())
         } else {
             Syntax::Yaml

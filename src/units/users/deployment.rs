@@ -16,7 +16,9 @@ pub enum Values {
     Parameters(Excerpt, Vec<Vec<String>>),
     /// It may have wildcards.
     File(PathBuf),
-    /// The same, from the chart's folder.
+    /// A generator makes an immutable object of it.
+    ImmutableFile(PathBuf),
+    /// From the chart's folder.
     FileOfChart(String),
     /// Under a key of a ConfigMap or a Secret.
     Stored(Stored),

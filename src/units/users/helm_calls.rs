@@ -1,5 +1,6 @@
 //! What a script, or the file of a tool that is not followed, has Helm do with a chart of the tree.
 
+use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
@@ -67,6 +68,24 @@ impl HelmCalls<'_> {
         let names = paths.filter_map(|path| Path::new(path.trim_matches(['"', '\''])).file_name());
         names.filter(move |name| self.chart_names.contains(*name))
     }
+}
+
+/// The values files that a script gives to Helm, and whose names do not show that they are YAML.
+pub fn odd_values_files(text: &str) -> BTreeSet<&str> {
+    let is_of_helm = text.contains("helm ") || text.contains("HELM");
+    let words = text
+        .split([' ', '\n', '=', '"', '\'', ','])
+        .filter(move |word| is_of_helm && !word.is_empty());
+    let pairs = words.clone().zip(words.skip(1));
+    let files = pairs.filter_map(|(option, file)| ["-f", "--values"].contains(&option).then_some(file));
+    // What follows a variable may be a path from any folder above the script.
+    let paths = files.filter_map(|file| match file.starts_with('$') {
+        true => Some(file.split_once('/')?.1),
+        false => Some(file),
+    });
+    paths
+        .filter(|path| !path.starts_with(['/', '-']) && !path.ends_with("ml"))
+        .collect()
 }
 
 fn lies_in(file: &Path, chart: &OsStr) -> bool {

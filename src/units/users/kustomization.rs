@@ -8,6 +8,7 @@ use super::deployment::{Deployment, ObjectName, Stored, Values};
 use super::excerpt::Page;
 use super::origin::Origin;
 use super::places::Places;
+use crate::rules::Limit;
 use crate::syntax::paths::base_name;
 use crate::syntax::yaml::Id;
 use crate::units::template::LISTED_APIS;
@@ -66,13 +67,19 @@ pub fn generated(page: Page, places: Places) -> Vec<(Stored, Values)> {
                 },
                 key: key.to_owned(),
             };
+            let is_immutable = reader.limit_of_generator(generator) == Some(Limit::ImmutableField);
+            let of_file = if is_immutable {
+                Values::ImmutableFile
+            } else {
+                Values::File
+            };
             for entry in reader
                 .items(generator, "files")
                 .into_iter()
                 .filter_map(|entry| tree.str(entry))
             {
                 let (key, file) = entry.split_once('=').unwrap_or((base_name(entry), entry));
-                all.push((stored(key), Values::File(places.beside(file))));
+                all.push((stored(key), of_file(places.beside(file))));
             }
             for literal in reader.items(generator, "literals") {
                 if let Some((key, text)) = tree.str(literal).and_then(|literal| literal.split_once('=')) {

@@ -27,6 +27,17 @@ impl OldValue<'_> {
         documents.any(|document| !self.is_about_objects(document) && self.is_set_in_document(document))
     }
 
+    /// Whether Helm is given a block around it as JSON that the text does not spell out.
+    pub fn may_be_in_json_of(&self, text: &str) -> bool {
+        let path = self.keys.join(".") + ".";
+        let settings = text.split("--set-json").skip(1);
+        settings
+            .filter_map(|rest| rest.trim_start_matches([' ', '=', '"', '\'']).split_once('='))
+            .any(|(name, json)| {
+                path.starts_with(&format!("{name}.")) && json.trim_start_matches(['"', '\'']).starts_with(['$', '`'])
+            })
+    }
+
     /// An object or a patch has the same keys as the values that go into one.
     fn is_about_objects(&self, document: &str) -> bool {
         let speaks_of_helm = || {

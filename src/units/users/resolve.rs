@@ -209,6 +209,15 @@ fn opened(survey: &mut Survey, references: &[Reference], chart: Option<&PathBuf>
                 all.push((excerpt.clone(), *tie));
                 continue;
             }
+            (Values::ImmutableFile(path), _) => {
+                all.extend(
+                    survey
+                        .open(path)
+                        .iter()
+                        .map(|excerpt| (excerpt.without_way_back(), *tie)),
+                );
+                continue;
+            }
             (Values::File(path), _) => path.clone(),
             (Values::FileOfChart(path), Some(chart)) => normalized(&chart.join(path)),
             _ => continue,

@@ -11,7 +11,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::given::GivenValues;
 use super::guesses::{self, Guess};
-use super::helm_calls::HelmCalls;
+use super::helm_calls::{self, HelmCalls};
 use super::old_value::{OldValue, effective};
 use crate::syntax::action;
 use crate::syntax::text::Span;
@@ -80,12 +80,13 @@ impl<'s> Strays<'s> {
 
     /// The name of a file that seems to set the value, and that is none of the chart's `own`.
     pub fn setting(&self, value: &OldValue, own: &HashSet<&Path>) -> Option<String> {
-        let numbers = self.with_word(value.keys.last()?);
+        let numbers = [self.with_word(value.keys.last()?), self.with_word("--set-json")].concat();
         let sets_it = |number: &usize| {
             let Suspect { path, linked, .. } = &self.suspects[*number];
             let is_own = |path: &PathBuf| own.contains(path.as_path());
             let reaches = linked.as_ref().is_none_or(|linked| linked.iter().any(is_own));
-            reaches && !is_own(path) && value.is_set_in(&self.texts()[*number])
+            let text = &self.texts()[*number];
+            reaches && !is_own(path) && (value.is_set_in(text) || value.may_be_in_json_of(text))
         };
         let number = numbers.iter().copied().find(sets_it)?;
         Some(self.display(&self.suspects[number].path))
@@ -185,6 +186,9 @@ impl<'s> Strays<'s> {
         let Some(text) = text.clone().or_else(|| (self.read)(path).map(Text::new)) else {
             return String::new();
         };
+        if is_other_code(path, text.as_str()) {
+            return String::new();
+        }
         let mut spans = self.accounted.get(path).cloned().unwrap_or_default();
         spans.sort_by_key(|span| span.start);
         let (text, mut rest, mut end) = (text.as_str(), String::new(), 0);
@@ -201,6 +205,22 @@ impl<'s> Strays<'s> {
             end = end.max(span.end);
         }
         rest.push_str(text.get(end..).unwrap_or_default());
+        for file in helm_calls::odd_values_files(text) {
+            let mut places = path.ancestors().skip(1).map(|folder| folder.join(file));
+            rest.extend(
+                places
+                    .find_map(|place| (self.read)(&place))
+                    .map(|values| format!("\n---\n{values}")),
+            );
+        }
         effective(&rest)
     }
+}
+
+/// Programs for Pulumi, cdk8s and Helmsman often keep values in a file apart. Other code must speak of Helm.
+fn is_other_code(path: &Path, text: &str) -> bool {
+    let is_compiled = ["go", "java", "kt", "scala", "cs", "fs", "rs", "c", "cc", "cpp", "swift"]
+        .iter()
+        .any(|ending| path.extension().is_some_and(|own| own == *ending));
+    is_compiled && !text.contains("helm") && !text.contains("Helm")
 }

@@ -65,9 +65,9 @@ fn of_release(release: Version, source: &ClusterVersion, top: &Top) -> Wording {
         ClusterVersion::Named(name) => format!("({})", top.include(name)),
         // In a values file, 1.21 is a number.
         ClusterVersion::ValueOrField => format!(
-            "({}.{RELEASE_VALUE} | default {}.KubeVersion.Version | toString)",
-            top.field("Values"),
-            top.capabilities()
+            "(coalesce ({values}.global).{RELEASE_VALUE} {values}.{RELEASE_VALUE} {}.KubeVersion.Version | toString)",
+            top.capabilities(),
+            values = top.field("Values"),
         ),
     };
     Wording {

@@ -27,7 +27,7 @@ pub enum ClusterVersion {
     /// A field of `.Capabilities.KubeVersion`.
     Field(&'static str),
     Named(String),
-    /// The value `kubeVersion`, or else the field `Version`.
+    /// The value `global.kubeVersion` or `kubeVersion`, or else the field `Version`.
     ValueOrField,
 }
 
@@ -142,7 +142,7 @@ impl<'h, 's> Habits<'h, 's> {
         if self.has_known_cluster_version() {
             return ClusterVersion::Named(KNOWN_CLUSTER_VERSION.to_owned());
         }
-        if self.calls_known_library() && self.declares(RELEASE_VALUE) {
+        if self.calls_known_library() {
             return ClusterVersion::ValueOrField;
         }
         let reads = |end: &str| self.has_expr(|expr| matches!(expr, Expr::Fields(_, fields) if fields.ends_with(end)));
@@ -176,11 +176,6 @@ impl<'h, 's> Habits<'h, 's> {
             expr.included_name()
                 .is_some_and(|name| name.starts_with("common.capabilities."))
         })
-    }
-
-    fn declares(&self, key: &str) -> bool {
-        let default = |own: Projector| own.values?.default_at(own.library.store, [key].into_iter()).map(drop);
-        self.projector().and_then(default).is_some()
     }
 
     /// The named templates that print an API version, each with its file.
