@@ -107,3 +107,23 @@ fn a_test_of_the_apis_is_answered_without_a_cluster() {
         );
     }
 }
+
+#[test]
+fn a_move_that_takes_a_test_away_mends_its_bound_too() {
+    let template = "{{- if semverCompare \">=1.14\" .Capabilities.KubeVersion.Version }}\n\
+        apiVersion: networking.k8s.io/v1beta1\n{{- else }}\napiVersion: extensions/v1beta1\n{{- end }}\n\
+        kind: Ingress\nmetadata: {name: a}\nspec:\n  backend: {serviceName: a, servicePort: 80}\n";
+    let repo = Repo::new(&[
+        ("Chart.yaml", "apiVersion: v2\nname: a\n"),
+        ("templates/a.yaml", template),
+    ]);
+    let findings = repo.findings("check --target 1.34");
+    assert_eq!(findings.len(), 2, "{findings:?}");
+    assert!(findings.iter().all(|finding| finding["fix"] == "safe"), "{findings:?}");
+    assert!(
+        repo.findings("fix --target 1.34")
+            .iter()
+            .all(|finding| finding["fixed"] == true)
+    );
+    assert!(repo.findings("check --target 1.34").is_empty());
+}

@@ -14,6 +14,7 @@ use crate::units::reviewer::Reviewer;
 
 const NO_BOUND: &str = "Test `.Capabilities.KubeVersion.Version`, not `Minor`, and add `-0` to each bound.";
 
+/// Comes after the moves, since one may take the whole test away.
 pub fn propose_for_relapse(relapse: &Relapse, reviewer: &Reviewer, draft: &mut Draft) {
     let consequence = format!(
         "a test fails and this prints {}, which the target has removed",
@@ -30,13 +31,17 @@ pub fn propose_for_relapse(relapse: &Relapse, reviewer: &Reviewer, draft: &mut D
         return;
     };
     if diagnostic.is_accepted() {
-        draft
-            .edits
-            .extend(relapse.lower_bounds.iter().map(|&Position { file, offset }| OwnedEdit {
-                file,
-                edit: Edit::new(offset..offset, "-0"),
-                owners: [diagnostic.id()].into(),
-            }));
+        for &Position { file, offset } in &relapse.lower_bounds {
+            let deletes =
+                |own: &OwnedEdit| own.file == file && own.edit.span.start < offset && offset < own.edit.span.end;
+            if !draft.edits.iter().any(deletes) {
+                draft.edits.push(OwnedEdit {
+                    file,
+                    edit: Edit::new(offset..offset, "-0"),
+                    owners: [diagnostic.id()].into(),
+                });
+            }
+        }
     }
     draft.diagnostics.push(diagnostic);
 }

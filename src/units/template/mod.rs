@@ -58,6 +58,7 @@ mod rendered;
 mod renderings;
 mod rivals;
 mod scope;
+mod services;
 mod siblings;
 mod signs;
 mod stack;

@@ -1,7 +1,6 @@
 //! The version and the kind of each object that a template prints or an arm writes.
 
 use super::documents;
-use super::ports::PrintedPort;
 use super::projector::Projector;
 use super::signs::DroppedArm;
 use super::views::{Start, View, Views};
@@ -38,35 +37,6 @@ pub fn dropped_with(arm: &DroppedArm, projector: Projector, start: &Start) -> Ve
     let mut objects = in_views(Views::forcing(at(arm.head.start)..at(arm.head.end)), projector, start);
     objects.retain(|object| arm.inside.contains(&object.site));
     objects
-}
-
-/// The values that a template prints as the `port` of a Service.
-pub fn service_ports(projector: Projector, start: &Start) -> Vec<PrintedPort> {
-    let mut all = Views::sparing();
-    all.add(projector, start);
-    let mut ports = Vec::new();
-    for View { rendered, .. } in &all.views {
-        for span in documents::as_helm_does(&rendered.text) {
-            let parsed = stand_in::parse(&rendered.text[span.clone()]).ok();
-            let Some(tree) = parsed.filter(|tree| tree.str_at(tree.root(), "kind") == Some("Service")) else {
-                continue;
-            };
-            let scalars = tree
-                .items_at(tree.root(), "spec.ports")
-                .into_iter()
-                .filter_map(|item| tree.get(item, "port"));
-            for scalar in scalars.filter(|own| tree.str(*own).is_some_and(|text| text.chars().count() == 1)) {
-                let (store, offset) = (projector.library.store, span.start + tree.span(scalar).start);
-                ports.extend(
-                    projector
-                        .memory
-                        .ports
-                        .printed_at(store, start.root.file, rendered, offset),
-                );
-            }
-        }
-    }
-    ports
 }
 
 fn in_views(mut all: Views, projector: Projector, start: &Start) -> Vec<Object> {

@@ -15,12 +15,12 @@ use super::includers::Includers;
 use super::library::Library;
 use super::mentions::Mentions;
 use super::objects;
-use super::ports::PrintedPort;
 use super::projector::{Memory, Projector};
 use super::proof::{NamedEdit, Prover, new_text};
 use super::propose::{Proposer, ValueUse};
 use super::record::Trace;
 use super::rendered::Rendered;
+use super::services;
 use super::stack::ValuesStack;
 use super::subject::{Language, Reach, Subject, Viewpoint};
 use super::views::{self, Start};
@@ -268,9 +268,6 @@ impl<'t> Templates<'t> {
     ) -> Vec<ValueUse> {
         let mut value_uses = Vec::new();
         for (subject_index, subject) in self.subjects.iter().enumerate() {
-            if let Some(relapse) = &subject.relapse {
-                cluster_tests::propose_for_relapse(relapse, &reviewer_of(subject.root.file), draft);
-            }
             for arm in &subject.dropped {
                 cluster_tests::tell_of_dropped(
                     arm,
@@ -292,7 +289,8 @@ impl<'t> Templates<'t> {
             }
             let viewpoint = &self.viewpoints[subject.reach.viewpoint];
             if subject.names_key("servicePort") {
-                let ports = || self.ports_of_services(subject.reach.viewpoint);
+                let is_near = |own: &&Subject| own.reach.viewpoint == subject.reach.viewpoint;
+                let ports = || services::ports(self.projector(viewpoint), self.subjects.iter().filter(is_near));
                 viewpoint.memory.ports.of_services.get_or_init(ports);
             }
             let first = draft.diagnostics.len();
@@ -319,23 +317,12 @@ impl<'t> Templates<'t> {
                 draft.diagnostics.extend(news);
             }
         }
+        for subject in &self.subjects {
+            if let Some(relapse) = &subject.relapse {
+                cluster_tests::propose_for_relapse(relapse, &reviewer_of(subject.root.file), draft);
+            }
+        }
         value_uses
-    }
-
-    /// Those of the templates that share a viewpoint.
-    fn ports_of_services(&self, viewpoint: usize) -> Vec<PrintedPort> {
-        let is_service = |line: &str| {
-            line.strip_prefix("kind:")
-                .is_some_and(|kind| kind.trim().trim_matches('"') == "Service")
-        };
-        let prints_one = |subject: &&Subject| {
-            subject.reach.viewpoint == viewpoint
-                && subject.survey.as_ref().is_some_and(|text| text.lines().any(is_service))
-        };
-        let subjects = self.subjects.iter().filter(prints_one);
-        subjects
-            .flat_map(|subject| objects::service_ports(self.projector_of(subject), &subject.reach.start))
-            .collect()
     }
 
     /// Whether any template prints an object of this kind on the target.
