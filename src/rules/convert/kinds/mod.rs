@@ -22,3 +22,5 @@ pub mod scheduler_checks;
 pub mod signing_request;
 pub mod webhook;
 pub mod workload;
+mod workload_rollout;
+mod workload_selector;
