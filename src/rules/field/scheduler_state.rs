@@ -40,7 +40,7 @@ struct Handover {
     since: u16,
 }
 
-const HANDOVERS: [Handover; 5] = [
+const HANDOVERS: [Handover; 6] = [
     handover(
         "preFilter",
         "filter",
@@ -62,6 +62,7 @@ const HANDOVERS: [Handover; 5] = [
     ),
     handover("preFilter", "filter", &["VolumeRestrictions"], 27),
     handover("preFilter", "filter", &["DynamicResources"], 34),
+    handover("preFilter", "filter", &["NodeDeclaredFeatures"], 36),
 ];
 
 const fn handover(

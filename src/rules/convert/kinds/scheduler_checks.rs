@@ -42,10 +42,12 @@ const OTHER_DEFAULTS: [&str; 7] = [
 ];
 
 /// The rest of those that kube-scheduler has, or had while it read these versions.
-const OTHER_PLUGINS: [&str; 12] = [
+const OTHER_PLUGINS: [&str; 14] = [
     "CinderLimits",
     "DefaultBinder",
     "DefaultPreemption",
+    "GangScheduling",
+    "NodeDeclaredFeatures",
     "NodeLabel",
     "NodePreferAvoidPods",
     "NodeResourcesLeastAllocated",
