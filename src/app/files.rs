@@ -76,6 +76,7 @@ fn run_groups(project: Project, mut scan: Scan, mode: Mode) -> Report {
     let Found {
         grouping,
         tied,
+        inlets,
         accounted,
     } = groups::find(project, &mut scan.sources, scan.named_values.as_ref());
     let mut report = report_on(&scan.sources);
@@ -96,7 +97,7 @@ fn run_groups(project: Project, mut scan: Scan, mode: Mode) -> Report {
             tied,
         ),
         strays: Some(Strays::new(surroundings, accounted, read_modest, &display)),
-        others: OtherFiles::new(project.workspace, read_modest, &scan.sources, scan.bystanders),
+        others: OtherFiles::new(project.workspace, read_modest, &scan.sources, scan.bystanders, inlets),
         loader: Loader {
             workspace: project.workspace,
             gaps: scan.gaps,
@@ -129,7 +130,7 @@ pub fn run_on_stream(project: Project, bytes: Vec<u8>, mode: Mode) -> Report {
             Tied::default(),
         ),
         strays: None,
-        others: OtherFiles::new(project.workspace, read_modest, &[], Vec::new()),
+        others: OtherFiles::new(project.workspace, read_modest, &[], Vec::new(), Vec::new()),
         loader: Loader {
             workspace: project.workspace,
             gaps: Vec::new(),

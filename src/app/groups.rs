@@ -16,7 +16,7 @@ use crate::diagnostic::FileId;
 use crate::io::names;
 use crate::rules::Definitions;
 use crate::units::chart::{CHART_FILE, ChartFolders};
-use crate::units::kustomize::{Partition, Tied};
+use crate::units::kustomize::{Inlet, Partition, Tied};
 use crate::units::source::{Frozen, Source};
 use crate::units::users::{Accounted, GivenValues, NamedValues, Users};
 
@@ -81,6 +81,7 @@ pub struct Grouping {
 pub struct Found {
     pub grouping: Grouping,
     pub tied: Tied,
+    pub inlets: Vec<Inlet>,
     pub accounted: Accounted,
 }
 
@@ -106,7 +107,7 @@ pub fn find(project: Project, sources: &mut Vec<Source>, named: Option<&NamedVal
         .with_min_len(FILES_PER_TASK)
         .map(|(source, chart)| chart.is_some() && is_bound_to_chart(&folders, &source.path))
         .collect();
-    let Trees { trees, tied } = trees::find(project, sources, |file| is_bound.get(file.0) != Some(&true));
+    let Trees { trees, tied, inlets } = trees::find(project, sources, |file| is_bound.get(file.0) != Some(&true));
     unit_of.resize(sources.len(), None);
     for files in trees {
         for file in files {
@@ -123,6 +124,7 @@ pub fn find(project: Project, sources: &mut Vec<Source>, named: Option<&NamedVal
     Found {
         grouping,
         tied,
+        inlets,
         accounted,
     }
 }

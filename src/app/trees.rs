@@ -12,8 +12,8 @@ use crate::io::names::is_linked_kustomization;
 use crate::io::paths::resolved;
 use crate::io::read::load;
 use crate::units::kustomize::{
-    FileIndex, Layer, Link, LinkedFile, NAMES, Partition, PatchedChart, Tied, holds_layers, is_kustomization,
-    layers_of, patched_charts,
+    FileIndex, Inlet, Layer, Link, LinkedFile, NAMES, Partition, PatchedChart, Tied, holds_layers, inlets,
+    is_kustomization, layers_of, patched_charts,
 };
 use crate::units::source::{Frozen, Source};
 
@@ -31,6 +31,7 @@ pub struct Trees {
     /// The files of each.
     pub trees: Vec<Vec<FileId>>,
     pub tied: Tied,
+    pub inlets: Vec<Inlet>,
 }
 
 /// Files that the walk did not take are added to `sources`. `is_free` says that a file
@@ -88,6 +89,7 @@ pub fn find(project: Project, sources: &mut Vec<Source>, is_free: impl Fn(FileId
     Trees {
         trees: trees.map(<[FileId]>::to_vec).collect(),
         tied: Tied::of(&finder.layers, &finder.index),
+        inlets: inlets(&finder.layers, finder.sources, &finder.index),
     }
 }
 

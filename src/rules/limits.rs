@@ -63,6 +63,8 @@ pub enum Limit {
     ImmutableField,
     ImmutableJob,
     ImmutablePod,
+    /// It may be a static Pod, but looks like one that is applied.
+    PodOfApi,
 }
 
 impl Limit {
@@ -175,6 +177,10 @@ impl Limit {
             Self::ImmutableJob => (
                 Manual,
                 "A Job's pod template is immutable: change it when the Job is next created.",
+            ),
+            Self::PodOfApi => (
+                Unsafe,
+                "Unless this is a static Pod, its spec is immutable: delete the live Pod before you apply it.",
             ),
             Self::ImmutablePod => (
                 Manual,

@@ -210,6 +210,7 @@ fn is_of_kubernetes(before: &str, version: Version) -> bool {
         (Some("proxy" | "apiserver" | "scheduler"), Some("kube")) | (Some("hyperkube" | "kubelet" | "kubeadm"), _) => {
             true
         }
+        (Some("k8s" | "kubernetes" | "kube"), None) if before.contains("_ver") => true,
         (Some("manager"), Some("controller")) => is_high,
         (Some(name), _) => is_high && is_in(OF_KUBERNETES, name),
         // A file of that name mostly has the project's own.

@@ -4,6 +4,7 @@ use super::args::container::ContainerArguments;
 use super::limits::Limit;
 use super::objects::Object;
 use super::scope::Scope;
+use super::select::select;
 use crate::syntax::yaml::{Id, Tree};
 
 const TEMPLATE_PATHS: [&[&str]; 5] = [
@@ -64,6 +65,28 @@ impl<'o> PodTemplate<'o> {
             "Job" => Limit::ImmutableJob,
             "Pod" if self.is_static == StaticPod::No => Limit::ImmutablePod,
             _ => Limit::RestartsPods,
+        }
+    }
+
+    /// The same for a component's own arguments. The upgrade restarts the component anyway, and a bare Pod that runs
+    /// one is a static Pod, wherever its file lies, unless it shows that it comes through the API server.
+    pub fn limit_of_arguments(&self, tree: &Tree, scope: &Scope) -> Option<Limit> {
+        if self.object.kind == "Job" {
+            return Some(Limit::ImmutableJob);
+        }
+        if self.object.kind != "Pod" || self.is_static == StaticPod::Certain {
+            return None;
+        }
+        let of_volumes = ["configMap", "secret", "projected"].map(|source| format!("spec.volumes[].{source}"));
+        let mut paths = of_volumes
+            .iter()
+            .map(String::as_str)
+            .chain(["spec.serviceAccountName", "spec.serviceAccount"]);
+        let is_of_api = scope.is_from_helm || paths.any(|path| !select(tree, self.node, path).is_empty());
+        match (is_of_api, self.is_static) {
+            (false, _) => None,
+            (true, StaticPod::No) => Some(Limit::ImmutablePod),
+            (true, _) => Some(Limit::PodOfApi),
         }
     }
 

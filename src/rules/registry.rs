@@ -24,6 +24,7 @@ pub static REGISTRY: &[Registered] = &[
     Rule(&api::stale_match::RULE),
     Rule(&api::reference::RULE),
     Rule(&api::patch::RULE),
+    Rule(&api::kubectl_field::RULE),
     Family(&api::unseen::FAMILY),
     Rule(&api::chart_kube_version::RULE),
     Rule(&api::chart_pinned_cluster::RULE),

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::draft::{Fault, Owners, accepted};
 use super::reviewed::Reviewed;
+use super::size;
 use crate::diagnostic::{Operation, Reason};
 use crate::rules::{self, Definitions, Object, Part, Problem, Scope, Shape, SourceMap, Validation, Violation};
 use crate::settings::Target;
@@ -113,7 +114,11 @@ impl<'g> Gate<'g> {
                 }
             }
         }
-        if !tree.is_changed() || review.valid_at == Some(tree.mark()) {
+        if !tree.is_changed() {
+            return faults;
+        }
+        faults.extend(size::objection(tree).map(|reason| Fault::of_all(&accepted(&review.diagnostics), reason)));
+        if review.valid_at == Some(tree.mark()) {
             return faults;
         }
         let extent = Extent {

@@ -22,6 +22,7 @@ mod record;
 mod reviewed;
 mod reviewer;
 mod silenced;
+mod size;
 pub mod source;
 mod store;
 mod template;

@@ -376,3 +376,92 @@ fn karmada_s_policies_hold_what_they_pick_or_override() {
     assert_fix("unsafe", INGRESS, &[("policy.yaml", &overriding)]);
     assert_fix("safe", BUDGET, &[("policy.yaml", &overriding)]);
 }
+
+const WORKLOAD: &str = "apiVersion: extensions/v1beta1\nkind: Deployment\nmetadata: {name: shop}\nspec:\n  template:\n    \
+    metadata: {labels: {app: shop}}\n    spec: {containers: [{name: a, image: a}]}\n";
+
+#[test]
+fn a_label_of_one_release_that_a_build_selects_by_holds_a_workload_back() {
+    let patch = "patches:\n- target: {kind: Deployment}\n  patch: |\n    \
+        - {op: add, path: /spec/template/metadata/labels/build, value: __build__}";
+    for (entry, fix) in [
+        ("commonLabels: {version: '${SHA}'}", "unsafe"),
+        ("commonLabels: {version: VERSION}", "unsafe"),
+        ("labels: [{pairs: {commit: a1}, includeSelectors: true}]", "unsafe"),
+        (patch, "unsafe"),
+        ("commonLabels: {version: v1}", "safe"),
+        ("labels: [{pairs: {version: '${SHA}'}}]", "safe"),
+        ("nameSuffix: -${ID}\ncommonLabels: {review: '${ID}'}", "safe"),
+    ] {
+        let overlay = format!("resources: [../base]\n{entry}\n");
+        assert_fix(fix, WORKLOAD, &[("review/kustomization.yaml", &overlay)]);
+    }
+}
+
+#[test]
+fn an_option_that_anything_writes_into_a_kustomization_holds_a_workload_back() {
+    for (file, fix) in [
+        (
+            ("a.sh", "yq -i '.commonLabels.env = \"a\"' live/kustomization.yaml\n"),
+            "unsafe",
+        ),
+        (
+            (
+                "a.sh",
+                "K=live/kustomization.yaml\nsed -i '1i commonLabels: {a: b}' $K\n",
+            ),
+            "unsafe",
+        ),
+        (
+            ("a.py", "load('live/kustomization.yaml')['commonLabels'] = labels\n"),
+            "unsafe",
+        ),
+        (
+            ("a.sh", "yq -i '.images[0].newTag = \"a\"' live/kustomization.yaml\n"),
+            "safe",
+        ),
+        (("a.sh", "# commonLabels are in kustomization.yaml\n"), "safe"),
+    ] {
+        assert_fix(fix, WORKLOAD, &[file]);
+    }
+}
+
+#[test]
+fn a_text_that_is_copied_into_a_build_is_held_back() {
+    let listing = |name: &str| format!("resources: [{name}]\ncommonLabels: {{env: a}}\n");
+    let (same, other) = (listing("object.yaml"), listing("all.yaml"));
+    let (far, stale) = (
+        "a/b/c/kustomization.yaml",
+        ("a/b/c/all.yaml", "apiVersion: v1\nkind: Secret\n"),
+    );
+    let script = |text| ("a.sh", text);
+    let bundle = [
+        ("fleet.yaml", "kustomize: {dir: a}\n"),
+        ("a/kustomization.yaml", "commonLabels: {env: a}\n"),
+    ];
+    for (files, fix) in [
+        (&[("a/kustomization.yaml", &*same)][..], "unsafe"),
+        (&[(far, &same), script("cp base/*.yaml a/b/c/")], "unsafe"),
+        (
+            &[(far, &other), script("envsubst <base/object.yaml >a/b/c/all.yaml")],
+            "unsafe",
+        ),
+        (
+            &[(far, &other), stale, script("kustomize build base >a/b/c/all.yaml")],
+            "unsafe",
+        ),
+        (&bundle, "unsafe"),
+        (&[(far, &same)], "safe"),
+        (&[("a/kustomization.yaml", "resources: [object.yaml]\n")], "safe"),
+        (&[(far, &other), script("cp base/*.yaml a/b/c/")], "safe"),
+        (&[(far, &other), script("sops -d secret.yaml >a/b/c/all.yaml")], "safe"),
+    ] {
+        assert_fix(fix, WORKLOAD, files);
+    }
+    let repo = Repo::new(&[
+        ("kustomization.yaml", &same),
+        ("object.yaml", stale.1),
+        ("object.yaml.template", WORKLOAD),
+    ]);
+    assert_eq!(word(&repo.findings("check --target 1.34")[0], "fix"), "unsafe");
+}

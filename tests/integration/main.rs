@@ -18,6 +18,7 @@ mod kustomize;
 mod leaks;
 mod limits;
 mod loose_patches;
+mod objects;
 mod other_files;
 mod own_steps;
 mod passes;

@@ -301,3 +301,10 @@ fn the_files_of_talos_and_eksctl_pin_their_own_settings() {
         assert_pinned(&[("a.yaml", text)]);
     }
 }
+
+#[test]
+fn no_flag_is_deleted_for_a_release_whose_defaults_are_not_known() {
+    let script = [("a.sh", "K8S_VERSION=vPIN\nkubelet --allow-privileged=true --v=2\n")];
+    assert!(!is_fixed(&script, "1.5.4"));
+    assert!(is_fixed(&script, "1.16.0"));
+}

@@ -104,3 +104,28 @@ fn a_switch_for_a_whole_stage_needs_its_value() {
                --enable-admission-plugins=NodeRestriction\n";
     assert_eq!(repo.read("a.sh"), new);
 }
+
+#[test]
+fn kubectl_must_name_the_fields_of_the_preferred_version() {
+    for (arguments, count) in [
+        (
+            r#"patch ing/a --type json -p '[{"path":"/spec/backend/serviceName"}]'"#,
+            1,
+        ),
+        (
+            r#"-n a patch hpa a -p '{"spec":{"targetCPUUtilizationPercentage":70}}'"#,
+            1,
+        ),
+        ("get ingresses.networking.k8s.io -o jsonpath={..servicePort}", 1),
+        (
+            "get hpa.v1.autoscaling -o jsonpath={..targetCPUUtilizationPercentage}",
+            0,
+        ),
+        ("get statefulset a -o jsonpath={.spec.serviceName}", 0),
+        ("get ing $serviceName -o custom-columns=serviceName:.a", 0),
+    ] {
+        let repo = Repo::new(&[("a.sh", &format!("kubectl {arguments}\n"))]);
+        assert_eq!(repo.findings("check --target 1.23").len(), count, "{arguments}");
+        assert!(repo.findings("check --target 1.21").is_empty(), "{arguments}");
+    }
+}

@@ -12,6 +12,7 @@ pub(super) mod custom_resource;
 mod deletion;
 pub mod half_migrated;
 pub mod ignored_difference;
+pub(super) mod kubectl_field;
 pub(super) mod list_version;
 pub(super) mod missing_kind;
 mod move_pages;

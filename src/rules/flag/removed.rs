@@ -71,7 +71,7 @@ fn check(cx: &mut Context, reviewed: &ReviewedArgument) -> Option<ArgumentFix> {
 fn propose_rename(cx: &Context, flag: &Flag, reviewed: &ReviewedArgument, new: &str) -> Proposal {
     let proposal = Proposal::safe()
         .remarking(format!("Use `--{new}`."))
-        .holding_from(dated(flag.rename_from));
+        .holding_from(dated(&cx.scope, flag.rename_from));
     match &flag.beside {
         Some(Beside { flag: other, .. }) if reviewed.last(other).is_none() && reviewed.may_have_unseen_flags(cx) => {
             proposal.unsafe_because(format!(
@@ -135,7 +135,7 @@ fn propose_deletion(scope: &Scope, flag: &Flag, reviewed: &ReviewedArgument, nei
     };
     let mut given = reviewed.all.iter().filter(|other| other.name == reviewed.argument.name);
     let beside = neighbour.map(|neighbour| &neighbour.beside.flag);
-    let proposal = Proposal::safe().holding_from(dated(flag.harmless_from));
+    let proposal = Proposal::safe().holding_from(dated(scope, flag.harmless_from));
     if given.all(is_harmless) {
         if flag.dockershim && !has_cri_runtime(scope, reviewed) {
             return proposal.unsafe_because(MAY_USE_DOCKER);
@@ -168,7 +168,10 @@ fn has_cri_runtime(scope: &Scope, reviewed: &ReviewedArgument) -> bool {
     }
 }
 
-/// What held on the oldest target holds on all.
-fn dated(release: Option<Version>) -> Option<Version> {
+/// What held on the oldest target holds on all. Nothing is known of the defaults of a release before that.
+fn dated(scope: &Scope, release: Option<Version>) -> Option<Version> {
+    if scope.pinned_to.is_some_and(|pinned| pinned < OLDEST) {
+        return release.or(Some(OLDEST));
+    }
     release.filter(|release| *release > OLDEST)
 }

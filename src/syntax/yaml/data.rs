@@ -17,6 +17,34 @@ impl Tree<'_> {
         self.data_within(id, &mut budget, 0)
     }
 
+    /// About how long the node is as Go writes JSON. It is not followed further once it is longer than `most`.
+    pub fn json_length(&self, id: Id, most: usize) -> usize {
+        let quoted = |text: &str| {
+            let extra = |byte| match byte {
+                b'<' | b'>' | b'&' => "\\u003c".len() - 1,
+                b'"' | b'\\' | b'\n' | b'\t' => 1,
+                _ => 0,
+            };
+            text.len() + text.bytes().map(extra).sum::<usize>() + "\"\"".len()
+        };
+        let (mut length, mut pending) = (0, vec![id]);
+        while let Some(node) = pending.pop().filter(|_| length <= most) {
+            length += match self.scalar_type(node) {
+                Some(Type::String) => quoted(self.str(node).unwrap_or_default()),
+                Some(_) => self.str(node).unwrap_or("null").len(),
+                // Brackets and commas.
+                None => self.slots(node).len().max(1) + 1,
+            };
+            for slot in self.slots(node) {
+                if self.is_map(node) {
+                    length += quoted(self.key(*slot)) + ":".len();
+                }
+                pending.push(self.value(*slot));
+            }
+        }
+        length
+    }
+
     /// A whole number in any spelling that Kubernetes takes for one, such as `1_000`, `0x300`, `010` or `1e3`.
     pub fn integer(&self, id: Id) -> Option<i64> {
         /// Up to here a float is exact.

@@ -12,11 +12,11 @@ use super::globs::Globs;
 use super::paths;
 use super::pins::{Components, Playbooks};
 use super::program::Programs;
-use super::reach::{Deployments, Kustomization, Seekers, Sets};
+use super::reach::{Deployments, Feeds, Kustomization, Seekers, Sets};
 use super::sort::{Sort, is_program};
 use super::twins::Neighbours;
 use crate::rules::NamedRelease;
-use crate::units::kustomize::{Folders, is_data_file, is_kustomization};
+use crate::units::kustomize::{Folders, Inlet, is_data_file, is_kustomization};
 use crate::units::readers::{file_name, variables};
 use crate::units::source::Source;
 
@@ -61,6 +61,8 @@ pub struct OtherFiles<'o> {
     pub(super) deployments: OnceLock<Deployments>,
     /// By folder.
     pub(super) kustomizations: BTreeMap<PathBuf, Kustomization>,
+    pub(super) inlets: Vec<Inlet>,
+    pub(super) feeds: OnceLock<Feeds>,
     /// The numbers of the files that may pick workloads by their labels.
     pub(super) selectors: OnceLock<Vec<usize>>,
     /// The programs that a walk does not set apart, since rules read them too.
@@ -81,6 +83,7 @@ impl<'o> OtherFiles<'o> {
         read: fn(&Path) -> Option<String>,
         sources: &[Source],
         bystanders: Vec<PathBuf>,
+        inlets: Vec<Inlet>,
     ) -> Self {
         let may_read = |source: &&Source| match Sort::of(source.name()) {
             Some(Sort::Document | Sort::Template) => source.may_hold_commands,
@@ -128,6 +131,8 @@ impl<'o> OtherFiles<'o> {
             installed: OnceLock::new(),
             deployments: OnceLock::new(),
             kustomizations: by_folder.collect(),
+            inlets,
+            feeds: OnceLock::new(),
             selectors: OnceLock::new(),
         }
     }

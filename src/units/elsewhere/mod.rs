@@ -6,6 +6,7 @@ mod components;
 mod deployed;
 mod dockerfile;
 mod editors;
+mod feeds;
 mod file;
 mod globs;
 mod index;

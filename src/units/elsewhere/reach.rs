@@ -81,3 +81,13 @@ pub(super) struct Links {
     /// The folders of other kustomizations.
     pub layers: Vec<PathBuf>,
 }
+
+/// Which files may end up at an inlet of a build. Each inlet is known by its number.
+pub(super) struct Feeds {
+    /// By the start of its file's name, up to the first dot.
+    pub by_stem: HashMap<String, Vec<usize>>,
+    /// By its folder.
+    pub bundles: HashMap<PathBuf, usize>,
+    /// The files that a script copies or renders to each.
+    pub by_source: Globs<usize>,
+}

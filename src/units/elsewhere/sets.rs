@@ -132,8 +132,9 @@ impl OtherFiles<'_> {
         self.sets().abroad.iter().filter(holds).map(|one| &one.set).collect()
     }
 
-    fn arrivals(&self, abroad: &Glob) -> Globs<()> {
-        let transfers = self.sets().transfers.get_or_init(|| {
+    /// Each with the number of its file.
+    pub(super) fn transfers(&self) -> &[(usize, Transfer)] {
+        self.sets().transfers.get_or_init(|| {
             let of_file = |(number, file): (usize, &OtherFile)| {
                 let transfers = file.readers().transfers().into_iter();
                 transfers.map(move |transfer| (number, transfer))
@@ -143,8 +144,11 @@ impl OtherFiles<'_> {
                 .filter(|(_, file)| file.may_run_commands())
                 .flat_map(of_file)
                 .collect()
-        });
-        let sources = carried_to(abroad, transfers, self.all(), self.folders);
+        })
+    }
+
+    fn arrivals(&self, abroad: &Glob) -> Globs<()> {
+        let sources = carried_to(abroad, self.transfers(), self.all(), self.folders);
         sources.into_iter().map(|source| (source, ())).collect()
     }
 }
@@ -201,6 +205,14 @@ fn place_of(glob: &Glob, folder: &Path, folders: &dyn Folders) -> Place {
     match bases.find(|base| folders.exists(&base.join(&way))) {
         Some(base) => Place::Repository(vec![glob_of(base).join(&glob.text())]),
         None => Place::Abroad(glob.anywhere()),
+    }
+}
+
+/// Likewise, whether that is in the repository or not.
+pub(super) fn places(glob: &Glob, folder: &Path, folders: &dyn Folders) -> Vec<Glob> {
+    match place_of(glob, folder, folders) {
+        Place::Repository(globs) => globs,
+        Place::Abroad(glob) => vec![glob],
     }
 }
 

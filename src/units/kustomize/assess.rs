@@ -10,13 +10,14 @@ use super::adapt::Adapter;
 use super::amend::{Amendment, Change, Transaction};
 use super::files::{KustomizeFiles, ObjectName};
 use super::groups::{Group, ObjectInLayer, Passer};
-use super::kinds::key_followed_from_v1;
+use super::kinds::{is_workload_kind, key_followed_from_v1};
 use super::model::{BuiltObject, Fit, FollowerId, LayerId, Model, ResourceId};
 use super::reader::folder_of;
-use super::run::Run;
+use super::run::{Run, today};
 use super::selector::Selector;
-use crate::diagnostic::{FileId, Proposal};
+use crate::diagnostic::{FileId, LENIENT_WORKLOAD_VERSIONS, Proposal};
 use crate::rules::convert::{Attempt, Blocked, Conversion, Route, blocked, has_new_fields};
+use crate::rules::label_may_change;
 use crate::settings::Target;
 use crate::syntax::yaml::Tree;
 
@@ -73,6 +74,7 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
                 self.note_own_schema(*layer, built);
                 self.note_early_fields(*layer, built, route);
                 self.note_failing_strategy(*layer, built);
+                self.note_changing_selector(*layer, built, route);
                 self.adapt_build(built)?;
             }
         }
@@ -337,6 +339,29 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
         if patches.flatten().any(lacks_parent) && fails() {
             self.proposal.add_doubt(format!(
                 "A patch in the build of {} fails today, and may start to apply beside the old default; mend it first.",
+                self.name_of(layer)
+            ));
+        }
+    }
+
+    /// The old versions let a selector change, so a build may put the number of a release into it.
+    fn note_changing_selector(&mut self, layer: LayerId, built: &BuiltObject, route: &Route) {
+        if !LENIENT_WORKLOAD_VERSIONS.contains(&route.old_api()) || !is_workload_kind(route.kind) {
+            return;
+        }
+        let Some(object) = today(self.model, built) else { return };
+        let labels = ["/spec/selector/matchLabels", "/spec/template/metadata/labels"]
+            .into_iter()
+            .find_map(|pointer| object.pointer(pointer)?.as_object());
+        let name = object["metadata"]["name"].as_str().unwrap_or_default();
+        let own = &self.model[built.resource].data["spec"]["template"]["metadata"]["labels"];
+        let mut added = labels.into_iter().flatten().filter(|(key, value)| own[key] != **value);
+        let may_change =
+            |(key, value): &(&String, &Value)| value.as_str().is_some_and(|value| label_may_change(key, value, name));
+        if let Some((key, _)) = added.find(may_change) {
+            self.proposal.add_doubt(format!(
+                "The build of {} puts `{key}` into its selector. That may change from one release to the next, and on \
+                 apps/v1 a selector is immutable: take that label out of the selector first.",
                 self.name_of(layer)
             ));
         }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::content::Content;
 use super::index::{Folders, NAMES, is_called_patch, is_data_file};
-use super::makers::options_made_in;
+use super::makers::{options_edited_in, options_made_in};
 use super::passages::{Language, Passages, operations_in};
 use super::reader::folder_of;
 use super::selections::selecting_documents;
@@ -18,7 +18,7 @@ use crate::syntax::yaml;
 /// How many folders above a patch the file that configures its tool is looked for.
 const REACH: usize = 4;
 
-const FLEET_FILES: [&str; 2] = ["fleet.yaml", "fleet.yml"];
+pub const FLEET_FILES: [&str; 2] = ["fleet.yaml", "fleet.yml"];
 
 pub struct LooseFiles<'l> {
     folders: &'l dyn Folders,
@@ -55,7 +55,8 @@ impl<'l> LooseFiles<'l> {
         let is_data = is_yaml && !runs_commands(text);
         self.passages
             .add(text, if is_data { Language::Yaml } else { Language::Other });
-        let options = options_made_in(text).into_iter();
+        let edited = if is_data { Vec::new() } else { options_edited_in(text) };
+        let options = options_made_in(text).into_iter().chain(edited);
         self.found.extend(options.map(|option| (path, Content::Option(option))));
         self.found
             .extend(self.passages.found.drain(..).map(|content| (path, content)));

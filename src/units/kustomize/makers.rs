@@ -1,5 +1,6 @@
-//! The options of a kustomization that a command, a here-document or Terraform makes.
+//! The options of a kustomization that a command, a here-document, code or Terraform makes or edits.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -60,4 +61,31 @@ pub fn options_made_in(text: &str) -> Vec<BuildOption> {
         }
     }
     options
+}
+
+/// Those that a script or a program names beside a kustomization's file, which it may edit in any way.
+pub fn options_edited_in(text: &str) -> Vec<BuildOption> {
+    const KEYS: [&str; 6] = [
+        "ommonLabels",
+        "ncludeSelectors",
+        "ncludeTemplates",
+        "amePrefix",
+        "ameSuffix",
+        ".namespace",
+    ];
+    if !text.contains("ustomization.y") {
+        return Vec::new();
+    }
+    let places = KEYS.into_iter().flat_map(|key| text.match_indices(key));
+    let words = places
+        .filter(|(at, _)| !is_in_comment(text, *at))
+        .filter_map(|(at, key)| match key.strip_prefix('.') {
+            // Only at the top of a query is it no object's.
+            Some(word) => text[..at].ends_with(['\'', '"', ' ']).then_some(word),
+            None => text.get(at.checked_sub(1)?..at + key.len()),
+        });
+    BTreeSet::from_iter(words)
+        .into_iter()
+        .filter_map(option_called)
+        .collect()
 }

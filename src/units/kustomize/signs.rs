@@ -62,13 +62,6 @@ pub fn may_hold_readers(catalog: &Catalog, text: &str) -> bool {
     has_sign(text, |before| !before.ends_with(char::is_alphanumeric)) || !selecting_documents(catalog, text).is_empty()
 }
 
-/// Whether a command may write the file whose name follows.
-fn is_written(before: &str) -> bool {
-    let near = &before[before.floor_char_boundary(before.len().saturating_sub(200))..];
-    let line = near.rsplit('\n').next().unwrap_or_default();
-    line.contains('>') || line.contains("tee ")
-}
-
 /// `counts` judges the sign of a passage or an operation by the text before it.
 fn has_sign(text: &str, counts: impl Fn(&str) -> bool) -> bool {
     let Some(signs) = SIGNS.as_ref() else { return true };
@@ -86,9 +79,7 @@ fn has_sign(text: &str, counts: impl Fn(&str) -> bool) -> bool {
                 .any(|start| before.ends_with(start)),
             "kustomiz" if is_before(&["e create"]) => counts(before),
             "kustomiz" if is_before(&["e:"]) => true,
-            "kustomiz" => {
-                (is_before(&["ation_overlay"]) || is_before(&["ation.y"]) && is_written(before)) && counts("")
-            }
+            "kustomiz" => is_before(&["ation_overlay", "ation.y"]) && counts(""),
             "edit " => is_before(&["add", "set", "remove patch"]) && counts(before),
             _ if OPTIONS.contains(&found) => before.ends_with(['/', '.']),
             _ if OPERATION_KEYS.contains(&found) || PASSAGES.contains(&found) => counts(before),

@@ -9,6 +9,7 @@ use crate::rules::convert::attempt::Attempt;
 use crate::rules::convert::kind_rewrite::KindRewrite;
 use crate::rules::convert::rewrite::Rewrite;
 use crate::rules::marker::is_marker;
+use crate::rules::select::select;
 use crate::rules::template::{Printed, Template};
 use crate::rules::trigger::Term;
 use crate::syntax::action;
@@ -42,6 +43,7 @@ enum Port {
 }
 
 fn convert(rewrite: &mut Rewrite) -> Attempt {
+    doubt_early_default(rewrite);
     rewrite.relocate(rewrite.object, &["spec", "backend"], &["spec", "defaultBackend"])?;
     for default in rewrite.each("spec.defaultBackend")? {
         convert_backend(rewrite, default)?;
@@ -68,6 +70,16 @@ fn convert(rewrite: &mut Rewrite) -> Attempt {
         }
     }
     ingress_checks::check(rewrite)
+}
+
+/// Only an Ingress with a backend of the old shape was ever stored. A template is apt to write the field only for a
+/// version that has it.
+fn doubt_early_default(rewrite: &mut Rewrite) {
+    let has = |path: &str| !select(rewrite.tree, rewrite.object, path).is_empty();
+    let is_moved_as_written = !rewrite.is_finishing && rewrite.template.is_none();
+    if is_moved_as_written && has("spec.defaultBackend") && has("spec.rules[].http.paths[].backend.serviceName") {
+        rewrite.add_doubt("The old version dropped `spec.defaultBackend`, which now takes effect.");
+    }
 }
 
 fn paths(rewrite: &mut Rewrite) -> Attempt<Vec<Id>> {

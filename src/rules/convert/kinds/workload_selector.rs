@@ -2,8 +2,7 @@
 
 use crate::rules::convert::attempt::{Attempt, blocked};
 use crate::rules::convert::rewrite::Rewrite;
-use crate::rules::marker::{has_marker, is_bare_word, names_build};
-use crate::rules::names::{is_label_key, is_label_value};
+use crate::rules::labels::{is_variable, placeholder_in};
 use crate::rules::scope::Shape;
 use crate::rules::setter::doubt_of_copy;
 use crate::rules::template::{Printed, Stability};
@@ -137,52 +136,14 @@ fn copy_stable_labels(rewrite: &mut Rewrite, spec: Id, labels: Id) -> SelectorLa
     chosen
 }
 
-/// A command's output is never copied, which whoever reads the script sees to.
-fn is_variable(label: &str) -> bool {
-    label.contains('$') && !label.contains("$(") && !label.contains("RANDOM")
-}
-
-/// A pipeline's `$(tag)` has no arguments.
-fn is_command(label: &str) -> bool {
-    label.contains("$(") && label.contains(' ')
-        || label.contains("$RANDOM")
-        || label.contains("${RANDOM")
-        || label.contains('`')
-}
-
-/// The key or value of a label that something else must fill in, or seems to, unless it is part of the object's name.
+/// As [`placeholder_in`], for a label in a tree.
 fn marker_in(tree: &Tree, label: Id, name: &str, is_templated: bool) -> Option<String> {
-    /// These say what a pod is, not which build it runs.
-    const LASTING_KEYS: [&str; 9] = [
-        "app",
-        "component",
-        "env",
-        "environment",
-        "k8s-app",
-        "name",
-        "part-of",
-        "role",
-        "tier",
-    ];
-    let key = tree.key(label);
     let value = tree.value(label);
     // To YAML, a bare `{{ tag }}` or `[[ tag ]]` is a collection.
     let text = tree
         .str(value)
         .or_else(|| tree.text().get(tree.span(value)).filter(|_| !tree.is_null(value)))?;
-    let is_judged_elsewhere =
-        |text: &str| is_variable(text) || is_command(text) || is_templated && stand_in::is_dynamic(text);
-    let is_lasting = is_bare_word(text) && key.rsplit('/').next().is_some_and(|key| LASTING_KEYS.contains(&key));
-    let odd_key = (!is_label_key(key) && !is_judged_elsewhere(key)).then_some(key);
-    let is_odd = !is_label_value(text)
-        || has_marker(text) && !is_lasting && !text.ends_with("-SNAPSHOT")
-        || !is_templated && names_build(key, text);
-    let odd_value = (is_odd && !is_judged_elsewhere(text)).then_some(text);
-    odd_key
-        .into_iter()
-        .chain(odd_value)
-        .find(|odd| !name.contains(odd))
-        .map(str::to_owned)
+    placeholder_in(tree.key(label), text, name, is_templated).map(str::to_owned)
 }
 
 fn explain_selector(rewrite: &mut Rewrite, labels: &SelectorLabels) {

@@ -1,0 +1,67 @@
+//! What keeps the fix of one plain object from being applied over the installed one.
+
+use serde_json::json;
+
+use crate::support::{Repo, word};
+
+fn fix_of(text: &str) -> String {
+    let findings = Repo::new(&[("a.yaml", text)]).findings("check --target 1.34 --ignore field");
+    assert_eq!(findings.len(), 1, "{findings:?}");
+    word(&findings[0], "fix").to_owned()
+}
+
+#[test]
+fn a_definition_must_not_grow_too_large_to_be_applied() {
+    for (kibibytes, versions, fix) in [
+        (100, 2, "safe"),
+        (100, 3, "unsafe"),
+        (300, 3, "safe"),
+        (300, 11, "none"),
+    ] {
+        let version = |number| json!({"name": format!("v{number}"), "served": true, "storage": number == 1});
+        let definition = json!({
+            "apiVersion": "apiextensions.k8s.io/v1beta1",
+            "kind": "CustomResourceDefinition",
+            "metadata": {"name": "as.example.com"},
+            "spec": {
+                "group": "example.com",
+                "names": {"kind": "A", "plural": "as"},
+                "versions": Vec::from_iter((1..=versions).map(version)),
+                "validation": {"openAPIV3Schema": {"type": "object", "description": "a".repeat(kibibytes * 1024)}},
+            },
+        });
+        assert_eq!(
+            fix_of(&format!("{definition:#}\n")),
+            fix,
+            "{kibibytes} KiB, {versions} versions"
+        );
+    }
+}
+
+#[test]
+fn a_pod_that_comes_through_the_api_server_keeps_its_arguments() {
+    for (fields, fix) in [
+        ("restartPolicy: Always", "safe"),
+        ("serviceAccountName: a", "none"),
+        ("volumes: [{name: a, configMap: {name: a}}]", "none"),
+        ("hostNetwork: true\n  serviceAccountName: a", "unsafe"),
+    ] {
+        let pod = format!(
+            "apiVersion: v1\nkind: Pod\nmetadata: {{name: a}}\nspec:\n  {fields}\n  containers:\n  \
+             - {{name: a, image: a, command: [kube-scheduler, --logtostderr=true]}}\n"
+        );
+        assert_eq!(fix_of(&pod), fix, "{fields}");
+    }
+}
+
+#[test]
+fn a_default_backend_that_the_old_version_dropped_is_not_safely_woken() {
+    let new = "{service: {name: a, port: {number: 80}}}";
+    for (backend, fix) in [("{serviceName: a, servicePort: 80}", "unsafe"), (new, "safe")] {
+        let ingress = format!(
+            "apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata: {{name: a}}\nspec:\n  defaultBackend: {new}\n  \
+             rules:\n  - http:\n      paths:\n      - backend: {backend}\n"
+        );
+        assert_eq!(fix_of(&ingress), fix, "{backend}");
+    }
+}
