@@ -102,7 +102,8 @@ impl OtherFiles<'_> {
     /// The inlets that a transfer of a script in `folder` writes, each with what goes there.
     fn fed_by(&self, transfer: &Transfer, folder: &Path, by_stem: &HashMap<String, Vec<usize>>) -> Vec<(Glob, usize)> {
         let Transfer { source, target } = transfer;
-        if !source.says_something() || !target.says_something() {
+        let names_files = source.names_folder() || !source.name().contains('*') || !source.is_adrift();
+        if !names_files || !source.says_something() || !target.says_something() {
             return Vec::new();
         }
         let is_file = target.name().contains('.');

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use hashbrown::HashSet;
 
-use super::index::FileIndex;
+use super::index::{FileIndex, is_kustomization};
 use super::layer::{Layer, Reach};
 use super::loose::FLEET_FILES;
 use super::reader::folder_of;
@@ -55,6 +55,7 @@ pub fn inlets(layers: &[Layer], sources: &[Source], index: &FileIndex) -> Vec<In
         };
         for link in &layer.resources {
             match index.file(&link.path) {
+                Some(file) if is_kustomization(sources[file.0].name()) => {}
                 Some(_) => add(&link.path, Intake::File),
                 None if !index.folders.exists(&link.path) => add(&link.path, Intake::MissingFile),
                 None => {}
