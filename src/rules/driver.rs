@@ -112,7 +112,7 @@ fn check_object(cx: &mut Context, tree: &mut Tree, checks: &'static Checks, obje
     holders::review_object(cx, tree, checks, object);
     let pods = PodTemplate::all_in(tree, object, &cx.scope);
     for pod in &pods {
-        let limit = pod.limit_of_arguments(tree, &cx.scope);
+        let limit = pod.limit_of_arguments(tree);
         cx.limited(limit, |cx| holders::review_containers(cx, tree, checks, pod));
     }
     if object.is_built_in() && object.kind != "Pod" {

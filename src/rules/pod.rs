@@ -70,7 +70,7 @@ impl<'o> PodTemplate<'o> {
 
     /// The same for a component's own arguments. The upgrade restarts the component anyway, and a bare Pod that runs
     /// one is a static Pod, wherever its file lies, unless it shows that it comes through the API server.
-    pub fn limit_of_arguments(&self, tree: &Tree, scope: &Scope) -> Option<Limit> {
+    pub fn limit_of_arguments(&self, tree: &Tree) -> Option<Limit> {
         if self.object.kind == "Job" {
             return Some(Limit::ImmutableJob);
         }
@@ -82,7 +82,7 @@ impl<'o> PodTemplate<'o> {
             .iter()
             .map(String::as_str)
             .chain(["spec.serviceAccountName", "spec.serviceAccount"]);
-        let is_of_api = scope.is_from_helm || paths.any(|path| !select(tree, self.node, path).is_empty());
+        let is_of_api = paths.any(|path| !select(tree, self.node, path).is_empty());
         match (is_of_api, self.is_static) {
             (false, _) => None,
             (true, StaticPod::No) => Some(Limit::ImmutablePod),

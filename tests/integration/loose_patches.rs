@@ -200,7 +200,7 @@ fn a_patch_that_is_commented_out_has_only_warnings() {
 
 #[test]
 fn a_patch_outside_a_build_holds_a_fix_that_shifts_its_list() {
-    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: shop}\nspec:\n  containers:\n  - name: shop\n    \
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: shop}\nspec:\n  hostNetwork: true\n  containers:\n  - name: shop\n    \
         image: shop\n    command: [kube-scheduler, --port=0, --config=a]\n";
     for (kind, field, fix) in [
         ("Pod", "command/2", "unsafe"),
@@ -257,7 +257,7 @@ fn a_template_in_any_language_holds_what_it_patches() {
 
 #[test]
 fn a_replacement_outside_a_build_holds_a_fix_that_shifts_its_list() {
-    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: shop}\nspec:\n  containers:\n  - name: shop\n    \
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: shop}\nspec:\n  hostNetwork: true\n  containers:\n  - name: shop\n    \
         image: shop\n    command: [kube-scheduler, --port=0, --config=a]\n";
     for (field, fix) in [
         ("0.command.2", "unsafe"),

@@ -51,6 +51,13 @@ fn a_pod_that_comes_through_the_api_server_keeps_its_arguments() {
              - {{name: a, image: a, command: [kube-scheduler, --logtostderr=true]}}\n"
         );
         assert_eq!(fix_of(&pod), fix, "{fields}");
+        for user in [
+            ("a.sh", "kubectl create -f a.yaml\n"),
+            ("kustomization.yaml", "resources: [a.yaml]\n"),
+        ] {
+            let findings = Repo::new(&[("a.yaml", &pod), user]).findings("check --target 1.34 --ignore field");
+            assert_ne!(word(&findings[0], "fix"), "safe", "{fields} {user:?}");
+        }
     }
 }
 
@@ -63,5 +70,25 @@ fn a_default_backend_that_the_old_version_dropped_is_not_safely_woken() {
              rules:\n  - http:\n      paths:\n      - backend: {backend}\n"
         );
         assert_eq!(fix_of(&ingress), fix, "{backend}");
+    }
+}
+
+#[test]
+fn a_type_that_only_branches_state_is_unsafely_stated_outside_them() {
+    for (schema, fix) in [
+        (
+            "{oneOf: [{type: integer, minimum: 8}, {type: integer, maximum: 2}]}",
+            "unsafe",
+        ),
+        ("{anyOf: [{properties: {a: {type: string}}}]}", "unsafe"),
+        ("{oneOf: [{type: integer}, {type: boolean}]}", "none"),
+        ("{not: {anyOf: [{type: string}]}}", "none"),
+    ] {
+        let definition = format!(
+            "apiVersion: apiextensions.k8s.io/v1beta1\nkind: CustomResourceDefinition\nmetadata: {{name: as.a.io}}\nspec:\n  \
+             group: a.io\n  version: v1\n  names: {{kind: A, plural: as}}\n  validation:\n    openAPIV3Schema:\n      \
+             properties:\n        spec: {schema}\n"
+        );
+        assert_eq!(fix_of(&definition), fix, "{schema}");
     }
 }

@@ -140,13 +140,6 @@ fn may_refuse(tree: &Tree, field: &str, mut keywords: Vec<Id>) -> bool {
     false
 }
 
-fn branches(tree: &Tree, node: Id) -> Vec<Id> {
-    let listed = ["allOf", "anyOf", "oneOf"]
-        .into_iter()
-        .flat_map(|junctor| tree.items_at(node, junctor));
-    listed.chain(tree.get(node, "not")).collect()
-}
-
 /// "An integer or a string" has a keyword of its own, beside which only one spelling of the choice may stay.
 /// Returns whether the node has that keyword now.
 fn mark_int_or_string(tree: &mut Tree, node: Id) -> bool {
@@ -214,6 +207,24 @@ fn value_schema(tree: &Tree, node: Id) -> Option<Id> {
 struct Branch {
     node: Id,
     outer: Id,
+    /// It stands below a `not`.
+    is_negated: bool,
+}
+
+impl Branch {
+    /// Those directly below `holder`, which is `outer` or one of its branches.
+    fn all_of(tree: &Tree, holder: Id, outer: Id, is_negated: bool) -> Vec<Self> {
+        let branch = |node, is_negated| Self {
+            node,
+            outer,
+            is_negated,
+        };
+        let listed = ["allOf", "anyOf", "oneOf"]
+            .into_iter()
+            .flat_map(|junctor| tree.items_at(holder, junctor));
+        let negated = tree.get(holder, "not").map(|node| branch(node, true));
+        listed.map(|node| branch(node, is_negated)).chain(negated).collect()
+    }
 }
 
 impl SchemaWalk<'_, '_, '_> {
@@ -228,14 +239,8 @@ impl SchemaWalk<'_, '_, '_> {
         check_pattern(self.rewrite, node)?;
         let tree = &mut *self.rewrite.tree;
         if !mark_int_or_string(tree, node) {
-            for branch in branches(tree, node) {
-                self.branch(
-                    Branch {
-                        node: branch,
-                        outer: node,
-                    },
-                    depth,
-                )?;
+            for branch in Branch::all_of(tree, node, node, false) {
+                self.branch(branch, depth)?;
             }
         }
         // Values under `additionalProperties: true` are pruned below their first level.
@@ -272,14 +277,26 @@ impl SchemaWalk<'_, '_, '_> {
     /// A branch of `allOf`, `anyOf`, `oneOf` or `not` may only restrict fields that are declared outside it.
     fn branch(&mut self, branch: Branch, depth: usize) -> Attempt {
         let depth = deeper(depth)?;
-        let Branch { node, outer } = branch;
+        let Branch {
+            node,
+            outer,
+            is_negated,
+        } = branch;
         check_pattern(self.rewrite, node)?;
         let tree = &mut *self.rewrite.tree;
         tree.take(node, "description");
         tree.take(node, "title");
-        if let Some(own) = tree.str_at(node, "type")
-            && tree.str_at(outer, "type") == Some(own)
-        {
+        let own = tree.str_at(node, "type").map(str::to_owned);
+        let is_untyped = ["type", INT_OR_STRING].iter().all(|key| tree.get(outer, key).is_none());
+        if let Some(own) = own.as_ref().filter(|_| is_untyped && !is_negated) {
+            tree.set(outer, "type", &json!(own), Place::Index(0));
+            self.rewrite.add_doubt(
+                "v1 forbids `type` inside `allOf`, `anyOf` and `oneOf`. The fix states it outside them, where it also \
+                 holds for objects that take another branch.",
+            );
+        }
+        let tree = &mut *self.rewrite.tree;
+        if own.is_some() && tree.str_at(outer, "type") == own.as_deref() {
             tree.take(node, "type");
         }
         for keyword in ["type", "default", "additionalProperties", "nullable"] {
@@ -328,17 +345,16 @@ fn deeper(depth: usize) -> Attempt<usize> {
 
 /// The branches directly below one. What they restrict is declared outside, if it was not.
 fn declare_inner_branches(tree: &mut Tree, branch: &Branch) -> Vec<Branch> {
-    let mut inner = Vec::new();
-    for node in branches(tree, branch.node) {
-        inner.push(Branch {
-            node,
-            outer: branch.outer,
-        });
-    }
+    let is_negated = branch.is_negated;
+    let mut inner = Branch::all_of(tree, branch.node, branch.outer, is_negated);
     if let Some(node) = tree.get(branch.node, "items")
         && let Some(outer) = tree.ensure_map(branch.outer, "items", Place::End)
     {
-        inner.push(Branch { node, outer });
+        inner.push(Branch {
+            node,
+            outer,
+            is_negated,
+        });
     }
     let Some(properties) = tree.get(branch.node, "properties") else {
         return inner;
@@ -351,6 +367,7 @@ fn declare_inner_branches(tree: &mut Tree, branch: &Branch) -> Vec<Branch> {
             inner.push(Branch {
                 node: tree.value(slot),
                 outer,
+                is_negated,
             });
         }
     }

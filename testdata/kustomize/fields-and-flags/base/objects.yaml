@@ -1,8 +1,8 @@
 apiVersion: v1
 kind: Pod
-metadata:
-  name: indexed
+metadata: {name: indexed}
 spec:
+  hostNetwork: true
   containers:
     - name: scheduler
       image: registry.k8s.io/kube-scheduler:v1.37.0
