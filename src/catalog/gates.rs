@@ -103,6 +103,12 @@ impl<'c> GateHistory<'c> {
         Some(locked.last()?.release)
     }
 
+    /// The release from which neither `AllAlpha` nor `AllBeta` switches the gate, up to `version`.
+    pub fn settled_since(&self, version: Version) -> Option<Version> {
+        let is_settled = |state: &Dated<&GateState>| !matches!(state.entry.stage, Stage::Alpha | Stage::Beta);
+        Some(self.until(version).rev().take_while(is_settled).last()?.release)
+    }
+
     /// The gates that this one needs on `version`, each with the release that began to insist.
     pub fn needs(&self, version: Version) -> impl Iterator<Item = Dated<&'c str>> {
         self.until(version).flat_map(|Dated { release, entry }| {

@@ -1,5 +1,6 @@
 //! The release of Kubernetes that a script or a playbook installs or runs, by its own words.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::sync::Arc;
 
@@ -28,6 +29,8 @@ const REACH: usize = 100;
 const PRINTED: &str = "\u{1}";
 /// No more files are opened for one way to print them.
 const MAX_PRINTED: usize = 64;
+/// Each takes a pass over the text.
+const MAX_MAJORS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NamedRelease {
@@ -39,6 +42,7 @@ pub struct NamedRelease {
 impl NamedRelease {
     /// The oldest that a text names outside its comments.
     pub fn of(source: &str) -> Option<Self> {
+        let source = &with_major(source);
         let lines = || {
             text::lines(source)
                 .map(|(_, line)| line)
@@ -54,6 +58,7 @@ impl NamedRelease {
                 || image.is_some_and(|image| is_of_kubernetes(image, version))
                 || version >= FIRST_HIGH
                     && (is_of_any_package(before) && *names_packages
+                        || is_picked_package(before)
                         || is_of_branch(line, at)
                         || is_of_repository(before)
                         || is_of_new_cluster(before))
@@ -180,6 +185,34 @@ fn is_of_any_package(before: &str) -> bool {
     before.ends_with("Pin: version ") || before.contains("install ") && word.contains(['$', '{'])
 }
 
+/// Whether `grep` picks the version among those that a package manager lists.
+fn is_picked_package(before: &str) -> bool {
+    let filter = before.rsplit('|').next().unwrap_or_default();
+    let lists = ["madison", "apt-cache", "apt list", "showduplicates"]
+        .iter()
+        .any(|sign| before.contains(sign));
+    lists && filter.trim_start().starts_with("grep ") && PACKAGES.iter().any(|name| before.contains(name))
+}
+
+/// Spells the `1.` out that a variable such as `MAJOR` stands for.
+fn with_major(source: &str) -> Cow<'_, str> {
+    let mut spelled = Cow::Borrowed(source);
+    if !source.contains("MAJOR") && !source.contains("major") {
+        return spelled;
+    }
+    let lines = source.lines().filter(|line| line.to_lowercase().contains("major"));
+    let names = lines
+        .filter_map(assignment)
+        .filter(|(_, value)| value.trim_matches(['"', '\'', ' ']) == "1");
+    for (name, _) in names.take(MAX_MAJORS) {
+        spelled = spelled
+            .replace(&format!("${name}."), "1.")
+            .replace(&format!("${{{name}}}."), "1.")
+            .into();
+    }
+    spelled
+}
+
 /// Mirrors keep the layout of Kubernetes' package repositories, with or without its colons.
 fn is_of_repository(before: &str) -> bool {
     before.replace("%3A", "").replace(':', "").ends_with("/core/stable/v")
@@ -230,6 +263,8 @@ mod tests {
             "docker run k8s.gcr.io/kube-proxy-amd64:v1.21.5",
             "curl x | INSTALL_K3S_VERSION=v1.21.2+k3s1 sh -",
             "apt-get install -y kubelet=1.21.2-00",
+            "V=$(apt-cache madison kubeadm | grep 1.21 | head -1)",
+            "MAJOR=1\nMINOR=21\napt-get install kubelet=${MAJOR}.$MINOR.2-00",
             "wget https://dl.k8s.io/release/v1.21.0/bin/linux/amd64/kubelet",
             "deb https://pkgs.k8s.io/core:/stable:/v1.21/deb/ /",
             "kind create cluster --image kindest/node:v1.21.1",

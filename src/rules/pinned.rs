@@ -31,7 +31,12 @@ pub fn of_container(tree: &Tree, object: &Object, container: Id) -> Option<Versi
 /// The release that must still read a container's arguments after a fix. A static Pod or a DaemonSet is meant to follow
 /// the cluster, but runs the tag that it spells out until someone raises that.
 pub fn of_arguments(tree: &Tree, object: &Object, container: Id) -> Option<Version> {
-    of_container(tree, object, container).or_else(|| release_of_tag(tree.str_at(container, "image")?))
+    let of_tag = || match tree.str_at(container, "image")? {
+        // No script is in sight that says what a template fills in.
+        image if image.contains("{{") => Some(OLDEST),
+        image => release_of_tag(image),
+    };
+    of_container(tree, object, container).or_else(of_tag)
 }
 
 /// The oldest release that the `image` of a map may be of, if it has a tag that says so.

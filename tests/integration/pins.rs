@@ -308,3 +308,37 @@ fn no_flag_is_deleted_for_a_release_whose_defaults_are_not_known() {
     assert!(!is_fixed(&script, "1.5.4"));
     assert!(is_fixed(&script, "1.16.0"));
 }
+
+#[test]
+fn a_template_may_fill_in_any_release() {
+    let is_safe = |image: &str, others: &[File]| {
+        let pod = workload("Pod", image, "--port=0");
+        let repo = Repo::new(&[&[("node.yml", &*pod)], others].concat());
+        repo.findings("check --target 1.34")[0]["fix"] == "safe"
+    };
+    assert!(is_safe(
+        "kube-scheduler:${release}",
+        &[("a.tf", "a = file(\"node.yml\")\n")]
+    ));
+    assert!(!is_safe("kube-scheduler:{{ .Release }}", &[]));
+    for code in [
+        "a = templatefile(\n  \"${path.module}/node.yml\",\n  { release = var.release }\n)\n",
+        "data \"template_file\" \"a\" {\n  template = \"${ file(\"${ path.module }/node.yml\") }\"\n}\n",
+    ] {
+        assert!(!is_safe("kube-scheduler:${release}", &[("a.tf", code)]), "{code}");
+    }
+}
+
+#[test]
+fn a_gate_that_overrides_its_stage_stays_until_it_leaves_that_stage() {
+    for (gates, from, fix) in [
+        ("AllBeta=false", 24, false),
+        ("AllBeta=false", 25, true),
+        ("AllBeta=true", 24, true),
+    ] {
+        let script = format!("kube-apiserver --feature-gates={gates},EphemeralContainers=true\n");
+        let repo = Repo::new(&[("a.sh", &script)]);
+        repo.run(&format!("fix --from 1.{from} --target 1.34"));
+        assert_eq!(repo.read("a.sh") != script, fix, "{gates} from 1.{from}");
+    }
+}

@@ -97,3 +97,15 @@ fn flags_that_conflict_are_reported_unless_a_third_settles_it() {
     assert_stays("1.34", &format!("{limits} --enable-priority-and-fairness=false"), &[]);
     assert_stays("1.34", "--max-requests-inflight=0", &[]);
 }
+
+#[test]
+fn an_action_of_terraform_with_blanks_is_one_word() {
+    let unit = "[Service]\nExecStart=/usr/bin/kubelet --cluster-domain=a.${ b } --log-dir=${ c } --v=2\n";
+    let repo = Repo::new(&[("a.service", unit)]);
+    let findings = repo.findings("fix --target 1.34 --unsafe-fixes");
+    assert!(
+        findings.iter().all(|finding| finding["rule"] == "flag/removed"),
+        "{findings:?}"
+    );
+    assert_eq!(repo.read("a.service"), unit);
+}

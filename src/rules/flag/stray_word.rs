@@ -28,7 +28,9 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &mut Context, reviewed: &ReviewedArgument) -> Option<ArgumentFix> {
     let (argument, component) = (reviewed.argument, reviewed.component);
-    let stray = argument.stray.as_ref()?;
+    // Terraform makes one word of `${ name }`.
+    let opens_action = argument.value.as_ref().is_some_and(|value| value.ends_with("${"));
+    let stray = argument.stray.as_ref().filter(|_| !opens_action)?;
     let release = match component {
         Component::Kubelet => OLDEST,
         _ => Version::kubernetes(19),

@@ -98,17 +98,25 @@ fn offer(cx: &mut Context, reviewed: &ReviewedGate, state: Dated<&GateState>, fi
             return ArgumentFix::offer(cx, finding, proposal, ArgumentChange::Rename(successor.clone()));
         }
         Some(successor) => propose_merged_deletion(cx.target(), reviewed, successor, state.release),
-        None => propose_deletion(reviewed, state.entry, default),
+        None => propose_deletion(cx.settings.target, reviewed, state.entry, default),
     };
     let proposal = sparing_actions(deletion, &reviewed.gate.written);
     ArgumentFix::offer(cx, finding, proposal, ArgumentChange::Remove)
 }
 
-fn propose_deletion(reviewed: &ReviewedGate, state: &GateState, default: GateDefault) -> Proposal {
+fn propose_deletion(target: Version, reviewed: &ReviewedGate, state: &GateState, default: GateDefault) -> Proposal {
     let mut proposal = Proposal::safe();
     let has_changed = default.since > OLDEST && Some(default.since) > reviewed.history.introduced();
     if has_changed {
         proposal.holds_from = Some(default.since);
+    }
+    let mut of_stages = ["AllAlpha", "AllBeta"]
+        .into_iter()
+        .filter_map(|name| reviewed.setting(name));
+    if of_stages.any(|all| all.value != reviewed.gate.value) {
+        proposal.holds_from = proposal
+            .holds_from
+            .max(reviewed.history.settled_since(target).or(Some(target)));
     }
     if reviewed.gate.value == Some(default.is_on) {
         let differs =

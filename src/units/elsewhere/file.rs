@@ -157,6 +157,7 @@ impl OtherFile {
                 Sort::Template => {}
                 Sort::Code => {
                     readers.add_code(self.text(), "The code");
+                    readers.add_terraform_templates(self.text());
                     readers.add_unread(self.text());
                 }
                 Sort::Patch => self.inspect_all(&mut readers, "The patch"),

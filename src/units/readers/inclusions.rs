@@ -95,6 +95,21 @@ pub fn included_paths(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Readers {
+    /// Notes the files that Terraform fills in. Their variables may hold lines, or the release that a node runs.
+    pub fn add_terraform_templates(&mut self, code: &str) {
+        let calls = code
+            .split("templatefile(")
+            .skip(1)
+            .filter_map(|rest| rest.split(',').next());
+        let of_data = code.split("\"template_file\"").skip(1).filter_map(|rest| {
+            let mut lines = rest.lines().map(str::trim_start);
+            lines.find(|line| line.starts_with("template"))
+        });
+        for path in calls.chain(of_data).flat_map(paths_in) {
+            self.inspect(&file_name(path), "Terraform's template");
+        }
+    }
+
     pub fn add_inclusions(&mut self, text: &str) {
         for inclusion in inclusions(text) {
             let action = inclusion.action;

@@ -78,13 +78,15 @@ fn is_yaml(text: &Text, prefilter: &Prefilter) -> bool {
 
 /// A script may hold Go templates for `docker` and `kubectl`, but those stand in quotes and have no lines to themselves.
 fn is_script_template(source: &str) -> bool {
-    action::in_script(source).any(|action| {
-        let starts_line = source[..action.span.start]
-            .trim_end_matches([' ', '\t'])
-            .ends_with('\n');
-        let written = &source[action.span];
-        !written.starts_with("{{") || starts_line && !action.is_value || is_other_language(written)
-    })
+    // Only Terraform takes a blank after the brace.
+    source.contains("${ ")
+        || action::in_script(source).any(|action| {
+            let starts_line = source[..action.span.start]
+                .trim_end_matches([' ', '\t'])
+                .ends_with('\n');
+            let written = &source[action.span];
+            !written.starts_with("{{") || starts_line && !action.is_value || is_other_language(written)
+        })
 }
 
 /// Whether the text has marks that Go's templates lack, or `{{ name }}`, `{{ a.b | c("d") }}` and the like.
