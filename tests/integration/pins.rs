@@ -342,3 +342,22 @@ fn a_gate_that_overrides_its_stage_stays_until_it_leaves_that_stage() {
         assert_eq!(repo.read("a.sh") != script, fix, "{gates} from 1.{from}");
     }
 }
+
+#[test]
+fn the_variables_of_a_project_pin_the_components_below_them() {
+    let unit = ("nodes/kubelet.service", UNIT.1);
+    for pin in [
+        ("Makefile", "K8S_VERSION ?= vPIN\n"),
+        ("nodes/terraform.tfvars", "kubernetes_version = \"PIN\"\n"),
+        (
+            "main.tf",
+            "variable \"k8s_version\" {\n  type = string\n  default = \"PIN\"\n}\n",
+        ),
+        ("config-defaults.yaml", "kubernetes_version: PIN\n"),
+        (".env", "KUBE_VERSION=PIN\n"),
+    ] {
+        assert_pinned(&[unit, pin]);
+    }
+    assert!(is_fixed(&[unit, ("other/Makefile", "K8S_VERSION = PIN\n")], "1.21.2"));
+    assert!(is_fixed(&[unit, ("Makefile", "ENVTEST_VERSION = PIN\n")], "1.21.2"));
+}

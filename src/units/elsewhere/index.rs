@@ -72,6 +72,8 @@ pub struct OtherFiles<'o> {
     pub(super) manifests: Vec<Candidate>,
     pub(super) components: OnceLock<Components>,
     pub(super) playbooks: OnceLock<Playbooks>,
+    /// By folder.
+    pub(super) default_releases: OnceLock<HashMap<PathBuf, NamedRelease>>,
     /// The oldest that any file names.
     pub(super) oldest_release: OnceLock<Option<NamedRelease>>,
 }
@@ -120,6 +122,7 @@ impl<'o> OtherFiles<'o> {
             manifests: manifests.map(Candidate::of).collect(),
             components: OnceLock::new(),
             playbooks: OnceLock::new(),
+            default_releases: OnceLock::new(),
             oldest_release: OnceLock::new(),
             candidates: of_sources.chain(others).collect(),
             index: OnceLock::new(),

@@ -3,6 +3,7 @@
 //! None of them is opened until some fix is about to be made.
 
 mod components;
+mod defaults;
 mod deployed;
 mod dockerfile;
 mod editors;

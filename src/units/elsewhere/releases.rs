@@ -103,9 +103,12 @@ impl OtherFiles<'_> {
                 };
                 images.entry((file, setting)).or_insert_with(find).as_ref()
             });
+            let is_for_nodes = setting.is_some() || diagnostic.finding.rule.contains("kubeadm");
+            let by_default = is_for_nodes.then(|| self.default_release(&source.path)).flatten();
             let older = of_cluster
                 .into_iter()
                 .chain(of_image)
+                .chain(by_default)
                 .find(|release| release.version < first);
             let reason = older.and_then(|release| release.reason(Some(release.version)));
             draft

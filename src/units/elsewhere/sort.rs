@@ -62,7 +62,7 @@ impl Sort {
         match ending {
             "sh" | "bash" | "zsh" | "bats" | "service" | "conf" | "env" | "envrc" => Some(Self::Script),
             "yaml" | "yml" => Some(Self::Document),
-            "py" | "rb" | "pl" | "ps1" | "groovy" | "tf" => Some(Self::Code),
+            "py" | "rb" | "pl" | "ps1" | "groovy" | "tf" | "tfvars" => Some(Self::Code),
             "patch" | "diff" => Some(Self::Patch),
             "sha1" | "sha256" | "sha512" | "md5" | "sig" | "asc" => Some(Self::Checksums),
             _ if is_list_of_sums(ending) || ending == "txt" && is_list_of_sums(stem) => Some(Self::Checksums),
