@@ -8,8 +8,8 @@ const OF_ANNOTATIONS: usize = 256 * 1024;
 const OF_REQUEST: usize = 3 * 1024 * 1024;
 /// For the other annotations, and for what a build or a client adds.
 const MARGIN: usize = 2048;
-/// No shorter text grows to either limit.
-const SHORTEST: usize = 4096;
+/// Neither quotes nor the keywords that a fix adds make a text longer than this many times itself.
+const MAX_GROWTH: usize = 3;
 
 const TOO_LARGE_TO_APPLY: Reason = Reason::fixed(
     Applicability::Unsafe,
@@ -22,14 +22,15 @@ const TOO_LARGE_TO_SEND: Reason = Reason::fixed(
 
 /// What speaks against the changes that have been made in a tree.
 pub fn objection(tree: &Tree) -> Option<Reason> {
-    if tree.text().len() < SHORTEST {
-        return None;
-    }
     // The items of a list are applied one by one.
     let items = tree.items_at(tree.root(), "items");
     let objects = if items.is_empty() { vec![tree.root()] } else { items };
     let mut original = None;
     for object in objects {
+        let copies = tree.items_at(object, "spec.versions").len().max(1);
+        if tree.span(object).len() * copies * MAX_GROWTH < OF_ANNOTATIONS {
+            continue;
+        }
         let after = tree.json_length(object, OF_REQUEST);
         if after + MARGIN <= OF_ANNOTATIONS {
             continue;

@@ -708,6 +708,7 @@ fn what_makes_other_objects_of_a_build_holds_its_fixes_back() {
         ),
         (">all.yaml\npython3 canary.py all.yaml", false),
         (">all.yaml\ncanary all.yaml | kubectl apply -f -", false),
+        ("| yq \"$1\" | kubectl apply -f -", false),
         ("| python3 canary.py | kubectl apply -f -", false),
         ("| ytt -f - -f overlay >out.yaml", false),
         ("| kubectl patch --local -f - -p \"$PATCH\" -o yaml", false),

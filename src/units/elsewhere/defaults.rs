@@ -11,20 +11,9 @@ use crate::rules::NamedRelease;
 
 /// Whether a file is named as those are that hold a project's variables.
 fn holds_defaults(name: &str) -> bool {
+    const WORDS: [&str; 6] = ["var", "variable", "version", "default", "env", "setting"];
     let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
-    let is_called_so = |word: &str| {
-        [
-            "var",
-            "vars",
-            "variables",
-            "version",
-            "versions",
-            "defaults",
-            "env",
-            "settings",
-        ]
-        .contains(&word)
-    };
+    let is_called_so = |word: &str| WORDS.contains(&word.strip_suffix('s').unwrap_or(word));
     ["tf", "tfvars", "env", "envrc", "mk"].contains(&ending)
         || ["Makefile", "Vagrantfile"].contains(&name)
         || stem.split(['-', '_', '.']).any(is_called_so)
@@ -36,11 +25,8 @@ fn with_defaults(text: &str) -> Cow<'_, str> {
     for block in text.split("variable \"").skip(1) {
         let name = block.split('"').next().unwrap_or_default();
         let mut lines = block.lines().take_while(|line| !line.starts_with('}'));
-        if let Some((_, value)) = lines.find_map(|line| {
-            line.split_once("default")
-                .filter(|(_, rest)| rest.trim_start().starts_with('='))
-        }) {
-            joined.to_mut().extend(["\n", name, value]);
+        if let Some(value) = lines.find_map(|line| line.split_once("default")?.1.trim_start().strip_prefix('=')) {
+            joined.to_mut().extend(["\n", name, " =", value]);
         }
     }
     joined

@@ -64,9 +64,11 @@ impl OtherFiles<'_> {
         let namesakes = feeds.by_stem.get(stem_of(path)).into_iter().flatten().map(inlet);
         let bundles = path.ancestors().filter_map(|folder| feeds.bundles.get(folder));
         let glob = glob_of(path);
+        let has_untried = feeds.by_source.are_too_many(&glob);
         let fed = namesakes
             .filter(|inlet| looks_like_source(path, inlet))
             .chain(bundles.chain(feeds.by_source.matching(&glob)).map(inlet))
+            .chain(self.inlets.iter().take_while(|_| has_untried))
             .find(|inlet| inlet.path != path && inlet.kustomization != path)?;
         let reason = format!(
             "{} may build on a copy of this text, which kubelift does not follow; change both together.",

@@ -6,6 +6,7 @@ use super::paths::SOMEWHERE;
 use super::programs::{self, REWRITERS, Use};
 use super::replacement::Replacement;
 use super::{fragments, queries, sed, terms};
+use crate::syntax::stand_in;
 
 /// Past this many, the files of a pipeline count as looked into, and are followed no further.
 const MAX_SOURCES: usize = 32;
@@ -268,7 +269,8 @@ impl Stream {
                 readers.rewrite(source, &call.reader);
             }
         }
-        if patterns.is_none() && !is_query {
+        let is_computed = |word: &&str| word.chars().all(stand_in::is_unknown);
+        if patterns.is_none() && (!is_query || words.iter().any(is_computed)) {
             self.process(&call);
         }
         // What comes out are only lines that no safe fix changes.
