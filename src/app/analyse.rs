@@ -144,10 +144,7 @@ impl Analyser<'_> {
             }
             GroupKind::Chart => solve_files(&ChartFiles::new(environment, sources, given).among(strays)),
             GroupKind::Kustomize => {
-                let is_applied_alone = |file: FileId| others.is_applied_alone(&sources[file.0].path);
-                solve_files(
-                    &KustomizeFiles::new(environment, sources, &store, project.workspace).among(&is_applied_alone),
-                )
+                solve_files(&KustomizeFiles::new(environment, sources, &store, project.workspace).among(others))
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Labels that get another value with each release, which an immutable selector cannot follow.
 
-use super::marker::{has_marker, is_bare_word, names_build};
+use super::marker::{has_format_verb, has_marker, is_bare_word, names_build};
 use super::names::{is_label_key, is_label_value};
 use crate::syntax::stand_in;
 
@@ -44,5 +44,8 @@ pub fn placeholder_in<'l>(key: &'l str, text: &'l str, name: &str, is_templated:
         || has_marker(text) && !is_lasting && !text.ends_with("-SNAPSHOT")
         || !is_templated && names_build(key, text);
     let odd_value = (is_odd && !is_judged_elsewhere(text)).then_some(text);
-    odd_key.into_iter().chain(odd_value).find(|odd| !name.contains(odd))
+    odd_key
+        .into_iter()
+        .chain(odd_value)
+        .find(|odd| !name.contains(odd) || has_format_verb(odd))
 }

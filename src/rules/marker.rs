@@ -29,6 +29,15 @@ pub fn has_marker(name: &str) -> bool {
     is_marker(name) || name.contains("__") || name.split(['-', '.']).any(is_marker)
 }
 
+/// Whether a text has a verb of `printf`. Those take their values in turn, so none may be copied or deleted.
+pub fn has_format_verb(text: &str) -> bool {
+    let mut verbs = text
+        .split('%')
+        .skip(1)
+        .filter_map(|rest| rest.strip_prefix(['s', 'd', 'v', 'q']));
+    verbs.any(|after| !after.starts_with(char::is_alphanumeric))
+}
+
 /// A word in capitals with nothing else to show for it, which may as well be a name such as `API`.
 pub fn is_bare_word(text: &str) -> bool {
     text.bytes()

@@ -69,6 +69,8 @@ pub struct Scope {
     pub is_main_configuration: bool,
     /// What starts the kubelet at hand gives it a CRI runtime.
     pub has_cri_runtime: bool,
+    /// A patch of a kustomization merges items into one of its lists.
+    pub has_merged_list: bool,
     /// A kustomization builds on it, and may add what it lacks.
     pub is_built_on: bool,
     /// No kustomization lists its file, but the name or the place of that is a patch's.

@@ -465,3 +465,50 @@ fn a_text_that_is_copied_into_a_build_is_held_back() {
     ]);
     assert_eq!(word(&repo.findings("check --target 1.34")[0], "fix"), "unsafe");
 }
+
+#[test]
+fn what_only_a_new_kustomize_needs_is_not_safely_written_for_an_old_one() {
+    let patch = "resources: [../base]\npatchesStrategicMerge:\n- |\n  apiVersion: extensions/v1beta1\n  kind: Deployment\n  \
+        metadata: {name: shop}\n  spec:\n    template:\n      spec:\n        containers:\n        - {name: b, image: b}\n";
+    for overlay in [patch, "resources: [../base]\ncommonLabels: {env: a}\n"] {
+        let overlay = ("next/kustomization.yaml", overlay);
+        for (script, fix) in [
+            ("kustomize build next | kubectl apply -f -", "safe"),
+            ("KUSTOMIZE_VERSION=5.4.1", "safe"),
+            ("kubectl apply -k next", "unsafe"),
+            ("KUSTOMIZE_VERSION=v3.2.0", "unsafe"),
+            ("go get sigs.k8s.io/kustomize/kustomize/v3@v3.5.4", "unsafe"),
+        ] {
+            assert_fix(fix, WORKLOAD, &[overlay, ("a.sh", script)]);
+        }
+        let repo = repository(WORKLOAD, &[overlay]);
+        assert_eq!(
+            repo.findings("check --from 1.16 --target 1.34 base")[0]["fix"],
+            "unsafe"
+        );
+    }
+}
+
+#[test]
+fn a_move_waits_for_the_kubectl_that_builds_its_new_version() {
+    let spec =
+        "spec: {schedule: '@daily', jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: a}]}}}}}";
+    let job = format!("apiVersion: batch/v1beta1\nkind: CronJob\nmetadata: {{name: shop}}\n{spec}\n");
+    let patch = job.replace("image: a", "image: b");
+    for (object, entry, first) in [
+        (&*job, "patches: [{path: a.yaml}]", 23),
+        (INGRESS, "namePrefix: a-", 21),
+    ] {
+        let overlay = format!("resources: [../base]\n{entry}\n");
+        let files = [("next/kustomization.yaml", &*overlay), ("next/a.yaml", &patch)];
+        for from in [first - 1, first] {
+            let repo = repository(object, &files);
+            repo.run(&format!("fix --from 1.{from} --target 1.34"));
+            assert_eq!(
+                repo.read("base/object.yaml") != object,
+                from == first,
+                "{entry} from 1.{from}"
+            );
+        }
+    }
+}

@@ -92,3 +92,13 @@ fn a_type_that_only_branches_state_is_unsafely_stated_outside_them() {
         assert_eq!(fix_of(&definition), fix, "{schema}");
     }
 }
+
+#[test]
+fn a_verb_of_printf_is_neither_copied_nor_deleted_safely() {
+    let workload = "apiVersion: extensions/v1beta1\nkind: Deployment\nmetadata: {name: a-%s}\nspec:\n  template:\n    \
+        metadata: {labels: {app: a-%s}}\n    spec: {containers: [{name: a, image: a}]}\n";
+    assert_eq!(fix_of(workload), "unsafe");
+    let pod = "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - command: [kube-scheduler, --address=VALUE]\n";
+    assert_eq!(fix_of(&pod.replace("VALUE", "%s")), "unsafe");
+    assert_eq!(fix_of(&pod.replace("VALUE", "127.0.0.1")), "safe");
+}

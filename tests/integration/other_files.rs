@@ -1104,3 +1104,31 @@ fn a_workload_whose_inherited_labels_go_to_a_service_is_held_back() {
     ];
     assert_fixed(DEPLOYMENT, &others.map(|script| ("a.sh", script)));
 }
+
+#[test]
+fn a_default_is_not_safely_written_over_what_a_script_patches_in() {
+    let strategy = r#"-p '{"spec":{"strategy":{"type":"Recreate"}}}'"#;
+    let job = format!(
+        "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - args:\n    - |\n      kubectl patch deploy app {strategy}\n"
+    );
+    let others = [
+        ("a.sh", &*format!("kubectl -n a patch deployment app {strategy}")),
+        (
+            "a.sh",
+            &format!("kubectl patch --type merge deployments.apps/$NAME {strategy}"),
+        ),
+        ("job.yaml", &job),
+    ];
+    assert_held(DEPLOYMENT, &others);
+    let others = [
+        ("a.sh", &*format!("kubectl patch deployment other {strategy}")),
+        ("a.sh", &format!("kubectl patch ds app {strategy}")),
+        ("a.sh", r#"kubectl patch deploy app -p '{"spec":{"replicas":2}}'"#),
+    ];
+    assert_fixed(DEPLOYMENT, &others);
+    let zoned = "apiVersion: batch/v1\nkind: CronJob\nmetadata: {name: a}\nspec:\n  schedule: CRON_TZ=UTC 0 3 * * *\n";
+    assert_held(
+        ("a.yaml", zoned),
+        &[("a.sh", r#"kubectl patch cj a -p '{"spec":{"schedule":"@daily"}}'"#)],
+    );
+}

@@ -10,6 +10,7 @@ use crate::rules::convert::object::{Bodies, ConvertedBodies, body_kind};
 use crate::rules::convert::rewrite::FollowedHole;
 use crate::rules::convert::route::Route;
 use crate::rules::kubeadm::kubernetes_version;
+use crate::rules::kubectl;
 use crate::rules::objects::Object;
 use crate::rules::readers::MovingObject;
 use crate::rules::scope::{Scope, Shape};
@@ -76,7 +77,7 @@ impl<'f> ObjectFix<'f> {
         }
         match &self.conversion {
             Conversion::Move(route) => {
-                proposal.holds_from = route.holds_from;
+                proposal.holds_from = route.holds_from.max(kubectl::first_to_build(route.kind, &cx.scope));
                 if let Some(doubt) = doubt_of_readers(cx, tree, self.object, route) {
                     proposal.add_doubt(doubt);
                 }

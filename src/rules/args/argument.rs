@@ -5,6 +5,7 @@ use crate::catalog::Component;
 use crate::diagnostic::{Finding, Proposal, Site};
 use crate::rules::context::{Accepted, Context};
 use crate::rules::limits::Limit;
+use crate::rules::marker::has_format_verb;
 use crate::rules::scope::Shape;
 use crate::syntax::action;
 use crate::syntax::stand_in::{EFFECT, STATEMENT, VARIABLE};
@@ -163,6 +164,8 @@ pub fn sparing_actions(proposal: Proposal, text: &str) -> Proposal {
     if action::is_self_contained(text) && !text.contains(STATEMENT) {
         return if ends_in_loose_variable(text) {
             proposal.unsafe_because("The variable at its end may hold further arguments, which would go with it.")
+        } else if has_format_verb(text) {
+            proposal.unsafe_because("If `printf` fills its value in, that argument must go too.")
         } else {
             proposal
         };

@@ -11,12 +11,19 @@ use crate::rules::NamedRelease;
 
 /// Whether a file is named as those are that hold a project's variables.
 fn holds_defaults(name: &str) -> bool {
-    const WORDS: [&str; 6] = ["var", "variable", "version", "default", "env", "setting"];
+    const WORDS: [&str; 7] = [
+        "vars",
+        "variables",
+        "version",
+        "versions",
+        "defaults",
+        "env",
+        "settings",
+    ];
     let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
-    let is_called_so = |word: &str| WORDS.contains(&word.strip_suffix('s').unwrap_or(word));
     ["tf", "tfvars", "env", "envrc", "mk"].contains(&ending)
         || ["Makefile", "Vagrantfile"].contains(&name)
-        || stem.split(['-', '_', '.']).any(is_called_so)
+        || stem.split(['-', '_', '.']).any(|word| WORDS.contains(&word))
 }
 
 /// Puts the default of each of Terraform's variables on one line with its name.

@@ -1,23 +1,16 @@
 //! The files that a script applies or renders: one by one, as a folder, as a chart or as a kustomize tree.
 
-use std::cell::LazyCell;
 use std::path::Path;
 
 use hashbrown::HashSet;
 
-use super::components::Setting;
 use super::file::OtherFile;
-use super::globs::MAX_TRIED;
 use super::index::OtherFiles;
 use super::reach::{Deployed, Deployments, Kustomization, Links};
 use super::sets::{glob_of, in_mounted_checkout};
-use crate::rules::Limit;
 use crate::syntax::paths::normalized;
 use crate::syntax::shell::Glob;
-use crate::syntax::yaml;
-use crate::units::draft::{Draft, Fault, Owners};
-use crate::units::readers::{file_name, may_deploy};
-use crate::units::source::Source;
+use crate::units::readers::may_deploy;
 
 /// No more kustomizations are followed from one path.
 const MAX_LAYERS: usize = 256;
@@ -34,6 +27,7 @@ impl OtherFiles<'_> {
                         destination: deployment.destination.clone(),
                         takes_all: deployment.takes_all(),
                         is_plain: deployment.is_plain,
+                        is_built_by_kubectl: deployment.is_built_by_kubectl,
                         files: self.deployed_files(path, file),
                     }));
                 }
@@ -45,33 +39,6 @@ impl OtherFiles<'_> {
                 all,
             }
         })
-    }
-
-    /// Whether something may take a file without kustomize: it names the file, or applies its folder as it is.
-    pub fn is_applied_alone(&self, path: &Path) -> bool {
-        let naming = self.naming_path(&file_name(&path.to_string_lossy()), path, MAX_TRIED);
-        naming.iter().any(|file| !file.is_patch() && !file.is_kustomization())
-            || self.deployments().of_path(&glob_of(path)).any(|one| one.is_plain)
-    }
-
-    /// A Pod that runs a component is taken for a static one, but not if a client or a build gets its file.
-    pub(super) fn judge_pods(&self, draft: &mut Draft, sources: &[Source], is_plain: bool) {
-        // A build may as well be for the kubelet's folder.
-        let has_likely_static = |source: &Source| {
-            let text = source.readable_text();
-            let mut documents = yaml::documents(text.as_str()).map(|span| &text.as_str()[span]);
-            documents.any(|own| yaml::plain_value(own, "kind") == Some("Pod") && own.contains("hostNetwork: true"))
-        };
-        let is_built = LazyCell::new(|| !is_plain && !sources.iter().any(has_likely_static));
-        for diagnostic in draft.diagnostics.iter().filter(|one| one.is_accepted()) {
-            let (finding, source) = (&diagnostic.finding, &sources[diagnostic.file.0]);
-            let is_of_pod = finding.object.as_ref().is_some_and(|object| object.kind == "Pod");
-            let is_applied = || *is_built || self.deployments().of_path(&glob_of(&source.path)).next().is_some();
-            if is_of_pod && Setting::of(finding).is_some() && !source.scope().holds_static_pods && is_applied() {
-                let owners = Owners::from([diagnostic.id()]);
-                draft.faults.push(Fault::of_all(&owners, Limit::PodOfApi.reason()));
-            }
-        }
     }
 
     /// The files at or below a path that `script` names, and those that the kustomizations there build on.

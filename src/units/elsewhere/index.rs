@@ -74,6 +74,10 @@ pub struct OtherFiles<'o> {
     pub(super) playbooks: OnceLock<Playbooks>,
     /// By folder.
     pub(super) default_releases: OnceLock<HashMap<PathBuf, NamedRelease>>,
+    /// The number of a file that names a kustomize before 4.
+    pub(super) old_kustomize: OnceLock<Option<usize>>,
+    /// The numbers of the files that patch live objects.
+    pub(super) patchers: OnceLock<Vec<usize>>,
     /// The oldest that any file names.
     pub(super) oldest_release: OnceLock<Option<NamedRelease>>,
 }
@@ -123,6 +127,8 @@ impl<'o> OtherFiles<'o> {
             components: OnceLock::new(),
             playbooks: OnceLock::new(),
             default_releases: OnceLock::new(),
+            old_kustomize: OnceLock::new(),
+            patchers: OnceLock::new(),
             oldest_release: OnceLock::new(),
             candidates: of_sources.chain(others).collect(),
             index: OnceLock::new(),

@@ -2,6 +2,7 @@
 //!
 //! None of them is opened until some fix is about to be made.
 
+mod appliers;
 mod components;
 mod defaults;
 mod deployed;
@@ -12,6 +13,7 @@ mod file;
 mod globs;
 mod index;
 mod labels;
+mod live;
 mod makefile;
 mod paths;
 mod pins;

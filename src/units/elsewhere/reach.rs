@@ -45,6 +45,7 @@ pub(super) struct Deployed {
     pub takes_all: bool,
     /// It builds nothing of them.
     pub is_plain: bool,
+    pub is_built_by_kubectl: bool,
     pub files: Vec<Glob>,
 }
 

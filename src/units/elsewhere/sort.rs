@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 
 use crate::syntax::language::{Interpreter, is_template_name};
-use crate::units::readers::{included_paths, may_select};
+use crate::units::readers::{included_paths, may_patch, may_select};
 
 static KUBECTL: LazyLock<Finder> = LazyLock::new(|| Finder::new("kubectl"));
 static SED: LazyLock<Finder> = LazyLock::new(|| Finder::new("sed "));
@@ -141,7 +141,8 @@ pub fn may_hold_commands(name: &str, text: &str) -> bool {
     match Sort::of(name).map(|sort| sort.with_text(text)) {
         Some(Sort::Document) => {}
         Some(Sort::Manifest) => {
-            return KUBECTL.find(text.as_bytes()).is_some() && may_select(text) || runs_editor(text);
+            return KUBECTL.find(text.as_bytes()).is_some() && (may_select(text) || may_patch(text))
+                || runs_editor(text);
         }
         _ => return false,
     }

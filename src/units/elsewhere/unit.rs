@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::index::OtherFiles;
-use super::programs;
+use super::{live, programs};
 use crate::diagnostic::{FileId, Objections};
 use crate::units::draft::{Blame, Draft, Fault, OwnedEdit};
 use crate::units::edited::Edited;
@@ -61,33 +61,31 @@ impl Unit for WatchedUnit<'_> {
         }
         let mut faults = self.unit.prove(draft, edited);
         for (file, edits) in by_file {
-            let text = &self.store[file];
-            let watches = self.others.watches(&self.sources[file.0], text);
-            let programs = self.others.programs_naming(&self.sources[file.0].path);
-            let may_be_edited = self.others.may_be_edited(text.as_str());
-            if !watches.is_empty() || !programs.is_empty() || may_be_edited {
-                let first = faults.len();
-                let edits = Edits::new(text.as_str(), edits);
-                faults.extend(programs::faults(
-                    &programs,
-                    &self.sources[file.0],
-                    text.as_str(),
-                    &edits,
-                ));
-                faults.extend(watches.iter().flat_map(|watch| watch.faults(&edits, self.others)));
-                if may_be_edited {
-                    let mut more = self
-                        .others
-                        .faults_of_editors(&self.sources[file.0], text.as_str(), &edits);
-                    // A reader that is known to have this file says it better.
-                    let is_told = |one: &Fault| {
-                        let mut known = faults[first..].iter();
-                        known.any(|known| known.blame == Blame::All && known.suspects == one.suspects)
-                    };
-                    more.retain(|one| !is_told(one));
-                    faults.extend(more);
-                }
-            }
+            faults.extend(self.faults_of_readers(file, edits));
+        }
+        faults
+    }
+}
+
+impl WatchedUnit<'_> {
+    fn faults_of_readers(&self, file: FileId, edits: Vec<&OwnedEdit>) -> Vec<Fault> {
+        let (others, source, text) = (self.others, &self.sources[file.0], &self.store[file]);
+        let watches = others.watches(source, text);
+        let text = text.as_str();
+        let edits = Edits::new(text, edits);
+        let mut faults = programs::faults(&others.programs_naming(&source.path), source, text, &edits);
+        faults.extend(watches.iter().flat_map(|watch| watch.faults(&edits, others)));
+        faults.extend(live::faults(&others.live_patches(source, text), source, text, &edits));
+        if others.may_be_edited(text) {
+            let mut more = others.faults_of_editors(source, text, &edits);
+            // A reader that is known to have this file says it better.
+            let is_told = |one: &Fault| {
+                faults
+                    .iter()
+                    .any(|known| known.blame == Blame::All && known.suspects == one.suspects)
+            };
+            more.retain(|one| !is_told(one));
+            faults.extend(more);
         }
         faults
     }

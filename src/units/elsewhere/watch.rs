@@ -55,6 +55,7 @@ impl OtherFiles<'_> {
         let text = source.readable_text();
         !self.watches(source, &text).is_empty()
             || self.may_be_edited(text.as_str())
+            || !self.live_patches(source, text.as_str()).is_empty()
             || !self.programs_naming(&source.path).is_empty()
     }
 

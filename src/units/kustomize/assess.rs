@@ -17,7 +17,7 @@ use super::run::{Run, today};
 use super::selector::Selector;
 use crate::diagnostic::{FileId, LENIENT_WORKLOAD_VERSIONS, Proposal};
 use crate::rules::convert::{Attempt, Blocked, Conversion, Route, blocked, has_new_fields};
-use crate::rules::label_may_change;
+use crate::rules::{KUBECTL_WITH_KUSTOMIZE_4, label_may_change};
 use crate::settings::Target;
 use crate::syntax::yaml::Tree;
 
@@ -380,6 +380,26 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
         }
     }
 
+    /// A kubectl that suits a server with the old version has kustomize 2.
+    fn note_old_kustomize(&mut self, built: &BuiltObject, change: &Change) {
+        let there = match change {
+            Change::KeepReplacing { .. } => "merges the list today: leave `$patch: replace` out there",
+            Change::DropSelector { .. } => "may not read the entry of `patches` that the fix adds",
+            _ => return,
+        };
+        let path = &self.files.sources[self.model[built.resource].spot.file().0].path;
+        let is_cluster_old = self
+            .target
+            .settings
+            .from
+            .is_some_and(|from| from < KUBECTL_WITH_KUSTOMIZE_4);
+        let of_script = self.files.outside.and_then(|outside| outside.old_builder(path));
+        if let Some(builder) = of_script.or(is_cluster_old.then_some("The kubectl of this cluster")) {
+            self.proposal
+                .add_doubt(format!("{builder} may build with a kustomize before 4, which {there}."));
+        }
+    }
+
     fn adapt_build(&mut self, built: &BuiltObject) -> Attempt {
         for change in self.adapter.changes_of_shape(built) {
             if let Change::KeepReplacing { path, .. } = &change {
@@ -389,9 +409,11 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
                     path.last().map_or("", String::as_str),
                 ));
             }
+            self.note_old_kustomize(built, &change);
             self.amend(change)?;
         }
         for change in self.adapter.changes_of_defaults(built, &mut self.transaction) {
+            self.note_old_kustomize(built, &change);
             self.amend(change)?;
         }
         Ok(())

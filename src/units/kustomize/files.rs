@@ -30,10 +30,17 @@ pub struct ObjectName {
     pub name: Option<String>,
 }
 
+/// What the repository's other files do with the file at a path.
+pub trait Outside: Sync {
+    /// Whether something takes it as it is, without a build.
+    fn is_applied_alone(&self, path: &Path) -> bool;
+    /// The name of a file that may build it with kubectl, or with a kustomize before 4.
+    fn old_builder(&self, path: &Path) -> Option<&str>;
+}
+
 pub struct KustomizeFiles<'k> {
     pub environment: Environment<'k>,
-    /// Whether something takes a file as it is, without a build.
-    pub is_applied_alone: &'k (dyn Fn(FileId) -> bool + Sync),
+    pub outside: Option<&'k dyn Outside>,
     pub sources: &'k [Source],
     pub index: FileIndex<'k>,
     /// The profile of each file whose overlays have other targets than its own.
@@ -44,7 +51,7 @@ impl<'k> KustomizeFiles<'k> {
     pub fn new(environment: Environment<'k>, sources: &'k [Source], store: &Store, folders: &'k dyn Folders) -> Self {
         let mut files = Self {
             environment,
-            is_applied_alone: &|_| false,
+            outside: None,
             sources,
             index: FileIndex::new(folders, sources),
             shared_profiles: HashMap::new(),
@@ -56,9 +63,9 @@ impl<'k> KustomizeFiles<'k> {
     }
 
     /// The same, in a repository whose other files may apply some of these.
-    pub fn among(self, is_applied_alone: &'k (dyn Fn(FileId) -> bool + Sync)) -> Self {
+    pub fn among(self, outside: &'k dyn Outside) -> Self {
         Self {
-            is_applied_alone,
+            outside: Some(outside),
             ..self
         }
     }

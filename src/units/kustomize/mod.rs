@@ -78,7 +78,7 @@ mod vicinity;
 
 pub use carriers::{is_fixed_revision, is_other_revision};
 pub use charts::{PatchedChart, patched_charts};
-pub use files::KustomizeFiles;
+pub use files::{KustomizeFiles, Outside};
 pub use holders::{holds_layers, layers_of};
 pub use index::{FileIndex, Folders, NAMES, is_data_file, is_kustomization, may_be_patch, may_select_objects};
 pub use inlets::{Inlet, Intake, inlets};

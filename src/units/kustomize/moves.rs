@@ -99,7 +99,8 @@ impl<'c> Planner<'_, 'c> {
             } else {
                 Suppliers::Any
             };
-            let is_applied_alone = || (self.files.is_applied_alone)(self.model[resource].spot.file());
+            let path = &self.files.sources[self.model[resource].spot.file().0].path;
+            let is_applied_alone = || self.files.outside.is_some_and(|outside| outside.is_applied_alone(path));
             self.moves
                 .supplied
                 .note(self.model, resource, &builds, suppliers, is_applied_alone);

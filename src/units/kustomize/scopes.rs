@@ -69,6 +69,7 @@ fn note_patched(files: &KustomizeFiles, store: &Store, model: &Model, scopes: &m
             scope.patched_in_spec = Some(BTreeSet::new());
         }
         scope.is_patched = true;
+        scope.has_merged_list |= built.followers().any(|id| model[id].follower.merges_list());
         for &step in &built.steps {
             if let Some(patched) = &mut scope.patched_in_spec
                 && seen.insert((built.resource, step))

@@ -96,6 +96,7 @@ impl Readers {
         let plain = values_of(commands, call, &["-f", "--filename"]);
         self.deployments.extend(paths.into_iter().map(|path| Deployment {
             is_plain: plain.contains(&path),
+            is_built_by_kubectl: !plain.contains(&path) && !["helm", "kustomize"].contains(&call.name()),
             path: path.to_owned(),
             destination: destination.replace(['"', '\'', '{', '}'], ""),
             output: output.clone(),

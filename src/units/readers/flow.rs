@@ -358,7 +358,7 @@ impl<'f> Follower<'f> {
                     call.how = Use::Unknown;
                 }
                 self.readers.add_unread_words(self.commands, command, &call);
-                self.readers.add_label_readers(&words);
+                self.readers.add_users_of_objects(&words);
                 if call.how == Use::Ignores {
                     self.readers.add_assignments(self.commands, command);
                 }

@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 
 use super::change::Change;
 use super::exposed::Exposed;
+use super::live_patches::LivePatch;
 use super::paths::{Deployment, Paths};
 use super::replacement::{self, Replacement};
 use super::selections::Selection;
@@ -75,6 +76,7 @@ pub struct Readers {
     pub(super) paths: Paths,
     pub(super) selections: Vec<Selection>,
     pub(super) exposed: Vec<Exposed>,
+    pub live_patches: Vec<LivePatch>,
     pub(super) deployments: BTreeSet<Deployment>,
     /// The terms that editors look for, by the paths that they work on, as those are written.
     pub(super) sought: BTreeMap<String, Vec<String>>,

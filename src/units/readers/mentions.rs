@@ -3,6 +3,7 @@
 use super::commands::Commands;
 use super::exposed::Exposed;
 use super::index::{Readers, file_name, value_name};
+use super::live_patches::LivePatch;
 use super::paths::SOMEWHERE;
 use super::programs::{self, Use};
 use super::selections::Selection;
@@ -28,9 +29,10 @@ impl Readers {
         }
     }
 
-    pub(super) fn add_label_readers(&mut self, words: &[&str]) {
+    pub(super) fn add_users_of_objects(&mut self, words: &[&str]) {
         self.selections.extend(Selection::of(words));
         self.exposed.extend(Exposed::all_in(words));
+        self.live_patches.extend(LivePatch::of(words));
     }
 
     /// For the containers of a manifest, which may be a template. They see a cluster, and no file of the repository.
@@ -50,7 +52,7 @@ impl Readers {
         for command in commands.replace("\",", " ").split(['\n', ';', '&', '|']) {
             let words = command.split([' ', '"', '\'', '[', ']', '\\']);
             let words = words.map(|word| word.trim_matches(',')).filter(|word| !word.is_empty());
-            self.add_label_readers(&words.collect::<Vec<_>>());
+            self.add_users_of_objects(&words.collect::<Vec<_>>());
         }
     }
 
@@ -60,7 +62,7 @@ impl Readers {
             let words = line
                 .split([' ', '"', '\'', '`'])
                 .filter(|word| !["", ","].contains(word));
-            self.add_label_readers(&words.collect::<Vec<_>>());
+            self.add_users_of_objects(&words.collect::<Vec<_>>());
         }
         for string in code
             .split(['"', '\''])

@@ -45,6 +45,8 @@ pub struct Deployment {
     pub output: Option<String>,
     /// It takes the files as they are, and builds nothing.
     pub is_plain: bool,
+    /// It uses the kustomize that kubectl has built in.
+    pub is_built_by_kubectl: bool,
 }
 
 impl Deployment {
