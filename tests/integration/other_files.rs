@@ -1118,6 +1118,7 @@ fn a_default_is_not_safely_written_over_what_a_script_patches_in() {
             &format!("kubectl patch --type merge deployments.apps/$NAME {strategy}"),
         ),
         ("job.yaml", &job),
+        ("a.sh", "kubectl patch deploy app -p \"$1\""),
     ];
     assert_held(DEPLOYMENT, &others);
     let others = [

@@ -32,7 +32,7 @@ pub(super) fn faults(patches: &[(&OtherFile, &LivePatch)], source: &Source, text
     judge_parts(source, text, edits, |change: Change| {
         patches.iter().find_map(|(file, patch)| {
             let reason = format!(
-                "{} patches `{}` in the live object, which the fixed file would override: set it in the file instead.",
+                "{} may patch `{}` in the live object, which the fixed file would override: set it in the file instead.",
                 file.name,
                 patch.field_pinned_by(change)?
             );

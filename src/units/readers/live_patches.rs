@@ -24,6 +24,8 @@ pub struct LivePatch {
     name: Option<String>,
     /// All that follows `patch`, but for the name.
     arguments: String,
+    /// The patch is in a file or a variable, and may set anything.
+    is_unseen: bool,
 }
 
 /// Whether a text may hold such a command.
@@ -40,7 +42,10 @@ impl LivePatch {
         let name = operands.next();
         let mut known = KINDS.iter().chain(&SHORT_NAMES);
         let long = known.find(|(_, short)| *short == resource);
+        let is_computed =
+            |pair: &[&str]| ["-p", "--patch"].contains(&pair[0]) && pair[1].chars().all(stand_in::is_unknown);
         Some(Self {
+            is_unseen: words.iter().any(|word| word.starts_with("--patch-file")) || words.windows(2).any(is_computed),
             kind: long.map_or(resource, |(kind, _)| kind.to_lowercase()),
             name: name.filter(|name| !stand_in::is_dynamic(name)).map(str::to_owned),
             arguments: Vec::from_iter(words.iter().copied().filter(|word| Some(*word) != name)).join(" "),
@@ -67,7 +72,9 @@ impl LivePatch {
         let fields = gained
             .iter()
             .map(|key| if key == "timeZone" { "schedule" } else { key });
-        let is_set = |field: &&str| terms::mentioned(&self.arguments).any(|word| word == *field);
+        let is_set = |field: &&str| {
+            self.is_unseen && self.name.is_some() || terms::mentioned(&self.arguments).any(|word| word == *field)
+        };
         let mut fields = fields.filter(|field| !EVERYDAY_KEYS.contains(field));
         fields.find(is_set).map(str::to_owned)
     }
