@@ -58,10 +58,8 @@ impl NamedRelease {
                 || image.is_some_and(|image| is_of_kubernetes(image, version))
                 || version >= FIRST_HIGH
                     && (is_of_any_package(before) && *names_packages
-                        || is_picked_package(before)
                         || is_of_branch(line, at)
-                        || is_of_repository(before)
-                        || is_of_new_cluster(before))
+                        || is_of_repository(before))
         };
         let mut named = Vec::new();
         // The variables whose own names do not say what they are a version of.
@@ -88,6 +86,7 @@ impl NamedRelease {
                 named.extend(version.filter(|version| is_of_kubernetes(line, at, **version)));
             }
         }
+        named.extend(nameless_versions(source));
         named.into_iter().min().map(|version| Self { version, file: None })
     }
 
@@ -185,13 +184,44 @@ fn is_of_any_package(before: &str) -> bool {
     before.ends_with("Pin: version ") || before.contains("install ") && word.contains(['$', '{'])
 }
 
-/// Whether `grep` picks the version among those that a package manager lists.
-fn is_picked_package(before: &str) -> bool {
-    let filter = before.rsplit('|').next().unwrap_or_default();
-    let lists = ["madison", "apt-cache", "apt list", "showduplicates"]
-        .iter()
-        .any(|sign| before.contains(sign));
-    lists && filter.trim_start().starts_with("grep ") && PACKAGES.iter().any(|name| before.contains(name))
+/// In a text that installs Kubernetes, a version with no name of its own may reach the installer in any way.
+fn nameless_versions(source: &str) -> Vec<Version> {
+    const CREATORS: [&str; 4] = ["create cluster ", "cluster create", "clusters create", "aks create"];
+    const MANAGERS: [&str; 6] = ["apt", "yum", "dnf", "snap", "zypper", "package"];
+    /// These take versions that look like those of Kubernetes.
+    const OTHERS: [&str; 6] = ["helm", "HELM", "cilium", "istio", "golang", "echo"];
+    let has_any = |text: &str, words: &[&str]| words.iter().any(|word| text.contains(word));
+    if !(has_any(source, &["kubeadm", "kubelet"]) && has_any(source, &MANAGERS) || has_any(source, &CREATORS)) {
+        return Vec::new();
+    }
+    let commands = source.replace("\\\r\n", " ").replace("\\\n", " ");
+    let lines = commands.lines().filter_map(|line| line.split(" #").next());
+    let mut versions = Vec::new();
+    for line in lines.filter(|line| !line.trim_start().starts_with('#') && !has_any(line, &OTHERS)) {
+        for (at, _) in line.match_indices("1.") {
+            let before = reach(line, at);
+            // The name of a key or of an option is the version's own.
+            let head = before.trim_end_matches(['v', '"', '\'']);
+            let is_value = head.ends_with(": ") || head.ends_with("= ");
+            let word = if is_value {
+                head.trim_end_matches([' ', '='])
+            } else {
+                head
+            }
+            .rsplit(' ')
+            .next();
+            let mut names = word.unwrap_or_default().split(|c: char| !c.is_ascii_alphabetic());
+            if names.all(|name| name.is_empty() || is_filler(&name.to_lowercase())) {
+                versions.extend(number(before, &line[at + 2..]).map(|(version, _)| version));
+            }
+        }
+    }
+    versions.retain(|version| *version >= FIRST_HIGH);
+    versions
+}
+
+fn is_filler(word: &str) -> bool {
+    FILLERS.split_whitespace().any(|filler| filler == word)
 }
 
 /// Spells the `1.` out that a variable such as `MAJOR` stands for.
@@ -218,12 +248,6 @@ fn is_of_repository(before: &str) -> bool {
     before.replace("%3A", "").replace(':', "").ends_with("/core/stable/v")
 }
 
-fn is_of_new_cluster(before: &str) -> bool {
-    let option = before.trim_end_matches([' ', '=', '"', '\'']);
-    before.contains("aks create") && option.ends_with(" -k")
-        || before.contains("cluster create") && option.ends_with("--version")
-}
-
 fn is_of_branch(line: &str, at: usize) -> bool {
     let after = &line[at..line.floor_char_boundary(at + REACH)];
     line[..at].ends_with("release-")
@@ -237,7 +261,8 @@ fn is_of_kubernetes(before: &str, version: Version) -> bool {
     let before = before.to_lowercase();
     let is_in = |list: &str, word: &str| list.split_whitespace().any(|known| known == word);
     let words = before.rsplit(|c: char| !c.is_ascii_alphanumeric());
-    let mut names = words.filter(|word| !word.is_empty() && !is_in(FILLERS, word));
+    // RPM puts an epoch of 0 in front.
+    let mut names = words.filter(|word| !matches!(*word, "" | "0") && !is_filler(word));
     let is_high = version >= FIRST_HIGH;
     match (names.next(), names.next()) {
         (Some("proxy" | "apiserver" | "scheduler"), Some("kube")) | (Some("hyperkube" | "kubelet" | "kubeadm"), _) => {
@@ -281,6 +306,11 @@ mod tests {
             "baseurl=https://mirror.example.com/kubernetes-new/core/stable/v1.21/rpm/",
             "deb https://mirror.example.com/core%3A/stable%3A/v1.21/deb/ /",
             "Default: /aws/service/eks/optimized-ami/1.21/amazon-linux-2/recommended/image_id",
+            "eksctl create cluster --name a \\\n  --version 1.21 --nodes 2",
+            "- apt: {name: '{{ item }}=1.21.2-00'}\n  loop: [kubeadm]",
+            "- snap:\n    name: kubeadm\n    channel: 1.21/stable",
+            "get() { apt-get install kubeadm=$1-00; }\nget 1.21.2",
+            "yum install kubeadm-0:1.21.2-0",
             "az aks create -g a -n b -k 1.21.2",
             "doctl kubernetes cluster create a --version 1.21.2-do.0",
             "Package: kubelet\nPin: version 1.21.*",
@@ -298,6 +328,7 @@ mod tests {
             "KUBECTL_VERSION=1.21.0",
             "image: k8s.gcr.io/coredns:1.11.1",
             "APISERVER=1.21.0.4",
+            "apt install kubeadm nginx=1.21.0\ngo_version: 1.21\nhelm install a b \\\n  --version 1.21.0",
             "kubectl create deployment a --image=nginx:1.21",
             "  version: 1.21.0",
             "for p in golang; do apt-get install $p=1.21.2; done",

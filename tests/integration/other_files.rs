@@ -1133,3 +1133,14 @@ fn a_default_is_not_safely_written_over_what_a_script_patches_in() {
         &[("a.sh", r#"kubectl patch cj a -p '{"spec":{"schedule":"@daily"}}'"#)],
     );
 }
+
+#[test]
+fn an_autoscaler_is_held_back_by_those_who_know_it_in_its_old_version() {
+    let scaler = "apiVersion: autoscaling/v2beta1\nkind: HorizontalPodAutoscaler\nmetadata: {name: a}\nspec:\n  \
+        maxReplicas: 2\n  scaleTargetRef: {kind: Deployment, name: a}\n";
+    let script = "kubectl get -f a.yaml -o jsonpath={..currentAverageUtilization}";
+    assert_held(("a.yaml", scaler), &[("a.sh", script)]);
+    let metric = "  metrics:\n  - type: Object\n    object:\n      metric: {name: a}\n      target: {type: Value, value: 1}\n      \
+        describedObject: {apiVersion: extensions/v1beta1, kind: Ingress, name: a}\n";
+    assert!(!is_fixed(("a.yaml", &(scaler.replace("v2beta1", "v2") + metric)), &[]));
+}

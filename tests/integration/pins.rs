@@ -361,3 +361,25 @@ fn the_variables_of_a_project_pin_the_components_below_them() {
     assert!(is_fixed(&[unit, ("other/Makefile", "K8S_VERSION = PIN\n")], "1.21.2"));
     assert!(is_fixed(&[unit, ("Makefile", "ENVTEST_VERSION = PIN\n")], "1.21.2"));
 }
+
+#[test]
+fn a_gate_stays_where_something_else_would_then_decide() {
+    let fixes = |arguments: &str, others: &[File]| {
+        let script = format!("kubelet --config=a.yaml {arguments}\n");
+        let findings = Repo::new(&[&[("a.sh", &*script)], others].concat()).findings("check --target 1.34");
+        let own = findings.into_iter().filter(|finding| finding["path"] == "a.sh");
+        Vec::from_iter(own.map(|finding| finding["fix"].clone()))
+    };
+    for (value, fix) in [(true, "safe"), (false, "unsafe")] {
+        let file = format!(
+            "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nfeatureGates: {{TTLAfterFinished: {value}}}\n"
+        );
+        assert_eq!(
+            fixes("--feature-gates=TTLAfterFinished=true", &[("a.yaml", &file)]),
+            [fix]
+        );
+    }
+    assert_eq!(fixes("--feature-gates=kube:APIListChunking=true", &[]), ["safe"]);
+    assert_eq!(fixes("--feature-gates=SidecarContainers=false", &[]), ["unsafe"]);
+    assert!(fixes("--emulated-version=1.31 --feature-gates=SidecarContainers=false", &[]).is_empty());
+}

@@ -65,6 +65,14 @@ fn check_reference(cx: &mut Context, tree: &mut Tree, Reference { node, is_known
         {
             proposal.add_doubt(why);
         }
+        if route.changes_group()
+            && tree
+                .keys_above(node)
+                .windows(3)
+                .any(|keys| keys == ["metrics", "", "object"])
+        {
+            proposal.add_doubt("The metrics adapter must serve the metric for the new group.");
+        }
         if !is_known {
             proposal.add_doubt("Whatever reads this field may expect the old version.");
         }

@@ -2,7 +2,7 @@
 
 use super::argument::{self, Argument, ArgumentChange, ArgumentFix};
 use super::entries::ValueEntry;
-use crate::catalog::{GateHistory, GateSet, Stage};
+use crate::catalog::{GateHistory, GateSet, Stage, Version};
 use crate::diagnostic::Site;
 use crate::rules::limits::Limit;
 use crate::settings::Target;
@@ -49,11 +49,13 @@ impl Gate {
             own = &own[action.span.end..];
         }
         let (name, value) = own.split_once('=').unwrap_or((own, ""));
+        // A server that emulates a release takes the gates of each of its components apart.
+        let name = name.trim().trim_start_matches("kube:");
         Self {
             limit: argument
                 .limit
                 .max((own.len() < text.len()).then_some(Limit::JoinedName)),
-            ..Self::new(name.trim(), value.trim(), entry.span.clone(), argument.node)
+            ..Self::new(name, value.trim(), entry.span.clone(), argument.node)
         }
     }
 
@@ -75,6 +77,8 @@ pub struct ReviewedGate<'g> {
     pub all: &'g [Gate],
     /// `None` in a script.
     pub tree: Option<&'g Tree<'g>>,
+    /// The release whose gates the component is told to have.
+    pub emulated: Option<Version>,
 }
 
 impl ReviewedGate<'_> {

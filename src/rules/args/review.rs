@@ -2,7 +2,7 @@
 
 use super::argument::{Argument, ReviewedArgument, set_entries};
 use super::gate::{GATES_FLAG, Gate, ReviewedGate};
-use crate::catalog::{Component, GateSet};
+use crate::catalog::{Component, GateSet, OLDEST, Version};
 use crate::rules::checks::Checks;
 use crate::rules::context::Context;
 use crate::syntax::yaml::Tree;
@@ -50,6 +50,10 @@ impl<'r> Reviewer<'r> {
     }
 
     pub fn gates(self, cx: &mut Context, set: GateSet, gates: &mut [Gate]) {
+        self.emulated_gates(cx, set, gates, None);
+    }
+
+    fn emulated_gates(self, cx: &mut Context, set: GateSet, gates: &mut [Gate], emulated: Option<Version>) {
         for index in 0..gates.len() {
             let gate = &gates[index];
             let history = &cx.catalog.gate(set, &gate.name);
@@ -62,6 +66,7 @@ impl<'r> Reviewer<'r> {
                 history,
                 all: gates,
                 tree: self.tree,
+                emulated,
             };
             gates[index].fix = cx.limited(gate.limit, |cx| {
                 self.checks.gate.iter().find_map(|check| check(cx, &reviewed))
@@ -75,7 +80,7 @@ impl<'r> Reviewer<'r> {
         for argument in arguments.iter().filter(|argument| argument.name == GATES_FLAG) {
             gates.extend(argument.entries().iter().map(|entry| Gate::of_entry(argument, entry)));
         }
-        self.gates(cx, set, &mut gates);
+        self.emulated_gates(cx, set, &mut gates, emulated_release(arguments));
         let mut gates = gates.into_iter();
         for argument in arguments.iter_mut().filter(|argument| argument.name == GATES_FLAG) {
             let mut kept = Vec::new();
@@ -89,4 +94,11 @@ impl<'r> Reviewer<'r> {
             argument.fix = set_entries(kept, owners);
         }
     }
+}
+
+/// One that cannot be read may be any.
+fn emulated_release(arguments: &[Argument]) -> Option<Version> {
+    let flag = arguments.iter().rfind(|argument| argument.name == "emulated-version")?;
+    let value = flag.value.as_deref().unwrap_or_default();
+    Some(value.trim_start_matches("kube=").parse().unwrap_or(OLDEST))
 }

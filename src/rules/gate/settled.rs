@@ -67,7 +67,8 @@ fn check_locked(cx: &mut Context, reviewed: &ReviewedGate) -> Option<ArgumentFix
     if state.entry.stage == Stage::Removed {
         return None;
     }
-    let since = reviewed.history.locked_since(target)?;
+    let is_locked = |since: &Version| reviewed.emulated.is_none_or(|emulated| *since <= emulated);
+    let since = reviewed.history.locked_since(target).filter(is_locked)?;
     let is_set_on = reviewed.gate.value?;
     let default = reviewed.history.default_on(target)?;
     let locked = format!(
@@ -100,7 +101,10 @@ fn offer(cx: &mut Context, reviewed: &ReviewedGate, state: Dated<&GateState>, fi
         Some(successor) => propose_merged_deletion(cx.target(), reviewed, successor, state.release),
         None => propose_deletion(cx.settings.target, reviewed, state.entry, default),
     };
-    let proposal = sparing_actions(deletion, &reviewed.gate.written);
+    let mut proposal = sparing_actions(deletion, &reviewed.gate.written);
+    if reviewed.emulated.is_some() && proposal.holds_from > reviewed.emulated {
+        proposal.add_doubt("On the release that `--emulated-version` names, the gate has another default.");
+    }
     ArgumentFix::offer(cx, finding, proposal, ArgumentChange::Remove)
 }
 

@@ -74,6 +74,7 @@ pub struct OtherFiles<'o> {
     pub(super) playbooks: OnceLock<Playbooks>,
     /// By folder.
     pub(super) default_releases: OnceLock<HashMap<PathBuf, NamedRelease>>,
+    pub(super) configured_gates: OnceLock<HashMap<(String, bool), String>>,
     /// The number of a file that names a kustomize before 4.
     pub(super) old_kustomize: OnceLock<Option<usize>>,
     /// The numbers of the files that patch live objects.
@@ -127,6 +128,7 @@ impl<'o> OtherFiles<'o> {
             components: OnceLock::new(),
             playbooks: OnceLock::new(),
             default_releases: OnceLock::new(),
+            configured_gates: OnceLock::new(),
             old_kustomize: OnceLock::new(),
             patchers: OnceLock::new(),
             oldest_release: OnceLock::new(),

@@ -10,6 +10,7 @@ mod dockerfile;
 mod editors;
 mod feeds;
 mod file;
+mod gates;
 mod globs;
 mod index;
 mod labels;

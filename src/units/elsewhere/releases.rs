@@ -23,7 +23,15 @@ use crate::units::source::Source;
 const MAX_FILES: usize = 64;
 
 /// They make a cluster from YAML.
-const INSTALLERS: [&str; 6] = ["ansible", "kubeadm", "kind create", "k3d cluster", "eksctl", "kops "];
+const INSTALLERS: [&str; 7] = [
+    "ansible",
+    "kubeadm",
+    "kind create",
+    "k3d cluster",
+    "eksctl",
+    "kops ",
+    "rke up",
+];
 
 /// A file whose variables or whose text another one has.
 struct Library {
@@ -42,6 +50,7 @@ fn release_lines(text: &str) -> String {
     let is_of_eksctl = text.contains("apiVersion: eksctl.io/");
     let names_release = |line: &&str| {
         line.trim_start().starts_with("kubernetesVersion:")
+            || line.starts_with("kubernetes_version:")
             || line.contains("kindest/node")
             || line.contains("rancher/k3s")
     };

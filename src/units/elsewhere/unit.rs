@@ -49,6 +49,7 @@ impl Unit for WatchedUnit<'_> {
         let mut draft = self.unit.propose(objections);
         self.others.judge_workloads(&mut draft, self.sources, self.is_plain);
         self.others.judge_releases(&mut draft, self.sources, self.is_plain);
+        self.others.judge_gates(&mut draft, self.sources);
         self.others.judge_pods(&mut draft, self.sources, self.is_plain);
         self.others.judge_feeds(&mut draft, self.sources);
         draft

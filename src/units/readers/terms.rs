@@ -62,7 +62,12 @@ pub fn whole_terms(text: &str, span: &Span) -> Span {
 
 /// The flags, gates, keys and API versions that stand less often in the new text, in their order in the old.
 pub fn lost(old: &str, new: &str) -> Vec<String> {
-    let lost = difference::surplus(defined(old), defined(new));
+    /// No manifest has these, but `kubectl get -f` prints them.
+    const STATUS_OF_V2BETA1: [&str; 3] = ["currentAverageUtilization", "currentAverageValue", "currentValue"];
+    let mut lost = difference::surplus(defined(old), defined(new));
+    if lost.iter().any(|term| term == "autoscaling/v2beta1") {
+        lost.extend(STATUS_OF_V2BETA1.map(Cow::from));
+    }
     lost.into_iter().map(Cow::into_owned).collect()
 }
 
