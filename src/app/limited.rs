@@ -44,7 +44,7 @@ impl Unit for LimitedUnit<'_> {
     /// Withdrawing one proposal can bring up another.
     fn prove(&self, draft: &Draft, edited: &Edited) -> Vec<Fault> {
         let accepted = draft.diagnostics.iter().filter(|diagnostic| diagnostic.is_accepted());
-        let fault = |diagnostic: &Diagnostic| Some(Fault::of_all(&[diagnostic.id()].into(), (self.limit)(diagnostic)?));
+        let fault = |diagnostic: &Diagnostic| Some(Fault::of_fix(diagnostic.id(), (self.limit)(diagnostic)?));
         let mut faults: Vec<Fault> = accepted.filter_map(fault).collect();
         faults.extend(self.unit.prove(draft, edited));
         faults

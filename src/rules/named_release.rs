@@ -203,14 +203,13 @@ fn nameless_versions(source: &str) -> Vec<Version> {
             // The name of a key or of an option is the version's own.
             let head = before.trim_end_matches(['v', '"', '\'']);
             let is_value = head.ends_with(": ") || head.ends_with("= ");
-            let word = if is_value {
+            let joined = if is_value {
                 head.trim_end_matches([' ', '='])
             } else {
                 head
-            }
-            .rsplit(' ')
-            .next();
-            let mut names = word.unwrap_or_default().split(|c: char| !c.is_ascii_alphabetic());
+            };
+            let word = joined.rsplit(' ').next().unwrap_or_default();
+            let mut names = word.split(|c: char| !c.is_ascii_alphabetic());
             if names.all(|name| name.is_empty() || is_filler(&name.to_lowercase())) {
                 versions.extend(number(before, &line[at + 2..]).map(|(version, _)| version));
             }

@@ -58,6 +58,10 @@ impl Fault {
         }
     }
 
+    pub fn of_fix(fix: DiagnosticId, reason: Reason) -> Self {
+        Self::of_all(&[fix].into(), reason)
+    }
+
     pub fn of_one(suspects: &Owners, reason: Reason) -> Self {
         Self {
             suspects: suspects.clone(),

@@ -110,7 +110,7 @@ impl<'g> Gate<'g> {
                 if let Operation::CreateDocument(data) = operation
                     && let Some(reason) = self.check_data(&Value::Null, data)
                 {
-                    faults.push(Fault::of_all(&[diagnostic.id()].into(), reason));
+                    faults.push(Fault::of_fix(diagnostic.id(), reason));
                 }
             }
         }

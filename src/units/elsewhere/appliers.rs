@@ -12,7 +12,7 @@ use super::index::OtherFiles;
 use super::sets::glob_of;
 use crate::rules::Limit;
 use crate::syntax::yaml;
-use crate::units::draft::{Draft, Fault, Owners};
+use crate::units::draft::{Draft, Fault};
 use crate::units::kustomize::Outside;
 use crate::units::readers::file_name;
 use crate::units::source::Source;
@@ -59,8 +59,9 @@ impl OtherFiles<'_> {
             let is_of_pod = finding.object.as_ref().is_some_and(|object| object.kind == "Pod");
             let is_applied = || *is_built || self.deployments().of_path(&glob_of(&source.path)).next().is_some();
             if is_of_pod && Setting::of(finding).is_some() && !source.scope().holds_static_pods && is_applied() {
-                let owners = Owners::from([diagnostic.id()]);
-                draft.faults.push(Fault::of_all(&owners, Limit::PodOfApi.reason()));
+                draft
+                    .faults
+                    .push(Fault::of_fix(diagnostic.id(), Limit::PodOfApi.reason()));
             }
         }
     }

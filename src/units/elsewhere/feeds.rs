@@ -10,7 +10,7 @@ use super::reach::Feeds;
 use super::sets::{glob_of, places};
 use crate::diagnostic::{Applicability, Reason};
 use crate::syntax::shell::Glob;
-use crate::units::draft::{Draft, Fault, Owners};
+use crate::units::draft::{Draft, Fault};
 use crate::units::kustomize::{Inlet, Intake};
 use crate::units::readers::Transfer;
 use crate::units::source::Source;
@@ -51,10 +51,9 @@ impl OtherFiles<'_> {
             let reason = reasons
                 .entry(file)
                 .or_insert_with(|| self.doubt_of_feed(&sources[file.0].path));
-            let owners = Owners::from([diagnostic.id()]);
             draft
                 .faults
-                .extend(reason.clone().map(|reason| Fault::of_all(&owners, reason)));
+                .extend(reason.clone().map(|reason| Fault::of_fix(diagnostic.id(), reason)));
         }
     }
 

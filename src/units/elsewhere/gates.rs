@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::index::OtherFiles;
 use crate::diagnostic::{Applicability, Reason};
-use crate::units::draft::{Draft, Fault, Owners};
+use crate::units::draft::{Draft, Fault};
 use crate::units::source::Source;
 
 /// The name and the value of a gate that is written as `Name=true` or `Name: true`.
@@ -35,10 +35,10 @@ impl OtherFiles<'_> {
             };
             if let Some(file) = self.configured_gates().get(&(name.to_owned(), !value)) {
                 let reason = format!("{file} sets it the other way, which may count once this goes: delete both.");
-                let owners = Owners::from([diagnostic.id()]);
-                draft
-                    .faults
-                    .push(Fault::of_all(&owners, Reason::new(Applicability::Unsafe, reason)));
+                draft.faults.push(Fault::of_fix(
+                    diagnostic.id(),
+                    Reason::new(Applicability::Unsafe, reason),
+                ));
             }
         }
     }

@@ -8,7 +8,7 @@ use super::index::OtherFiles;
 use super::reach::Deployed;
 use super::sets::glob_of;
 use crate::diagnostic::{Applicability, Reason, Workload};
-use crate::units::draft::{Draft, Fault, Owners};
+use crate::units::draft::{Draft, Fault};
 use crate::units::readers::may_select;
 use crate::units::source::Source;
 
@@ -38,8 +38,9 @@ impl OtherFiles<'_> {
                 .get(workload.name.as_str())
                 .and_then(|own| self.of_twin(source, workload, own));
             let reason = of_twin.or_else(|| self.of_selections(source, workload));
-            let owners = Owners::from([id.clone()]);
-            draft.faults.extend(reason.map(|reason| Fault::of_all(&owners, reason)));
+            draft
+                .faults
+                .extend(reason.map(|reason| Fault::of_fix(id.clone(), reason)));
         }
     }
 

@@ -14,7 +14,7 @@ use super::{paths, sets};
 use crate::rules::{Limit, NamedRelease};
 use crate::syntax::paths::normalized;
 use crate::units::chart::CHART_FILE;
-use crate::units::draft::{Draft, Fault, Owners};
+use crate::units::draft::{Draft, Fault};
 use crate::units::kustomize::is_data_file;
 use crate::units::readers::{Readers, file_name, paths_in};
 use crate::units::source::Source;
@@ -120,9 +120,7 @@ impl OtherFiles<'_> {
                 .chain(by_default)
                 .find(|release| release.version < first);
             let reason = older.and_then(|release| release.reason(Some(release.version)));
-            draft
-                .faults
-                .extend(reason.map(|reason| Fault::of_all(&Owners::from([id]), reason)));
+            draft.faults.extend(reason.map(|reason| Fault::of_fix(id, reason)));
         }
     }
 

@@ -358,9 +358,7 @@ impl Proposer<'_, '_> {
             } else {
                 &diagnostic
             };
-            self.draft
-                .faults
-                .push(Fault::of_all(&[diagnostic.id()].into(), why_held(held)));
+            self.draft.faults.push(Fault::of_fix(diagnostic.id(), why_held(held)));
         }
         if weight(&diagnostic) >= weight(known.get()) {
             known.insert(diagnostic);
