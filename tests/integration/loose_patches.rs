@@ -481,6 +481,13 @@ fn what_only_a_new_kustomize_needs_is_not_safely_written_for_an_old_one() {
         ] {
             assert_fix(fix, WORKLOAD, &[overlay, ("a.sh", script)]);
         }
+        let expanded = if overlay.1 == patch { "unsafe" } else { "safe" };
+        assert_fix(expanded, WORKLOAD, &[overlay, ("a.sh", "envsubst <$f >out/$f")]);
+        assert_fix(
+            "safe",
+            WORKLOAD,
+            &[overlay, ("a.sh", "kustomize build next | envsubst")],
+        );
         let repo = repository(WORKLOAD, &[overlay]);
         assert_eq!(
             repo.findings("check --from 1.16 --target 1.34 base")[0]["fix"],
@@ -510,5 +517,21 @@ fn a_move_waits_for_the_kubectl_that_builds_its_new_version() {
                 "{entry} from 1.{from}"
             );
         }
+    }
+}
+
+#[test]
+fn ports_that_kustomize_may_take_for_one_keep_a_patched_workload_back() {
+    let patch = "apiVersion: extensions/v1beta1\nkind: Deployment\nmetadata: {name: shop}\nspec: {replicas: 3}\n";
+    let files = [
+        (
+            "next/kustomization.yaml",
+            "resources: [../base]\npatches: [{path: a.yaml}]\n",
+        ),
+        ("next/a.yaml", patch),
+    ];
+    for (second, fix) in [("53", "none"), ("53, protocol: TCP", "safe"), ("54", "safe")] {
+        let ports = format!("image: a, ports: [{{containerPort: 53, protocol: UDP}}, {{containerPort: {second}}}]");
+        assert_fix(fix, &WORKLOAD.replace("image: a", &ports), &files);
     }
 }

@@ -1144,3 +1144,9 @@ fn an_autoscaler_is_held_back_by_those_who_know_it_in_its_old_version() {
         describedObject: {apiVersion: extensions/v1beta1, kind: Ingress, name: a}\n";
     assert!(!is_fixed(("a.yaml", &(scaler.replace("v2beta1", "v2") + metric)), &[]));
 }
+
+#[test]
+fn the_variables_of_a_url_are_filled_in() {
+    let script = "G=extensions\nV=v1beta1\nkubectl create --raw /apis/$G/$V/deployments -f deploy/app.yaml";
+    assert_held(DEPLOYMENT, &[("a.sh", script)]);
+}

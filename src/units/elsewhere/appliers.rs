@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::components::Setting;
+use super::file::OtherFile;
 use super::globs::MAX_TRIED;
 use super::index::OtherFiles;
 use super::sets::glob_of;
@@ -41,6 +42,16 @@ impl Outside for OtherFiles<'_> {
         let glob = glob_of(path);
         let by_kubectl = self.deployments().of_path(&glob).find(|one| one.is_built_by_kubectl);
         Some(&self.all()[by_kubectl.map(|one| one.script).or(*pinned)?].name)
+    }
+
+    fn expander(&self) -> Option<&str> {
+        let expands_file = |line: &str| {
+            let before = line.split_once("envsubst").map(|(before, _)| before.trim_start());
+            before.is_some_and(|before| !before.starts_with('#') && !before.contains("kustomize "))
+        };
+        let expands = |file: &OtherFile| file.may_run_commands() && file.text().lines().any(expands_file);
+        let number = self.expander.get_or_init(|| self.all().iter().position(expands));
+        Some(&self.all()[(*number)?].name)
     }
 }
 

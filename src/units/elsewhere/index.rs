@@ -77,6 +77,8 @@ pub struct OtherFiles<'o> {
     pub(super) configured_gates: OnceLock<HashMap<(String, bool), String>>,
     /// The number of a file that names a kustomize before 4.
     pub(super) old_kustomize: OnceLock<Option<usize>>,
+    /// The number of a file that runs `envsubst` on other files.
+    pub(super) expander: OnceLock<Option<usize>>,
     /// The numbers of the files that patch live objects.
     pub(super) patchers: OnceLock<Vec<usize>>,
     /// The oldest that any file names.
@@ -130,6 +132,7 @@ impl<'o> OtherFiles<'o> {
             default_releases: OnceLock::new(),
             configured_gates: OnceLock::new(),
             old_kustomize: OnceLock::new(),
+            expander: OnceLock::new(),
             patchers: OnceLock::new(),
             oldest_release: OnceLock::new(),
             candidates: of_sources.chain(others).collect(),

@@ -408,6 +408,10 @@ impl<'a, 'c> Assessor<'a, 'c, '_> {
                      says `$patch: replace`; take that out where merging was meant.",
                     path.last().map_or("", String::as_str),
                 ));
+                if let Some(script) = self.files.outside.and_then(|outside| outside.expander()) {
+                    self.proposal
+                        .add_doubt(format!("The `envsubst` in {script} may take `$patch` for a variable."));
+                }
             }
             self.note_old_kustomize(built, &change);
             self.amend(change)?;

@@ -36,6 +36,8 @@ pub trait Outside: Sync {
     fn is_applied_alone(&self, path: &Path) -> bool;
     /// The name of a file that may build it with kubectl, or with a kustomize before 4.
     fn old_builder(&self, path: &Path) -> Option<&str>;
+    /// The name of a file that may put any file through `envsubst` before it is built.
+    fn expander(&self) -> Option<&str>;
 }
 
 pub struct KustomizeFiles<'k> {

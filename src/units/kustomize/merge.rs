@@ -1,5 +1,6 @@
 //! Strategic merge patches, as kustomize 5 applies them.
 
+use hashbrown::HashSet;
 use serde_json::{Map, Value, json};
 
 use super::compare::{self, FieldPath};
@@ -181,6 +182,9 @@ fn merge_items(own: &mut Vec<Value>, changes: &[Value], field: Field) {
     if own.iter().any(|item| lacks_key(item) && !is_list_directive(item)) {
         own.clear();
     }
+    if has_vague_twins(own, keys) || has_vague_twins(changes, keys) {
+        return own.clear();
+    }
     // Such a map keeps its order.
     let mut rest: Map<String, Value> = own.drain(..).map(|item| (key_of(&item), item)).collect();
     let mut merged = Map::new();
@@ -200,6 +204,18 @@ fn merge_items(own: &mut Vec<Value>, changes: &[Value], field: Field) {
         }
         own.push(item);
     }
+}
+
+/// Whether two items share their first key, and one leaves out the second, as a port may its protocol. kustomize may
+/// then take them for one.
+fn has_vague_twins(items: &[Value], keys: &[&str]) -> bool {
+    let [first, second] = keys else { return false };
+    let firsts = |is_vague: bool| {
+        let items = items.iter().filter(move |item| item[second].is_null() == is_vague);
+        items.map(|item| item[first].to_string())
+    };
+    let vague: HashSet<String> = firsts(true).collect();
+    firsts(false).any(|key| vague.contains(&key))
 }
 
 /// The lists of a patch that would come out otherwise if they were merged by `fields` than if they are replaced.

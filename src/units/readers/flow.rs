@@ -367,9 +367,23 @@ impl<'f> Follower<'f> {
                 if !(has_own_text && call.how.is_filter()) {
                     self.readers.add_mentions(&words, call.how, &call.reader);
                 }
+                if call.words.iter().any(|word| word.contains("/apis/")) {
+                    let filled = self.filled_words(&call);
+                    self.readers.add_mentions(
+                        &Vec::from_iter(filled.iter().map(String::as_str)),
+                        call.how,
+                        &call.reader,
+                    );
+                }
                 self.call(call, stream);
             }
         }
+    }
+
+    /// With the values of the variables that have only one.
+    fn filled_words(&self, call: &Call) -> Vec<String> {
+        let constants = self.constants.get_or_init(|| Constants::of(self.commands));
+        constants.fill(self.commands, call)
     }
 
     /// Whether a command only has the looks of a client: it is a function that filters, or a client gets its output.
@@ -492,8 +506,7 @@ impl<'f> Follower<'f> {
                 }
             }
             Use::Replaces | Use::Searches | Use::Queries | Use::Filters => {
-                let constants = self.constants.get_or_init(|| Constants::of(self.commands));
-                let words = constants.fill(self.commands, &call);
+                let words = self.filled_words(&call);
                 stream.filter(self.readers, call, &Vec::from_iter(words.iter().map(String::as_str)));
             }
             Use::Sums => stream.sum(self.readers, &call),
