@@ -28,3 +28,8 @@ pub fn owner_and_name(url: &str) -> impl Iterator<Item = String> {
     let parts = url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']);
     parts.filter(|part| *part != "_git").take(2).map(str::to_lowercase)
 }
+
+/// The last part of a path. Empty if that is no text.
+pub fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}

@@ -12,7 +12,7 @@ use super::size;
 use crate::diagnostic::{Operation, Reason};
 use crate::rules::{self, Definitions, Object, Part, Problem, Scope, Shape, SourceMap, Validation, Violation};
 use crate::settings::Target;
-use crate::syntax::yaml::{Id, Mark, Tree};
+use crate::syntax::yaml::{Id, Tree};
 
 #[derive(Clone, Copy)]
 pub struct Gate<'g> {
@@ -126,11 +126,7 @@ impl<'g> Gate<'g> {
             is_complete: !is_view && !scope.is_built_on,
             supplied: &scope.supplied,
         };
-        let original = LazyCell::new(|| {
-            let mut original = tree.clone();
-            original.roll_back(Mark::default());
-            original
-        });
+        let original = LazyCell::new(|| tree.as_parsed());
         for object in objects_in(tree) {
             if let Some(clause) = self.objection(tree, &object, || (&*original, object.node), extent) {
                 let reason = refusal(&source_map.text_in_file(clause));

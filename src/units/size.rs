@@ -1,7 +1,7 @@
 //! No fix may make an object too large to be applied. A CustomResourceDefinition gets a schema for each version.
 
 use crate::diagnostic::{Applicability, Reason};
-use crate::syntax::yaml::{Mark, Tree};
+use crate::syntax::yaml::Tree;
 
 /// `kubectl apply` keeps the object in an annotation, and those may have this many bytes together.
 const OF_ANNOTATIONS: usize = 256 * 1024;
@@ -35,11 +35,7 @@ pub fn objection(tree: &Tree) -> Option<Reason> {
         if after + MARGIN <= OF_ANNOTATIONS {
             continue;
         }
-        let original = original.get_or_insert_with(|| {
-            let mut original = tree.clone();
-            original.roll_back(Mark::default());
-            original
-        });
+        let original = original.get_or_insert_with(|| tree.as_parsed());
         let before = original.json_length(object, OF_REQUEST);
         let crosses = |limit: usize| before <= limit && before < after && after + MARGIN > limit;
         if crosses(OF_REQUEST) {

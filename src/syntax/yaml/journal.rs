@@ -45,6 +45,13 @@ impl<'t> Tree<'t> {
         Mark(self.journal.len())
     }
 
+    /// A copy without any of the changes.
+    pub fn as_parsed(&self) -> Self {
+        let mut original = self.clone();
+        original.roll_back(Mark::default());
+        original
+    }
+
     pub fn roll_back(&mut self, mark: Mark) {
         for change in self.journal.drain(mark.0..).rev() {
             change.undo.apply(&mut self.nodes[change.node.index()].kind);

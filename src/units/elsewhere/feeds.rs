@@ -9,6 +9,7 @@ use super::index::OtherFiles;
 use super::reach::Feeds;
 use super::sets::{glob_of, places};
 use crate::diagnostic::{Applicability, Reason};
+use crate::syntax::paths::name_of;
 use crate::syntax::shell::Glob;
 use crate::units::draft::{Draft, Fault};
 use crate::units::kustomize::{Inlet, Intake};
@@ -18,10 +19,6 @@ use crate::units::source::Source;
 /// How many folders above a kustomization a namesake of its missing file is looked for.
 const REACH: usize = 2;
 const OF_TEMPLATES: [&str; 5] = ["template", "tmpl", "tpl", "j2", "in"];
-
-fn name_of(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
-}
 
 fn stem_of(path: &Path) -> &str {
     name_of(path).split('.').next().unwrap_or_default()

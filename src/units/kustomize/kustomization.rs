@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::effect::Write;
-use super::layer::LimitedFile;
-use super::layer::{Entry, Generator, Layer, Phase, Reach, Role};
+use super::layer::{Entry, Generator, Layer, LimitedFile, Phase, Reach, Role};
 use super::reader::Reader;
 use crate::rules::Limit;
 use crate::syntax::paths::normalized;

@@ -13,6 +13,7 @@ use super::reader::folder_of;
 use super::selections::selecting_documents;
 use super::variants::Variant;
 use crate::catalog::Catalog;
+use crate::syntax::paths::name_of;
 use crate::syntax::yaml;
 
 /// How many folders above a patch the file that configures its tool is looked for.
@@ -33,10 +34,6 @@ pub struct LooseFiles<'l> {
 fn runs_commands(text: &str) -> bool {
     let keys = [" run:", " script:", " shell:", " cmds:", " commands:"];
     yaml::plain_value(text, "kind").is_none() && keys.iter().any(|key| text.contains(key))
-}
-
-fn name_of(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
 impl<'l> LooseFiles<'l> {

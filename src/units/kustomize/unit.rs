@@ -41,7 +41,7 @@ struct KustomizeUnit<'u> {
     health_checks: Vec<HealthCheck>,
     unprinted: Unprinted,
     scopes: Scopes,
-    /// The files that go into the hash in a generated object's name.
+    /// The files of the generators whose objects are hashed or immutable.
     limited_files: HashMap<FileId, Limit>,
     /// Some layer has a prefix or a suffix.
     renames_objects: bool,

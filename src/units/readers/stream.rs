@@ -226,8 +226,9 @@ impl Stream {
         {
             return;
         }
+        let is_query = ["yq", "jq"].contains(&call.name());
         let is_editor = REWRITERS.contains(&call.name())
-            || ["yq", "jq"].contains(&call.name())
+            || is_query
             || call.name().ends_with("grep") && programs::has_letter(&call.words, &['v']);
         if is_editor {
             let variables = self.echoed.iter().map(|word| value_name(word));
@@ -254,7 +255,6 @@ impl Stream {
         self.open(&call.files);
         self.shed_sources(readers, &call.reader);
         let patterns = patterns_of(words);
-        let is_query = ["yq", "jq"].contains(&call.name());
         // Code that is given a file may write it anew.
         let rewrites = REWRITERS.contains(&call.name())
             || is_query && queries::may_write_moved_field(&words[1..])
